@@ -1,0 +1,202 @@
+"""Every error that the package raises. Each has a stable `code` and a `hint` at the next step."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+
+class CdpError(Exception):
+    """The base of all our errors."""
+
+    code: ClassVar[str] = "error"
+    exit_status: ClassVar[int] = 1
+    hint: str = "Run `cdp doctor` to check the browser and the endpoint."
+
+    def __init__(self, message: str, *, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        if hint is not None:
+            self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message}\nHint: {self.hint}"
+
+
+class InvalidInputError(CdpError, ValueError):
+    """An argument, option or file is wrong. Nothing was done."""
+
+    code = "invalid_input"
+    exit_status = 2
+    hint = "Correct the input and try again."
+
+
+class NoBrowserError(CdpError):
+    """The base of the errors that mean there is no browser to talk to."""
+
+    code = "no_browser"
+    exit_status = 3
+
+
+class NothingListeningError(NoBrowserError):
+    """Nothing accepts connections at the endpoint."""
+
+    code = "nothing_listening"
+    hint = "Start the browser with --remote-debugging-port=9222 and its own --user-data-dir."
+
+
+class NotCdpEndpointError(NoBrowserError):
+    """Something answers at the endpoint, but not the DevTools protocol."""
+
+    code = "not_cdp_endpoint"
+    hint = "Give the port that the browser was started with in --remote-debugging-port."
+
+
+class AccessDeniedError(NoBrowserError):
+    """The endpoint refused our credentials, or its user refused consent."""
+
+    code = "access_denied"
+    hint = "Pass the token in `headers=` or the URL, or allow the connection in the browser."
+
+
+class BrowserTooOldError(NoBrowserError):
+    """The browser lacks parts of the protocol that we stand on."""
+
+    code = "browser_too_old"
+    hint = "Use a newer Chromium, CEF or Electron; the oldest tested is Chromium 131."
+
+
+class BrowserNotFoundError(NoBrowserError):
+    """No Chrome, Chromium or Edge is installed where we looked."""
+
+    code = "browser_not_found"
+    hint = "Install Chrome, Chromium or Edge, or set CHROME_PATH to its executable."
+
+
+class LaunchError(NoBrowserError):
+    """The browser was found but did not start."""
+
+    code = "launch_failed"
+
+
+class BrowserClosedError(NoBrowserError):
+    """The connection ended: the browser quit or was killed, or we let go of it."""
+
+    code = "browser_closed"
+    hint = "Start the browser again if it has quit, then connect again."
+
+
+class TabClosedError(CdpError):
+    """The tab, or the frame that the call went to, is gone."""
+
+    code = "tab_closed"
+    hint = "List the open tabs (`browser.tabs()`, `cdp tabs`) and choose another."
+
+
+class TabCrashedError(CdpError):
+    """The tab's renderer died."""
+
+    code = "tab_crashed"
+    hint = "Reload the tab or navigate it to revive it."
+
+
+class TabNotFoundError(CdpError):
+    """No open tab, or more than one, matches what was asked for."""
+
+    code = "tab_not_found"
+    hint = "List the open tabs (`browser.tabs()`, `cdp tabs`) and name one by its id."
+
+
+class TabBlockedError(CdpError):
+    """The tab does not answer."""
+
+    code = "tab_blocked"
+    hint = "Answer the dialog in the browser, wake or reload the tab, or choose another tab."
+
+
+class DialogOpenError(TabBlockedError):
+    """A JavaScript dialog is open, and the page can do nothing until it is answered."""
+
+    code = "dialog_open"
+    hint = "Answer it in the browser, or with `page.accept_dialog()` or `page.dismiss_dialog()`."
+
+
+class UnsupportedError(CdpError):
+    """This host lacks the feature; embedded browsers lack several."""
+
+    code = "unsupported"
+    hint = "Use a full Chrome, Chromium or Edge for this."
+
+
+class CdpTimeoutError(CdpError, TimeoutError):
+    """A deadline passed."""
+
+    code = "timeout"
+    hint = "Allow more time with `timeout`, or check whether the page is busy or still loading."
+
+
+class ProtocolError(CdpError):
+    """The browser answered a command with an error."""
+
+    code = "protocol_error"
+    hint = "Check the command's name and parameters against this browser's /json/protocol."
+
+    def __init__(self, message: str, *, method: str = "", number: int = 0) -> None:
+        super().__init__(f"{method}: {message}" if method else message)
+        self.reason = message
+        self.method = method
+        self.number = number
+
+
+class SchemaMismatchError(CdpError):
+    """A reply or event does not fit its generated type."""
+
+    code = "schema_mismatch"
+    hint = "Use `send_raw` or `raw_events`, or generate the bindings from this browser."
+
+
+class EventOverflowError(CdpError):
+    """A subscriber fell so far behind that events were dropped."""
+
+    code = "event_overflow"
+    hint = "Read the stream sooner or give it a larger `buffer`. It can be read on from here."
+
+    def __init__(self, message: str, *, dropped: int = 0) -> None:
+        super().__init__(message)
+        self.dropped = dropped
+
+
+class NavigationError(CdpError):
+    """The page could not be reached."""
+
+    code = "navigation_failed"
+    hint = "Check the URL, and that its server is running and reachable from the browser."
+
+
+class EvaluationError(CdpError):
+    """A script threw in the page, or its result cannot be sent back."""
+
+    code = "evaluation_failed"
+    hint = "Correct the script, or catch the exception inside it."
+
+
+class StaleRefError(CdpError):
+    """The element that a ref named is gone, or is no longer what was shown."""
+
+    code = "stale_ref"
+    exit_status = 4
+    hint = "Take a new snapshot and use a ref from it."
+
+
+class InvalidRefError(CdpError):
+    """A ref is malformed or was never issued."""
+
+    code = "invalid_ref"
+    exit_status = 4
+    hint = "A ref looks like e12. Take a snapshot and copy one from its [ref=...] marks."
+
+
+class NotActionableError(CdpError):
+    """The element cannot take the action: it is hidden, disabled, covered or of the wrong kind."""
+
+    code = "not_actionable"
+    hint = "Take a snapshot to see the page as it is now, and clear the obstacle first."
