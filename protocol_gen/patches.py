@@ -1,0 +1,53 @@
+"""Every place where the bindings differ from the published schema, and why.
+
+A path is "Domain.owner.field". The owner is a type, an event, or a command (meaning its result).
+"""
+
+from protocol_gen.schema import Domain, received_fields
+
+# Required by the pin, but missing or optional in the schema of a host that we support.
+ABSENT_ON_OLDER_HOSTS = (
+    # Chromium 131
+    "Audits.AffectedRequest.url",
+    "CSS.CSSContainerQuery.conditionText",
+    "CSS.getComputedStyleForNode.extraFields",
+    "Debugger.scriptFailedToParse.buildId",
+    "Debugger.scriptParsed.buildId",
+    "Network.ClientSecurityState.localNetworkAccessRequestPolicy",
+    "Network.SignedExchangeInfo.hasExtraInfo",
+    "Network.getRequestPostData.base64Encoded",
+    "Page.javascriptDialogClosed.frameId",
+    "Page.javascriptDialogOpening.frameId",
+    "Preload.prefetchStatusUpdated.pipelineId",
+    "Preload.prerenderStatusUpdated.pipelineId",
+    "Runtime.getHeapUsage.backingStorageSize",
+    "Runtime.getHeapUsage.embedderHeapUsedSize",
+    "WebAudio.BaseAudioContext.renderQuantumSize",
+    # Chromium 156
+    "WebMCP.RemovedTool.toolId",
+    "WebMCP.Tool.toolId",
+)
+
+# Declared as required, yet null or left out in real replies.
+SOMETIMES_NULL = (
+    # JSON has no infinity.
+    "Network.Cookie.expires",
+)
+
+
+def apply(domains: list[Domain]) -> None:
+    """Patch `domains` in place. A browser's own schema need not have every patched field."""
+    fields = received_fields(domains)
+    for path in (*ABSENT_ON_OLDER_HOSTS, *SOMETIMES_NULL):
+        if path in fields:
+            fields[path].optional = True
+
+
+def unneeded(unpatched: list[Domain]) -> list[str]:
+    """The patches that would change nothing."""
+    fields = received_fields(unpatched)
+    return [
+        path
+        for path in (*ABSENT_ON_OLDER_HOSTS, *SOMETIMES_NULL)
+        if path not in fields or fields[path].optional
+    ]
