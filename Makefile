@@ -1,0 +1,73 @@
+PYTHON ?= python3
+VENV ?= .venv
+URL = examples/shop.html
+VERSION =
+WORKERS = 2
+
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PY := $(BIN)/python
+RUNTIME := $(VENV)/.installed
+DEV := $(VENV)/.installed-dev
+HOSTS := $(VENV)/.installed-hosts
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help demo test test-install test-hosts lint format protocol update-protocol clean \
+	browser manual
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
+
+# Through the environment, so that neither make nor the shell reads the URL's & $ and quotes.
+unexport URL
+demo: export DEMO_URL := $(value URL)
+demo: browser ## Print a page's snapshot (URL=... for your own)
+	@$(BIN)/cdp snapshot "$$DEMO_URL"
+
+test: lint browser manual ## Lint, then run the main tests
+	$(PY) -m pytest -n $(WORKERS)
+
+test-install: $(DEV) browser ## Install from a wheel and from git, and run the result
+	$(PY) -m pytest tests/test_install.py
+
+test-hosts: $(DEV) $(HOSTS) ## Test against real CEF and Qt WebEngine (Linux, large download)
+	@$(PY) -m scripts.host_libraries
+	$(PY) -m pytest tests/hosts
+
+lint: $(DEV) ## Check style, types, import layers and generated code
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(PY) -m mypy
+	$(BIN)/lint-imports
+	$(PY) -m protocol_gen --check
+
+format: $(DEV) ## Apply ruff's fixes and formatting
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+protocol: $(DEV) ## Generate the bindings from the pinned protocol
+	$(PY) -m protocol_gen
+
+update-protocol: $(DEV) ## Move the pin to the newest protocol (or VERSION=...)
+	$(PY) -m protocol_gen --update-pin $(VERSION)
+
+clean: ## Remove caches and build output; keep the virtual environment
+	rm -rf build dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+	find cdp_client examples protocol_gen scripts tests -name __pycache__ -prune -exec rm -rf {} +
+
+browser: $(RUNTIME)
+	@$(PY) -m scripts.browser
+
+manual: $(RUNTIME)
+	@$(PY) -m scripts.manual
+
+$(RUNTIME): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "Python 3.11 or newer is needed. Name one: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; \
+		exit 1; }
+	@$(PYTHON) -m scripts.environment $(VENV)
+	@touch $@
+
+$(VENV)/.installed-%: $(RUNTIME)
+	@$(PY) -m scripts.environment $(VENV) --group $*
+	@touch $@
