@@ -1,0 +1,40 @@
+"""The websocket on asyncio."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import anyio
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed
+
+from cdp_client.wire.transport import CLOSE_GRACE, closed_error
+
+
+class AsyncioSocket:
+    def __init__(self, connection: ClientConnection, address: str) -> None:
+        self._connection = connection
+        self._address = address
+
+    @classmethod
+    async def open(cls, url: str, address: str, options: dict[str, Any]) -> Self:
+        return cls(await connect(url, **options), address)
+
+    async def send(self, data: bytes) -> None:
+        try:
+            await self._connection.send(data, text=True)
+        except ConnectionClosed:
+            raise closed_error(self._address) from None
+
+    async def receive(self) -> bytes:
+        try:
+            return await self._connection.recv(decode=False)
+        except ConnectionClosed:
+            raise closed_error(self._address) from None
+
+    async def aclose(self) -> None:
+        try:
+            with anyio.move_on_after(CLOSE_GRACE, shield=True):
+                await self._connection.close()
+        finally:
+            self._connection.transport.abort()
