@@ -41,8 +41,8 @@ def protocol_url(endpoint: str) -> SplitResult:
         endpoint = f"localhost:{endpoint}"
     try:
         url = urlsplit(endpoint if "://" in endpoint else f"http://{endpoint}")
-        usable = url.scheme in _HTTP_SCHEMES and url.hostname and url.port != 0
-        usable = usable and url.username is None and ("://" in endpoint or url.port)
+        has_port = url.port is not None or "://" in endpoint
+        usable = has_port and url.scheme in _HTTP_SCHEMES and url.hostname and not url.username
     except ValueError:
         usable = False
     if not usable:

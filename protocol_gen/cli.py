@@ -67,8 +67,8 @@ def _run(args: argparse.Namespace) -> int:
 
     strays = output.write(files, args.out)
     print(f"Generated {len(domains)} domains from {source} in {args.out}")
-    for path in strays:
-        print(f"Left {path.name} alone: it was not generated, and --check counts it as extra")
+    for stray in strays:
+        print(f"Left {stray.name} alone: it was not generated, and --check counts it as extra")
     if args.update_pin is not None:
         # Saved last, so that a release we cannot generate from leaves the pin as it was.
         pin.save(release, pin.SPEC)

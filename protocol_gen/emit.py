@@ -90,11 +90,11 @@ def _docstring(item: Described, indent: str, fallback: str = "") -> list[str]:
 def _enum(name: str, values: list[str]) -> list[str]:
     """A Literal for type checkers only, so that a newer browser's values still decode."""
     listed = ", ".join(map(_quoted, values))
-    literal = [f"    {name}: TypeAlias = Literal[{listed}]"]
-    if len(literal[0]) > _WIDTH:
-        rows = [f"        {_quoted(value)}," for value in values]
-        literal = [f"    {name}: TypeAlias = Literal[", *rows, "    ]"]
-    return literal
+    line = f"    {name}: TypeAlias = Literal[{listed}]"
+    if len(line) <= _WIDTH:
+        return [line]
+    rows = [f"        {_quoted(value)}," for value in values]
+    return [f"    {name}: TypeAlias = Literal[", *rows, "    ]"]
 
 
 class _Module:
@@ -106,6 +106,7 @@ class _Module:
         self._names = namespaces[domain.name]
         self._siblings: set[str] = set()
         self._enums: dict[str, list[str]] = {}
+        self._hides_builtin = False
 
     def render(self) -> str:
         domain = self._domain
@@ -125,7 +126,7 @@ class _Module:
             "",
             "from __future__ import annotations",
             "",
-            "import builtins as _builtins",
+            *["import builtins as _builtins"] * self._hides_builtin,
             "from typing import TYPE_CHECKING, Any, Literal, TypeAlias",
             "",
             "from msgspec import UNSET, field as _field",
@@ -134,7 +135,7 @@ class _Module:
         ]
         siblings = sorted(self._siblings)
         checked = [f"    from . import {name} as _{name}" for name in siblings]
-        running = [f'    _{name} = LazyDomain(__package__, "{name}")' for name in siblings]
+        running = [f'    _{name} = LazyDomain(__name__, "{name}")' for name in siblings]
         for name, definition in self._enums.items():
             checked += definition
             running.append(f"    {name} = str")
@@ -205,8 +206,11 @@ class _Module:
 
     def _annotation(self, shape: Shape, enum_name: str, attributes: set[str]) -> str:
         def builtin(name: str) -> str:
+            if name not in attributes:
+                return name
             # A field called `list` hides the builtin from every annotation in its class.
-            return f"_builtins.{name}" if name in attributes else name
+            self._hides_builtin = True
+            return f"_builtins.{name}"
 
         if shape.ref:
             return self._reference(shape.ref)
@@ -216,7 +220,7 @@ class _Module:
             return name
         if shape.type == "array":
             item = self._annotation(shape.items or Shape(), enum_name, attributes)
-            return f"{builtin('list')}[{item}]"
+            return f"{builtin('list')}[{item}{' | None' * shape.nullable_items}]"
         if shape.type == "object":
             return f"{builtin('dict')}[{builtin('str')}, Any]"
         return "Any" if shape.type == "any" else builtin(_SCALARS[shape.type])

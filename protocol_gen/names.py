@@ -5,8 +5,8 @@ import re
 
 from protocol_gen.schema import Domain
 
-# In order: a plural acronym (URLs), an acronym (DOM, UTF8), a word.
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+# In order: a plural acronym (URLs), an acronym (DOM, P2P), a word.
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|(?:[A-Z](?![a-z])\d*)+|[A-Z]?[a-z]+\d*|\d+")
 
 # What every generated module imports.
 _IMPORTED = {"Any", "Command", "Empty", "Event", "LazyDomain", "Literal", "Object", "TypeAlias"}

@@ -28,26 +28,29 @@ ABSENT_ON_OLDER_HOSTS = (
     "WebMCP.Tool.toolId",
 )
 
-# Declared as required, yet null or left out in real replies.
+# Declared as numbers, but JSON has no infinity or NaN, and the browser writes null for them.
 SOMETIMES_NULL = (
-    # JSON has no infinity.
+    "Animation.AnimationEffect.duration",
     "Network.Cookie.expires",
 )
+SOMETIMES_NULL_ITEMS = ("LayerTree.Layer.transform",)
+
+_MADE_OPTIONAL = (*ABSENT_ON_OLDER_HOSTS, *SOMETIMES_NULL)
 
 
 def apply(domains: list[Domain]) -> None:
     """Patch `domains` in place. A browser's own schema need not have every patched field."""
     fields = received_fields(domains)
-    for path in (*ABSENT_ON_OLDER_HOSTS, *SOMETIMES_NULL):
-        if path in fields:
-            fields[path].optional = True
+    for path in fields.keys() & _MADE_OPTIONAL:
+        fields[path].optional = True
+    for path in fields.keys() & SOMETIMES_NULL_ITEMS:
+        fields[path].nullable_items = True
 
 
 def unneeded(unpatched: list[Domain]) -> list[str]:
     """The patches that would change nothing."""
     fields = received_fields(unpatched)
     return [
-        path
-        for path in (*ABSENT_ON_OLDER_HOSTS, *SOMETIMES_NULL)
-        if path not in fields or fields[path].optional
+        *(path for path in _MADE_OPTIONAL if path not in fields or fields[path].optional),
+        *(path for path in SOMETIMES_NULL_ITEMS if path not in fields),
     ]

@@ -25,6 +25,7 @@ class Shape(Described, kw_only=True):
     ref: str | None = msgspec.field(default=None, name="$ref")
     items: "Shape | None" = None
     enum: list[str] = []
+    nullable_items: bool = False  # Not in the protocol's JSON: set by patches.
 
 
 class Field(Shape, kw_only=True):

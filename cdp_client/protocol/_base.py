@@ -34,8 +34,8 @@ class Event(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True):
 class LazyDomain:
     """Stands for a sibling domain in annotations, and imports it when a type is looked up."""
 
-    def __init__(self, package: str, module: str) -> None:
-        self._package = package
+    def __init__(self, importer: str, module: str) -> None:
+        self._package = importer.rpartition(".")[0]
         self._module = module
 
     def __getattr__(self, name: str) -> Any:

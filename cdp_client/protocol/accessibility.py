@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -130,9 +129,9 @@ if TYPE_CHECKING:
     - from 'activeFullscreenElement' to 'uninteresting': reasons why this noode is hidden
     """
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _page = LazyDomain(__package__, "page")
-    _runtime = LazyDomain(__package__, "runtime")
+    _dom = LazyDomain(__name__, "dom")
+    _page = LazyDomain(__name__, "page")
+    _runtime = LazyDomain(__name__, "runtime")
     AXValueType = str
     AXValueSourceType = str
     AXValueNativeSourceType = str

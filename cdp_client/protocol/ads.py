@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
     from . import page as _page
     from . import runtime as _runtime
 else:
-    _network = LazyDomain(__package__, "network")
-    _page = LazyDomain(__package__, "page")
-    _runtime = LazyDomain(__package__, "runtime")
+    _network = LazyDomain(__name__, "network")
+    _page = LazyDomain(__name__, "page")
+    _runtime = LazyDomain(__name__, "runtime")
 
 
 class AdFrameData(Object, kw_only=True):

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -20,8 +19,8 @@ if TYPE_CHECKING:
     from . import runtime as _runtime
     AnimationType: TypeAlias = Literal["CSSTransition", "CSSAnimation", "WebAnimation"]
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _runtime = LazyDomain(__package__, "runtime")
+    _dom = LazyDomain(__name__, "dom")
+    _runtime = LazyDomain(__name__, "runtime")
     AnimationType = str
 
 
@@ -91,7 +90,7 @@ class AnimationEffect(Object, kw_only=True):
     """`AnimationEffect`'s iteration start."""
     iterations: float | None = _field(name="iterations", default=None)
     """`AnimationEffect`'s iterations. Omitted if the value is infinite."""
-    duration: float = _field(name="duration")
+    duration: float | None = _field(name="duration", default=None)
     """`AnimationEffect`'s iteration duration.
     Milliseconds for time based animations and
     percentage [0 - 100] for scroll driven animations

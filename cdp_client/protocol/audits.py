@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -482,10 +481,10 @@ if TYPE_CHECKING:
     """
     GetEncodedResponseEncoding: TypeAlias = Literal["webp", "jpeg", "png"]
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _network = LazyDomain(__package__, "network")
-    _page = LazyDomain(__package__, "page")
-    _runtime = LazyDomain(__package__, "runtime")
+    _dom = LazyDomain(__name__, "dom")
+    _network = LazyDomain(__name__, "network")
+    _page = LazyDomain(__name__, "page")
+    _runtime = LazyDomain(__name__, "runtime")
     CookieExclusionReason = str
     CookieWarningReason = str
     CookieOperation = str

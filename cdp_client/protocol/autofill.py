@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -21,8 +20,8 @@ if TYPE_CHECKING:
     FillingStrategy: TypeAlias = Literal["autocompleteAttribute", "autofillInferred"]
     """Specified whether a filled field was done so by using the html autocomplete attribute or autofill heuristics."""
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _page = LazyDomain(__package__, "page")
+    _dom = LazyDomain(__name__, "dom")
+    _page = LazyDomain(__name__, "page")
     FillingStrategy = str
 
 

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -31,8 +30,8 @@ if TYPE_CHECKING:
     API.
     """
 else:
-    _network = LazyDomain(__package__, "network")
-    _service_worker = LazyDomain(__package__, "service_worker")
+    _network = LazyDomain(__name__, "network")
+    _service_worker = LazyDomain(__name__, "service_worker")
     ServiceName = str
 
 

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -71,8 +70,8 @@ if TYPE_CHECKING:
     SetDownloadBehaviorBehavior: TypeAlias = Literal["deny", "allow", "allowAndName", "default"]
     DownloadProgressState: TypeAlias = Literal["inProgress", "completed", "canceled"]
 else:
-    _page = LazyDomain(__package__, "page")
-    _target = LazyDomain(__package__, "target")
+    _page = LazyDomain(__name__, "page")
+    _target = LazyDomain(__name__, "target")
     WindowState = str
     PermissionType = str
     PermissionSetting = str

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
     ]
     """type of HTTP response cached"""
 else:
-    _storage = LazyDomain(__package__, "storage")
+    _storage = LazyDomain(__name__, "storage")
     CachedResponseType = str
 
 

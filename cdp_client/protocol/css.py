@@ -13,7 +13,6 @@ subsequently load the required stylesheet contents using the `getStyleSheet[Text
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -59,8 +58,8 @@ if TYPE_CHECKING:
     **Experimental.**
     """
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _page = LazyDomain(__package__, "page")
+    _dom = LazyDomain(__name__, "dom")
+    _page = LazyDomain(__name__, "page")
     CSSMediaSource = str
     CSSAtRuleType = str
     CSSAtRuleSubsection = str

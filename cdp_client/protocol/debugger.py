@@ -7,7 +7,6 @@ breakpoints, stepping through execution, exploring stack traces, etc.
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -63,7 +62,7 @@ if TYPE_CHECKING:
         "step",
     ]
 else:
-    _runtime = LazyDomain(__package__, "runtime")
+    _runtime = LazyDomain(__name__, "runtime")
     ScopeType = str
     ScopeEmptyReason = str
     BreakLocationType = str

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     VirtualWalletAction: TypeAlias = Literal["respond", "decline", "wait", "clear"]
     """The type of virtual wallet action."""
 else:
-    _page = LazyDomain(__package__, "page")
+    _page = LazyDomain(__name__, "page")
     VirtualWalletAction = str
 
 

@@ -12,7 +12,6 @@ corresponding document elements as their child nodes.
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -87,9 +86,9 @@ if TYPE_CHECKING:
     ]
     SetTextMarkerType: TypeAlias = Literal["spelling", "grammar"]
 else:
-    _network = LazyDomain(__package__, "network")
-    _page = LazyDomain(__package__, "page")
-    _runtime = LazyDomain(__package__, "runtime")
+    _network = LazyDomain(__name__, "network")
+    _page = LazyDomain(__name__, "page")
+    _runtime = LazyDomain(__name__, "runtime")
     PseudoType = str
     ShadowRootType = str
     CompatibilityMode = str

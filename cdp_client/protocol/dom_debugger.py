@@ -7,7 +7,6 @@ execution will stop on these operations as if there was a regular breakpoint set
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -28,8 +27,8 @@ if TYPE_CHECKING:
     **Experimental.**
     """
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _runtime = LazyDomain(__package__, "runtime")
+    _dom = LazyDomain(__name__, "dom")
+    _runtime = LazyDomain(__name__, "runtime")
     DOMBreakpointType = str
     CSPViolationType = str
 

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
     from . import dom_debugger as _dom_debugger
     from . import page as _page
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _dom_debugger = LazyDomain(__package__, "dom_debugger")
-    _page = LazyDomain(__package__, "page")
+    _dom = LazyDomain(__name__, "dom")
+    _dom_debugger = LazyDomain(__name__, "dom_debugger")
+    _page = LazyDomain(__name__, "page")
 
 
 class DOMNode(Object, kw_only=True):

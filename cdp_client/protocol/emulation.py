@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -77,9 +76,9 @@ if TYPE_CHECKING:
         "ultra",
     ]
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _network = LazyDomain(__package__, "network")
-    _page = LazyDomain(__package__, "page")
+    _dom = LazyDomain(__name__, "dom")
+    _network = LazyDomain(__name__, "network")
+    _page = LazyDomain(__name__, "page")
     ScreenOrientationType = str
     DisplayFeatureOrientation = str
     DevicePostureType = str

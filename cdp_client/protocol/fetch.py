@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -28,9 +27,9 @@ if TYPE_CHECKING:
     body is received).
     """
 else:
-    _io = LazyDomain(__package__, "io")
-    _network = LazyDomain(__package__, "network")
-    _page = LazyDomain(__package__, "page")
+    _io = LazyDomain(__name__, "io")
+    _network = LazyDomain(__name__, "network")
+    _page = LazyDomain(__name__, "page")
     AuthChallengeSource = str
     AuthChallengeResponseResponse = str
     RequestStage = str

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -19,8 +18,8 @@ if TYPE_CHECKING:
     from . import network as _network
     from . import storage as _storage
 else:
-    _network = LazyDomain(__package__, "network")
-    _storage = LazyDomain(__package__, "storage")
+    _network = LazyDomain(__name__, "network")
+    _storage = LazyDomain(__name__, "storage")
 
 
 class File(Object, kw_only=True):

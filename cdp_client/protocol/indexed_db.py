@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -21,8 +20,8 @@ if TYPE_CHECKING:
     KeyType: TypeAlias = Literal["number", "string", "date", "array"]
     KeyPathType: TypeAlias = Literal["null", "string", "array"]
 else:
-    _runtime = LazyDomain(__package__, "runtime")
-    _storage = LazyDomain(__package__, "storage")
+    _runtime = LazyDomain(__name__, "runtime")
+    _storage = LazyDomain(__name__, "storage")
     KeyType = str
     KeyPathType = str
 

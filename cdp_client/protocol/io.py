@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -15,7 +14,7 @@ from cdp_client.protocol._base import Command, Empty, Event, LazyDomain, Object
 if TYPE_CHECKING:
     from . import runtime as _runtime
 else:
-    _runtime = LazyDomain(__package__, "runtime")
+    _runtime = LazyDomain(__name__, "runtime")
 
 
 StreamHandle: TypeAlias = str

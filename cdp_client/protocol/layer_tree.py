@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
         "WheelEventHandler",
     ]
 else:
-    _dom = LazyDomain(__package__, "dom")
+    _dom = LazyDomain(__name__, "dom")
     ScrollRectType = str
 
 
@@ -77,7 +76,7 @@ class Layer(Object, kw_only=True):
     """Layer width."""
     height: float = _field(name="height")
     """Layer height."""
-    transform: list[float] | None = _field(name="transform", default=None)
+    transform: list[float | None] | None = _field(name="transform", default=None)
     """Transformation matrix for layer, default is identity matrix"""
     anchor_x: float | None = _field(name="anchorX", default=None)
     """Transform anchor point X, absent if no transform specified"""

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -42,8 +41,8 @@ if TYPE_CHECKING:
         "recurringHandler",
     ]
 else:
-    _network = LazyDomain(__package__, "network")
-    _runtime = LazyDomain(__package__, "runtime")
+    _network = LazyDomain(__name__, "network")
+    _runtime = LazyDomain(__name__, "runtime")
     LogEntrySource = str
     LogEntryLevel = str
     LogEntryCategory = str

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from . import dom as _dom
     PlayerMessageLevel: TypeAlias = Literal["error", "warning", "info", "debug"]
 else:
-    _dom = LazyDomain(__package__, "dom")
+    _dom = LazyDomain(__name__, "dom")
     PlayerMessageLevel = str
 
 

@@ -7,7 +7,6 @@ file, data and other requests and responses, their headers, bodies, timing, etc.
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -459,12 +458,12 @@ if TYPE_CHECKING:
         "SiteIssuerLimit",
     ]
 else:
-    _debugger = LazyDomain(__package__, "debugger")
-    _emulation = LazyDomain(__package__, "emulation")
-    _io = LazyDomain(__package__, "io")
-    _page = LazyDomain(__package__, "page")
-    _runtime = LazyDomain(__package__, "runtime")
-    _security = LazyDomain(__package__, "security")
+    _debugger = LazyDomain(__name__, "debugger")
+    _emulation = LazyDomain(__name__, "emulation")
+    _io = LazyDomain(__name__, "io")
+    _page = LazyDomain(__name__, "page")
+    _runtime = LazyDomain(__name__, "runtime")
+    _security = LazyDomain(__name__, "security")
     RequestReferrerPolicy = str
     TrustTokenParamsRefreshPolicy = str
     InitiatorType = str
@@ -1862,7 +1861,7 @@ class EmulateNetworkConditionsByRule(Command[EmulateNetworkConditionsByRuleResul
     conditions can be configured by leaving the urlPattern for the conditions empty. These global conditions are
     also applied for throttling of p2p connections.
     """
-    block_p2_p: bool | None = _field(name="blockP2P", default=None)
+    block_p2p: bool | None = _field(name="blockP2P", default=None)
     """True to block P2P/WebRTC traffic (e.g. ICE/STUN/TURN)."""
 
 

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -467,12 +466,12 @@ if TYPE_CHECKING:
     DownloadProgressState: TypeAlias = Literal["inProgress", "completed", "canceled"]
     NavigatedWithinDocumentNavigationType: TypeAlias = Literal["fragment", "historyApi", "other"]
 else:
-    _debugger = LazyDomain(__package__, "debugger")
-    _dom = LazyDomain(__package__, "dom")
-    _emulation = LazyDomain(__package__, "emulation")
-    _io = LazyDomain(__package__, "io")
-    _network = LazyDomain(__package__, "network")
-    _runtime = LazyDomain(__package__, "runtime")
+    _debugger = LazyDomain(__name__, "debugger")
+    _dom = LazyDomain(__name__, "dom")
+    _emulation = LazyDomain(__name__, "emulation")
+    _io = LazyDomain(__name__, "io")
+    _network = LazyDomain(__name__, "network")
+    _runtime = LazyDomain(__name__, "runtime")
     AdFrameType = str
     AdFrameExplanation = str
     SecureContextType = str

@@ -9,7 +9,6 @@ https://w3c.github.io/performance-timeline/#dom-performanceobserver.
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -21,9 +20,9 @@ if TYPE_CHECKING:
     from . import network as _network
     from . import page as _page
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _network = LazyDomain(__package__, "network")
-    _page = LazyDomain(__package__, "page")
+    _dom = LazyDomain(__name__, "dom")
+    _network = LazyDomain(__name__, "network")
+    _page = LazyDomain(__name__, "page")
 
 
 class LargestContentfulPaint(Object, kw_only=True):

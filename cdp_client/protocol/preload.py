@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -169,9 +168,9 @@ if TYPE_CHECKING:
     filter out the ones that aren't necessary to the developers.
     """
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _network = LazyDomain(__package__, "network")
-    _page = LazyDomain(__package__, "page")
+    _dom = LazyDomain(__name__, "dom")
+    _network = LazyDomain(__name__, "network")
+    _page = LazyDomain(__name__, "page")
     RuleSetErrorType = str
     SpeculationAction = str
     SpeculationTargetHint = str

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -16,8 +15,8 @@ if TYPE_CHECKING:
     from . import debugger as _debugger
     from . import runtime as _runtime
 else:
-    _debugger = LazyDomain(__package__, "debugger")
-    _runtime = LazyDomain(__package__, "runtime")
+    _debugger = LazyDomain(__name__, "debugger")
+    _runtime = LazyDomain(__name__, "runtime")
 
 
 class ProfileNode(Object, kw_only=True):

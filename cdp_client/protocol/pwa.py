@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     DisplayMode: TypeAlias = Literal["standalone", "browser"]
     """If user prefers opening the app in browser or an app window."""
 else:
-    _target = LazyDomain(__package__, "target")
+    _target = LazyDomain(__name__, "target")
     DisplayMode = str
 
 

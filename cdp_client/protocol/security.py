@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -34,7 +33,7 @@ if TYPE_CHECKING:
     request and cancel will cancel the request.
     """
 else:
-    _network = LazyDomain(__package__, "network")
+    _network = LazyDomain(__name__, "network")
     MixedContentType = str
     SecurityState = str
     SafetyTipStatus = str

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -40,7 +39,7 @@ if TYPE_CHECKING:
         "sourceDict",
     ]
 else:
-    _target = LazyDomain(__package__, "target")
+    _target = LazyDomain(__name__, "target")
     ServiceWorkerVersionRunningStatus = str
     ServiceWorkerVersionStatus = str
     ServiceWorkerRouterSourceType = str

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -35,9 +34,9 @@ if TYPE_CHECKING:
     """Enum of possible storage types."""
     StorageBucketsDurability: TypeAlias = Literal["relaxed", "strict"]
 else:
-    _browser = LazyDomain(__package__, "browser")
-    _network = LazyDomain(__package__, "network")
-    _page = LazyDomain(__package__, "page")
+    _browser = LazyDomain(__name__, "browser")
+    _network = LazyDomain(__name__, "network")
+    _page = LazyDomain(__name__, "page")
     StorageType = str
     StorageBucketsDurability = str
 

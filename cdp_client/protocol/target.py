@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -21,8 +20,8 @@ if TYPE_CHECKING:
     **Experimental.**
     """
 else:
-    _browser = LazyDomain(__package__, "browser")
-    _page = LazyDomain(__package__, "page")
+    _browser = LazyDomain(__name__, "browser")
+    _page = LazyDomain(__name__, "page")
     WindowState = str
 
 

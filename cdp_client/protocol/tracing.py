@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -49,7 +48,7 @@ if TYPE_CHECKING:
     """
     StartTransferMode: TypeAlias = Literal["ReportEvents", "ReturnAsStream"]
 else:
-    _io = LazyDomain(__package__, "io")
+    _io = LazyDomain(__name__, "io")
     TraceConfigRecordMode = str
     StreamFormat = str
     StreamCompression = str

@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import UNSET, field as _field
@@ -22,9 +21,9 @@ if TYPE_CHECKING:
     InvocationStatus: TypeAlias = Literal["Completed", "Canceled", "Error"]
     """Represents the status of a tool invocation."""
 else:
-    _dom = LazyDomain(__package__, "dom")
-    _page = LazyDomain(__package__, "page")
-    _runtime = LazyDomain(__package__, "runtime")
+    _dom = LazyDomain(__name__, "dom")
+    _page = LazyDomain(__name__, "page")
+    _runtime = LazyDomain(__name__, "runtime")
     InvocationStatus = str
 
 
