@@ -1,0 +1,70 @@
+"""What an operation is made of: a request, a handler and a result."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, Generic, Literal, TypeVar
+
+import msgspec
+
+if TYPE_CHECKING:
+    from cdp_client.ops.workspace import Workspace
+
+
+def about(
+    description: str,
+    *,
+    positional: bool = False,
+    short: str | None = None,
+    metavar: str | None = None,
+    env: str | None = None,
+) -> msgspec.Meta:
+    """Describe a field. The keywords shape its command-line form and stay out of JSON schemas."""
+    shape = {"positional": positional, "short": short, "metavar": metavar, "env": env}
+    return msgspec.Meta(description=description, extra=shape)
+
+
+class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An operation's arguments: plain data, so that they can travel to another process."""
+
+
+Tab = Annotated[
+    str | None,
+    about("The tab to use: its id, the start of it, or part of its URL or title.", metavar="TAB"),
+]
+
+
+class Result(msgspec.Struct):
+    """An operation's answer. `str()` is its text form."""
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    @property
+    def exit_status(self) -> int:
+        return 0
+
+
+RequestT = TypeVar("RequestT", bound=Request)
+Handler = Callable[["Workspace", RequestT], Awaitable[Result]]
+TextFormat = Literal["plain", "snapshot", "checks"]
+
+
+class Operation(msgspec.Struct, Generic[RequestT], frozen=True):
+    """A handler with what a front end needs to offer it."""
+
+    request_type: type[RequestT]
+    handler: Handler[RequestT]
+    description: str
+    text_format: TextFormat
+
+
+def operation(
+    request_type: type[RequestT], *, text_format: TextFormat = "plain"
+) -> Callable[[Handler[RequestT]], Operation[RequestT]]:
+    """Make a handler an operation. Its docstring is the help that users read."""
+
+    def define(handler: Handler[RequestT]) -> Operation[RequestT]:
+        return Operation(request_type, handler, handler.__doc__ or "", text_format)
+
+    return define

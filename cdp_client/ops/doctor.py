@@ -1,0 +1,125 @@
+"""Find out which browser and endpoint are in use, and what is wrong with them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from cdp_client.errors import CdpError
+from cdp_client.model.text import printable
+from cdp_client.model.urls import redact_url
+from cdp_client.ops.definition import Request, Result, Tab, operation
+from cdp_client.ops.tabs import TabRow, TabsResult, list_tabs
+from cdp_client.ops.version import client_version
+from cdp_client.ops.workspace import (
+    Workspace,
+    any_browser,
+    current_page,
+    running_browser,
+    temporary_page,
+)
+
+_INDENT = " " * 16
+
+
+class DoctorRequest(Request, frozen=True, kw_only=True):
+    tab: Tab = None
+
+
+class Check(msgspec.Struct, omit_defaults=True):
+    name: str
+    ok: bool
+    detail: str
+    code: str | None = None
+    hint: str | None = None
+    exit_status: int = 0
+
+
+class Diagnosis(Result):
+    ok: bool = True
+    checks: list[Check] = msgspec.field(default_factory=list)
+    tabs: list[TabRow] = msgspec.field(default_factory=list)
+
+    @property
+    def exit_status(self) -> int:
+        return next((check.exit_status for check in self.checks if not check.ok), 0)
+
+    def __str__(self) -> str:
+        lines = []
+        for check in self.checks:
+            first, *more = check.detail.split("\n")
+            if check.name == "tabs" and self.tabs:
+                more += str(TabsResult(self.tabs)).split("\n")
+            if check.hint:
+                more.append(f"fix: {check.hint}")
+            lines.append(f"{'ok' if check.ok else 'FAIL':<6}{check.name:<10}{printable(first)}")
+            lines += (_INDENT + printable(line) for line in more)
+        return "\n".join(lines)
+
+
+@operation(DoctorRequest, text_format="checks")
+async def doctor(workspace: Workspace, request: DoctorRequest) -> Diagnosis:
+    """Check the browser and the endpoint, and say how to fix them.
+
+    Given an endpoint, it attaches, lists the tabs and checks that one answers. Otherwise it
+    starts a headless browser and takes a snapshot; no port is tried unasked.
+    """
+    diagnosis = Diagnosis()
+    with _checking(diagnosis, "client") as check:
+        check.detail = f"cdp {client_version()}, Python {sys.version.split()[0]}, {sys.platform}"
+    if workspace.settings.cdp is None and request.tab is None:
+        await _check_launching(workspace, diagnosis)
+    else:
+        await _check_attaching(workspace, diagnosis, request.tab)
+    return diagnosis
+
+
+async def _check_launching(workspace: Workspace, diagnosis: Diagnosis) -> None:
+    from cdp_client.driver.executables import find_browser
+
+    with _checking(diagnosis, "endpoint") as check:
+        check.detail = "none given (--cdp, CDP_URL), so a headless browser is launched"
+    with _checking(diagnosis, "browser") as check:
+        check.detail = str(find_browser())
+    if not diagnosis.ok:
+        return
+    with _checking(diagnosis, "launch") as check:
+        check.detail = f"{(await any_browser(workspace)).version} starts"
+    if not diagnosis.ok:
+        return
+    with _checking(diagnosis, "snapshot") as check:
+        async with temporary_page(workspace) as page:
+            await page.snapshot()
+        check.detail = "a new tab opens and can be read"
+
+
+async def _check_attaching(workspace: Workspace, diagnosis: Diagnosis, tab: str | None) -> None:
+    with _checking(diagnosis, "endpoint") as check:
+        browser = await running_browser(workspace)
+        check.detail = redact_url(browser.address)
+    if not diagnosis.ok:
+        return
+    with _checking(diagnosis, "browser") as check:
+        check.detail = browser.version
+    with _checking(diagnosis, "tabs") as check:
+        diagnosis.tabs = (await list_tabs(browser)).tabs
+        check.detail = f"{len(diagnosis.tabs)} open"
+    if diagnosis.tabs or tab is not None:
+        with _checking(diagnosis, "tab") as check:
+            check.detail = f"{(await current_page(workspace, tab)).id} answers"
+
+
+@contextmanager
+def _checking(diagnosis: Diagnosis, name: str) -> Iterator[Check]:
+    """Record one check; an error inside is its finding."""
+    check = Check(name, ok=True, detail="")
+    diagnosis.checks.append(check)
+    try:
+        yield check
+    except CdpError as error:
+        diagnosis.ok = check.ok = False
+        check.detail, check.hint = error.message, error.hint
+        check.code, check.exit_status = error.code, error.exit_status

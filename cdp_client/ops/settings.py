@@ -1,0 +1,61 @@
+"""Which browser to work with, and how: the options that every operation shares."""
+
+import math
+import re
+from typing import Annotated
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.ops.definition import Request, about
+
+_HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([!-~][ -~\t]*)", re.ASCII)
+
+
+class Settings(Request, frozen=True, kw_only=True):
+    cdp: Annotated[
+        str | None,
+        about(
+            "A running browser: a port, host:port, an http(s) or ws(s) URL, or a profile folder.",
+            metavar="ENDPOINT",
+            env="CDP_URL",
+        ),
+    ] = None
+    header: Annotated[
+        tuple[str, ...],
+        about("A header for a hosted endpoint, not for pages. Repeatable.", metavar="NAME:VALUE"),
+    ] = ()
+    timeout: Annotated[
+        float, about("Seconds allowed for each step.", metavar="SECONDS", env="CDP_TIMEOUT")
+    ] = 30
+
+    def __post_init__(self) -> None:
+        if not 0 < self.timeout < math.inf:
+            raise InvalidInputError(
+                f"The timeout must be a positive number of seconds, not {self.timeout:g}.",
+                hint="Correct --timeout or CDP_TIMEOUT, as in --timeout 10.",
+            )
+        if self.cdp is not None and not self.cdp.strip():
+            raise InvalidInputError(
+                "The endpoint is empty.", hint="Give a port or a URL, as in --cdp 9222."
+            )
+        if self.headers() and self.cdp is None:
+            raise InvalidInputError(
+                "--header is sent to an endpoint, not to pages, and no endpoint was given.",
+                hint="Add --cdp ENDPOINT, or leave --header out.",
+            )
+
+    def headers(self) -> dict[str, str]:
+        headers: dict[str, str] = {}
+        for line in self.header:
+            found = _HEADER.fullmatch(line.strip())
+            if not found:
+                # The line is not repeated, as it probably holds a token.
+                raise InvalidInputError(
+                    "A header is not of the form 'Name: value' in printable ASCII.",
+                    hint='Quote it whole, as in --header "Authorization: Bearer TOKEN".',
+                )
+            if found[1].lower() in map(str.lower, headers):
+                raise InvalidInputError(
+                    f"The header {found[1]} is given twice.", hint="Give each header once."
+                )
+            headers[found[1]] = found[2]
+        return headers

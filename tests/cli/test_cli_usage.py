@@ -1,0 +1,119 @@
+"""Help, bad input and start-up: everything that needs no browser."""
+
+import json
+import subprocess
+import sys
+from importlib.metadata import version
+
+import msgspec
+import pytest
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.ops import OPERATIONS, load_operation
+from cdp_client.ops.locations import resolve_location
+
+
+def test_version(cdp):
+    expected = f"cdp {version('ax-cdp-client')}\n"
+    assert cdp("--version").stdout == expected
+    as_module = [sys.executable, "-m", "cdp_client", "--version"]
+    assert subprocess.check_output(as_module, text=True) == expected
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_help_comes_from_the_definition(cdp, name):
+    operation = load_operation(name)
+    assert operation.description.splitlines()[0] in cdp("--help").stdout
+    shown = " ".join(cdp(name, "--help").stdout.split())
+    assert shown.startswith(f"Usage: cdp {name}")
+    assert "CDP_URL" in shown
+    _, schemas = msgspec.json.schema_components([operation.request_type])
+    for field in schemas[operation.request_type.__name__]["properties"].values():
+        assert field["description"] in shown
+
+
+def test_a_request_survives_serialising():
+    request_type = load_operation("snapshot").request_type
+    request = request_type(url="example.com", interactive=True)
+    assert msgspec.json.decode(msgspec.json.encode(request), type=request_type) == request
+
+
+def test_parsing_imports_only_what_the_command_needs():
+    script = (
+        "import sys; from cdp_client.cli.program import parse;"
+        "parse('snapshot', ['a.example', '-i', '--timeout', '2']); print(*sys.modules)"
+    )
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "cdp_client.ops.snapshot" in loaded
+    heavy = {"anyio", "asyncio", "websockets", "pydantic", "rich", "cdp_client.protocol"}
+    assert not loaded & (heavy | {"cdp_client.ops.doctor", "cdp_client.browser"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "expected"),
+    [
+        (["snapshoot"], 2, "Did you mean `cdp snapshot`?"),
+        (["--cdp", "1", "tabs"], 2, "Options follow the command"),
+        (["snapshot", "--nope"], 2, "--nope"),
+        (["snapshot", "--timeout"], 2, "--timeout"),
+        (["snapshot", "--timeout", "soon"], 2, "--timeout cannot be 'soon'"),
+        (["snapshot", "--timeout", "nan"], 2, "positive number"),
+        (["snapshot", "--timeout", "0"], 2, "positive number"),
+        (["snapshot", "--cdp", ""], 2, "endpoint is empty"),
+        (["snapshot", "page.html"], 2, "No such file"),
+        (["snapshot", "\x1b[2J.html"], 2, "\\u001b[2J.html"),
+        (["snapshot", "about:blank", "--tab", "x"], 2, "--tab"),
+        (["tabs", "--header", "Bearer hunter2"], 2, "Name: value"),
+        (["tabs", "--header", "Authorization:", "Bearer", "hunter2"], 2, "Quote"),
+        (["tabs", "--header", "Authorization: hunter2"], 2, "no endpoint"),
+        (["snapshot"], 3, "--cdp"),
+        (["tabs"], 3, "--cdp"),
+    ],
+)
+def test_bad_usage_is_explained(cdp, arguments, status, expected):
+    done = cdp(*arguments, status=status)
+    error, hint = done.stderr.splitlines()
+    assert (error[:7], hint[:6], done.stdout) == ("error: ", "hint: ", "")
+    assert expected in done.stderr
+    assert "hunter2" not in done.stderr
+
+
+def test_a_bad_variable_is_named_and_an_option_overrides_it(cdp):
+    assert "CDP_TIMEOUT" in cdp("tabs", env={"CDP_TIMEOUT": "soon"}, status=2).stderr
+    assert "--cdp" in cdp("tabs", "--timeout", ".5", env={"CDP_TIMEOUT": "soon"}, status=3).stderr
+
+
+@pytest.mark.parametrize("mistake", ["--nope", "missing-é.html"])
+def test_errors_are_json_on_request(cdp, mistake):
+    done = cdp("snapshot", mistake, "--json", status=2)
+    error = json.loads(done.stderr)["error"]
+    assert (set(error), error["code"]) == ({"code", "message", "hint"}, "invalid_input")
+    assert mistake in error["message"]
+    assert done.stdout == ""
+
+
+@pytest.mark.parametrize("name", ["example.com", "a b#1%.html", "page"])
+def test_an_existing_file_wins(tmp_path, name):
+    (tmp_path / name).touch()
+    assert resolve_location(name, tmp_path) == (tmp_path / name).as_uri()
+
+
+def test_a_file_keeps_its_query_and_fragment(tmp_path):
+    (tmp_path / "a.html").touch()
+    assert resolve_location("./a.html?q=1#b", tmp_path) == f"{tmp_path.as_uri()}/a.html?q=1#b"
+
+
+def test_a_folder_does_not_hide_a_host(tmp_path):
+    (tmp_path / "example.com").mkdir()
+    assert resolve_location("example.com/a.html", tmp_path) == "https://example.com/a.html"
+    assert resolve_location("example.com", tmp_path) == "https://example.com"
+    with pytest.raises(InvalidInputError, match="is a folder"):
+        resolve_location("./example.com", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "name", ["page.html", "./x", "../x.y", "docs/a.html", "A.HTM#top", "x" * 999]
+)
+def test_a_missing_file_is_not_taken_for_a_host(tmp_path, name):
+    with pytest.raises(InvalidInputError, match="No such file"):
+        resolve_location(name, tmp_path)
