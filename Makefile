@@ -38,7 +38,7 @@ lint: $(DEV) ## Check style, types, import layers and generated code
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(PY) -m mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(PY) -m protocol_gen --check
 
 format: $(DEV) ## Apply ruff's fixes and formatting
