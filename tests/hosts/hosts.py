@@ -41,8 +41,7 @@ def cef(url):
         executable,
         *CHROMIUM_FLAGS,
         f"--host-resolver-rules={LOOPBACK_ONLY}",
-        # A wheel cannot install the sandbox helper setuid, so no user has a working one.
-        "--no-sandbox",
+        *(["--no-sandbox"] if os.geteuid() == 0 else []),
         f"--remote-debugging-port={port}",
         f"--url={url}",
     ]
