@@ -89,7 +89,7 @@ async def start_browser(
     flags = browser_flags(args, headless=headless)
     path = find_browser(executable)
     profile = None if user_data_dir is None else _own_profile(user_data_dir)
-    watchdog = _WatchdogHandle([str(path), *flags], profile)
+    watchdog = _WatchdogHandle([str(path), *flags], profile, timeout)
     process = None
     try:
         report = await watchdog.read_report(deadline)
@@ -163,7 +163,7 @@ class _WatchdogHandle:
     this one has to finish its work.
     """
 
-    def __init__(self, command: list[str], profile: Path | None) -> None:
+    def __init__(self, command: list[str], profile: Path | None, timeout: float) -> None:
         self._folders: list[str] = []
         # Out of reach of Ctrl-C and of signals to our process group.
         apart: dict[str, Any] = {"start_new_session": True}
@@ -178,6 +178,7 @@ class _WatchdogHandle:
                 "profile": profile and str(profile),
                 "temp": tempfile.gettempdir(),
                 "owner": os.getpid(),
+                "timeout": timeout,
             }
             self._process = subprocess.Popen(
                 [sys.executable, "-I", "-S", script, json.dumps(orders)],
@@ -195,21 +196,13 @@ class _WatchdogHandle:
         return self._process.poll() is None
 
     async def read_report(self, deadline: float) -> dict[str, Any]:
-        """Past the deadline, dismiss the watchdog: it then reports what the browser has said."""
+        """The watchdog keeps the deadline itself, so as to report what the browser has said."""
         assert self._process.stdout is not None
         line = b""
-
-        async def dismiss_when_late() -> None:
-            await anyio.sleep_until(deadline)
-            self._dismiss()
-
-        async with anyio.create_task_group() as tasks:
-            tasks.cancel_scope.deadline = deadline + _EXIT_PATIENCE
-            tasks.start_soon(dismiss_when_late)
+        with anyio.CancelScope(deadline=deadline + _EXIT_PATIENCE):
             line = await anyio.to_thread.run_sync(
                 self._process.stdout.readline, abandon_on_cancel=True
             )
-            tasks.cancel_scope.cancel()
         if not line.endswith(b"\n"):
             return {"failure": "unstartable", "detail": "its watchdog process ended early"}
         report: dict[str, Any] = json.loads(line)
@@ -220,13 +213,10 @@ class _WatchdogHandle:
         while self.running:
             await anyio.sleep(0.01)
 
-    def _dismiss(self) -> None:
+    async def aclose(self) -> None:
         assert self._process.stdin is not None
         with suppress(OSError, ValueError), self._process.stdin as stdin:
             stdin.write(b"\n")
-
-    async def aclose(self) -> None:
-        self._dismiss()
         try:
             with anyio.move_on_after(_EXIT_PATIENCE, shield=True):
                 await self.wait()
@@ -289,10 +279,10 @@ def _launch_error(
                 "Choose a free port, and a `user_data_dir` other than the default profile, on "
                 "which Chrome 136 and later open none. A company policy can also forbid it."
             )
+        case _ if status is not None and status < 0:
+            what = f"was ended by signal {-status} before it opened a debugging port"
         case _:
-            what = f"was ended by signal {-status}" if status and status < 0 else "quit"
-            what += f" with status {status}" if what == "quit" else ""
-            what += " before it opened a debugging port"
+            what = f"quit with status {status} before it opened a debugging port"
     if own_profile and status in (0, _PROFILE_IN_USE):
         hint = "Another browser may be using `user_data_dir`: close it, or attach with connect()."
     elif re.search(r"Missing X server|platform failed to initialize", detail):

@@ -1,9 +1,9 @@
 """A small process that runs the browser for its owner, and clears up however the owner ends.
 
 It is started as a script, in a session of its own, and imports only the standard library. Its one
-argument is a JSON object: `command`, `profile` (null for a temporary one), `temp` and `owner`.
-It writes one line of JSON, with `ws_url` or `failure`. A byte or end of file on stdin, the death
-of the owner, a signal or the browser's exit then makes it end every process and remove its files.
+argument is a JSON object: `command`, `profile` (null for a temporary one), `temp`, `owner` and
+`timeout`. It writes one line of JSON, with `ws_url` or `failure`. A byte or end of file on stdin,
+the owner's death, a signal or the browser's exit makes it end every process and remove its files.
 """
 
 from __future__ import annotations
@@ -141,6 +141,7 @@ class Watchdog:
                 _remove(folder)
 
     def _supervise(self) -> None:
+        deadline = time.monotonic() + self._orders["timeout"]
         scratch = self._make_folder(self._orders["temp"])
         temp = scratch
         if sys.platform != "win32" and len(os.fsencode(temp)) > _LONGEST_TMPDIR:
@@ -168,6 +169,8 @@ class Watchdog:
                 # Some wrappers swallow stderr; a sandboxed package hides the file.
                 if (noted := _read_ws_url(port_file)) not in (None, stale):
                     self._ws_url = noted
+                if time.monotonic() > deadline:
+                    break
             if self._ws_url:
                 self._report(
                     ws_url=self._ws_url, pid=browser.pid, profile=profile, folders=self._folders

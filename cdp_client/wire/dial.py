@@ -126,15 +126,15 @@ class _Dialer:
     def _time_left(self) -> float:
         return max(0.0, self._deadline - anyio.current_time())
 
-    def _patience(self, endpoint: UrlEndpoint, tries_left: int = 1) -> float:
-        if endpoint.is_loopback:
+    def _patience(self, route: Route, tries_left: int = 1) -> float:
+        if route.is_local:
             return min(self._time_left(), max(LOCAL_PATIENCE, self._timeout / 10))
         # A hosted service may start a browser before it answers.
         return self._time_left() / min(tries_left, 2)
 
     async def _discover(self, route: Route, tries_left: int) -> Socket:
         asked = route.endpoint
-        route, reply = await discovery.ask_version(route, self._patience(asked, tries_left))
+        route, reply = await discovery.ask_version(route, self._patience(route, tries_left))
         if reply.status == 404:
             return await self._ask_consent(route)
         found = discovery.websocket_endpoint(asked, reply)
@@ -145,7 +145,7 @@ class _Dialer:
         raise discovery.silence_error(asked, self._timeout)
 
     async def _ask_consent(self, route: Route) -> Socket:
-        """Chrome's chrome://inspect switch serves no /json, and holds the handshake for its user."""
+        """Switched on at chrome://inspect, Chrome serves no /json and asks its user first."""
         asked = route.endpoint
         noted = profiles.default_profile_path(asked.port) if asked.is_loopback else None
         path = asked.path + (noted or "/devtools/browser")
@@ -179,10 +179,10 @@ class _Dialer:
             nonlocal failure
             await anyio.sleep(_SLOW_HANDSHAKE)
             try:
-                _, reply = await discovery.ask_version(route, self._patience(endpoint))
+                _, reply = await discovery.ask_version(route, self._patience(route))
             except discovery.SilentServerError as silence:
                 failure = silence
-                if endpoint.is_loopback and endpoint.path.startswith("/devtools/"):
+                if route.is_local:
                     tasks.cancel_scope.cancel()
             except CdpError as other:
                 if isinstance(other, NothingListeningError):
@@ -201,9 +201,11 @@ class _Dialer:
                 except CdpError as error:
                     failure = error
                 tasks.cancel_scope.cancel()
-        except BaseException:
+        except BaseException as interruption:
             if socket is not None:
                 await socket.aclose()
+            if isinstance(interruption, BaseExceptionGroup):  # Ctrl-C on trio
+                raise interruption.exceptions[0] from None
             raise
         if socket is None:
             raise failure
@@ -224,7 +226,7 @@ class _Dialer:
         options: dict[str, Any] = {
             "additional_headers": route.headers,
             "proxy": route.proxy,
-            "compression": None if endpoint.is_loopback else "deflate",
+            "compression": None if route.is_local else "deflate",
         }
         place = route.host_header
         if route.proxy:

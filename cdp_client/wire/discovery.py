@@ -78,9 +78,9 @@ def websocket_endpoint(asked: UrlEndpoint, reply: Reply) -> UrlEndpoint:
         ) from None
     query = _merge_queries(named.query, asked.query)
     # A hosted service may hand over to another of its hosts, if both steps are encrypted.
-    if asked.secure and named.secure and not (named.is_ip or named.is_loopback):
-        if named.host != asked.host:
-            return replace(named, websocket=True, query=query, login=named.login or asked.login)
+    elsewhere = named.host != asked.host and not (named.is_ip or named.is_loopback)
+    if elsewhere and asked.secure and named.secure:
+        return replace(named, websocket=True, query=query, login=named.login or asked.login)
     # A browser behind a reverse proxy does not know the prefix that leads to it.
     path = asked.path + named.path if named.path.startswith("/devtools/") else named.path
     return replace(asked, websocket=True, path=path, query=query)

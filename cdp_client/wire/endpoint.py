@@ -157,8 +157,12 @@ def parse_url(text: str) -> UrlEndpoint:
 
 
 def _parse_folder(text: str) -> ProfileEndpoint:
-    if "\0" in text:
-        raise _invalid("holds a control character")
+    try:
+        usable = b"\0" not in os.fsencode(text)
+    except UnicodeError:
+        usable = False
+    if not usable:
+        raise _invalid("holds a character that no folder's name can")
     folder = Path(os.path.abspath(os.path.expanduser(text)))
     return ProfileEndpoint(folder.parent if folder.name == PORT_FILE else folder)
 

@@ -26,6 +26,7 @@ START_HINT = (
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"[\t\x20-\x7e]*")
+_HOST_VALUE = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?", re.ASCII)
 _HANDSHAKE_HEADER = re.compile(r"connection|upgrade|sec-websocket-(key|version|extensions)", re.I)
 
 
@@ -37,6 +38,10 @@ class Route:
     host_header: str
     headers: Mapping[str, str] = field(repr=False)
     proxy: str | None = field(default=None, repr=False)
+
+    @property
+    def is_local(self) -> bool:
+        return replace(self.endpoint, host=self.peer).is_loopback
 
     def without_name(self) -> Route | None:
         """The route to try after a 500, which is how a browser refuses a name as Host."""
@@ -56,6 +61,8 @@ def checked_headers(headers: Mapping[str, str] | None) -> dict[str, str]:
             raise InvalidInputError("A header's name is malformed.", hint=hint)
         if not isinstance(value, str) or not _HEADER_VALUE.fullmatch(value):
             raise InvalidInputError(f"The header {name} is not one line of ASCII text.", hint=hint)
+        if name.lower() == "host" and not _HOST_VALUE.fullmatch(value):
+            raise InvalidInputError("The header Host is not a host or host:port.", hint=hint)
         if _HANDSHAKE_HEADER.fullmatch(name):
             message = f"The header {name} belongs to the websocket handshake."
             raise InvalidInputError(message, hint="Leave it out of `headers`.")
