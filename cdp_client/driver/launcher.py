@@ -38,6 +38,8 @@ _DEFAULT_FLAGS = (
     "--use-mock-keychain",
     "--disable-background-networking",
     "--disable-component-update",
+    # Some components are fetched on demand in spite of the flag above.
+    "--component-updater=url-source=about:blank",
     "--disable-component-extensions-with-background-pages",
     "--disable-default-apps",
     "--disable-domain-reliability",
