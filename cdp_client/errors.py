@@ -15,6 +15,8 @@ class CdpError(Exception):
     def __init__(self, message: str, *, hint: str | None = None) -> None:
         super().__init__(message)
         self.message = message
+        # What stood in the way of each attempt, for an operation that retried.
+        self.log: list[str] = []
         if hint is not None:
             self.hint = hint
 

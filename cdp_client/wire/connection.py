@@ -1,0 +1,148 @@
+"""One websocket shared by every session: a writer, a reader, and the calls in flight."""
+
+from __future__ import annotations
+
+import logging
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+import anyio
+import msgspec
+
+from cdp_client.errors import BrowserClosedError, ProtocolError, TabClosedError, TabCrashedError
+from cdp_client.wire.call import Call
+from cdp_client.wire.codec import (
+    Envelope,
+    Failure,
+    decode_payload,
+    decode_repairing,
+    encode_request,
+)
+from cdp_client.wire.events import Signal
+from cdp_client.wire.session import Session
+from cdp_client.wire.traffic import log, trace
+from cdp_client.wire.transport import Transport
+
+_LARGEST_ID = 2**31 - 1
+_UNKNOWN_SESSION = -32001
+_CLOSED = "The tab or frame was closed."
+
+
+class _Attachment(msgspec.Struct, rename="camel"):
+    session_id: str
+
+
+class Connection:
+    """Matches replies to calls and routes events. The reader never awaits anyone else's code."""
+
+    def __init__(self, transport: Transport, timeout: float) -> None:
+        self.timeout = timeout
+        self.pending: dict[int, Call[Any]] = {}
+        self.root = Session(self, "", None)
+        self.sessions: dict[str, Session] = {"": self.root}
+        self._transport = transport
+        self._last_id = 0
+        self._outbox: deque[bytes] = deque()
+        self._outbox_changed = Signal()
+
+    def write(self, method: str, params: object, session_id: str) -> int:
+        """Queue a request. Only the writer touches the socket, so cancelling cannot tear it."""
+        self._last_id = self._last_id % _LARGEST_ID + 1
+        frame = encode_request(self._last_id, method, params, session_id)
+        if log.isEnabledFor(logging.DEBUG):
+            trace("->", frame, self._last_id, method)
+        self._outbox.append(frame)
+        self._outbox_changed.notify()
+        return self._last_id
+
+    def shielded(self, handler: Callable[..., None], *args: object) -> None:
+        """Run a handler whose failure must not take the connection down."""
+        try:
+            handler(*args)
+        except Exception:
+            log.exception("A message from the browser could not be handled")
+
+    async def _write_forever(self) -> None:
+        try:
+            while True:
+                await self._outbox_changed.until(lambda: self._outbox)
+                await self._transport.send(self._outbox.popleft())
+        except BrowserClosedError as error:
+            self.root.end(error)
+
+    async def _read_forever(self) -> None:
+        try:
+            while True:
+                self.shielded(self._route, await self._transport.receive())
+        except BrowserClosedError as error:
+            self.root.end(error)
+
+    def _route(self, frame: bytes) -> None:
+        try:
+            message = decode_repairing(frame, Envelope)
+        except (msgspec.DecodeError, RecursionError):
+            log.warning("Dropped an unreadable message of %d bytes", len(frame))
+            return
+        call = None if message.id is None else self.pending.pop(message.id, None)
+        if log.isEnabledFor(logging.DEBUG):
+            trace("<-", frame, message.id, call.method if call else message.method)
+        if call is not None:
+            call.finish(_translate(message.error, call) if message.error else message.result)
+        elif message.method and (session := self.sessions.get(message.session_id)):
+            self._track_sessions(session, message)
+            session.dispatch(message.method, message.params)
+            if message.method == "Inspector.targetCrashed":
+                crash = TabCrashedError("The tab crashed.")
+                session.block(crash)
+                session.fail_streams(crash)
+
+    def _track_sessions(self, session: Session, event: Envelope) -> None:
+        """Done in the reader, so that a new session's first event already has a home."""
+        if event.method == "Target.attachedToTarget":
+            child_id = decode_payload(event.params, _Attachment, event.method).session_id
+            self.sessions.setdefault(child_id, Session(self, child_id, session))
+        elif event.method == "Target.detachedFromTarget":
+            child_id = decode_payload(event.params, _Attachment, event.method).session_id
+            if child := self.sessions.get(child_id):
+                child.end(TabClosedError(_CLOSED))
+        elif event.method == "Inspector.targetReloadedAfterCrash":
+            session.block(None)
+
+
+def _translate(failure: Failure, call: Call[Any]) -> ProtocolError | TabClosedError:
+    if failure.code == _UNKNOWN_SESSION:
+        return TabClosedError(_CLOSED)
+    reason = f"{failure.message} ({failure.data})" if failure.data else failure.message
+    return ProtocolError(reason, method=call.method, number=failure.code)
+
+
+@asynccontextmanager
+async def open_connection(transport: Transport, timeout: float) -> AsyncIterator[Connection]:
+    connection = Connection(transport, timeout)
+    failure: BaseException | None = None
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(_run_to_the_end, connection._read_forever, reading := _shield())
+        tasks.start_soon(_run_to_the_end, connection._write_forever, writing := _shield())
+        try:
+            yield connection
+        except BaseException as error:
+            # Raised again outside the task group, which would wrap it in an ExceptionGroup.
+            failure = error
+        finally:
+            connection.root.end(BrowserClosedError("The connection to the browser is closed."))
+            reading.cancel()
+            writing.cancel()
+    if failure is not None:
+        raise failure
+
+
+def _shield() -> anyio.CancelScope:
+    """Keeps the socket served while a cancelled owner cleans up, such as releasing a key."""
+    return anyio.CancelScope(shield=True)
+
+
+async def _run_to_the_end(loop: Callable[[], Any], scope: anyio.CancelScope) -> None:
+    with scope:
+        await loop()

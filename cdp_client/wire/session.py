@@ -1,0 +1,224 @@
+"""One target's share of the connection: its commands and its events."""
+
+from __future__ import annotations
+
+import copy
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import anyio
+import anyio.lowlevel
+import msgspec
+
+from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
+from cdp_client.protocol import Command, Event
+from cdp_client.wire.call import Call
+from cdp_client.wire.codec import decode_payload
+from cdp_client.wire.events import DEFAULT_BUFFER, EventStream
+
+if TYPE_CHECKING:
+    from cdp_client.wire.connection import Connection
+
+R = TypeVar("R")
+E = TypeVar("E", bound=Event)
+Listener = Callable[[str, msgspec.Raw], None]
+
+# The browser process answers these itself, so they work while a renderer is blocked or dead.
+_WITHOUT_RENDERER = (
+    "Browser.",
+    "Fetch.",
+    "Inspector.",
+    "Target.",
+    "Page.bringToFront",
+    "Page.close",
+    "Page.getNavigationHistory",
+    "Page.handleJavaScriptDialog",
+    "Page.navigate",
+    "Page.reload",
+    "Page.stopLoading",
+)
+
+
+class RawEvent(NamedTuple):
+    method: str
+    params: dict[str, Any]
+
+
+def _renewed(error: CdpError) -> CdpError:
+    """A copy, so that callers do not share one traceback."""
+    return copy.copy(error)
+
+
+class Session:
+    """Sends commands to a target, or to the browser itself, and hands out its events."""
+
+    def __init__(self, connection: Connection, session_id: str, parent: Session | None) -> None:
+        self.connection = connection
+        self.id = session_id
+        self.parent = parent
+        self.ended: CdpError | None = None
+        self.blocked: CdpError | None = None
+        # Called when the session ends, is blocked or is unblocked.
+        self.on_change: Callable[[], None] | None = None
+        self._listeners: dict[str, list[Listener]] = {}
+        self._streams: set[EventStream[Any]] = set()
+        self._leases: Counter[str] = Counter()
+        self._enabled_by_user: set[str] = set()
+
+    async def send(self, command: Command[R], *, timeout: float | None = None) -> R:
+        """Send a typed command and return its typed result."""
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        return await self._within(self.start(command), timeout)
+
+    async def send_raw(
+        self, method: str, params: Mapping[str, Any] | None = None, *, timeout: float | None = None
+    ) -> dict[str, Any]:
+        """Send any command by its wire name, with plain JSON in and out."""
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        return await self._within(self._start(method, dict(params or {}), dict), timeout)
+
+    def events(self, *kinds: type[E], buffer: int = DEFAULT_BUFFER) -> EventStream[E]:
+        """Open a stream of these events. Open it before you trigger them."""
+        shapes = {kind.__method__: kind for kind in kinds}
+        return self._stream(
+            list(shapes), lambda method, raw: decode_payload(raw, shapes[method], method), buffer
+        )
+
+    def raw_events(self, *methods: str, buffer: int = DEFAULT_BUFFER) -> EventStream[RawEvent]:
+        """Like `events`, by wire name and with plain JSON."""
+        return self._stream(
+            list(methods),
+            lambda method, raw: RawEvent(method, decode_payload(raw, dict, method)),
+            buffer,
+        )
+
+    def start(self, command: Command[R]) -> Call[R]:
+        """Send now and await later, to pipeline commands. The caller supplies the deadline."""
+        if not isinstance(command, Command):
+            raise InvalidInputError(
+                f"`send` takes a command from cdp_client.protocol, not {type(command).__name__}.",
+                hint="Use `send_raw` to send a command by its name.",
+            )
+        return self._start(command.__method__, command, command.__result__)
+
+    def start_as(self, command: Command[Any], shape: type[R]) -> Call[R]:
+        """Like `start`, decoding only the fields that `shape` has."""
+        return self._start(command.__method__, command, shape)
+
+    def post(self, command: Command[Any]) -> None:
+        """Send and forget; safe in clean-up, as it neither waits nor fails."""
+        if self.ended is None:
+            self.connection.write(command.__method__, command, self.id)
+
+    def listen(
+        self, event: type[Event], shape: type[R], handle: Callable[[R], None]
+    ) -> Callable[[], None]:
+        """Call `handle` inside the reader, where it must not block. Returns the undo."""
+        return self._subscribe(
+            [event.__method__], lambda method, raw: handle(decode_payload(raw, shape, method))
+        )
+
+    @contextmanager
+    def enabled(self, enable: Command[Any], disable: Command[Any]) -> Iterator[None]:
+        """Keep a domain on for a while, and leave it on if anyone else asked for it."""
+        method = enable.__method__
+        self._leases[method] += 1
+        if self._leases[method] == 1 and method not in self._enabled_by_user:
+            self.post(enable)
+        try:
+            yield
+        finally:
+            self._leases[method] -= 1
+            if not self._leases[method] and method not in self._enabled_by_user:
+                self.post(disable)
+
+    def dispatch(self, method: str, params: msgspec.Raw) -> None:
+        for listener in self._listeners.get(method, ()):
+            self.connection.shielded(listener, method, params)
+
+    def block(self, error: CdpError | None) -> None:
+        """Fail every call that needs the renderer with this error, until blocked with None."""
+        self.blocked = error
+        if error is not None:
+            self._fail_calls(error, spare=_WITHOUT_RENDERER)
+        self._announce()
+
+    def end(self, error: CdpError) -> None:
+        if self.ended is not None:
+            return
+        self.ended = error
+        self.connection.sessions.pop(self.id, None)
+        for child in [s for s in self.connection.sessions.values() if s.parent is self]:
+            child.end(error)
+        self._fail_calls(error, spare=())
+        self.fail_streams(error)
+        self._announce()
+
+    def fail_streams(self, error: CdpError) -> None:
+        for stream in self._streams:
+            stream.fail(_renewed(error))
+
+    def raise_if_unusable(self) -> None:
+        if error := self.ended or self.blocked:
+            raise _renewed(error)
+
+    def _announce(self) -> None:
+        if self.on_change is not None:
+            self.connection.shielded(self.on_change)
+
+    def _fail_calls(self, error: CdpError, spare: tuple[str, ...]) -> None:
+        for call in list(self.connection.pending.values()):
+            if call.session is self and not call.method.startswith(spare):
+                call.abandon()
+                self.connection.shielded(call.finish, _renewed(error))
+
+    def _start(self, method: str, params: object, shape: type[R]) -> Call[R]:
+        call = Call(self, method, shape)
+        if self.ended is not None:
+            call.finish(_renewed(self.ended))
+        elif self.blocked is not None and not method.startswith(_WITHOUT_RENDERER):
+            call.finish(_renewed(self.blocked))
+        else:
+            call.id = self.connection.write(method, params, self.id)
+            self.connection.pending[call.id] = call
+        return call
+
+    async def _within(self, call: Call[R], timeout: float | None) -> R:
+        if call.method.endswith(".enable"):
+            self._enabled_by_user.add(call.method)
+        elif call.method.endswith(".disable"):
+            self._enabled_by_user.discard(call.method.replace(".disable", ".enable"))
+        seconds = self.connection.timeout if timeout is None else timeout
+        with anyio.move_on_after(seconds):
+            return await call
+        raise CdpTimeoutError(f"{call.method} got no reply in {seconds:g} s.")
+
+    def _subscribe(self, methods: list[str], listener: Listener) -> Callable[[], None]:
+        # The lists are replaced, never changed, so a listener may unsubscribe during dispatch.
+        for method in methods:
+            self._listeners[method] = [*self._listeners.get(method, ()), listener]
+
+        def unsubscribe() -> None:
+            for method in methods:
+                self._listeners[method] = [x for x in self._listeners[method] if x is not listener]
+
+        return unsubscribe
+
+    def _stream(
+        self, methods: list[str], decode: Callable[[str, msgspec.Raw], R], buffer: int
+    ) -> EventStream[R]:
+        if not methods or buffer < 1:
+            raise InvalidInputError("An event stream needs an event and a buffer of 1 or more.")
+
+        def close() -> None:
+            unsubscribe()
+            self._streams.discard(stream)
+
+        stream = EventStream(decode, buffer, self.connection.timeout, close)
+        unsubscribe = self._subscribe(methods, stream.push)
+        self._streams.add(stream)
+        if self.ended is not None:
+            stream.fail(_renewed(self.ended))
+        return stream
