@@ -1,0 +1,79 @@
+"""What a snapshot is built from: the browser's flat accessibility array, and facts from the DOM.
+
+These hold only the fields that we read, all with defaults, so any browser's reply fits.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import msgspec
+
+
+class AXValue(msgspec.Struct, gc=False, frozen=True):
+    value: Any = None
+
+
+class AXProperty(msgspec.Struct, gc=False):
+    name: str = ""
+    value: AXValue = AXValue()
+
+
+class AXNode(msgspec.Struct, gc=False, rename="camel"):
+    node_id: str = ""
+    ignored: bool = False
+    role: AXValue = AXValue()
+    name: AXValue = AXValue()
+    description: AXValue = AXValue()
+    value: AXValue = AXValue()
+    properties: tuple[AXProperty, ...] = ()
+    parent_id: str | None = None
+    child_ids: tuple[str, ...] = ()
+    backend_id: int = msgspec.field(default=0, name="backendDOMNodeId")
+
+
+class AXTree(msgspec.Struct):
+    nodes: list[AXNode] = []
+
+
+class Record(msgspec.Struct, gc=False, frozen=True):
+    """A row, list item or card, by its first few pieces of text."""
+
+    cells: tuple[str, ...] = ()
+    # Marked up as one, rather than inferred from its like siblings.
+    explicit: bool = False
+
+
+class Facts(msgspec.Struct, gc=False, rename="camel"):
+    """What the DOM knows of an element and the accessibility tree does not."""
+
+    node: int = 0
+    # Changes whenever the element's role or name may have; cheap to compute again.
+    signature: str | None = None
+    # Indexes into `Survey.records`, innermost first.
+    records: tuple[int, ...] = ()
+    # The element's own text is the label of its innermost record.
+    labels_record: bool = False
+    # Equal for like siblings.
+    kin: int = 0
+    inline: bool = False
+    password: bool = False
+    # Its content may be missing from the accessibility tree while it is off screen.
+    lazy: bool = False
+    hint: str = ""
+    states: dict[str, bool | str] = {}
+
+
+class Survey(msgspec.Struct):
+    facts: list[Facts] = []
+    records: list[Record] = []
+    loading: bool = False
+
+
+class Placement(msgspec.Struct):
+    """Nodes that the accessibility tree lacks, and the DOM neighbours that say where they go."""
+
+    nodes: list[AXNode]
+    inside: list[int] = []
+    ancestors: list[int] = []
+    preceding: list[int] = []

@@ -1,0 +1,163 @@
+"""What makes an element the one that was shown: its role, its name and its record."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from cdp_client.model.ax import Facts, Record
+from cdp_client.model.node import Node
+
+Cells = tuple[str, ...]
+
+_DIGITS = re.compile(r"\d+(?:[.,:]\d+)*")
+_LETTER = re.compile(r"[^\W\d_]")
+_WORDS = re.compile(r"[^\W\d_]+")
+_TOGGLE_WORDS = (
+    "play pause resume|start stop pause resume|show hide|more less fewer|expand collapse"
+    "|open close|on off|enable disable|light dark|add remove|edit save done|in out"
+    "|maximize minimize restore|ascending descending|select deselect|connect disconnect"
+)
+_TOGGLES = [set(words.split()) for words in _TOGGLE_WORDS.split("|")]
+
+
+@dataclass(slots=True)
+class Fingerprint:
+    node: int
+    role: str
+    name: str
+    signature: str | None = None
+    # The text of every record around it, innermost first.
+    surroundings: tuple[Cells, ...] = ()
+    # The leading cells that identify its record; more than one where twins need it.
+    record: tuple[Cells, ...] = ()
+    # No other element has this role, name and record.
+    unique: bool = True
+    # Another element differs from it by a number at most, and no record tells them apart.
+    has_lookalike: bool = False
+    has_like_sibling: bool = False
+
+    @property
+    def record_label(self) -> str:
+        return " / ".join(" ".join(cells) for cells in self.record)
+
+    def is_in(self, surroundings: Sequence[Cells]) -> bool:
+        """Whether these records still begin with the labels that identified it."""
+        return all(
+            any(cells[: len(label)] == label for cells in surroundings) for label in self.record
+        )
+
+
+def leading_label(cells: Cells) -> Cells:
+    """The cells up to the first with a letter, since a row number alone names nothing."""
+    first = next((index for index, cell in enumerate(cells) if _LETTER.search(cell)), 0)
+    return cells[: first + 1]
+
+
+def take_fingerprints(
+    nodes: Iterable[Node], facts: dict[int, Facts], records: Sequence[Record]
+) -> list[Fingerprint]:
+    """One fingerprint for each node of a document."""
+    prints = []
+    lookalikes: dict[tuple[str, str], list[Fingerprint]] = defaultdict(list)
+    families: list[tuple[object, object]] = []
+    for node in nodes:
+        fact = facts.get(node.backend_node_id) or Facts()
+        around = [records[index] for index in fact.records]
+        name = node.name or str(node.states.get("hint", ""))
+        if not name and "clickable" in node.states:
+            name = node.text[:100]
+        print_ = Fingerprint(node.backend_node_id, node.role, name, fact.signature)
+        print_.surroundings = tuple(record.cells for record in around)
+        print_.record = _own_record(around[1:] if fact.labels_record else around)
+        prints.append(print_)
+        lookalikes[node.role, _DIGITS.sub("0", name)].append(print_)
+        # "Remove Ada" and "Remove Bo" are like siblings wherever they stand.
+        verb = name.partition(" ")[0] if " " in name and not print_.record else id(print_)
+        families.append(((node.role, fact.kin or id(print_)), (node.role, str(verb))))
+    for group in lookalikes.values():
+        if len(group) > 1:
+            _tell_apart(group)
+    sizes = Counter(key for family in families for key in family)
+    for print_, family in zip(prints, families, strict=True):
+        print_.has_like_sibling = any(sizes[key] > 1 for key in family)
+    return prints
+
+
+def _own_record(around: Sequence[Record]) -> tuple[Cells, ...]:
+    worded = [record for record in around if any(_LETTER.search(cell) for cell in record.cells)]
+    best = [record for record in worded if record.explicit] or worded or around
+    return (leading_label(best[0].cells),) if best else ()
+
+
+def _clue(level: int, length: int | None) -> Callable[[Fingerprint], Cells]:
+    def read(print_: Fingerprint) -> Cells:
+        cells = print_.surroundings[level] if level < len(print_.surroundings) else ()
+        return leading_label(cells) if length is None else cells[:length]
+
+    return read
+
+
+# Tried in order: the label of each record outwards, then more and more cells of the nearest two.
+_CLUES = [_clue(level, None) for level in range(4)]
+_CLUES += [_clue(level, length) for length in range(2, 7) for level in range(2)]
+
+
+def _split(
+    group: list[Fingerprint], key: Callable[[Fingerprint], object]
+) -> list[list[Fingerprint]]:
+    parts = defaultdict(list)
+    for print_ in group:
+        parts[key(print_)].append(print_)
+    return list(parts.values())
+
+
+def _tell_apart(lookalikes: list[Fingerprint]) -> None:
+    """Lengthen records, only as far as it helps, until they differ."""
+    groups = [part for part in _split(lookalikes, lambda p: p.record) if len(part) > 1]
+    for clue in _CLUES:
+        remaining = []
+        for group in groups:
+            parts = _split(group, clue)
+            for print_ in group if len(parts) > 1 else ():
+                if cells := clue(print_):
+                    longer = (label for label in print_.record if cells[: len(label)] != label)
+                    print_.record = (*longer, cells)
+            remaining += [part for part in parts if len(part) > 1]
+        groups = remaining
+    for group in groups:
+        names = Counter(print_.name for print_ in group)
+        for print_ in group:
+            print_.has_lookalike, print_.unique = True, names[print_.name] == 1
+
+
+def may_be_renamed(then: Fingerprint, now: Fingerprint) -> bool:
+    """Whether a new name is this element's new state, rather than another element's name."""
+    if then.has_lookalike or now.has_lookalike:
+        return False
+    if not (then.has_like_sibling or now.has_like_sibling):
+        return True
+    if then.record and then.record[0][0] in then.name and then.record[0][0] in now.name:
+        return True
+    old, new = (_WORDS.findall(name.casefold()) for name in (then.name, now.name))
+    if not old or not new or old == new:
+        return old == new or bool(then.record)
+    if _is_inflection(old[0], new[0]) and (len(old) == 1 or len(new) == 1):
+        return True
+    changed = [(a, b) for a, b in zip(old, new, strict=False) if a != b]
+    return (
+        len(old) == len(new)
+        and len(changed) >= 1
+        and any({*changed[0]} <= words for words in _TOGGLES) | _is_inflection(*changed[0])
+        and all({*pair} <= {"to", "from"} for pair in changed[1:])
+    )
+
+
+def _is_inflection(one: str, other: str) -> bool:
+    """Save and Saving, Copy and Copied, Follow and Unfollow."""
+    short, long = sorted((one, other), key=len)
+    if long == "un" + short:
+        return True
+    return len(short) > 2 and long.startswith(short[:-1]) and long.endswith(("ed", "ing"))

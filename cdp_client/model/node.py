@@ -1,0 +1,68 @@
+"""One line of a snapshot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import msgspec
+
+from cdp_client.model import roles
+from cdp_client.model.text import mention
+
+State = bool | int | float | str
+
+_HANDLES = ("clickable", "editable", "scrollable", "draggable", "focusable")
+
+
+class Node(msgspec.Struct, eq=False):
+    """An element, or a run of text (role `text`, with the words in `name`)."""
+
+    role: str
+    name: str = ""
+    value: str | None = None
+    description: str = ""
+    states: dict[str, State] = {}
+    ref: str | None = None
+    children: list[Node] = []
+    url: str | None = None
+    # The label of the row or card that it is in, or of whatever else tells it from its twins.
+    context: str = ""
+    # The name only repeats the children, so the text form leaves it out.
+    name_is_content: bool = False
+    backend_node_id: int = 0
+
+    @property
+    def is_control(self) -> bool:
+        if self.role in roles.CONTROLS or self.role == "canvas":
+            return True
+        return bool(self.states) and any(state in self.states for state in _HANDLES)
+
+    @property
+    def text(self) -> str:
+        """The words of this node and of everything in it."""
+        words = []
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            if node.name and not node.name_is_content:
+                words.append(node.name)
+            stack.extend(reversed(node.children))
+        return " ".join(words)
+
+    def walk(self) -> Iterator[Node]:
+        """This node and its descendants, in document order."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.children))
+
+    def walk_with_depth(self) -> Iterator[tuple[Node, int]]:
+        stack = [(self, 0)]
+        while stack:
+            node, depth = stack.pop()
+            yield node, depth
+            stack.extend((child, depth + 1) for child in reversed(node.children))
+
+    def __repr__(self) -> str:
+        return f"<{mention(self.role, self.name, self.ref)}>"

@@ -1,0 +1,144 @@
+"""The ref table: which element each ref named when it was shown, and whether it still does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from cdp_client.errors import InvalidRefError, StaleRefError
+from cdp_client.model.fingerprints import Fingerprint, leading_label, may_be_renamed
+from cdp_client.model.text import mention, quote, shorten
+
+_REF = re.compile(r"(?:@|ref=)?(e[1-9][0-9]{0,14})")
+# How many refs of elements that have left a document are kept, to heal or to explain them.
+_DEPARTED_KEPT = 5_000
+
+
+def parse_ref(text: object) -> str:
+    """`e12` from `e12`, `@e12` or `ref=e12`."""
+    if isinstance(text, str) and (match := _REF.fullmatch(text.strip())):
+        return match[1]
+    if text is None:
+        raise InvalidRefError("That node has no ref: it cannot be acted on or scoped to.")
+    raise InvalidRefError(f"{quote(shorten(str(text)))} is not a ref; the form is e12 or @e12.")
+
+
+class RefCounter:
+    """Numbers refs for all tabs, so that none is given out twice."""
+
+    def __init__(self, issued: int = 0, on_issue: Callable[[int], None] | None = None) -> None:
+        self.issued = issued
+        self.on_issue = on_issue
+
+    def next(self) -> str:
+        self.issued += 1
+        if self.on_issue is not None:
+            self.on_issue(self.issued)
+        return f"e{self.issued}"
+
+    def was_issued(self, ref: str) -> bool:
+        return int(ref[1:]) <= self.issued
+
+
+@dataclass(slots=True)
+class Entry:
+    ref: str
+    shown: Fingerprint
+    first_seen: int
+    last_seen: int
+
+    def __str__(self) -> str:
+        return f"{self.ref} ({mention(self.shown.role, self.shown.name)})"
+
+
+def mismatch(then: Fingerprint, now: Fingerprint) -> str | None:
+    """Why one node is no longer the element that it was, if so."""
+    if not then.is_in(now.surroundings):
+        labels = (" ".join(leading_label(cells)) for cells in now.surroundings)
+        place = now.record_label or next(labels, "")
+        here = f"in {shorten(place)!r}" if place else "outside it"
+        return f"was in {shorten(then.record_label)!r}, now {here}"
+    if then.name == now.name:
+        return None
+    # A row or card is named by all its cells, and its label has just been checked.
+    is_the_record = then.record and then.name.startswith(then.record[0][0])
+    if (is_the_record and not then.has_lookalike) or may_be_renamed(then, now):
+        return None
+    return f"is now called {quote(shorten(now.name))}, as another element of its kind could be"
+
+
+@dataclass
+class DocumentRefs:
+    """The refs of one document. They go when it does, so none can reach its successor."""
+
+    counter: RefCounter
+    entries: dict[str, Entry] = field(default_factory=dict)
+    # The elements of the latest look, by node.
+    current: dict[int, Entry] = field(default_factory=dict)
+    _latest: dict[int, Entry] = field(default_factory=dict)
+    _looks: int = 0
+
+    def assign(self, prints: Sequence[Fingerprint]) -> list[str]:
+        """Refs for a whole document's elements: the old one wherever it still holds."""
+        self._looks += 1
+        self.current = {print_.node: self._entry_for(print_) for print_ in prints}
+        self._forget_departed()
+        return [self.current[print_.node].ref for print_ in prints]
+
+    def include(self, print_: Fingerprint) -> str:
+        """A ref for one element, seen by itself and so not known to be unique."""
+        known = self._latest.get(print_.node)
+        if known and known.shown.name == print_.name and known.shown.is_in(print_.surroundings):
+            return known.ref
+        print_.unique, print_.has_lookalike = False, True
+        ref = self._entry_for(print_).ref
+        self._forget_departed()
+        return ref
+
+    def _entry_for(self, print_: Fingerprint) -> Entry:
+        entry = self._latest.get(print_.node)
+        if entry is None or mismatch(entry.shown, print_):
+            entry = Entry(self.counter.next(), print_, self._looks, self._looks)
+            self.entries[entry.ref] = self._latest[print_.node] = entry
+        else:
+            # A label that was once needed stays, or its twin's leaving would loosen the check.
+            if sum(map(len, entry.shown.record)) > sum(map(len, print_.record)):
+                print_.record = entry.shown.record
+            # What had a twin can never be healed with certainty: the twin may be what is left.
+            print_.unique &= entry.shown.unique or print_.record != entry.shown.record
+            entry.shown, entry.last_seen = print_, self._looks
+        return entry
+
+    def _forget_departed(self) -> None:
+        excess = len(self.entries) - len(self.current) - _DEPARTED_KEPT
+        departed = (e for e in self.entries.values() if self.current.get(e.shown.node) is not e)
+        for entry in list(islice(departed, max(excess, 0))):
+            del self.entries[entry.ref]
+            if self._latest.get(entry.shown.node) is entry:
+                del self._latest[entry.shown.node]
+
+    def confirm(self, entry: Entry) -> Fingerprint | None:
+        """After a new look: the entry's node as it is now, or None if it was not seen."""
+        now = self.current.get(entry.shown.node)
+        if now is not None and now is not entry and (reason := mismatch(entry.shown, now.shown)):
+            raise StaleRefError(f"{entry} {reason}.")
+        return now.shown if now else None
+
+    def heal(self, entry: Entry) -> Fingerprint:
+        """After a new look: the one new element that replaced the entry's removed node."""
+        then = entry.shown
+        matches = [
+            other
+            for other in self.current.values()
+            if (other.shown.role, other.shown.name) == (then.role, then.name)
+            and then.is_in(other.shown.surroundings)
+        ]
+        if then.unique and len(matches) == 1:
+            [match] = matches
+            is_new = match.first_seen > entry.last_seen
+            if is_new and bool(then.record) == bool(match.shown.record):
+                return match.shown
+        more = ", and which element replaced it is not certain" if matches else ""
+        raise StaleRefError(f"{entry} was removed from the page{more}.")

@@ -1,0 +1,170 @@
+"""A page as it was seen at one moment, with its text and JSON forms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from cdp_client.errors import InvalidInputError, InvalidRefError
+from cdp_client.model.node import Node, State
+from cdp_client.model.refs import parse_ref
+from cdp_client.model.render import render_lines
+from cdp_client.model.text import decode_text, printable, squash
+from cdp_client.model.urls import redact_url
+
+FORMAT_VERSION = 1
+
+
+class _StoredNode(msgspec.Struct, omit_defaults=True):
+    depth: int
+    role: str
+    name: str = ""
+    value: str | None = None
+    description: str = ""
+    states: dict[str, State] = {}
+    ref: str | None = None
+    url: str | None = None
+    context: str = ""
+    name_is_content: bool = False
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class _Stored(_Versioned):
+    """Flat, so that no reader meets a recursion limit."""
+
+    url: str
+    title: str
+    nodes: list[_StoredNode]
+    interactive: bool = False
+    urls: bool = False
+
+
+_SHARED_FIELDS = _StoredNode.__struct_fields__[1:]
+_WORD = re.compile(r"[a-z][a-z-]*")
+_SAVE_AGAIN = "Give the output of `snapshot.to_json()` or `cdp snapshot --json`."
+
+
+class Snapshot:
+    """`str()` gives the YAML text; `snapshot[ref]` and `find` give nodes."""
+
+    def __init__(
+        self, url: str, title: str, root: Node, *, interactive: bool = False, urls: bool = False
+    ) -> None:
+        self.url = url
+        self.title = title
+        self.root = root
+        self.interactive = interactive
+        self.urls = urls
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Every node below the root, in document order."""
+        return list(self.root.walk())[1:]
+
+    @cached_property
+    def _by_ref(self) -> dict[str, Node]:
+        return {node.ref: node for node in self.nodes if node.ref}
+
+    def __getitem__(self, ref: str) -> Node:
+        if node := self._by_ref.get(parse_ref(ref)):
+            return node
+        raise InvalidRefError(f"{parse_ref(ref)} is not in this snapshot.")
+
+    def __contains__(self, ref: object) -> bool:
+        return isinstance(ref, str) and ref.removeprefix("@") in self._by_ref
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes)
+
+    def find(
+        self,
+        role: str | None = None,
+        name: str | re.Pattern[str] | None = None,
+        *,
+        exact: bool = True,
+    ) -> list[Node]:
+        """The nodes with this role and name. `exact=False` matches any part, in any case."""
+
+        def named(node: Node) -> bool:
+            if name is None:
+                return True
+            if isinstance(name, re.Pattern):
+                return name.search(node.name) is not None
+            if exact:
+                return squash(name) == squash(node.name)
+            return squash(name).casefold() in squash(node.name).casefold()
+
+        role = "img" if role == "image" else role
+        return [node for node in self.nodes if role in (None, node.role) and named(node)]
+
+    @property
+    def header(self) -> str:
+        title = f"{printable(self.title)} - " if self.title.strip() else ""
+        url = printable(redact_url(self.url))
+        return f"# {title}{url[:500]}{'…' * (len(url) > 500)}"
+
+    def __str__(self) -> str:
+        lines = render_lines(self.root.children, urls=self.urls, context=self.interactive)
+        body = "\n".join(text for _, text in lines)
+        return f"{self.header}\n{body or '[]'}"
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {printable(redact_url(self.url))}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        nodes = []
+        for node, depth in self.root.walk_with_depth():
+            stored = _StoredNode(depth, *(getattr(node, field) for field in _SHARED_FIELDS))
+            stored.url = stored.url and redact_url(stored.url)
+            nodes.append(stored)
+        url = redact_url(self.url)
+        whole = _Stored(FORMAT_VERSION, url, self.title, nodes, self.interactive, self.urls)
+        return msgspec.to_builtins(whole)  # type: ignore[no-any-return]
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self.to_dict()).decode()
+
+    @classmethod
+    def from_json(cls, data: str | bytes) -> Snapshot:
+        """Load what `to_json` wrote, also after an editor or a shell changed its encoding."""
+        try:
+            text = decode_text(data)
+            version = msgspec.json.decode(text, type=_Versioned).version
+            if version != FORMAT_VERSION:
+                raise InvalidInputError(
+                    f"The snapshot has format version {version}; this release reads "
+                    f"{FORMAT_VERSION}.",
+                    hint="Upgrade ax-cdp-client.",
+                )
+            stored = msgspec.json.decode(text, type=_Stored)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise InvalidInputError(f"Not a snapshot: {error}", hint=_SAVE_AGAIN) from None
+        root = _rebuild(stored.nodes)
+        return cls(stored.url, stored.title, root, interactive=stored.interactive, urls=stored.urls)
+
+
+def _rebuild(stored: list[_StoredNode]) -> Node:
+    path: list[Node] = []
+    for index, item in enumerate(stored):
+        fits = 1 <= item.depth <= len(path) if index else item.depth == 0
+        words = all(_WORD.fullmatch(word) for word in (item.role, *item.states))
+        if not fits or not words or not re.fullmatch(r"e\d+", item.ref or "e1"):
+            raise InvalidInputError(
+                f"Not a snapshot: a wrong depth, role, state or ref at `$.nodes[{index}]`",
+                hint=_SAVE_AGAIN,
+            )
+        node = Node(**{field: getattr(item, field) for field in _SHARED_FIELDS})
+        del path[item.depth :]
+        if path:
+            path[-1].children.append(node)
+        path.append(node)
+    if not path:
+        raise InvalidInputError("Not a snapshot: `$.nodes` is empty", hint=_SAVE_AGAIN)
+    return path[0]

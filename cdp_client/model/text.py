@@ -1,0 +1,49 @@
+"""Page text made safe to show: on one line, quoted, and free of control characters."""
+
+from __future__ import annotations
+
+import json
+import re
+
+# Controls, line separators, direction overrides, surrogates and non-characters.
+_UNSAFE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_NEEDS_ESCAPES = re.compile(f'["\\\\]|\\[ref=|{_UNSAFE.pattern}')
+
+
+def _escape(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}"
+
+
+def squash(text: str) -> str:
+    """Collapse runs of white space and trim the ends."""
+    return " ".join(text.split())
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return _UNSAFE.sub(_escape, squash(text))
+
+
+def quote(text: str) -> str:
+    """A double-quoted string, valid as JSON and as YAML, that cannot pose as a ref."""
+    if not _NEEDS_ESCAPES.search(text):
+        return f'"{text}"'
+    quoted = _UNSAFE.sub(_escape, json.dumps(text, ensure_ascii=False))
+    return quoted.replace("[ref=", "\\u005bref=")
+
+
+def shorten(text: str, limit: int = 80) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def mention(role: str, name: str = "", ref: str | None = None) -> str:
+    """An element as messages name it: `button "Save" [ref=e4]`."""
+    return role + (f" {quote(shorten(name))}" if name else "") + (f" [ref={ref}]" if ref else "")
+
+
+def decode_text(data: str | bytes) -> str:
+    """A file's text as people save it: UTF-8, -16 or -32, with or without a byte-order mark."""
+    text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+    return text.removeprefix("\ufeff")

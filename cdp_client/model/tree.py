@@ -1,0 +1,258 @@
+"""Rebuild one document's tree from the flat accessibility array, in linear time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from cdp_client.model import roles
+from cdp_client.model.ax import AXNode, Facts
+from cdp_client.model.node import Node
+from cdp_client.model.states import read_states, read_value
+from cdp_client.model.text import squash
+
+# A piece of a sentence, a finished node, or None for the edge of a block.
+_Piece = str | Node | None
+
+_CONTENT_AS_NAME = 100
+
+
+@dataclass(slots=True)
+class _Open:
+    """A node whose children are still being read. Its pieces begin at `start`."""
+
+    ax: AXNode
+    children: Iterator[str]
+    start: int
+    node: Node | None
+    is_block: bool
+    in_editor: bool
+
+
+def build_tree(nodes: Sequence[AXNode], facts: Mapping[int, Facts] | None = None) -> Node:
+    """The document node. The array may be in any order and hold duplicates or cycles."""
+    facts = facts or {}
+    unvisited = {node.node_id: node for node in nodes if node.role.value != "InlineTextBox"}
+    top = _find_top(unvisited)
+    if top is None:
+        return Node("document")
+    del unvisited[top.node_id]
+    root = Node("document", squash(str(top.name.value or "")), backend_node_id=top.backend_id)
+    pieces: list[_Piece] = []
+    stack = [_Open(top, iter(top.child_ids), 0, None, True, False)]
+    while stack:
+        parent = stack[-1]
+        child_id = next(parent.children, None)
+        if child_id is None:
+            _close(stack.pop(), pieces, facts)
+        elif (ax := unvisited.pop(child_id, None)) is not None:
+            if ax.role.value in ("StaticText", "LineBreak", "ListMarker"):
+                pieces.append(_words(ax))
+            else:
+                stack.append(_open(ax, parent.in_editor, pieces, facts, unvisited))
+    root.children = _merge(pieces)
+    return root
+
+
+def _find_top(nodes: Mapping[str, AXNode]) -> AXNode | None:
+    for node in nodes.values():
+        if node.role.value == "RootWebArea" and node.parent_id not in nodes:
+            return node
+    children = {child for node in nodes.values() for child in node.child_ids}
+    orphans = (node for node in nodes.values() if node.node_id not in children)
+    return next(orphans, next(iter(nodes.values()), None))
+
+
+def _words(ax: AXNode) -> str:
+    text = "" if ax.ignored else str(ax.name.value or "")
+    # A list item already says what its bullet does; a number says more.
+    is_bullet = ax.role.value == "ListMarker" and not any(c.isalnum() for c in text)
+    return "" if is_bullet else text
+
+
+def _open(
+    ax: AXNode,
+    in_editor: bool,
+    pieces: list[_Piece],
+    facts: Mapping[int, Facts],
+    unvisited: Mapping[str, AXNode],
+) -> _Open:
+    fact = facts.get(ax.backend_id)
+    node = None if ax.ignored else describe(ax, fact, in_editor)
+    role = node.role if node else "generic"
+    editable = [p.value.value for p in ax.properties if p.name == "editable"]
+    is_plain_field = editable == ["plaintext"] and not in_editor
+    child_ids = () if ax.role.value in roles.OPAQUE or is_plain_field else ax.child_ids
+    is_block = not (
+        role in roles.INLINE
+        or (fact is not None and fact.inline)
+        or ax.role.value == "Abbr"
+        or (ax.ignored and _is_hidden_or_generated(ax, unvisited))
+    )
+    if node is not None and _is_wrapper(node, ax):
+        node = None
+    if node is None and is_block:
+        pieces.append(None)
+    return _Open(ax, iter(child_ids), len(pieces), node, is_block, in_editor or bool(editable))
+
+
+def _is_hidden_or_generated(ax: AXNode, nodes: Mapping[str, AXNode]) -> bool:
+    """Neither something empty nor a ::before or ::after breaks a sentence."""
+    if len(ax.child_ids) > 1:
+        return False
+    child = nodes.get(ax.child_ids[0]) if ax.child_ids else None
+    return child is None or not child.backend_id
+
+
+def describe(ax: AXNode, fact: Facts | None = None, in_editor: bool = False) -> Node:
+    """One node by itself, without children."""
+    browser_role = str(ax.role.value or "")
+    role = roles.aria_role(browser_role)
+    # Layout tables and labels are "named" after all that they hold.
+    is_furniture = role == "generic" and browser_role not in ("generic", "Abbr")
+    node = Node(role, "" if is_furniture else squash(str(ax.name.value or "")))
+    node.backend_node_id = ax.backend_id
+    if ax.properties:
+        node.states = read_states(ax, role, in_editor)
+        if role in roles.CONTROLS:
+            node.url = next((str(p.value.value) for p in ax.properties if p.name == "url"), None)
+    if ax.value.value is not None or ax.properties:
+        node.value = read_value(ax, role, fact)
+    if ax.description.value and (description := squash(str(ax.description.value))) != node.name:
+        node.description = description
+    if fact is not None and fact.states:
+        node.states.update(fact.states)
+        if node.states.pop("canvas", False) and role == "generic":
+            node.role = "canvas"
+        if "clickable" in node.states or "scrollable" in node.states:
+            node.states.pop("focusable", None)
+        if role in roles.CONTROLS:
+            node.states.pop("clickable", None)
+    if role == "deletion":
+        node.states.pop("struck", None)
+    return node
+
+
+def _is_wrapper(node: Node, ax: AXNode) -> bool:
+    if ax.role.value == "Abbr":
+        return not node.states
+    if node.name or node.states:
+        return False
+    return node.role in roles.WRAPPERS or node.role in roles.INLINE
+
+
+def _close(done: _Open, pieces: list[_Piece], facts: Mapping[int, Facts]) -> None:
+    node = done.node
+    if node is None:
+        if done.is_block:
+            pieces.append(None)
+        return
+    node.children = _merge(pieces[done.start :])
+    del pieces[done.start :]
+    _drop_repeats(node)
+    fact = facts.get(node.backend_node_id)
+    if fact is not None and fact.hint and node.is_control and not _says_something(node):
+        node.states["hint"] = fact.hint
+    is_empty = not (node.name or node.children or node.states or node.value)
+    is_noise = is_empty and node.role in ("paragraph", "list", "listitem", "status", "alert")
+    pieces.append(None if is_noise else node)
+
+
+def _says_something(node: Node) -> bool:
+    return any(c.isalnum() for c in node.name) or bool(node.children or node.description)
+
+
+def _merge(pieces: Sequence[_Piece]) -> list[Node]:
+    """Join neighbouring words into text nodes."""
+    merged: list[Node] = []
+    run: list[str] = []
+    for piece in (*pieces, None):
+        if isinstance(piece, str):
+            run.append(piece)
+            continue
+        if run:
+            if text := _tidy("".join(run)):
+                merged.append(Node("text", text))
+            run.clear()
+        if piece is not None:
+            merged.append(piece)
+    return _without_labels(merged) if len(merged) > 1 else merged
+
+
+def _tidy(text: str) -> str:
+    """A line break is only left in preformatted text or by <br>, where layout has meaning."""
+    if "\n" not in text.strip():
+        return squash(text)
+    return "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
+
+
+def _without_labels(nodes: list[Node]) -> list[Node]:
+    """Drop text that is just the name of the field beside it."""
+    labels = set()
+    for index, node in enumerate(nodes):
+        if node.role in roles.FIELDS and node.name:
+            for beside in (index - 1, index + 1):
+                text = nodes[beside] if 0 <= beside < len(nodes) else None
+                if text is not None and text.role == "text" and text.name == node.name:
+                    labels.add(beside)
+                    break
+    return [node for index, node in enumerate(nodes) if index not in labels] if labels else nodes
+
+
+def _drop_repeats(node: Node) -> None:
+    """Say each thing once: as the name, as the value or as children."""
+    children = node.children
+    if not children:
+        return
+    only_text = all(child.role == "text" for child in children)
+    if only_text and not node.name and node.role == "generic" and "clickable" in node.states:
+        words = " ".join(child.name for child in children)
+        if len(words) <= _CONTENT_AS_NAME:
+            node.name, node.children = squash(words), []
+    elif node.value and _spells(children, node.value):
+        if not any(inner.is_control for child in children for inner in child.walk()):
+            node.children = []
+        elif "editable" in node.states or node.role == "textbox":
+            node.value = None
+    elif node.name and _spells(children, node.name):
+        kept = _more_than_words(children)
+        if not kept and (only_text or node.role not in ("row", "table", "list")):
+            node.children = []
+        elif node.role in roles.NAMED_BY_CONTENT:
+            node.name_is_content = True
+        elif node.role == "heading" or node.role in roles.CONTROLS:
+            node.children = kept
+
+
+def _spells(children: list[Node], text: str) -> bool:
+    """Whether the children's words are exactly this text. Stops at the first difference."""
+    letters = "".join(text.split())
+    at = 0
+    stack = children[::-1]
+    while stack:
+        node = stack.pop()
+        if words := node.name or node.value:
+            piece = "".join(words.split())
+            if not letters.startswith(piece, at):
+                return False
+            at += len(piece)
+            if node.name_is_content:
+                continue
+            if any(child.role == "text" for child in node.children):
+                return False
+        else:
+            stack.extend(reversed(node.children))
+    return at == len(letters)
+
+
+def _more_than_words(children: list[Node]) -> list[Node]:
+    """The outermost descendants that a name cannot stand in for."""
+    kept = []
+    stack = children[::-1]
+    while stack:
+        node = stack.pop()
+        if node.is_control or node.role in ("deletion", "heading", "iframe") or node.states:
+            kept.append(node)
+        else:
+            stack.extend(reversed(node.children))
+    return kept
