@@ -1,0 +1,102 @@
+"""Drive Chromium, CEF and Electron through the accessibility tree, over raw CDP."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cdp_client.browser import Browser, connect, launch
+    from cdp_client.errors import (
+        AccessDeniedError,
+        BrowserClosedError,
+        BrowserNotFoundError,
+        BrowserTooOldError,
+        CdpError,
+        CdpTimeoutError,
+        DialogOpenError,
+        EvaluationError,
+        EventOverflowError,
+        InvalidInputError,
+        InvalidRefError,
+        LaunchError,
+        NavigationError,
+        NoBrowserError,
+        NotActionableError,
+        NotCdpEndpointError,
+        NothingListeningError,
+        ProtocolError,
+        SchemaMismatchError,
+        StaleRefError,
+        TabBlockedError,
+        TabClosedError,
+        TabCrashedError,
+        TabNotFoundError,
+        UnsupportedError,
+    )
+    from cdp_client.locator import Element, Locator
+    from cdp_client.model.node import Node
+    from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
+    from cdp_client.model.snapshot import Snapshot
+    from cdp_client.page import Page
+    from cdp_client.wire.events import EventStream
+    from cdp_client.wire.session import Session
+
+__all__ = [
+    "AccessDeniedError",
+    "ActionResult",
+    "Browser",
+    "BrowserClosedError",
+    "BrowserNotFoundError",
+    "BrowserTooOldError",
+    "CdpError",
+    "CdpTimeoutError",
+    "Dialog",
+    "DialogOpenError",
+    "Download",
+    "Element",
+    "EvaluationError",
+    "EventOverflowError",
+    "EventStream",
+    "InvalidInputError",
+    "InvalidRefError",
+    "LaunchError",
+    "Locator",
+    "Navigation",
+    "NavigationError",
+    "NoBrowserError",
+    "Node",
+    "NotActionableError",
+    "NotCdpEndpointError",
+    "NothingListeningError",
+    "Page",
+    "ProtocolError",
+    "SchemaMismatchError",
+    "Session",
+    "Snapshot",
+    "StaleRefError",
+    "TabBlockedError",
+    "TabClosedError",
+    "TabCrashedError",
+    "TabInfo",
+    "TabNotFoundError",
+    "UnsupportedError",
+    "connect",
+    "launch",
+]
+
+# Searched in order, lightest first: the CLI starts without the cost of the rest.
+_HOMES = ("errors", "model.results", "model.snapshot", "wire.session", "locator", "browser")
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("ax-cdp-client")
+    if name in __all__:
+        for home in _HOMES:
+            if value := getattr(import_module(f"{__name__}.{home}"), name, None):
+                globals()[name] = value
+                return value
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

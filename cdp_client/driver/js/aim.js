@@ -1,0 +1,184 @@
+// Whether an element can take the pointer, where it is, and which points belong to it.
+
+const MOVES = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|padding|width|height|offset/i;
+
+const isDisabled = (element) =>
+  !!closest(element, CONTROL)?.matches(":disabled") ||
+  !!closest(element, "button:disabled") ||
+  element.matches(":disabled") ||
+  closest(element, "[aria-disabled]")?.getAttribute("aria-disabled") === "true";
+
+const corners = ({ left, top, right, bottom }) => [left, top, right, top, right, bottom, left, bottom];
+
+function rectsOf(element) {
+  if (element.localName === "area") return imageOfArea(element) ? [areaRect(element)] : [];
+  const sized = (rects) => [...rects].filter((rect) => rect.width > 0 && rect.height > 0);
+  const own = sized(element.getClientRects());
+  if (own.length) return own;
+  // It has no box of its own, or its content is floated or positioned out of it.
+  if (getComputedStyle(element).overflow !== "visible") return [];
+  return take(descendants(element), 40).flatMap((node) => {
+    if (isElement(node)) return isShown(node) ? sized(node.getClientRects()) : [];
+    const range = new Range();
+    range.selectNodeContents(node);
+    return sized(range.getClientRects());
+  });
+}
+
+const imageOfArea = (area) =>
+  [...document.images].find((image) => image.useMap === `#${area.closest("map")?.name}`);
+
+function areaRect(area) {
+  const image = imageOfArea(area).getBoundingClientRect();
+  let numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (area.shape.startsWith("circ")) {
+    const [x, y, radius] = numbers;
+    numbers = [x - radius, y - radius, x + radius, y + radius];
+  }
+  if (numbers.length < 4) return image;
+  const [xs, ys] = [0, 1].map((axis) => numbers.filter((_, index) => index % 2 === axis));
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(image.x + x, image.y + y, Math.max(...xs) - x, Math.max(...ys) - y);
+}
+
+const isVisible = (element) =>
+  isShown((element.localName === "area" && imageOfArea(element)) || element) && rectsOf(element).length > 0;
+
+// What a person would press: a styled control hides its input and shows only the label.
+function surfaceOf(element, preferLabel) {
+  const label = labelsOf(element).find(isVisible);
+  if (!label || !element.matches("input:is([type=checkbox],[type=radio],[type=file])")) return element;
+  const box = element.getBoundingClientRect();
+  const isTucked = box.width <= 2 || box.height <= 2 || box.right + scrollX <= 0 || box.bottom + scrollY <= 0;
+  return preferLabel || isTucked || !isVisible(element) ? label : element;
+}
+
+// "finite" or "endless" for a running animation, "scripted" for styles that a script may be moving.
+function signOfMotion(element) {
+  let sign = null;
+  for (const up of lineage(element)) {
+    for (const animation of up.getAnimations()) {
+      const { effect, playState, timeline } = animation;
+      if (playState !== "running" || timeline !== document.timeline) continue;
+      const properties = effect.getKeyframes().flatMap(Object.keys);
+      if (!properties.some((name) => MOVES.test(name) && !/^(offset|computedOffset)$|color/i.test(name))) continue;
+      if (effect.getComputedTiming().endTime - animation.currentTime < 5000) return "finite";
+      sign = "endless";
+    }
+    if (MOVES.test(up.getAttribute("style") ?? "")) sign ??= "scripted";
+  }
+  return sign;
+}
+
+// The part of the viewport that the element's scrollers let it show through.
+function windowsOf(element) {
+  const { offsetLeft, offsetTop, width, height } = visualViewport;
+  const screen = window === top ? [offsetLeft, offsetTop, width, height] : [0, 0, innerWidth, innerHeight];
+  let [left, upper, right, lower] = [screen[0], screen[1], screen[0] + screen[2], screen[1] + screen[3]];
+  for (const up of lineage(element).slice(1, -2)) {
+    const { overflow, display } = getComputedStyle(up);
+    if (overflow === "visible" || display === "contents") continue;
+    const box = up.getBoundingClientRect();
+    [left, upper] = [Math.max(left, box.left), Math.max(upper, box.top)];
+    [right, lower] = [Math.min(right, box.right), Math.min(lower, box.bottom)];
+  }
+  return [[left, upper, right - left, lower - upper], screen];
+}
+
+api.readiness = (element, { needsEnabled, preferLabel }) => {
+  if (!element.isConnected) return { problem: "detached" };
+  const surface = surfaceOf(element, preferLabel);
+  if (!isVisible(surface)) return { problem: "not visible" };
+  if (needsEnabled && isDisabled(element)) return { problem: "disabled" };
+  const scrolled = surface.localName === "area" ? imageOfArea(surface) : surface;
+  const hasBox = surface === scrolled && hasArea(surface);
+  const boxed = hasBox ? surface : lineage(scrolled).find((up) => up.getClientRects().length);
+  return { surface, boxed, pieces: hasBox ? surface.getClientRects().length : 0, motion: signOfMotion(surface) };
+};
+
+api.measure = (surface) => ({
+  quads: rectsOf(surface).slice(0, 20).map(corners),
+  windows: windowsOf(surface),
+  size: [innerWidth, innerHeight],
+});
+
+api.scrollTo = (element, block) => element.scrollIntoView({ block, inline: block, behavior: "instant" });
+
+// A hidden frame gets no animation frames, hence the timer.
+const nextFrame = () =>
+  new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, 100);
+  });
+
+// Whether it stays put over a few frames. Growing and shrinking around one centre is no motion.
+api.isStill = async (element, tolerateSway) => {
+  const look = () => {
+    const { x, y, width, height } = rectsOf(element)[0] ?? new DOMRect();
+    return { x: x + width / 2, y: y + height / 2, size: Math.min(width, height) };
+  };
+  const [first, start] = [look(), performance.now()];
+  for (let frames = 0; frames < 2 || performance.now() - start < 40; frames++) {
+    await nextFrame();
+    const now = look();
+    if (Math.hypot(now.x - first.x, now.y - first.y) > (tolerateSway ? first.size / 4 : 0.1)) return false;
+  }
+  return true;
+};
+
+const isOwnControl = (element) =>
+  element.matches(`${CONTROL},iframe,[onclick]`) || clickables.has(element) || !!(element.localName === "label" && element.control);
+
+// What would take an event at `hit` in place of the element; null if nothing would.
+function interceptor(element, hit, allowNested) {
+  if (!hit) return document.documentElement;
+  const line = lineage(hit);
+  const owners = [element, ...labelsOf(element)];
+  const depth = line.findIndex((up) => owners.includes(up));
+  if (depth < 0) {
+    // Text and icons in a control often let the pointer through to it.
+    const isPassedTo = !element.matches(CONTROL) && hit === closest(element, CONTROL);
+    // Slotted text is reported as its host.
+    const isSlotted = element.getRootNode().host === hit && slotsTextOf(element, hit);
+    return isPassedTo || isSlotted ? null : hit;
+  }
+  const nested = line.slice(0, depth).findLast((inner) => isOwnControl(inner) && !owners.includes(inner));
+  if (!nested || allowNested || nested === element.control) return null;
+  // A wrapper around a single control, or a component around its own, is that control.
+  const isSameThing =
+    textOf(nested, 200) === textOf(element, 200) &&
+    take(descendants(element), 200).filter((node) => isElement(node) && node.matches(CONTROL) && !isWithin(node, nested)).length === 0;
+  return isSameThing ? null : nested;
+}
+
+const slotsTextOf = (element, host) =>
+  getComputedStyle(element).pointerEvents !== "none" &&
+  [...element.querySelectorAll("slot")].some((slot) => slot.assignedNodes().some((node) => isText(node) && node.parentNode === host));
+
+// The indexes of up to `most` points that reach the element, else what is in the way.
+api.hitTest = (element, points, { most, allowNested }) => {
+  const reaching = [];
+  let obstacle = null;
+  for (const [index, [x, y]] of points.entries()) {
+    const hit = elementAt(x, y);
+    const other = interceptor(element, hit, allowNested);
+    if (other) obstacle ??= hit && other;
+    else if (reaching.push(index) >= most) break;
+  }
+  if (reaching.length || !obstacle) return { reaching };
+  return { reaching, obstacle: sketch(obstacle), obstacleNode: obstacle, nested: isWithin(obstacle, element), passesThrough: getComputedStyle(element).pointerEvents === "none" };
+};
+
+// Where a frame's owner shows it, for parents in which the browser's own figures may be off.
+api.contentQuad = (owner) => {
+  const box = owner.getBoundingClientRect();
+  const style = getComputedStyle(owner);
+  const [across, down] = [box.width / owner.offsetWidth, box.height / owner.offsetHeight];
+  const inset = (side) => parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`]);
+  return corners({
+    left: box.left + inset("Left") * across,
+    right: box.right - inset("Right") * across,
+    top: box.top + inset("Top") * down,
+    bottom: box.bottom - inset("Bottom") * down,
+  });
+};

@@ -1,0 +1,136 @@
+// The tree as it is rendered: through slots, and through open and closed shadow roots.
+
+const closedRoots = new WeakMap();
+// Their shadow roots are the browser's own, and touching those can crash it.
+const BUILT_IN_HOSTS = /^(input|select|textarea|details|video|audio|option|optgroup|img|use)$/;
+const UNRENDERED = /^(script|style|template|noscript|head|title|meta|link)$/;
+
+const CONTROL_ROLES =
+  "button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton " +
+  "tab menuitem menuitemcheckbox menuitemradio treeitem";
+const withRoles = (roles) => roles.replace(/\S+/g, "[role~=$&]").replaceAll(" ", ",");
+const EDITABLE = "[contenteditable]:not([contenteditable=false])";
+const CONTROL = `a[href],area[href],button,input,select,textarea,summary,option,${EDITABLE},${withRoles(CONTROL_ROLES)}`;
+
+const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+const isText = (node) => node.nodeType === Node.TEXT_NODE;
+const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+const shadowOf = (node) => node.shadowRoot ?? closedRoots.get(node) ?? null;
+const firstClass = (element) => element.classList[0] ?? "";
+
+function noteClosedRoots(node) {
+  for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
+    if (!BUILT_IN_HOSTS.test(root.host.localName)) closedRoots.set(root.host, root);
+  }
+}
+
+function childrenOf(node) {
+  const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+  if (assigned.length) return assigned;
+  const children = [];
+  for (let child = (shadowOf(node) ?? node).firstChild; child; child = child.nextSibling) {
+    children.push(child);
+  }
+  return children;
+}
+
+function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!parent || !isElement(parent)) return null;
+  if (node.assignedSlot) return node.assignedSlot;
+  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
+  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+// The node, then each ancestor.
+function lineage(node) {
+  const line = [];
+  for (; node; node = parentOf(node)) line.push(node);
+  return line;
+}
+
+const closest = (node, selector) => lineage(node).find((up) => up.matches?.(selector)) ?? null;
+const isWithin = (node, ancestor) => lineage(node).includes(ancestor);
+
+// Descendants in document order, without entering the elements that `skip` picks.
+function* descendants(root, skip = () => false) {
+  const stack = childrenOf(root).reverse();
+  while (stack.length) {
+    const node = stack.pop();
+    if (isElement(node) && (UNRENDERED.test(node.localName) || skip(node))) continue;
+    yield node;
+    const children = childrenOf(node);
+    for (let index = children.length; index--; ) stack.push(children[index]);
+  }
+}
+
+// A document or element, and every shadow root below it.
+function rootsIn(scope) {
+  const roots = [scope];
+  if (shadowOf(scope)) roots.push(shadowOf(scope));
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      if (shadowOf(element)) roots.push(shadowOf(element));
+    }
+  }
+  return roots;
+}
+
+const queryAll = (scope, selector) =>
+  rootsIn(scope).flatMap((root) => [...root.querySelectorAll(selector)]);
+
+function isRendered(element) {
+  if (element.checkVisibility()) return true;
+  const parent = parentOf(element);
+  return getComputedStyle(element).display === "contents" && !!parent && isRendered(parent);
+}
+
+const isShown = (element) =>
+  isRendered(element) && getComputedStyle(element).visibility === "visible";
+
+function textOf(root, limit = Infinity, skip = (element) => !isRendered(element)) {
+  let text = "";
+  for (const node of descendants(root, skip)) {
+    if (isText(node)) text += node.data;
+    else if (node.localName === "br") text += " ";
+    else if (isElement(node)) text += node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? "";
+    if (text.length > limit && (text = text.replace(/\s+/g, " ")).length > limit) break;
+  }
+  return squash(text);
+}
+
+function elementAt(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)); hit = inner) {
+    if (inner === hit || inner.getRootNode() !== shadowOf(hit)) break;
+  }
+  return hit;
+}
+
+const referencedBy = (element, attribute) =>
+  (element.getAttribute(attribute) ?? "")
+    .split(/\s+/)
+    .map((id) => id && element.getRootNode().getElementById?.(id))
+    .filter(Boolean);
+
+const labelsOf = (element) => (element.localName === "form" ? [] : [...(element.labels ?? [])]);
+
+// An element as an error names it: <div id="cover"> "We use cookies".
+function sketch(element) {
+  const attribute = ["id", "role", "class"].find((name) => element.getAttribute(name));
+  const detail = attribute ? ` ${attribute}="${element.getAttribute(attribute).slice(0, 40)}"` : "";
+  const isPage = element === document.body || element === document.documentElement;
+  const text = isPage ? "" : textOf(element, 60).slice(0, 60);
+  return `<${element.localName}${detail}>${text && ` "${text}"`}`;
+}
+
+// How many nodes a script can reach. The browser counts more where a root is closed to us.
+api.census = () => {
+  let count = 1;
+  for (const root of document.documentElement ? rootsIn(document.documentElement) : []) {
+    const walker = document.createTreeWalker(root, ~NodeFilter.SHOW_PROCESSING_INSTRUCTION);
+    while (walker.nextNode()) count++;
+  }
+  return count;
+};

@@ -1,0 +1,58 @@
+// Judges each event of our click as it arrives, and swallows those bound for another element.
+
+const PRESSES = ["pointerdown", "mousedown"];
+const RELEASES = ["pointerup", "mouseup"];
+const CLICKS = ["click", "auxclick", "dblclick", "contextmenu"];
+// Should our client die, the page must not stay deaf to its user.
+const LONGEST_WATCH_MS = 10_000;
+
+const STATE_ATTRIBUTES = ["aria-expanded", "aria-checked", "aria-selected", "aria-pressed", "data-state"];
+const stateMark = (element) => STATE_ATTRIBUTES.map((name) => element.getAttribute(name)).join();
+
+let guard = null;
+
+// With no element, this document is above the target's frame and should get no event at all.
+api.arm = (element, lastEvent) => {
+  guard?.stop();
+  const verdict = { pressed: false, completed: false };
+  const before = element && stateMark(element);
+  const watching = new AbortController();
+  let announce;
+  const stop = () => {
+    watching.abort();
+    if (verdict.pressed && !verdict.completed) {
+      const opensPopup = element.matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]");
+      verdict.reacted = opensPopup || !element.isConnected || !isVisible(element) || isDisabled(element) || stateMark(element) !== before;
+    }
+    announce(verdict);
+    return verdict;
+  };
+  const judge = (event) => {
+    if (!event.isTrusted) return;
+    const [target] = event.composedPath();
+    // The path stops at a closed root, so look inside it ourselves.
+    const hit = closedRoots.has(target) ? elementAt(event.clientX, event.clientY) : target;
+    const other = element ? interceptor(element, hit, verdict.pressed) : hit;
+    if (!other && !(verdict.obstacle && !verdict.pressed)) {
+      verdict.pressed = true;
+      if (event.type !== lastEvent) return;
+      verdict.completed = true;
+      verdict.downloads = !!closest(hit, "a[download]");
+      stop();
+    } else if (!(verdict.pressed && RELEASES.includes(event.type) && isWithin(element, hit))) {
+      verdict.obstacle ??= sketch(other);
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+  for (const type of [...PRESSES, ...RELEASES, ...CLICKS]) {
+    addEventListener(type, judge, { capture: true, signal: watching.signal });
+  }
+  const timer = setTimeout(stop, LONGEST_WATCH_MS);
+  watching.signal.addEventListener("abort", () => clearTimeout(timer));
+  guard = { stop, verdict: new Promise((resolve) => (announce = resolve)) };
+};
+
+// Settles before the page's own handlers run, so before they can navigate or open a dialog.
+api.verdict = () => guard.verdict;
+api.disarm = () => guard?.stop();

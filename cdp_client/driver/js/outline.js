@@ -1,0 +1,121 @@
+// Accessibility nodes made from the DOM, for what the browser leaves out of its own tree.
+
+const ROLE_OF_TAG = {
+  article: "article", aside: "complementary", blockquote: "blockquote", button: "button",
+  canvas: "canvas", code: "code", dd: "definition", del: "deletion", dialog: "dialog", dt: "term",
+  fieldset: "group", figure: "figure", form: "form", hr: "separator", iframe: "iframe", img: "img",
+  li: "listitem", main: "main", nav: "navigation", ol: "list", option: "option", p: "paragraph",
+  progress: "progressbar", s: "deletion", section: "region", summary: "button", table: "table",
+  td: "cell", textarea: "textbox", th: "columnheader", tr: "row", ul: "list",
+};
+const ROLE_OF_INPUT = {
+  button: "button", checkbox: "checkbox", file: "button", image: "button", number: "spinbutton",
+  radio: "radio", range: "slider", reset: "button", search: "searchbox", submit: "button",
+};
+
+function roughRole(element) {
+  const tag = element.localName;
+  const [explicit] = squash(element.getAttribute("role")).split(" ");
+  if (/^[a-z-]+$/.test(explicit)) return explicit;
+  if (tag === "input") return ROLE_OF_INPUT[element.type] ?? "textbox";
+  if (tag === "select") return element.multiple || element.size > 1 ? "listbox" : "combobox";
+  if (tag === "a") return element.hasAttribute("href") ? "link" : "generic";
+  return /^h[1-6]$/.test(tag) ? "heading" : Object.hasOwn(ROLE_OF_TAG, tag) ? ROLE_OF_TAG[tag] : "generic";
+}
+
+let outlined = 0;
+
+function axNodeOf(element) {
+  const role = roughRole(element);
+  const properties = { url: element.localName === "a" ? element.href : null };
+  for (const name of ["checked", "pressed", "expanded", "selected"]) {
+    properties[name] = element.getAttribute(`aria-${name}`);
+  }
+  const isInput = element.localName === "input";
+  if (isInput && /checkbox|radio/.test(element.type)) properties.checked = element.checked;
+  if (element.localName === "option") properties.selected = element.selected;
+  if (role === "heading") properties.level = +(element.ariaLevel ?? element.localName[1]) || 2;
+  if (element.matches(CONTROL) && isDisabled(element)) properties.disabled = true;
+  let value = null;
+  if (element.matches("input[type=password]")) value = element.value && "•";
+  else if (element.localName === "select") value = element.selectedOptions[0]?.label;
+  else if (element.matches("input,textarea") && /box$|slider|spin/.test(role) && role !== "checkbox") value = element.value;
+  const isNamed = element.matches(`${CONTROL},${CONTAINER},img,iframe,[aria-label]`) || /heading|cell|header/.test(role);
+  return {
+    nodeId: `dom${++outlined}`,
+    backendDOMNodeId: element,
+    role: { value: role },
+    name: { value: isNamed ? roughName(element) : "" },
+    value: { value },
+    properties: Object.entries(properties).flatMap(([name, value]) => (value === null ? [] : [{ name, value: { value } }])),
+    childIds: [],
+  };
+}
+
+function outlineOf(root) {
+  const nodes = [axNodeOf(root)];
+  const made = new Map([[root, nodes[0]]]);
+  const skip = (element) =>
+    element.getAttribute("aria-hidden") === "true" || !(element.localName === "option" || isRendered(element));
+  for (const node of descendants(root, skip)) {
+    const parent = parentOf(node);
+    let ax = made.get(parent);
+    const style = getComputedStyle(isElement(node) ? node : parent);
+    if (isText(node)) {
+      const isFolded = parent.matches("details:not([open]),textarea,iframe,canvas");
+      if (style.visibility !== "visible" || isFolded) continue;
+      const text = style.whiteSpace.startsWith("pre") ? node.data : node.data.replace(/\s+/g, " ");
+      ax = { nodeId: `dom${++outlined}`, role: { value: "StaticText" }, name: { value: text } };
+    } else if (!isElement(node)) continue;
+    else if (style.display !== "inline" || node.localName === "br" || roughRole(node) !== "generic" || clickables.has(node)) {
+      ax = { ...axNodeOf(node), ignored: style.visibility !== "visible" };
+    }
+    if (ax !== made.get(parent)) {
+      ax.parentId = made.get(parent).nodeId;
+      made.get(parent).childIds.push(ax.nodeId);
+      nodes.push(ax);
+    }
+    made.set(node, ax);
+  }
+  return nodes;
+}
+
+function take(items, count) {
+  const taken = [];
+  for (const item of items) if (taken.push(item) >= count) break;
+  return taken;
+}
+
+// Nearest first: earlier siblings and their last descendants, then those of each ancestor.
+function* nodesBefore(element) {
+  for (const up of lineage(element)) {
+    for (let sibling = up.previousSibling; sibling; sibling = sibling.previousSibling) {
+      if (isText(sibling) && !sibling.data.trim()) continue;
+      for (let last = sibling; last; last = last.lastChild) yield last;
+    }
+  }
+}
+
+const inDocumentOrder = (one, other) =>
+  one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+
+const isLazy = (element) => getComputedStyle(element).contentVisibility === "auto";
+
+api.place = (ids) => {
+  const elements = ids.map(nodeWithId).filter((element) => element?.isConnected);
+  const sections = new Set(elements.filter(isLazy));
+  return elements
+    .filter((element) => !lineage(element).slice(1).some((up) => sections.has(up)))
+    .sort(inDocumentOrder)
+    .map((element) => {
+      const whole = sections.has(element) || !!closest(element, "[aria-hidden=true]");
+      return {
+        nodes: whole && isShown(element) ? outlineOf(element) : [axNodeOf(element)],
+        inside: take(descendants(element), 60),
+        ancestors: lineage(element).slice(1),
+        preceding: take(nodesBefore(element), 24),
+      };
+    });
+};
+
+api.outline = axNodeOf;

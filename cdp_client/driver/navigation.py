@@ -1,0 +1,176 @@
+"""Starting a navigation and following it to its end, whichever of the many ends it has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+import anyio
+import msgspec
+
+from cdp_client.driver.journal import Journal
+from cdp_client.driver.network import Traffic
+from cdp_client.driver.tab import Tab
+from cdp_client.errors import InvalidInputError, NavigationError, ProtocolError
+from cdp_client.model.results import Navigation, show_url
+from cdp_client.protocol import Command, page
+
+T = TypeVar("T")
+
+WaitUntil = Literal["commit", "domcontentloaded", "load", "networkidle"]
+
+LIFECYCLE_EVENTS = {
+    "commit": None,
+    "domcontentloaded": "DOMContentLoaded",
+    "load": "load",
+    "networkidle": "networkIdle",
+}
+# How long after the reply an event that belongs to it may still come.
+_STRAGGLER_SECONDS = 1.0
+# The server did answer; the browser shows a page of its own for it.
+_ANSWERED = ("ERR_HTTP_RESPONSE_CODE_FAILURE", "ERR_INVALID_AUTH_CREDENTIALS")
+
+
+class _Started(msgspec.Struct, rename="camel"):
+    loader_id: str = ""
+    error_text: str = ""
+    is_download: bool = False
+
+
+class _Entry(msgspec.Struct):
+    id: int
+    url: str = ""
+
+
+class _History(msgspec.Struct, rename="camel"):
+    current_index: int
+    entries: list[_Entry]
+
+
+def has_reached(tab: Tab, wait_until: WaitUntil) -> bool:
+    event = LIFECYCLE_EVENTS[wait_until]
+    frames = [tab.frames.main]
+    if wait_until == "networkidle":
+        frames += [frame for frame in tab.frames if frame.url.startswith("http")]
+    return event is None or all(event in frame.document.reached for frame in frames)
+
+
+@dataclass
+class Trip:
+    """One navigation of a tab's main frame."""
+
+    tab: Tab
+    journal: Journal
+    traffic: Traffic
+    wait_until: WaitUntil
+
+    @property
+    def committed(self) -> bool:
+        return self.journal.commits.get(self.tab.frames.main.id, "same_document") != "same_document"
+
+    async def goto(self, url: str) -> Navigation:
+        try:
+            started = await self.tab.session.start_as(page.Navigate(url=url), _Started)
+        except ProtocolError as error:
+            raise InvalidInputError(
+                f"The browser will not open {show_url(url)}: {error.reason}",
+                hint="Give a whole URL, such as https://example.com/.",
+            ) from None
+        if "ERR_ABORTED" in started.error_text:
+            return await self._stayed(url, is_download=started.is_download)
+        if started.error_text:
+            # Let the error page commit, or it would interrupt the next navigation.
+            await self._briefly(lambda: self.committed)
+            if not started.error_text.endswith(_ANSWERED):
+                raise NavigationError(f"{show_url(url)} could not be loaded: {started.error_text}")
+        elif started.loader_id:
+            await self.tab.until(lambda: self.committed, despite_block=True)
+        else:
+            await self._briefly(lambda: self.journal.commits)
+        return await self._arrival()
+
+    async def traverse(self, steps: int) -> Navigation:
+        history = await self._send_when_active(page.GetNavigationHistory(), _History)
+        index = history.current_index + steps
+        if not 0 <= index < len(history.entries):
+            raise NavigationError(
+                f"There is no page to go {'back' if steps < 0 else 'forward'} to.",
+                hint="Navigate to a URL instead.",
+            )
+        entry = history.entries[index]
+        await self._send_when_active(page.NavigateToHistoryEntry(entry_id=entry.id), _Started)
+        return await self._follow(entry.url, any_frame=True)
+
+    async def reload(self) -> Navigation:
+        await self._send_when_active(page.Reload(), _Started)
+        return await self._follow(self.tab.frames.main.url, any_frame=False)
+
+    async def _send_when_active(self, command: Command[Any], shape: type[T]) -> T:
+        """Just after a commit, the browser briefly refuses these."""
+        while True:
+            try:
+                return await self.tab.session.start_as(command, shape)
+            except ProtocolError as error:
+                if "Not attached to an active page" not in error.reason:
+                    raise
+            await anyio.sleep(0.01)
+
+    async def _follow(self, url: str, *, any_frame: bool) -> Navigation:
+        journal, main = self.journal, self.tab.frames.main
+
+        def arrived() -> bool:
+            return self.committed or (any_frame and bool(journal.commits))
+
+        def gave_up() -> bool:
+            return (main.id in journal.began and not main.navigating) or self._was_refused
+
+        while not arrived():
+            await self.tab.until(lambda: arrived() or gave_up(), despite_block=True)
+            # A restored page reports that loading stopped before it reports itself.
+            await self._briefly(lambda: arrived() or not gave_up() or self._is_explained)
+            if not arrived() and gave_up():
+                return await self._stayed(url, is_download=False)
+        if main.document.is_error_page and self.traffic.last_status is None:
+            raise NavigationError(f"{show_url(url)} could not be loaded: {self.traffic.last_error}")
+        return await self._arrival()
+
+    @property
+    def _was_refused(self) -> bool:
+        dialogs = self.journal.dialogs
+        return any(d.type == "beforeunload" and d.outcome == "dismissed" for d in dialogs)
+
+    @property
+    def _is_explained(self) -> bool:
+        no_content = self.traffic.last_status in (204, 205)
+        return no_content or self._was_refused or bool(self.journal.downloads)
+
+    async def _stayed(self, url: str, *, is_download: bool) -> Navigation:
+        await self._briefly(lambda: is_download or self._is_explained)
+        status = self.traffic.last_status
+        if is_download or self.journal.downloads:
+            return Navigation(url, status, "download")
+        if status in (204, 205):
+            return Navigation(url, status, "no_content")
+        if self._was_refused:
+            raise NavigationError(
+                "The page asked whether to leave it (a beforeunload dialog), which was dismissed.",
+                hint='To leave it and lose its unsaved changes, pass dialog="accept".',
+            )
+        raise NavigationError(
+            f"The navigation to {show_url(url)} was aborted.",
+            hint="Another navigation may have replaced it; check the tab's URL.",
+        )
+
+    async def _arrival(self) -> Navigation:
+        main = self.tab.frames.main
+        if not self.committed:
+            return Navigation(main.url, None, "same_document")
+        # If the page redirects itself meanwhile, this follows it to the next document.
+        await self.tab.until(lambda: has_reached(self.tab, self.wait_until))
+        status = self.traffic.statuses.get(main.document.loader_id)
+        return Navigation(main.url, status, self.journal.commits[main.id])
+
+    async def _briefly(self, condition: Callable[[], object]) -> None:
+        with anyio.move_on_after(_STRAGGLER_SECONDS):
+            await self.tab.until(condition, despite_block=True)

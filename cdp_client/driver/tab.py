@@ -1,0 +1,248 @@
+"""The record of one attached tab: its sessions, frames and open dialog."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import anyio
+import msgspec
+
+from cdp_client.driver.dialogs import watch_dialogs
+from cdp_client.driver.frames import Frame, FrameInfo, FrameTree, FrameTreeInfo
+from cdp_client.driver.journal import DialogPolicy, Journal
+from cdp_client.errors import CdpError, DialogOpenError
+from cdp_client.model.refs import RefCounter
+from cdp_client.model.results import Dialog, Download, NavigationKind, TabInfo
+from cdp_client.protocol import emulation, inspector, page, target
+from cdp_client.wire.call import Call
+from cdp_client.wire.events import Signal
+from cdp_client.wire.session import Session
+
+_LOADED = {"DOMContentLoaded", "load"}
+
+
+class TargetInfo(msgspec.Struct, rename="camel"):
+    target_id: str
+    type: str = ""
+    subtype: str = ""
+    title: str = ""
+    url: str = ""
+    opener_id: str = ""
+    parent_frame_id: str = ""
+
+    def as_tab(self) -> TabInfo:
+        return TabInfo(self.target_id, self.url, self.title, self.type)
+
+
+class _Attached(msgspec.Struct, rename="camel"):
+    session_id: str
+    target_info: TargetInfo
+
+
+class _Tree(msgspec.Struct, rename="camel"):
+    frame_tree: FrameTreeInfo
+
+
+class _Navigated(msgspec.Struct):
+    frame: FrameInfo
+    type: str = ""
+
+
+class _FrameEvent(msgspec.Struct, rename="camel"):
+    """The fields that we read, from any of the Page domain's events about a frame."""
+
+    frame_id: str = ""
+    parent_frame_id: str | None = None
+    loader_id: str = ""
+    name: str = ""
+    url: str = ""
+    reason: str = ""
+    disposition: str = "currentTab"
+    suggested_filename: str = ""
+
+
+class Tab:
+    def __init__(
+        self,
+        target_id: str,
+        session: Session,
+        counter: RefCounter,
+        known_tabs: dict[str, TargetInfo],
+        opener: Tab | None = None,
+    ) -> None:
+        self.id = target_id
+        self.session = session
+        self.opener = opener
+        self.known_tabs = known_tabs
+        self.timeout = session.connection.timeout
+        self.frames = FrameTree(target_id, session, counter)
+        self.dialog: Dialog | None = None
+        self.journals: list[Journal] = []
+        # One action at a time has the pointer and the keyboard.
+        self.input_lock = anyio.Lock(fast_acquire=True)
+        self._changed = Signal()
+        self._awake = False
+        watch_dialogs(self)
+        self.setup = self._watch(session)
+        session.post(inspector.Enable())
+
+    def sessions(self) -> list[Session]:
+        return list(dict.fromkeys(frame.session for frame in self.frames))
+
+    def notify(self) -> None:
+        self._changed.notify()
+        if self.opener is not None:
+            self.opener._changed.notify()
+
+    async def until(self, condition: Callable[[], object], *, despite_block: bool = False) -> None:
+        """Wait for a condition on this record; fail if the tab closes, crashes or is blocked."""
+        session = self.session
+        known = session.blocked if despite_block else None
+        await self._changed.until(
+            lambda: condition() or session.ended or session.blocked not in (None, known)
+        )
+        if not condition():
+            session.raise_if_unusable()
+
+    @contextmanager
+    def journal(
+        self, policy: DialogPolicy | None = None, prompt_text: str | None = None
+    ) -> Iterator[Journal]:
+        """Record what happens, and answer dialogs, until the block ends."""
+        journal = Journal(policy, prompt_text)
+        self.journals.append(journal)
+        try:
+            yield journal
+        finally:
+            self.close_journal(journal)
+
+    def close_journal(self, journal: Journal) -> None:
+        with suppress(ValueError):
+            self.journals.remove(journal)
+
+    def wake(self) -> None:
+        """Let a background tab take input without bringing it forward. Ends when we detach."""
+        if not self._awake:
+            self._awake = True
+            self.session.post(emulation.SetFocusEmulationEnabled(enabled=True))
+
+    def _watch(self, session: Session) -> tuple[Call[Any], Call[Any]]:
+        """Follow a session. The calls are done when its frames, then its children, are known."""
+
+        def on(event: Any, handle: Callable[[Frame, _FrameEvent], None]) -> None:
+            def deliver(event: _FrameEvent) -> None:
+                if frame := self.frames.by_id.get(event.frame_id):
+                    handle(frame, event)
+                    self.notify()
+
+            session.listen(event, _FrameEvent, deliver)
+
+        def on_frame_attached(event: _FrameEvent) -> None:
+            self.frames.ensure(event.frame_id, event.parent_frame_id, session)
+
+        def on_frame_detached(frame: Frame, event: _FrameEvent) -> None:
+            if event.reason != "swap":
+                self.frames.remove(frame)
+
+        session.on_change = lambda: self._on_session_change(session)
+        session.listen(target.AttachedToTarget, _Attached, lambda e: self._on_child(session, e))
+        session.listen(page.FrameAttached, _FrameEvent, on_frame_attached)
+        session.listen(page.FrameNavigated, _Navigated, lambda e: self._on_commit(session, e))
+        session.listen(page.WindowOpen, _FrameEvent, self._on_window_open)
+        session.listen(page.DownloadWillBegin, _FrameEvent, self._on_download)
+        on(page.FrameDetached, on_frame_detached)
+        on(page.FrameRequestedNavigation, self._on_navigating)
+        on(page.FrameStartedLoading, self._on_navigating)
+        on(page.FrameStoppedLoading, self._on_stopped)
+        on(page.NavigatedWithinDocument, self._on_same_document)
+        on(page.LifecycleEvent, self._on_lifecycle)
+
+        session.post(page.Enable())
+        tree = self._read_frames(session)
+        session.post(page.SetLifecycleEventsEnabled(enabled=True))
+        # Nothing is paused, so no frame or worker ever waits for us.
+        only_frames = [target.FilterEntry(type="iframe")]
+        attach = target.SetAutoAttach(
+            auto_attach=True, wait_for_debugger_on_start=False, flatten=True, filter=only_frames
+        )
+        return tree, session.start(attach)
+
+    def _read_frames(self, session: Session) -> Call[_Tree]:
+        call = session.start_as(page.GetFrameTree(), _Tree)
+
+        def merge() -> None:
+            with suppress(CdpError):
+                self.frames.merge(call.result().frame_tree, session)
+            self.notify()
+
+        call.on_done = merge
+        return call
+
+    def _on_child(self, parent: Session, event: _Attached) -> None:
+        info = event.target_info
+        if info.type != "iframe":
+            return
+        session = parent.connection.sessions[event.session_id]
+        known = self.frames.by_id.get(info.target_id)
+        top = next(f for f in self.frames if f.session is parent and f.is_session_root)
+        parent_id = info.parent_frame_id or (known.parent_id if known else top.id)
+        frame = self.frames.ensure(info.target_id, parent_id, session)
+        frame.url = info.url or frame.url
+        _, frame.ping = self._watch(session)
+
+    def _on_session_change(self, session: Session) -> None:
+        if session.ended is not None:
+            for frame in self.frames:
+                if frame.session is session:
+                    self.frames.remove(frame)
+        self.notify()
+
+    def _on_commit(self, session: Session, event: _Navigated) -> None:
+        frame = self.frames.commit(event.frame, session)
+        restored = event.type == "BackForwardCacheRestore"
+        if restored:
+            frame.document.reached |= {*_LOADED, "networkIdle"}
+            self._read_frames(session)
+        if frame is self.frames.main and not isinstance(session.blocked, DialogOpenError):
+            session.block(None)
+        self._note_commit(frame, "cache_restore" if restored else "document")
+
+    def _on_same_document(self, frame: Frame, event: _FrameEvent) -> None:
+        frame.url = event.url
+        self._note_commit(frame, "same_document")
+
+    def _note_commit(self, frame: Frame, kind: NavigationKind) -> None:
+        for journal in self.journals:
+            if kind != "same_document" or frame.id not in journal.commits:
+                journal.commits[frame.id] = kind
+        self.notify()
+
+    def _on_navigating(self, frame: Frame, event: _FrameEvent) -> None:
+        if event.disposition != "currentTab":
+            self._on_window_open(event)
+            return
+        frame.navigating = True
+        for journal in self.journals:
+            journal.began.add(frame.id)
+
+    def _on_stopped(self, frame: Frame, event: _FrameEvent) -> None:
+        frame.navigating = False
+        # A load that was cut short never fires its events.
+        frame.document.reached |= _LOADED
+
+    def _on_lifecycle(self, frame: Frame, event: _FrameEvent) -> None:
+        if event.loader_id == frame.document.loader_id:
+            frame.document.reached.add(event.name)
+
+    def _on_window_open(self, event: _FrameEvent) -> None:
+        for journal in self.journals:
+            journal.windows_requested += 1
+
+    def _on_download(self, event: _FrameEvent) -> None:
+        if frame := self.frames.by_id.get(event.frame_id):
+            frame.navigating = False
+        for journal in self.journals:
+            journal.downloads.append(Download(event.url, event.suggested_filename))
+        self.notify()

@@ -1,0 +1,245 @@
+"""Our helper scripts, running in an isolated world of one document."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Generator, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import anyio
+import msgspec
+
+from cdp_client.errors import CdpError, EvaluationError, ProtocolError
+from cdp_client.protocol import dom, page, runtime
+from cdp_client.wire.call import Call
+from cdp_client.wire.codec import decode_repairing
+from cdp_client.wire.session import Session
+
+T = TypeVar("T")
+
+_WORLD_NAME = "cdp_client"
+_CALL = "function(name, args) { return this.call(name, args) }"
+_REDEEM = "function(ticket, ids) { return this.redeem(ticket, ids) }"
+_ADOPT = "function(...args) { return this.adopt(...args) }"
+_WITH_NODE_IDS = runtime.SerializationOptions(serialization="deep", max_depth=1)
+_LOST_CONTEXT = (
+    "Cannot find context",
+    "Could not find object",
+    "Execution context was destroyed",
+    "Inspected target navigated or closed",
+    "No frame for given id",
+    "Frame with the given",
+    "Promise was collected",
+)
+
+
+class PageChangedError(CdpError):
+    """A document or node went away in the middle of a step. The engine retries or explains."""
+
+    code = "page_changed"
+    hint = "Wait for the page to settle and try again."
+
+
+class NodeArg(msgspec.Struct, frozen=True):
+    """An argument that reaches the script as the DOM node with this backendNodeId."""
+
+    id: int = msgspec.field(name="$node")
+
+
+class Remote(msgspec.Struct, rename="camel"):
+    type: str = ""
+    subtype: str = ""
+    object_id: str = ""
+    description: str = ""
+    value: Any = None
+    unserializable_value: str | None = None
+    deep_serialized_value: Any = None
+
+
+class Thrown(msgspec.Struct):
+    text: str = ""
+    exception: Remote | None = None
+
+    def __str__(self) -> str:
+        thrown = self.exception or Remote()
+        return thrown.description or (self.text if thrown.value is None else str(thrown.value))
+
+
+class Evaluated(msgspec.Struct, rename="camel"):
+    result: Remote = msgspec.field(default_factory=Remote)
+    exception_details: Thrown | None = None
+
+
+class Resolved(msgspec.Struct):
+    object: Remote
+
+
+class _Answer(msgspec.Struct, Generic[T]):
+    value: T | msgspec.UnsetType = msgspec.UNSET
+    missing: list[int] = []
+
+
+@cache
+def _library() -> str:
+    folder = Path(__file__).with_name("js")
+    first = [folder / name for name in ("bridge.js", "dom.js", "identity.js")]
+    files = first + sorted(set(folder.glob("*.js")) - set(first))
+    body = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    return f'(() => {{"use strict";\n{body}\nreturn bridge}})()'
+
+
+def lost_context(error: ProtocolError) -> bool:
+    return error.reason.startswith(_LOST_CONTEXT)
+
+
+class World:
+    """Calls the functions of `api` in js/. Ids are reused by the next document, so every reply
+    is trusted only if this document was still the frame's when it came."""
+
+    def __init__(self, session: Session, frame_id: str, is_current: Callable[[], bool]) -> None:
+        self.session = session
+        self._frame_id = frame_id
+        self._is_current = is_current
+        self._installing = anyio.Lock(fast_acquire=True)
+        self._context_id = 0
+        self._bridge = ""
+        self.document_object = ""
+
+    async def install(self) -> None:
+        if self._bridge:
+            return
+        async with self._installing:
+            if self._bridge:
+                return
+            create = page.CreateIsolatedWorld(frame_id=self._frame_id, world_name=_WORLD_NAME)
+            context = (await self.checked(self.session.start(create))).execution_context_id
+            bridge, document = (
+                self.session.start_as(runtime.Evaluate(expression=x, context_id=context), Evaluated)
+                for x in (_library(), "document")
+            )
+            self.document_object = (await self._value(document)).object_id
+            self._context_id, self._bridge = context, (await self._value(bridge)).object_id
+
+    async def call(self, shape: type[T], name: str, *args: object) -> T:
+        await self.install()
+        return await self.begin(shape, name, *args)
+
+    def begin(self, shape: type[T], name: str, *args: object) -> Awaitable[T]:
+        """Send the call now, to pipeline it. The world must be installed."""
+        return _Later(lambda call: self._finish(call, shape, name, args), self.start(name, *args))
+
+    def start(self, name: str, *args: object) -> Call[Evaluated]:
+        return self.session.start_as(self._invocation(_CALL, name, args), Evaluated)
+
+    def post(self, name: str, *args: object) -> None:
+        if self._bridge and self._is_current():
+            self.session.post(self._invocation(_CALL, name, args))
+
+    async def adopt(self, node_ids: Iterable[int]) -> None:
+        """Make nodes known to the scripts, and with them any closed shadow roots above."""
+        group = f"adopting-{id(node_ids)}"
+        calls = {
+            node_id: self.session.start_as(
+                dom.ResolveNode(
+                    backend_node_id=node_id,
+                    execution_context_id=self._context_id,
+                    object_group=group,
+                ),
+                Resolved,
+            )
+            for node_id in node_ids
+        }
+        if not calls:
+            return
+        try:
+            handles = {}
+            for node_id, call in calls.items():
+                try:
+                    handles[node_id] = (await self.checked(call)).object.object_id
+                except ProtocolError:
+                    continue  # Collected, or of another document.
+            handles = {node_id: handle for node_id, handle in handles.items() if handle}
+            command = self._invocation(_ADOPT, list(handles))
+            nodes = [runtime.CallArgument(object_id=handle) for handle in handles.values()]
+            command.arguments = [*(command.arguments or ()), *nodes]
+            await self._value(self.session.start_as(command, Evaluated))
+        finally:
+            self.session.post(runtime.ReleaseObjectGroup(object_group=group))
+
+    async def adopt_unknown(self, node_ids: Iterable[int]) -> None:
+        if ids := list(node_ids):
+            await self.adopt(await self.call(list[int], "unknown", ids))
+
+    async def checked(self, call: Call[T]) -> T:
+        """A call's result, if it is about this document."""
+        try:
+            result = await call
+        except ProtocolError as error:
+            if self._is_current() and not lost_context(error):
+                raise
+            self._bridge = ""
+        except CdpError:
+            # A frame's session ends with the frame; only the tab's own ending is final.
+            if self._is_current() or self.session.parent is self.session.connection.root:
+                raise
+        else:
+            if self._is_current():
+                return result
+        raise PageChangedError("The page navigated.")
+
+    async def read(self, call: Call[Evaluated], shape: type[T]) -> T:
+        """The value of a started call that returns no nodes, even if the document has left."""
+        reply = (await call).result
+        return self._decode(reply.value or reply.deep_serialized_value["value"], shape).value  # type: ignore[return-value]
+
+    def _invocation(self, function: str, *args: object) -> runtime.CallFunctionOn:
+        return runtime.CallFunctionOn(
+            function_declaration=function,
+            object_id=self._bridge,
+            arguments=[runtime.CallArgument(value=arg) for arg in args],
+            await_promise=True,
+            serialization_options=_WITH_NODE_IDS,
+        )
+
+    async def _value(self, call: Call[Evaluated]) -> Remote:
+        reply = await self.checked(call)
+        if reply.exception_details is not None:
+            raise EvaluationError(
+                f"Reading the page failed: {reply.exception_details}",
+                hint="This is a fault in cdp_client; please report it with the page.",
+            )
+        return reply.result
+
+    def _decode(self, text: str, shape: type[T]) -> _Answer[T]:
+        return decode_repairing(text.encode(), _Answer[shape])  # type: ignore[valid-type]
+
+    async def _finish(
+        self, call: Call[Evaluated], shape: type[T], name: str, args: tuple[object, ...]
+    ) -> T:
+        for may_adopt in (True, False):
+            remote = await self._value(call)
+            if remote.object_id:
+                self.session.post(runtime.ReleaseObject(object_id=remote.object_id))
+                ticket, *nodes = remote.deep_serialized_value["value"]
+                ids = [node["value"]["backendNodeId"] for node in nodes]
+                redeem = self._invocation(_REDEEM, ticket["value"], ids)
+                remote = await self._value(self.session.start_as(redeem, Evaluated))
+            answer = self._decode(remote.value or remote.deep_serialized_value["value"], shape)
+            if answer.value is not msgspec.UNSET:
+                return answer.value
+            if may_adopt:
+                await self.adopt(answer.missing)
+                call = self.start(name, *args)
+        raise PageChangedError("The element was removed from the page.")
+
+
+class _Later(Generic[T]):
+    """An awaitable that, unlike a coroutine, may be dropped when an earlier step fails."""
+
+    def __init__(self, finish: Callable[[Call[Evaluated]], Awaitable[T]], call: Call[Evaluated]):
+        self._finish = finish
+        self._call = call
+
+    def __await__(self) -> Generator[Any, None, T]:
+        return self._finish(self._call).__await__()

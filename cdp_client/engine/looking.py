@@ -1,0 +1,125 @@
+"""A snapshot of a whole tab: every frame's tree, given refs and grafted in place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import anyio
+
+from cdp_client.driver.capture import capture, open_closed_roots, owner_of, unresponsive
+from cdp_client.driver.frames import Document, Frame
+from cdp_client.driver.tab import Tab
+from cdp_client.driver.world import PageChangedError
+from cdp_client.engine.deadline import Progress, retry
+from cdp_client.errors import ProtocolError, TabClosedError, TabCrashedError
+from cdp_client.model import roles
+from cdp_client.model.fingerprints import take_fingerprints
+from cdp_client.model.interactive import keep_interactive
+from cdp_client.model.node import Node
+from cdp_client.model.snapshot import Snapshot
+from cdp_client.model.tree import build_tree
+
+# How long a frame in another process may take to show that it is alive.
+_FRAME_PATIENCE = 1.0
+
+
+async def look_at(document: Document) -> Node:
+    """One document's tree, with its refs brought up to date."""
+    seen = await capture(document)
+    facts = {fact.node: fact for fact in seen.survey.facts}
+    root = build_tree(seen.nodes, facts)
+    if seen.survey.loading:
+        root.states["loading"] = True
+    wanted = {
+        node.backend_node_id: node
+        for node in root.walk()
+        if node.backend_node_id and (node.is_control or node.role in roles.SCOPES)
+    }
+    prints = take_fingerprints(wanted.values(), facts, seen.survey.records)
+    for node, print_, ref in zip(
+        wanted.values(), prints, document.refs.assign(prints), strict=True
+    ):
+        node.ref, node.context = ref, print_.record_label
+    return root
+
+
+async def live_frames(tab: Tab, progress: Progress) -> list[Frame]:
+    """The frames that can be read, parents first. A hung one costs a short wait, once."""
+    live = [tab.frames.main]
+    for frame in live:
+        children = tab.frames.children(frame)
+        remote = [child for child in children if child.is_session_root]
+        patience = min(_FRAME_PATIENCE, progress.remaining / 3)
+        hung = await unresponsive(remote, patience)
+        live += [child for child in children if child not in hung]
+    for frame in live:
+        if frame.is_session_root:
+            with frame_may_vanish(frame):
+                await open_closed_roots(frame)
+    return live
+
+
+@contextmanager
+def frame_may_vanish(frame: Frame) -> Iterator[None]:
+    """An inner frame that navigates or dies as we read it must not fail the whole page."""
+    try:
+        yield
+    except (PageChangedError, ProtocolError, TabClosedError, TabCrashedError):
+        if frame is frame.tree.main:
+            raise
+        frame.tree.main.session.raise_if_unusable()
+
+
+async def take_snapshot(
+    tab: Tab, progress: Progress, *, interactive: bool = False, urls: bool = False
+) -> Snapshot:
+    root = await retry(progress, lambda: _whole_tree(tab, progress))
+    shown = keep_interactive(root) if interactive else root
+    return Snapshot(tab.frames.main.url, root.name, shown, interactive=interactive, urls=urls)
+
+
+async def _whole_tree(tab: Tab, progress: Progress) -> Node:
+    main = tab.frames.main
+    if main.navigating:
+        progress.stage = "the page is waiting for its server"
+    document = main.document
+    live = await live_frames(tab, progress)
+    root = await look_at(document)
+    pending = [(main, root)]
+    for frame, tree in pending:
+        children = tab.frames.children(frame)
+        owners = (
+            {n.backend_node_id: n for n in tree.walk() if n.role == "iframe"} if children else {}
+        )
+        for child in children:
+            with frame_may_vanish(child):
+                # A hidden frame has no owner in the tree.
+                if owner := owners.get((await owner_of(child)).node_id):
+                    inner = await _fill(owner, child, child in live, progress)
+                    pending += [(child, inner)] if inner else []
+    if not document.is_current:
+        raise PageChangedError("The page keeps navigating.")
+    return root
+
+
+async def _fill(owner: Node, frame: Frame, is_live: bool, progress: Progress) -> Node | None:
+    """Give an <iframe> its frame's content, or a mark that says why there is none."""
+    owner.children = []
+    if frame.session.blocked or not is_live:
+        mark = "crashed" if frame.session.blocked else "unresponsive"
+        owner.states["loading" if frame.navigating and not frame.session.blocked else mark] = True
+        return None
+    if frame.document.is_error_page:
+        owner.states["failed"] = True
+        return None
+    owner.states["loading"] = True
+    # It may yet hang as we read it, and the rest of the page is still worth having.
+    with anyio.move_on_after(progress.remaining * 0.8 if frame.is_session_root else None):
+        inner = await look_at(frame.document)
+        owner.children = inner.children
+        never_loaded = frame.url in ("", "about:blank") and not inner.children
+        if not inner.states and not (never_loaded and (frame.navigating or not frame.url)):
+            del owner.states["loading"]
+        return inner
+    return None

@@ -1,0 +1,57 @@
+"""Navigations under a deadline that says how far they got."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+
+from cdp_client.driver.journal import DialogPolicy
+from cdp_client.driver.navigation import LIFECYCLE_EVENTS, Trip, WaitUntil, has_reached
+from cdp_client.driver.network import watch_traffic
+from cdp_client.driver.tab import Tab
+from cdp_client.engine.deadline import deadline
+from cdp_client.errors import CdpError, InvalidInputError
+from cdp_client.model.results import Navigation
+from cdp_client.protocol import page
+
+
+async def navigate(
+    tab: Tab,
+    doing: str,
+    go: Callable[[Trip], Awaitable[Navigation]],
+    wait_until: WaitUntil,
+    timeout: float | None,
+    dialog: DialogPolicy | None,
+) -> Navigation:
+    if wait_until not in LIFECYCLE_EVENTS:
+        raise InvalidInputError(
+            f"{wait_until!r} is not a stage of loading.",
+            hint=f"Use one of {', '.join(LIFECYCLE_EVENTS)}.",
+        )
+    # A background tab loads slowly and never reports an idle network.
+    tab.wake()
+    with (
+        deadline(doing, timeout, tab.timeout) as progress,
+        tab.journal(dialog) as journal,
+        watch_traffic(tab) as traffic,
+    ):
+        trip = Trip(tab, journal, traffic, wait_until)
+        try:
+            navigation = await go(trip)
+        except CdpError:
+            raise
+        except BaseException:
+            if not trip.committed:
+                # Until it is stopped, a navigation that awaits its server holds up every call.
+                tab.session.post(page.StopLoading())
+            progress.reach(_how_far(trip))
+            raise
+        navigation.dialogs = journal.dialogs
+        return navigation
+
+
+def _how_far(trip: Trip) -> str:
+    if not trip.committed:
+        return "no response came before commit, so it was stopped and the old page is still shown"
+    stages: list[WaitUntil] = ["load", "domcontentloaded", "commit"]
+    reached = next(stage for stage in stages if has_reached(trip.tab, stage))
+    return f"it reached {reached} but not {trip.wait_until}; the new page can be used as it is"

@@ -1,0 +1,81 @@
+"""From a ref to the element that it was shown for, checked just before use."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from cdp_client.driver.frames import Document, Handle
+from cdp_client.driver.tab import Tab
+from cdp_client.driver.world import PageChangedError
+from cdp_client.engine.deadline import Progress
+from cdp_client.engine.looking import look_at
+from cdp_client.errors import InvalidRefError, StaleRefError
+from cdp_client.model.ax import Survey
+from cdp_client.model.refs import Entry
+from cdp_client.model.text import mention
+
+
+@dataclass(frozen=True)
+class Found:
+    """An element, and what to call it."""
+
+    handle: Handle
+    role: str
+    name: str
+    ref: str
+    healed: bool = False
+    renamed_from: str | None = None
+
+    def __str__(self) -> str:
+        return mention(self.role, self.name, self.ref)
+
+
+class Finder(Protocol):
+    """Finds the element anew for each attempt, or raises `NotYet`."""
+
+    async def __call__(self, progress: Progress, /) -> Found: ...
+
+
+def _look_up(tab: Tab, ref: str) -> tuple[Document, Entry]:
+    for frame in tab.frames:
+        if entry := frame.document.refs.entries.get(ref):
+            return frame.document, entry
+    if not tab.frames.counter.was_issued(ref):
+        raise InvalidRefError(f"{ref} was never issued by this connection.")
+    raise StaleRefError(
+        f"{ref} is from a document that this tab does not show: the page or its frame has "
+        "navigated since, or the ref is another tab's."
+    )
+
+
+async def identify(handle: Handle) -> Survey | None:
+    """The element's signature and records as they are now; None if it has been removed."""
+    try:
+        return await handle.world.call(Survey | None, "identify", handle.arg)  # type: ignore[arg-type]
+    except PageChangedError:
+        if handle.document.is_current:
+            return None
+        raise
+
+
+async def resolve_ref(tab: Tab, ref: str) -> Found:
+    tab.session.raise_if_unusable()
+    document, entry = _look_up(tab, ref)
+    then = entry.shown
+    handle = Handle(document, then.node)
+    now = await identify(handle)
+    if now is not None:
+        surroundings = [now.records[index].cells for index in now.facts[0].records]
+        if now.facts[0].signature == then.signature and then.is_in(surroundings):
+            return Found(handle, then.role, then.name, ref)
+    # Something changed. Judging it takes the element's twins too, so read its whole document.
+    await look_at(document)
+    if now is None:
+        successor = document.refs.heal(entry)
+        return Found(Handle(document, successor.node), then.role, then.name, ref, healed=True)
+    current = document.refs.confirm(entry)
+    if current is None:
+        raise StaleRefError(f"{entry} has changed, and is no longer shown.")
+    renamed_from = then.name if current.name != then.name else None
+    return Found(handle, current.role, current.name, ref, renamed_from=renamed_from)

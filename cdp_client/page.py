@@ -1,0 +1,151 @@
+"""One tab."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cdp_client.driver.dialogs import answer_dialog
+from cdp_client.driver.journal import DialogPolicy
+from cdp_client.driver.navigation import WaitUntil
+from cdp_client.driver.tab import Tab
+from cdp_client.driver.targets import Targets
+from cdp_client.engine.deadline import checked_seconds, deadline, retry
+from cdp_client.engine.looking import take_snapshot
+from cdp_client.engine.navigate import navigate
+from cdp_client.engine.scripts import run_script
+from cdp_client.locator import Element, Locator
+from cdp_client.model.refs import parse_ref
+from cdp_client.model.results import Dialog, Navigation, show_url
+from cdp_client.model.snapshot import Snapshot
+from cdp_client.model.urls import normalize_url
+from cdp_client.wire.session import Session
+
+
+class Page:
+    """A tab of a `Browser`. Times are in seconds, and every call has a deadline."""
+
+    def __init__(self, tab: Tab, targets: Targets) -> None:
+        self._tab = tab
+        self._targets = targets
+
+    @property
+    def id(self) -> str:
+        return self._tab.id
+
+    @property
+    def url(self) -> str:
+        return self._tab.frames.main.url
+
+    @property
+    def session(self) -> Session:
+        """For sending this tab commands and reading its events."""
+        return self._tab.session
+
+    @property
+    def is_closed(self) -> bool:
+        return self.session.ended is not None
+
+    @property
+    def dialog(self) -> Dialog | None:
+        """The dialog that is open, if any."""
+        return self._tab.dialog
+
+    def set_default_timeout(self, timeout: float) -> None:
+        self._tab.timeout = checked_seconds(timeout)
+
+    async def title(self, *, timeout: float | None = None) -> str:
+        main = self._tab.frames.main
+        with deadline("Reading the title", timeout, self._tab.timeout) as progress:
+            return await retry(progress, lambda: main.document.world.call(str, "title"))
+
+    async def goto(
+        self,
+        url: str,
+        *,
+        wait_until: WaitUntil = "load",
+        timeout: float | None = None,
+        dialog: DialogPolicy | None = None,
+    ) -> Navigation:
+        """Load a URL. An HTTP error is reported in `status`; an unreachable server raises."""
+        whole = normalize_url(url)
+        doing = f"Loading {show_url(whole)}"
+        return await navigate(
+            self._tab, doing, lambda t: t.goto(whole), wait_until, timeout, dialog
+        )
+
+    async def go_back(
+        self,
+        *,
+        wait_until: WaitUntil = "load",
+        timeout: float | None = None,
+        dialog: DialogPolicy | None = None,
+    ) -> Navigation:
+        return await navigate(
+            self._tab, "Going back", lambda t: t.traverse(-1), wait_until, timeout, dialog
+        )
+
+    async def go_forward(
+        self,
+        *,
+        wait_until: WaitUntil = "load",
+        timeout: float | None = None,
+        dialog: DialogPolicy | None = None,
+    ) -> Navigation:
+        return await navigate(
+            self._tab, "Going forward", lambda t: t.traverse(1), wait_until, timeout, dialog
+        )
+
+    back = go_back
+    forward = go_forward
+
+    async def reload(
+        self,
+        *,
+        wait_until: WaitUntil = "load",
+        timeout: float | None = None,
+        dialog: DialogPolicy | None = None,
+    ) -> Navigation:
+        return await navigate(
+            self._tab, "Reloading", lambda t: t.reload(), wait_until, timeout, dialog
+        )
+
+    async def snapshot(
+        self, *, interactive: bool = False, urls: bool = False, timeout: float | None = None
+    ) -> Snapshot:
+        """The page's accessibility tree. `interactive` keeps only controls; `urls` adds links'."""
+        with deadline("The snapshot", timeout, self._tab.timeout) as progress:
+            return await take_snapshot(self._tab, progress, interactive=interactive, urls=urls)
+
+    def locator_from_ref(self, ref: str | None) -> Locator:
+        """The element that a snapshot showed with this ref. It is checked at each use."""
+        return Locator(self._tab, parse_ref(ref))
+
+    async def element_from_ref(self, ref: str | None, *, timeout: float | None = None) -> Element:
+        return await self.locator_from_ref(ref).element(timeout=timeout)
+
+    async def evaluate(
+        self,
+        script: str,
+        *args: object,
+        timeout: float | None = None,
+        dialog: DialogPolicy | None = None,
+    ) -> Any:
+        """An expression's value, or a function's result for `args`. Promises are awaited."""
+        return await run_script(self._tab, None, script, args, timeout, dialog)
+
+    async def accept_dialog(
+        self, text: str | None = None, *, timeout: float | None = None
+    ) -> Dialog:
+        """Accept the open dialog, typing `text` if it is a prompt."""
+        with deadline("Answering the dialog", timeout, self._tab.timeout):
+            return await answer_dialog(self._tab, True, text)
+
+    async def dismiss_dialog(self, *, timeout: float | None = None) -> Dialog:
+        with deadline("Answering the dialog", timeout, self._tab.timeout):
+            return await answer_dialog(self._tab, False, None)
+
+    async def close(self) -> None:
+        await self._targets.close(self._tab)
+
+    def __repr__(self) -> str:
+        return f"<Page {show_url(self.url)}>"

@@ -1,0 +1,46 @@
+import pytest
+
+from cdp_client import connect
+from tests.support.chromium import running_chromium
+from tests.support.site import Site
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with running_chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def site():
+    with Site() as serving:
+        yield serving
+
+
+@pytest.fixture
+async def browser(chromium):
+    async with connect(chromium.port, timeout=20) as connected:
+        yield connected
+
+
+@pytest.fixture
+async def page(browser):
+    opened = await browser.new_page()
+    yield opened
+    await opened.close()
+
+
+@pytest.fixture
+def show(page, site):
+    """Load some HTML in `page` and return its snapshot."""
+
+    async def load(html, **options):
+        await page.goto(site.page(html))
+        return await page.snapshot(**options)
+
+    return load
