@@ -58,8 +58,10 @@ async def list_tabs(browser: Browser) -> TabsResult:
 
 
 def _line(tab: TabRow, id_length: int | None) -> str:
-    kind = "" if tab.type == "page" else f"  [{tab.type}]"
-    return printable(f"{tab.id[:id_length]}  {_clipped(tab.title)}  {_clipped(tab.url)}{kind}")
+    cells = [tab.id[:id_length], _clipped(tab.title), _clipped(tab.url)]
+    if tab.type != "page":
+        cells.append(f"[{tab.type}]")
+    return "  ".join(map(printable, cells))
 
 
 def _clipped(text: str) -> str:
