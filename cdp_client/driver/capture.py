@@ -69,8 +69,10 @@ async def capture(document: Document) -> Capture:
 
 async def survey_document(document: Document) -> Survey:
     world = document.world
-    await world.install()
-    query = dom_debugger.GetEventListeners(object_id=world.document_object, depth=-1, pierce=True)
+    # Asked through an isolated world's object, this corrupts that world and can crash the tab.
+    query = dom_debugger.GetEventListeners(
+        object_id=await world.page_document(), depth=-1, pierce=True
+    )
     types: dict[int, set[str]] = {}
     for listener in (await world.checked(document.session.start_as(query, _Listeners))).listeners:
         types.setdefault(listener.backend_node_id, set()).add(listener.type)

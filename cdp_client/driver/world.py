@@ -104,7 +104,7 @@ class World:
         self._installing = anyio.Lock(fast_acquire=True)
         self._context_id = 0
         self._bridge = ""
-        self.document_object = ""
+        self._page_document = ""
 
     async def install(self) -> None:
         if self._bridge:
@@ -114,12 +114,18 @@ class World:
                 return
             create = page.CreateIsolatedWorld(frame_id=self._frame_id, world_name=_WORLD_NAME)
             context = (await self.checked(self.session.start(create))).execution_context_id
-            bridge, document = (
-                self.session.start_as(runtime.Evaluate(expression=x, context_id=context), Evaluated)
-                for x in (_library(), "document")
-            )
-            self.document_object = (await self._value(document)).object_id
-            self._context_id, self._bridge = context, (await self._value(bridge)).object_id
+            library = runtime.Evaluate(expression=_library(), context_id=context)
+            bridge = await self._value(self.session.start_as(library, Evaluated))
+            self._context_id, self._bridge, self._page_document = context, bridge.object_id, ""
+
+    async def page_document(self) -> str:
+        """The object id of `document` in the page's own world."""
+        await self.install()
+        if not self._page_document:
+            resolve = dom.ResolveNode(backend_node_id=await self.call(int, "document"))
+            resolved = await self.checked(self.session.start_as(resolve, Resolved))
+            self._page_document = resolved.object.object_id
+        return self._page_document
 
     async def call(self, shape: type[T], name: str, *args: object) -> T:
         await self.install()

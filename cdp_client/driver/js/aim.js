@@ -102,7 +102,8 @@ api.measure = (surface) => ({
   size: [innerWidth, innerHeight],
 });
 
-api.scrollTo = (element, block) => element.scrollIntoView({ block, inline: block, behavior: "instant" });
+api.scrollTo = (element, block) =>
+  void element.scrollIntoView({ block, inline: block, behavior: "instant" });
 
 // A hidden frame gets no animation frames, hence the timer.
 const nextFrame = () =>

@@ -1,5 +1,6 @@
 // Plain questions about a document or an element.
 
+api.document = () => document;
 api.title = () => document.title;
 
 api.status = () =>
