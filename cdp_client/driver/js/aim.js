@@ -105,11 +105,11 @@ api.measure = (surface) => ({
 api.scrollTo = (element, block) =>
   void element.scrollIntoView({ block, inline: block, behavior: "instant" });
 
-// A hidden frame gets no animation frames, hence the timer.
+// An off-screen frame gets no animation frames, hence the timer.
 const nextFrame = () =>
   new Promise((resolve) => {
     requestAnimationFrame(resolve);
-    setTimeout(resolve, 100);
+    setTimeout(resolve, window === top ? 1000 : 150);
   });
 
 // Whether it stays put over a few frames. Growing and shrinking around one centre is no motion.
@@ -145,11 +145,17 @@ function interceptor(element, hit, allowNested) {
   }
   const nested = line.slice(0, depth).findLast((inner) => isOwnControl(inner) && !owners.includes(inner));
   if (!nested || allowNested || nested === element.control) return null;
-  // A wrapper around a single control, or a component around its own, is that control.
-  const isSameThing =
-    textOf(nested, 200) === textOf(element, 200) &&
-    take(descendants(element), 200).filter((node) => isElement(node) && node.matches(CONTROL) && !isWithin(node, nested)).length === 0;
-  return isSameThing ? null : nested;
+  return standsFor(nested, element) ? null : nested;
+}
+
+// A menu item around its link, or a component around its own button, is that control.
+function standsFor(nested, element) {
+  const area = (box) => box.width * box.height;
+  const fills = area(nested.getBoundingClientRect()) >= 0.8 * area(element.getBoundingClientRect());
+  const isWrapper = fills || element.matches(CONTROL) || nested.getRootNode().host === element;
+  const isOther = (node) => isElement(node) && node.matches(CONTROL) && !isWithin(node, nested) && isRendered(node);
+  const isSameName = [roughName(nested), textOf(nested, 300)].includes(roughName(element)) || (fills && !roughName(element));
+  return isWrapper && isSameName && !take(descendants(element), 200).some(isOther);
 }
 
 const slotsTextOf = (element, host) =>

@@ -89,7 +89,10 @@ function isRendered(element) {
 const isShown = (element) =>
   isRendered(element) && getComputedStyle(element).visibility === "visible";
 
-function textOf(root, limit = Infinity, skip = (element) => !isRendered(element)) {
+// Unlike `isRendered`, this does not change while an ancestor is hidden for a moment.
+const isSwitchedOff = (element) => getComputedStyle(element).display === "none";
+
+function textOf(root, limit = Infinity, skip = isSwitchedOff) {
   let text = "";
   for (const node of descendants(root, skip)) {
     if (isText(node)) text += node.data;

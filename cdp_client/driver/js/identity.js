@@ -52,7 +52,7 @@ function cellsOf(record) {
   let holder = null; // The element whose text the open cell is.
   let budget = 400;
   const skip = (element) => {
-    const skipped = element.matches(NOT_A_LABEL) || !isRendered(element);
+    const skipped = element.matches(NOT_A_LABEL) || isSwitchedOff(element);
     if (skipped || !/^(inline|contents)$/.test(getComputedStyle(element).display)) holder = null;
     if (element.localName === "br") holder = null;
     return skipped;
@@ -109,7 +109,7 @@ class Records {
   }
 }
 
-const ownLabelText = (label) => textOf(label, 300, (inner) => inner.matches("select,textarea"));
+const ownLabelText = (label) => textOf(label, 300, (inner) => inner.matches("select,textarea") || (isSwitchedOff(inner) && !isSwitchedOff(label)));
 
 // Close to the name that the browser computes, for elements that it computes none for.
 function roughName(element) {

@@ -184,7 +184,8 @@ function finishFacts(found, records) {
     if (tracked) {
       Object.assign(fact, factsOf(element, records));
       Object.assign(states, statesOf(element));
-      fact.kin = serial(`${serial(familyOf(element))} ${element.localName} ${firstClass(element)}`);
+      const family = familyOf(fact.labelsRecord ? records.list[fact.records[0]].element : element);
+      fact.kin = serial(`${serial(family)} ${element.localName} ${firstClass(element)}`);
     }
     if (hidden && isControl && isSeenThoughHidden(element, modals)) states["aria-hidden"] = true;
     else if (Object.keys(states).length && closest(element, "[aria-hidden=true]")) continue;
