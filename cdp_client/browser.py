@@ -49,10 +49,13 @@ class Browser:
             return [info.as_tab() for info in await self._targets.tabs()]
 
     async def page(self, match: str | None = None, *, timeout: float | None = None) -> Page:
-        """An open tab: the one whose id, URL or title matches, or else the first."""
+        """An open tab: the one whose id, URL or title matches, or else the one in front."""
         with deadline("Attaching to the tab", timeout, self._timeout) as progress:
-            tabs = [info.as_tab() for info in await self._targets.tabs()]
-            chosen = choose_tab(tabs, match or self._page_id)
+            infos = await self._targets.tabs()
+            wanted = match or self._page_id
+            has_choice = wanted is None and len(infos) > 1
+            in_front = await self._targets.in_front(infos) if has_choice else ()
+            chosen = choose_tab([info.as_tab() for info in infos], wanted, in_front)
             patience = progress.remaining * 0.9
             if self.pid is None and timeout is None:
                 patience = min(patience, _ATTACH_PATIENCE)

@@ -56,6 +56,13 @@ def has_reached(tab: Tab, wait_until: WaitUntil) -> bool:
     return event is None or all(event in frame.document.reached for frame in frames)
 
 
+def _superseded() -> NavigationError:
+    return NavigationError(
+        "Another navigation of this tab began before this one had ended.",
+        hint="Await one before starting the next, or give each its own tab.",
+    )
+
+
 @dataclass
 class Trip:
     """One navigation of a tab's main frame."""
@@ -69,14 +76,24 @@ class Trip:
     def committed(self) -> bool:
         return self.journal.commits.get(self.tab.frames.main.id, "same_document") != "same_document"
 
+    @property
+    def superseded(self) -> bool:
+        return self.tab.latest_trip is not self.journal
+
     async def goto(self, url: str) -> Navigation:
+        call = self.tab.session.start_as(page.Navigate(url=url), _Started)
+        call.on_done = self.tab.notify
         try:
-            started = await self.tab.session.start_as(page.Navigate(url=url), _Started)
+            # A beforeunload dialog that is left open holds back the reply.
+            await self.tab.until(lambda: call.done, despite_block=True)
+            started = call.result()
         except ProtocolError as error:
             raise InvalidInputError(
                 f"The browser will not open {show_url(url)}: {error.reason}",
                 hint="Give a whole URL, such as https://example.com/.",
             ) from None
+        finally:
+            call.abandon()
         if "ERR_ABORTED" in started.error_text:
             return await self._stayed(url, is_download=started.is_download)
         if started.error_text:
@@ -100,7 +117,8 @@ class Trip:
             )
         entry = history.entries[index]
         await self._send_when_active(page.NavigateToHistoryEntry(entry_id=entry.id), _Started)
-        return await self._follow(entry.url, any_frame=True)
+        leaving = entry.url != history.entries[history.current_index].url
+        return await self._follow(entry.url, any_frame=True, leaving=leaving)
 
     async def reload(self) -> Navigation:
         await self._send_when_active(page.Reload(), _Started)
@@ -116,11 +134,13 @@ class Trip:
                     raise
             await anyio.sleep(0.01)
 
-    async def _follow(self, url: str, *, any_frame: bool) -> Navigation:
+    async def _follow(self, url: str, *, any_frame: bool, leaving: bool = False) -> Navigation:
         journal, main = self.journal, self.tab.frames.main
 
         def arrived() -> bool:
-            return self.committed or (any_frame and bool(journal.commits))
+            # While the main frame is on its way, what the old page's frames do is not the arrival.
+            only_inner = any_frame and (main.id in journal.commits or not leaving)
+            return self.committed or (only_inner and bool(journal.commits))
 
         def gave_up() -> bool:
             return (main.id in journal.began and not main.navigating) or self._was_refused
@@ -131,8 +151,6 @@ class Trip:
             await self._briefly(lambda: arrived() or not gave_up() or self._is_explained)
             if not arrived() and gave_up():
                 return await self._stayed(url, is_download=False)
-        if main.document.is_error_page and self.traffic.last_status is None:
-            raise NavigationError(f"{show_url(url)} could not be loaded: {self.traffic.last_error}")
         return await self._arrival()
 
     @property
@@ -146,12 +164,15 @@ class Trip:
         return no_content or self._was_refused or bool(self.journal.downloads)
 
     async def _stayed(self, url: str, *, is_download: bool) -> Navigation:
-        await self._briefly(lambda: is_download or self._is_explained)
+        await self._briefly(lambda: is_download or self._is_explained or self.superseded)
         status = self.traffic.last_status
-        if is_download or self.journal.downloads:
-            return Navigation(url, status, "download")
+        if self.superseded and not is_download:
+            raise _superseded()
+        # The browser calls a 204 without a type a download.
         if status in (204, 205):
             return Navigation(url, status, "no_content")
+        if is_download or self.journal.downloads:
+            return Navigation(url, status, "download")
         if self._was_refused:
             raise NavigationError(
                 "The page asked whether to leave it (a beforeunload dialog), which was dismissed.",
@@ -165,11 +186,29 @@ class Trip:
     async def _arrival(self) -> Navigation:
         main = self.tab.frames.main
         if not self.committed:
+            await self.tab.until(self._inner_frames_arrived)
             return Navigation(main.url, None, "same_document")
         # If the page redirects itself meanwhile, this follows it to the next document.
-        await self.tab.until(lambda: has_reached(self.tab, self.wait_until))
+        await self.tab.until(
+            lambda: (
+                self.superseded
+                or self.journal.commits.get(main.id) == "cache_restore"
+                or has_reached(self.tab, self.wait_until)
+            )
+        )
+        if self.superseded:
+            raise _superseded()
         status = self.traffic.statuses.get(main.document.loader_id)
+        if main.document.is_error_page and status is None:
+            reason = self.traffic.last_error or "the browser shows its error page"
+            raise NavigationError(f"{show_url(main.url)} could not be loaded: {reason}")
         return Navigation(main.url, status, self.journal.commits[main.id])
+
+    def _inner_frames_arrived(self) -> bool:
+        """A step through history may move only an <iframe>."""
+        event = LIFECYCLE_EVENTS[self.wait_until]
+        moved = [f for f in self.tab.frames if self.journal.commits.get(f.id) == "document"]
+        return event is None or all(event in frame.document.reached for frame in moved)
 
     async def _briefly(self, condition: Callable[[], object]) -> None:
         with anyio.move_on_after(_STRAGGLER_SECONDS):

@@ -31,6 +31,7 @@ class TargetInfo(msgspec.Struct, rename="camel"):
     url: str = ""
     opener_id: str = ""
     parent_frame_id: str = ""
+    embedder_data: dict[str, Any] | None = None
 
     def as_tab(self) -> TabInfo:
         return TabInfo(self.target_id, self.url, self.title, self.type)
@@ -82,10 +83,13 @@ class Tab:
         self.journals: list[Journal] = []
         # One action at a time has the pointer and the keyboard.
         self.input_lock = anyio.Lock(fast_acquire=True)
+        # The record of our latest navigation, which supersedes any before it.
+        self.latest_trip: Journal | None = None
         self._changed = Signal()
         self._awake = False
         watch_dialogs(self)
         self.setup = self._watch(session)
+        session.listen(inspector.TargetReloadedAfterCrash, _FrameEvent, self._on_revived)
         session.post(inspector.Enable())
 
     def sessions(self) -> list[Session]:
@@ -158,9 +162,13 @@ class Tab:
         on(page.FrameStoppedLoading, self._on_stopped)
         on(page.NavigatedWithinDocument, self._on_same_document)
         on(page.LifecycleEvent, self._on_lifecycle)
+        return self._enable(session)
 
+    def _enable(
+        self, session: Session, then: Callable[[], None] | None = None
+    ) -> tuple[Call[Any], Call[Any]]:
         session.post(page.Enable())
-        tree = self._read_frames(session)
+        tree = self._read_frames(session, then)
         session.post(page.SetLifecycleEventsEnabled(enabled=True))
         # Nothing is paused, so no frame or worker ever waits for us.
         only_frames = [target.FilterEntry(type="iframe")]
@@ -169,16 +177,35 @@ class Tab:
         )
         return tree, session.start(attach)
 
-    def _read_frames(self, session: Session) -> Call[_Tree]:
+    def _read_frames(self, session: Session, then: Callable[[], None] | None = None) -> Call[_Tree]:
         call = session.start_as(page.GetFrameTree(), _Tree)
 
         def merge() -> None:
             with suppress(CdpError):
                 self.frames.merge(call.result().frame_tree, session)
+            if then is not None:
+                then()
             self.notify()
 
         call.on_done = merge
         return call
+
+    def _on_revived(self, event: _FrameEvent) -> None:
+        """A tab that had crashed before we attached refused our set-up, so it is sent again."""
+        main = self.frames.main
+        if main.document.loader_id:
+            return
+        unknown = main.document
+
+        def catch_up() -> None:
+            # The commit that revives it may come before its events are on.
+            if main.document is unknown and main.url:
+                self._note_commit(main, "document")
+
+        self.setup = self._enable(self.session, catch_up)
+        if self._awake:
+            self._awake = False
+            self.wake()
 
     def _on_child(self, parent: Session, event: _Attached) -> None:
         info = event.target_info
@@ -201,13 +228,23 @@ class Tab:
 
     def _on_commit(self, session: Session, event: _Navigated) -> None:
         frame = self.frames.commit(event.frame, session)
-        restored = event.type == "BackForwardCacheRestore"
-        if restored:
-            frame.document.reached |= {*_LOADED, "networkIdle"}
-            self._read_frames(session)
         if frame is self.frames.main and not isinstance(session.blocked, DialogOpenError):
             session.block(None)
-        self._note_commit(frame, "cache_restore" if restored else "document")
+        if event.type != "BackForwardCacheRestore":
+            self._note_commit(frame, "document")
+            return
+        document = frame.document
+
+        def restore() -> None:
+            if document.is_current:
+                frame.navigating = False
+                for restored in self.frames:
+                    restored.document.reached |= {*_LOADED, "networkIdle"}
+                self._note_commit(frame, "cache_restore")
+
+        # A restored page announces none of its frames, so it has arrived once we have read them.
+        frame.navigating = True
+        self._read_frames(session, then=restore)
 
     def _on_same_document(self, frame: Frame, event: _FrameEvent) -> None:
         frame.url = event.url

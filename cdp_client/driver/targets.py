@@ -10,17 +10,21 @@ import msgspec
 
 from cdp_client.driver.tab import Tab, TargetInfo
 from cdp_client.errors import (
+    BrowserClosedError,
     BrowserTooOldError,
     CdpError,
     CdpTimeoutError,
     NotCdpEndpointError,
     ProtocolError,
+    SchemaMismatchError,
     TabBlockedError,
+    TabClosedError,
     TabCrashedError,
     TabNotFoundError,
     UnsupportedError,
 )
 from cdp_client.model.refs import RefCounter
+from cdp_client.model.text import quote, shorten
 from cdp_client.protocol import browser, target
 from cdp_client.wire.call import Call
 from cdp_client.wire.connection import Connection
@@ -30,6 +34,7 @@ OLDEST_CHROMIUM = 121
 _CHROMIUM_VERSION = re.compile(r"(?:Chrome|Chromium)/(\d+)[\d.]*")
 _NO_SUCH_METHOD = -32601
 _CLOSING_SECONDS = 5.0
+_GREETING_SECONDS = 5.0
 
 
 class _Version(msgspec.Struct, rename="camel"):
@@ -49,17 +54,25 @@ class _TargetEvent(msgspec.Struct, rename="camel"):
 async def read_version(connection: Connection, address: str) -> str:
     """The browser's name and version, once it has proved to be one that we can drive."""
     version = None
-    with anyio.move_on_after(min(connection.timeout, 10)):
+    # A hosted service may start its browser only once it has accepted the socket.
+    is_hosted = address.startswith(("wss://", "https://"))
+    patience = connection.timeout if is_hosted else min(connection.timeout, _GREETING_SECONDS)
+    with anyio.move_on_after(patience):
         try:
             version = await connection.root.start_as(browser.GetVersion(), _Version)
+        except (BrowserClosedError, SchemaMismatchError):
+            pass
         except ProtocolError as error:
             if error.number != _NO_SUCH_METHOD:
-                raise
+                raise NotCdpEndpointError(
+                    f"{address} accepted a websocket but refused Browser.getVersion: "
+                    f"{quote(shorten(error.reason))}"
+                ) from None
             raise BrowserTooOldError(
                 f"{address} is not a Chromium of version {OLDEST_CHROMIUM} or later: it does not "
                 "know Browser.getVersion."
             ) from None
-    if version is None:
+    if version is None or not (version.product or version.user_agent):
         raise NotCdpEndpointError(
             f"{address} accepted a websocket but does not answer the DevTools protocol.",
             hint="Check the URL. An embedded host may also be frozen by a dialog of its own.",
@@ -102,9 +115,42 @@ class Targets:
         tabs = [info for info in reply.target_infos if _is_tab(info)]
         return sorted(tabs, key=lambda info: order.get(info.target_id, len(order)))
 
+    async def in_front(self, tabs: list[TargetInfo]) -> set[str]:
+        """The ids of each window's selected tab. Older and embedded browsers do not say."""
+        command = target.GetTargets(filter=[target.FilterEntry(type="tab")])
+        front: set[str] = set()
+        with suppress(ProtocolError, TabClosedError):
+            for holder in (await self.connection.root.start_as(command, _Targets)).target_infos:
+                if (holder.embedder_data or {}).get("tabActive"):
+                    alike = {tab.target_id for tab in tabs if tab.url == holder.url}
+                    front |= alike if len(alike) == 1 else await self._pages_in(holder)
+        return front
+
+    async def _pages_in(self, holder: TargetInfo) -> set[str]:
+        """A "tab" target names its page only to a client that attaches to it."""
+        root = self.connection.root
+        attached = await root.start(target.AttachToTarget(target_id=holder.target_id, flatten=True))
+        found: set[str] = set()
+
+        def note(event: _TargetEvent) -> None:
+            if event.target_info is not None:
+                found.add(event.target_info.target_id)
+
+        try:
+            if session := self.connection.sessions.get(attached.session_id):
+                session.listen(target.AttachedToTarget, _TargetEvent, note)
+                await session.start(
+                    target.SetAutoAttach(
+                        auto_attach=True, wait_for_debugger_on_start=False, flatten=True
+                    )
+                )
+        finally:
+            root.post(target.DetachFromTarget(session_id=attached.session_id))
+        return found
+
     async def attach(self, target_id: str, patience: float) -> Tab:
         """The tab's record, once its renderer has answered."""
-        if target_id not in self.attached:
+        if target_id not in self.attached or self.attached[target_id].session.ended:
             call = self._begin_attach(target_id, None)
             await call.arrival()
             try:
@@ -135,8 +181,16 @@ class Targets:
     async def create(self) -> str:
         # In the background, so that the person at the browser keeps their tab and their focus.
         command = target.CreateTarget(url="about:blank", background=True)
+        call = self.connection.root.start(command)
         try:
-            return (await self.connection.root.start(command)).target_id
+            await call.arrival()
+        except anyio.get_cancelled_exc_class():
+            # The tab opens all the same.
+            with anyio.move_on_after(2, shield=True), suppress(CdpError):
+                await self.discard((await call).target_id)
+            raise
+        try:
+            return call.result().target_id
         except ProtocolError as error:
             raise UnsupportedError(
                 f"This host cannot open tabs ({error.reason}).",

@@ -35,15 +35,17 @@ async def navigate(
         watch_traffic(tab) as traffic,
     ):
         trip = Trip(tab, journal, traffic, wait_until)
+        tab.latest_trip = journal
+        tab.notify()
         try:
             navigation = await go(trip)
         except CdpError:
             raise
         except BaseException:
-            if not trip.committed:
+            progress.reach(_how_far(trip))
+            if not trip.superseded and (not trip.committed or tab.frames.main.navigating):
                 # Until it is stopped, a navigation that awaits its server holds up every call.
                 tab.session.post(page.StopLoading())
-            progress.reach(_how_far(trip))
             raise
         navigation.dialogs = journal.dialogs
         return navigation
@@ -52,6 +54,8 @@ async def navigate(
 def _how_far(trip: Trip) -> str:
     if not trip.committed:
         return "no response came before commit, so it was stopped and the old page is still shown"
+    if trip.tab.frames.main.navigating:
+        return "the new page redirected to one that did not respond, so that was stopped"
     stages: list[WaitUntil] = ["load", "domcontentloaded", "commit"]
     reached = next(stage for stage in stages if has_reached(trip.tab, stage))
     return f"it reached {reached} but not {trip.wait_until}; the new page can be used as it is"

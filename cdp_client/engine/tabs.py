@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from cdp_client.errors import TabNotFoundError
 from cdp_client.model.results import TabInfo
@@ -16,14 +16,16 @@ def _listing(tabs: list[TabInfo]) -> str:
     return "".join(f"\n  {tab}" for tab in tabs[:_MOST_LISTED])
 
 
-def choose_tab(tabs: list[TabInfo], match: str | None) -> TabInfo:
-    """The one tab that matches; with nothing to match, the first that shows a real page."""
+def choose_tab(tabs: list[TabInfo], match: str | None, in_front: Collection[str] = ()) -> TabInfo:
+    """The one tab that matches; with nothing to match, the one in front, or a real page."""
     if not tabs:
         raise TabNotFoundError(
             "The browser has no open tab.", hint="Open one with `browser.new_page()`."
         )
     if match is None:
-        return min(tabs, key=lambda tab: tab.url.startswith(_BROWSER_PAGES))
+        # A browser started for automation has an empty tab in front, which nobody is looking at.
+        watched = [tab for tab in tabs if tab.id in in_front and tab.url != "about:blank"]
+        return min(watched or tabs, key=lambda tab: tab.url.startswith(_BROWSER_PAGES))
     text = str(match).casefold()
     tests: list[Callable[[TabInfo], bool]] = [
         lambda tab: text in (tab.id.casefold(), tab.url.casefold(), tab.title.casefold()),

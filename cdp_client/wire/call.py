@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import anyio
 import msgspec
 
-from cdp_client.errors import CdpError
+from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.wire.codec import decode_payload
 
 if TYPE_CHECKING:
     from cdp_client.wire.session import Session
 
 R = TypeVar("R")
+
+
+def seconds_or(default: float, timeout: object) -> float:
+    if timeout is None:
+        return default
+    if isinstance(timeout, int | float) and 0 <= timeout < math.inf:
+        return timeout
+    raise InvalidInputError(
+        f"The timeout {timeout!r} is not a number of seconds.",
+        hint="Give one such as 5. Nothing waits without a deadline.",
+    )
 
 
 class Call(Generic[R]):

@@ -41,6 +41,12 @@ class Envelope(msgspec.Struct, gc=False):
     error: Failure | None = None
 
 
+class Addressed(msgspec.Struct, gc=False):
+    """As much as is needed to tell a call that its reply is unreadable."""
+
+    id: int | None = None
+
+
 _encoder = msgspec.json.Encoder()
 
 

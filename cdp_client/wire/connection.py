@@ -5,15 +5,22 @@ from __future__ import annotations
 import logging
 from collections import deque
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import anyio
 import msgspec
 
-from cdp_client.errors import BrowserClosedError, ProtocolError, TabClosedError, TabCrashedError
+from cdp_client.errors import (
+    BrowserClosedError,
+    ProtocolError,
+    SchemaMismatchError,
+    TabClosedError,
+    TabCrashedError,
+)
 from cdp_client.wire.call import Call
 from cdp_client.wire.codec import (
+    Addressed,
     Envelope,
     Failure,
     decode_payload,
@@ -82,8 +89,8 @@ class Connection:
     def _route(self, frame: bytes) -> None:
         try:
             message = decode_repairing(frame, Envelope)
-        except (msgspec.DecodeError, RecursionError):
-            log.warning("Dropped an unreadable message of %d bytes", len(frame))
+        except (msgspec.DecodeError, RecursionError) as error:
+            self._reject(frame, error)
             return
         call = None if message.id is None else self.pending.pop(message.id, None)
         if log.isEnabledFor(logging.DEBUG):
@@ -98,6 +105,15 @@ class Connection:
                 session.block(crash)
                 session.fail_streams(crash)
 
+    def _reject(self, frame: bytes, error: Exception) -> None:
+        call = None
+        with suppress(msgspec.DecodeError, RecursionError):
+            call = self.pending.pop(decode_repairing(frame, Addressed).id or 0, None)
+        if call is None:
+            log.warning("Dropped an unreadable message of %d bytes", len(frame))
+        else:
+            call.finish(SchemaMismatchError(f"The reply to {call.method} is unreadable: {error}"))
+
     def _track_sessions(self, session: Session, event: Envelope) -> None:
         """Done in the reader, so that a new session's first event already has a home."""
         if event.method == "Target.attachedToTarget":
@@ -107,6 +123,11 @@ class Connection:
             child_id = decode_payload(event.params, _Attachment, event.method).session_id
             if child := self.sessions.get(child_id):
                 child.end(TabClosedError(_CLOSED))
+        elif event.method == "Inspector.detached" and session is self.root:
+            # Only a page-level socket hears this, just before it is dropped.
+            if b"target_closed" in bytes(event.params):
+                hint = "Connect to the browser's port to reach its other tabs."
+                session.end(TabClosedError("The tab that we connected to was closed.", hint=hint))
         elif event.method == "Inspector.targetReloadedAfterCrash":
             session.block(None)
 

@@ -11,6 +11,7 @@ import anyio.lowlevel
 import msgspec
 
 from cdp_client.errors import CdpError, CdpTimeoutError, EventOverflowError, InvalidInputError
+from cdp_client.wire.call import seconds_or
 
 E = TypeVar("E")
 
@@ -72,7 +73,7 @@ class EventStream(Generic[E]):
 
     def fail(self, error: CdpError) -> None:
         """End the stream with an error, after what it already holds."""
-        self._failure = error
+        self._failure = self._failure or error
         self._changed.notify()
 
     def close(self) -> None:
@@ -82,7 +83,7 @@ class EventStream(Generic[E]):
 
     async def receive(self, timeout: float | None = None) -> E:
         """The next event, within `timeout` seconds."""
-        seconds = self._timeout if timeout is None else timeout
+        seconds = seconds_or(self._timeout, timeout)
         with anyio.move_on_after(seconds):
             async for event in self:
                 return event

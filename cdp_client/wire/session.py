@@ -14,7 +14,7 @@ import msgspec
 
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
 from cdp_client.protocol import Command, Event
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import Call, seconds_or
 from cdp_client.wire.codec import decode_payload
 from cdp_client.wire.events import DEFAULT_BUFFER, EventStream
 
@@ -69,18 +69,30 @@ class Session:
 
     async def send(self, command: Command[R], *, timeout: float | None = None) -> R:
         """Send a typed command and return its typed result."""
+        seconds = seconds_or(self.connection.timeout, timeout)
         await anyio.lowlevel.checkpoint_if_cancelled()
-        return await self._within(self.start(command), timeout)
+        return await self._within(self.start(command), seconds)
 
     async def send_raw(
         self, method: str, params: Mapping[str, Any] | None = None, *, timeout: float | None = None
     ) -> dict[str, Any]:
         """Send any command by its wire name, with plain JSON in and out."""
+        if not isinstance(method, str) or not isinstance(params, Mapping | None):
+            raise InvalidInputError(
+                "`send_raw` takes a command's name and a dict of parameters.",
+                hint='Write send_raw("Page.navigate", {"url": url}), or `send` a typed command.',
+            )
+        seconds = seconds_or(self.connection.timeout, timeout)
         await anyio.lowlevel.checkpoint_if_cancelled()
-        return await self._within(self._start(method, dict(params or {}), dict), timeout)
+        return await self._within(self._start(method, dict(params or {}), dict), seconds)
 
     def events(self, *kinds: type[E], buffer: int = DEFAULT_BUFFER) -> EventStream[E]:
         """Open a stream of these events. Open it before you trigger them."""
+        if not all(isinstance(kind, type) and issubclass(kind, Event) for kind in kinds):
+            raise InvalidInputError(
+                "`events` takes event classes from cdp_client.protocol.",
+                hint="Use `raw_events` to name events by their wire names.",
+            )
         shapes = {kind.__method__: kind for kind in kinds}
         return self._stream(
             list(shapes), lambda method, raw: decode_payload(raw, shapes[method], method), buffer
@@ -88,8 +100,13 @@ class Session:
 
     def raw_events(self, *methods: str, buffer: int = DEFAULT_BUFFER) -> EventStream[RawEvent]:
         """Like `events`, by wire name and with plain JSON."""
+        if not all(isinstance(method, str) for method in methods):
+            raise InvalidInputError(
+                '`raw_events` takes names such as "Page.loadEventFired".',
+                hint="Use `events` for event classes.",
+            )
         return self._stream(
-            list(methods),
+            list(dict.fromkeys(methods)),
             lambda method, raw: RawEvent(method, decode_payload(raw, dict, method)),
             buffer,
         )
@@ -185,12 +202,11 @@ class Session:
             self.connection.pending[call.id] = call
         return call
 
-    async def _within(self, call: Call[R], timeout: float | None) -> R:
+    async def _within(self, call: Call[R], seconds: float) -> R:
         if call.method.endswith(".enable"):
             self._enabled_by_user.add(call.method)
         elif call.method.endswith(".disable"):
             self._enabled_by_user.discard(call.method.replace(".disable", ".enable"))
-        seconds = self.connection.timeout if timeout is None else timeout
         with anyio.move_on_after(seconds):
             return await call
         raise CdpTimeoutError(f"{call.method} got no reply in {seconds:g} s.")

@@ -22,12 +22,12 @@ _STRUCTURAL_TEXT = re.compile(
 )
 _STRUCTURAL_NUMBER = re.compile(r".*Id|id|x|y|width|height|status|code|clickCount|depth|timestamp")
 # What lies under these keys is the page's or the user's, whatever its own keys are called.
-_CONTENT = frozenset({"value", "deepSerializedValue", "headers", "preview", "arguments", "args"})
-_ORIGIN = re.compile(r"([a-z][a-z0-9+.-]*:)(?:(//)(?:[^/?#]*@)?([^/?#]*))?")
+_CONTENT = re.compile(r"value|deepSerializedValue|.*[hH]eaders|preview|arguments|args|data")
+_ORIGIN = re.compile(r"([a-z][a-z0-9+.-]*:)(?://[^/?#]*)?")
 
 
 def _outline(value: Any, key: str = "", depth: int = 0) -> Any:
-    if key in _CONTENT or depth > _DEEPEST_SHOWN:
+    if _CONTENT.fullmatch(key) or depth > _DEEPEST_SHOWN:
         return "…"
     if isinstance(value, dict):
         return {name: _outline(item, name, depth + 1) for name, item in value.items()}
@@ -35,7 +35,8 @@ def _outline(value: Any, key: str = "", depth: int = 0) -> Any:
         return [_outline(item, key, depth + 1) for item in value[:5]]
     if isinstance(value, str):
         if key == "url" and (origin := _ORIGIN.match(value)):
-            return "".join(part or "" for part in origin.groups()) + "/…"
+            # With an @ anywhere, there is no telling a host from a password.
+            return (origin[1] if "@" in value else origin[0]) + "/…"
         return value if _STRUCTURAL_TEXT.fullmatch(key) else "…"
     if isinstance(value, bool) or value is None or _STRUCTURAL_NUMBER.fullmatch(key):
         return value
