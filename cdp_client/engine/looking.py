@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 
 import anyio
@@ -23,12 +23,15 @@ from cdp_client.model.tree import build_tree
 # How long a frame in another process may take to show that it is alive.
 _FRAME_PATIENCE = 1.0
 
+# Frames yet to be read, each with the node that will hold it.
+_Slots = list[tuple[Node, Frame]]
 
-async def look_at(document: Document) -> Node:
+
+async def look_at(document: Document, frame_owners: Container[int] = ()) -> Node:
     """One document's tree, with its refs brought up to date."""
     seen = await capture(document)
     facts = {fact.node: fact for fact in seen.survey.facts}
-    root = build_tree(seen.nodes, facts)
+    root = build_tree(seen.nodes, facts, frame_owners)
     if seen.survey.loading:
         root.states["loading"] = True
     wanted = {
@@ -85,41 +88,43 @@ async def _whole_tree(tab: Tab, progress: Progress) -> Node:
         progress.stage = "the page is waiting for its server"
     document = main.document
     live = await live_frames(tab, progress)
-    root = await look_at(document)
-    pending = [(main, root)]
-    for frame, tree in pending:
-        children = tab.frames.children(frame)
-        owners = (
-            {n.backend_node_id: n for n in tree.walk() if n.role == "iframe"} if children else {}
-        )
-        for child in children:
-            with frame_may_vanish(child):
-                # A hidden frame has no owner in the tree.
-                if owner := owners.get((await owner_of(child)).node_id):
-                    inner = await _fill(owner, child, child in live, progress)
-                    pending += [(child, inner)] if inner else []
+    root, slots = await _look_with_slots(document)
+    for owner, frame in slots:
+        with frame_may_vanish(frame):
+            slots += await _fill(owner, frame, frame in live, progress)
     if not document.is_current:
         raise PageChangedError("The page keeps navigating.")
     return root
 
 
-async def _fill(owner: Node, frame: Frame, is_live: bool, progress: Progress) -> Node | None:
+async def _look_with_slots(document: Document) -> tuple[Node, _Slots]:
+    frames = {}
+    for child in document.frame.tree.children(document.frame):
+        with frame_may_vanish(child):
+            frames[(await owner_of(child)).node_id] = child
+    tree = await look_at(document, frames)
+    # A hidden frame has no owner in the tree.
+    owners = [node for node in tree.walk() if node.backend_node_id in frames] if frames else []
+    return tree, [(owner, frames[owner.backend_node_id]) for owner in owners]
+
+
+async def _fill(owner: Node, frame: Frame, is_live: bool, progress: Progress) -> _Slots:
     """Give an <iframe> its frame's content, or a mark that says why there is none."""
     owner.children = []
     if frame.session.blocked or not is_live:
         mark = "crashed" if frame.session.blocked else "unresponsive"
         owner.states["loading" if frame.navigating and not frame.session.blocked else mark] = True
-        return None
+        return []
     if frame.document.is_error_page:
         owner.states["failed"] = True
-        return None
+        return []
     owner.states["loading"] = True
     # It may yet hang as we read it, and the rest of the page is still worth having.
     with anyio.move_on_after(progress.remaining * 0.8 if frame.is_session_root else None):
-        inner = await look_at(frame.document)
+        inner, slots = await _look_with_slots(frame.document)
         owner.children = inner.children
         never_loaded = frame.url in ("", "about:blank") and not inner.children
         if not inner.states and not (never_loaded and (frame.navigating or not frame.url)):
             del owner.states["loading"]
-        return inner
-    return None
+        return slots
+    return []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -11,26 +12,31 @@ from cdp_client.model.node import Node
 from cdp_client.model.text import shorten, squash
 
 _FRAMING = roles.LANDMARKS | roles.DIALOGS | {"iframe", "menu", "tablist", "radiogroup", "tree"}
+_LABELLED_AFTER = ("checkbox", "radio", "switch")
+_NODES_IN_A_GIST = 50
+_LONGEST_CLUE = 60
 
 
 def keep_interactive(root: Node) -> Node:
     """A copy with only controls, what frames them, and alerts. Twins get their `context`."""
     contexts = twin_contexts(root)
+    nodes = list(root.walk())
+    announced: set[Node] = set()
+    for node in nodes:
+        if node in announced or node.role in roles.ALERTS or "live" in node.states:
+            announced.update((node, *node.children))
     kept: dict[Node, list[Node]] = {}
-    for node in reversed(list(root.walk())):
-        children = [inner for child in node.children for inner in kept.pop(child)]
-        if node.role in roles.ALERTS or "live" in node.states:
-            kept[node] = [_without_contexts(node)]
-        elif node.is_control:
-            if not node.name and node.role not in roles.FIELDS and "scrollable" not in node.states:
-                # Its words are all that says what it is.
-                words = (inner.name for inner in node.walk() if not inner.is_control)
-                if text := shorten(squash(" ".join(words))):
-                    children.insert(0, Node("text", text))
-            context = contexts.get(node, "")
+    for node in reversed(nodes):
+        # A wrapper hands its list up as it is; copying at each level would be quadratic.
+        parts = [part for child in node.children if (part := kept.pop(child))]
+        children = parts[0] if len(parts) == 1 else [inner for part in parts for inner in part]
+        context = contexts.get(node, "")
+        if node in announced:
+            kept[node] = [replace(node, children=children, context=context)]
+        elif node.is_control or node is root or _frames(node, children):
+            if gist := _gist(node):
+                children = [Node("text", gist), *children]
             kept[node] = [replace(node, children=children, context=context, name_is_content=False)]
-        elif node is root or _frames(node, children):
-            kept[node] = [replace(node, children=children, context="")]
         else:
             kept[node] = children
     return kept[root][0]
@@ -43,30 +49,80 @@ def _frames(node: Node, children: list[Node]) -> bool:
     return bool(children) and (node.role in _FRAMING or bool(is_named_group and node.ref))
 
 
-def _without_contexts(top: Node) -> Node:
-    copies: dict[Node, Node] = {}
-    for node in reversed(list(top.walk())):
-        copies[node] = replace(node, children=[copies.pop(c) for c in node.children], context="")
-    return copies[top]
+def _gist(node: Node) -> str:
+    """The first words of a nameless control or dialog, which are all that says what it is."""
+    if node.name or node.role in roles.FIELDS:
+        return ""
+    if node.role not in roles.DIALOGS and (not node.is_control or "scrollable" in node.states):
+        return ""
+    inside = islice(node.walk(), _NODES_IN_A_GIST)
+    words = (inner.name for inner in inside if not inner.is_control and not inner.name_is_content)
+    return shorten(squash(" ".join(words)))
 
 
 def twin_contexts(root: Node) -> dict[Node, str]:
-    """For controls that share a role and name: the record, heading or text that differs."""
-    twins: dict[tuple[str, str], list[tuple[Node, tuple[str, str, str]]]] = defaultdict(list)
-    heading = text = ""
-    for node in root.walk():
-        if node.is_control:
-            clues = (node.context, heading, text)
-            twins[node.role, node.name].append((node, clues))
-        elif node.role == "heading":
-            heading = text = node.name
-        elif node.name:
-            text = node.name
+    """What tells apart controls that read alike, and what stands beside a nameless field."""
+    clues = _gather_clues(root)
+    twins: dict[tuple[object, ...], list[Node]] = defaultdict(list)
+    for node in clues:
+        twins[node.role, node.name or _gist(node), node.states.get("hint")].append(node)
     contexts = {}
     for group in twins.values():
-        if len(group) < 2:
-            continue
-        best = max(range(3), key=lambda kind: len({clues[kind] for _, clues in group}))
-        for node, clues in group:
-            contexts[node] = shorten(squash(clues[best]), 60)
+        if len(group) > 1:
+            contexts.update(_tell_apart(group, clues))
+        elif group[0].role in roles.FIELDS and not group[0].name:
+            contexts[group[0]] = _brief(clues[group[0]][-1])
     return contexts
+
+
+def _gather_clues(root: Node) -> dict[Node, list[str]]:
+    """For each control, best first: its record, named container, heading and nearest words."""
+    clues: dict[Node, list[str]] = {}
+    heading = words = ""
+    awaiting_label: Node | None = None
+    stack = [(child, "") for child in reversed(root.children)]
+    while stack:
+        node, container = stack.pop()
+        name = "" if node.name_is_content else node.name
+        if node.is_control:
+            clues[node] = [node.context, container, heading, words]
+            awaiting_label = node if node.role in _LABELLED_AFTER and not name else None
+        elif node.role == "heading":
+            heading, awaiting_label = name, None
+        elif name and awaiting_label is not None:
+            clues[awaiting_label][-1], awaiting_label = name, None
+        # "Buy" after "Add to list" after "Lamp" is about the lamp.
+        if any(map(str.isalnum, name)) and (node.role == "link" or not node.is_control):
+            words = name
+        stack.extend((child, name or container) for child in reversed(node.children))
+    return clues
+
+
+def _brief(clue: str) -> str:
+    return shorten(squash(clue[: _LONGEST_CLUE * 4]), _LONGEST_CLUE)
+
+
+def _tell_apart(twins: list[Node], clues: dict[Node, list[str]]) -> dict[Node, str]:
+    """Add clues only while they help. Twins that no clue separates are numbered."""
+    told: dict[Node, list[str]] = {node: [] for node in twins}
+    groups = [twins]
+    for kind in range(len(clues[twins[0]])):
+        alike = []
+        for group in groups:
+            parts = defaultdict(list)
+            for node in group:
+                parts[_brief(clues[node][kind])].append(node)
+            for clue, part in parts.items():
+                for node in part if clue and len(parts) > 1 else ():
+                    if clue not in told[node]:
+                        told[node].append(clue)
+                if len(part) > 1:
+                    alike.append(part)
+        groups = alike
+    by_context = defaultdict(list)
+    for node in twins:
+        by_context[tuple(told[node])].append(node)
+    for group in by_context.values():
+        for place, node in enumerate(group if len(group) > 1 else (), 1):
+            told[node].append(f"{place} of {len(group)}")
+    return {node: " / ".join(parts) for node, parts in told.items()}

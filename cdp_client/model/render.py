@@ -19,6 +19,9 @@ _NOT_PLAIN = re.compile(
 )
 _NUMBER_THEN_WORDS = re.compile(r"[\d.]+ +[A-Za-z]")
 _BARE = re.compile(r"[\w.+-]+")
+# Marks have one order, whatever that of the browser or of a JSON file. The rest follow by name.
+_FIRST_MARKS = "type checked pressed selected expanded level min max required invalid clickable"
+_RANK = {name: rank for rank, name in enumerate(_FIRST_MARKS.split())}
 
 
 def scalar(text: str) -> str:
@@ -45,8 +48,8 @@ def headline(node: Node, *, context: bool = False) -> str:
     line = node.role
     if node.name and not node.name_is_content:
         line += " " + quote(node.name)
-    for name, value in node.states.items():
-        line += _mark(name, value)
+    for name in sorted(node.states, key=lambda name: (_RANK.get(name, len(_RANK)), name)):
+        line += _mark(name, node.states[name])
     if node.description:
         line += f" [description={quote(node.description)}]"
     if context and node.context:

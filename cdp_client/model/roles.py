@@ -73,6 +73,8 @@ WRAPPERS = _words("generic group rowgroup form region img document caption")
 INLINE = _words("code emphasis strong mark subscript superscript time insertion")
 # Their name is their whole content, so it is shown only when the content is not.
 NAMED_BY_CONTENT = _words("row cell gridcell columnheader rowheader term tooltip")
+# Named by a legend or caption, which is also their first or last child.
+CAPTIONED = _words("group radiogroup table grid figure")
 # Their insides are the browser's own machinery.
 OPAQUE = _words("Audio Video ColorWell Date DateTime InputTime ListMarker StaticText LineBreak")
 

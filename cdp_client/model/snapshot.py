@@ -108,7 +108,8 @@ class Snapshot:
     def header(self) -> str:
         title = f"{printable(self.title)} - " if self.title.strip() else ""
         url = printable(redact_url(self.url))
-        return f"# {title}{url[:500]}{'…' * (len(url) > 500)}"
+        line = f"# {title}{url[:500]}{'…' * (len(url) > 500)}"
+        return line.replace("[ref=", "\\u005bref=")
 
     def __str__(self) -> str:
         lines = render_lines(self.root.children, urls=self.urls, context=self.interactive)
@@ -154,6 +155,7 @@ def _rebuild(stored: list[_StoredNode]) -> Node:
     path: list[Node] = []
     for index, item in enumerate(stored):
         fits = 1 <= item.depth <= len(path) if index else item.depth == 0
+        fits = fits and not (index and path[item.depth - 1].role == "text")
         words = all(_WORD.fullmatch(word) for word in (item.role, *item.states))
         if not fits or not words or not re.fullmatch(r"e\d+", item.ref or "e1"):
             raise InvalidInputError(

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from cdp_client.model import roles
-from cdp_client.model.ax import AXNode, Facts
+from cdp_client.model.ax import AXNode, AXValue, Facts
 from cdp_client.model.node import Node
-from cdp_client.model.states import read_states, read_value
+from cdp_client.model.states import QUOTES_PASSWORD, mask_passwords, read_states, read_value
 from cdp_client.model.text import squash
 
 # A piece of a sentence, a finished node, or None for the edge of a block.
 _Piece = str | Node | None
 
 _CONTENT_AS_NAME = 100
+_IN_A_LINE = ("Abbr", "Ruby")
 
 
 @dataclass(slots=True)
@@ -27,15 +30,21 @@ class _Open:
     node: Node | None
     is_block: bool
     in_editor: bool
+    in_paragraph: bool = False
 
 
-def build_tree(nodes: Sequence[AXNode], facts: Mapping[int, Facts] | None = None) -> Node:
+def build_tree(
+    nodes: Sequence[AXNode],
+    facts: Mapping[int, Facts] | None = None,
+    frame_owners: Container[int] = (),
+) -> Node:
     """The document node. The array may be in any order and hold duplicates or cycles."""
     facts = facts or {}
     unvisited = {node.node_id: node for node in nodes if node.role.value != "InlineTextBox"}
     top = _find_top(unvisited)
     if top is None:
         return Node("document")
+    mask_passwords(unvisited, facts)
     del unvisited[top.node_id]
     root = Node("document", squash(str(top.name.value or "")), backend_node_id=top.backend_id)
     pieces: list[_Piece] = []
@@ -47,9 +56,15 @@ def build_tree(nodes: Sequence[AXNode], facts: Mapping[int, Facts] | None = None
             _close(stack.pop(), pieces, facts)
         elif (ax := unvisited.pop(child_id, None)) is not None:
             if ax.role.value in ("StaticText", "LineBreak", "ListMarker"):
+                # The DOM marks text that follows the edge of a block which this tree omits.
+                if (fact := facts.get(ax.backend_id)) and not fact.inline:
+                    pieces.append(None)
                 pieces.append(_words(ax))
             else:
-                stack.append(_open(ax, parent.in_editor, pieces, facts, unvisited))
+                if ax.backend_id in frame_owners:
+                    # Whatever role it was given, it must not vanish as an empty wrapper.
+                    ax = replace(ax, role=AXValue("Iframe"))
+                stack.append(_open(ax, parent, pieces, facts, unvisited))
     root.children = _merge(pieces)
     return root
 
@@ -72,36 +87,53 @@ def _words(ax: AXNode) -> str:
 
 def _open(
     ax: AXNode,
-    in_editor: bool,
+    parent: _Open,
     pieces: list[_Piece],
     facts: Mapping[int, Facts],
     unvisited: Mapping[str, AXNode],
 ) -> _Open:
     fact = facts.get(ax.backend_id)
-    node = None if ax.ignored else describe(ax, fact, in_editor)
+    node = None if ax.ignored else describe(ax, fact, parent.in_editor)
     role = node.role if node else "generic"
     editable = [p.value.value for p in ax.properties if p.name == "editable"]
-    is_plain_field = editable == ["plaintext"] and not in_editor
-    child_ids = () if ax.role.value in roles.OPAQUE or is_plain_field else ax.child_ids
-    is_block = not (
-        role in roles.INLINE
-        or (fact is not None and fact.inline)
-        or ax.role.value == "Abbr"
-        or (ax.ignored and _is_hidden_or_generated(ax, unvisited))
-    )
-    if node is not None and _is_wrapper(node, ax):
+    is_plain_field = editable == ["plaintext"] and not parent.in_editor
+    is_opaque = ax.role.value in roles.OPAQUE or is_plain_field or bool(fact and fact.password)
+    is_defined_word = role == "term" and parent.in_paragraph
+    if fact is not None:
+        is_block = not fact.inline
+    elif ax.ignored:
+        is_block = parent.ax.role.value != "Ruby" and not _is_within_a_line(ax, unvisited)
+        if not ax.child_ids and pieces and isinstance(last := pieces[-1], str):
+            # An empty block looks just like something hidden. A space suits both.
+            pieces.append("" if last[-1:].isspace() else " ")
+    else:
+        is_block = not (role in roles.INLINE or is_defined_word or ax.role.value in _IN_A_LINE)
+    if node is not None and (_is_wrapper(node, ax) or (is_defined_word and not node.states)):
         node = None
     if node is None and is_block:
         pieces.append(None)
-    return _Open(ax, iter(child_ids), len(pieces), node, is_block, in_editor or bool(editable))
+    children = iter(() if is_opaque else ax.child_ids)
+    in_editor = parent.in_editor or bool(editable)
+    in_paragraph = parent.in_paragraph if node is None else role == "paragraph"
+    return _Open(ax, children, len(pieces), node, is_block, in_editor, in_paragraph)
 
 
-def _is_hidden_or_generated(ax: AXNode, nodes: Mapping[str, AXNode]) -> bool:
-    """Neither something empty nor a ::before or ::after breaks a sentence."""
-    if len(ax.child_ids) > 1:
-        return False
-    child = nodes.get(ax.child_ids[0]) if ax.child_ids else None
-    return child is None or not child.backend_id
+def _is_within_a_line(ignored: AXNode, nodes: Mapping[str, AXNode]) -> bool:
+    """Plain inline elements are in the tree only for their ::before or ::after."""
+    children = [nodes[child] for child in ignored.child_ids if child in nodes]
+    if not children or _is_generated(ignored, nodes):
+        return True
+    others = [child for child in children if not _is_generated(child, nodes)]
+    return len(others) < len(children) and all(
+        child.role.value in ("StaticText", "link", "image") or child.role.value in roles.INLINE
+        for child in others
+    )
+
+
+def _is_generated(ax: AXNode, nodes: Mapping[str, AXNode]) -> bool:
+    """Whether this is an inline ::before or ::after, whose content has no DOM node."""
+    inside = [nodes[child] for child in ax.child_ids if child in nodes]
+    return ax.ignored and bool(inside) and not any(child.backend_id for child in inside)
 
 
 def describe(ax: AXNode, fact: Facts | None = None, in_editor: bool = False) -> Node:
@@ -118,8 +150,11 @@ def describe(ax: AXNode, fact: Facts | None = None, in_editor: bool = False) -> 
             node.url = next((str(p.value.value) for p in ax.properties if p.name == "url"), None)
     if ax.value.value is not None or ax.properties:
         node.value = read_value(ax, role, fact)
-    if ax.description.value and (description := squash(str(ax.description.value))) != node.name:
-        node.description = description
+    if ax.description.value:
+        description = squash(str(ax.description.value))
+        # Such as the tooltip "print" on the link "print()".
+        if description not in (node.name, node.name.strip("().:…* ")):
+            node.description = description
     if fact is not None and fact.states:
         node.states.update(fact.states)
         if node.states.pop("canvas", False) and role == "generic":
@@ -128,6 +163,10 @@ def describe(ax: AXNode, fact: Facts | None = None, in_editor: bool = False) -> 
             node.states.pop("focusable", None)
         if role in roles.CONTROLS:
             node.states.pop("clickable", None)
+        node.states.pop(QUOTES_PASSWORD, None)
+        if node.value or node.states.get("placeholder") in (node.name, node.description):
+            node.states.pop("placeholder", None)
+        node.states.update({bound: 0 for bound in ("min", "max") if fact.states.get(bound) == "0"})
     if role == "deletion":
         node.states.pop("struck", None)
     return node
@@ -144,6 +183,8 @@ def _is_wrapper(node: Node, ax: AXNode) -> bool:
 def _close(done: _Open, pieces: list[_Piece], facts: Mapping[int, Facts]) -> None:
     node = done.node
     if node is None:
+        if done.ax.role.value == "Ruby" and done.ax.description.value:
+            pieces.append(f"({done.ax.description.value})")
         if done.is_block:
             pieces.append(None)
         return
@@ -210,7 +251,8 @@ def _drop_repeats(node: Node) -> None:
         if len(words) <= _CONTENT_AS_NAME:
             node.name, node.children = squash(words), []
     elif node.value and _spells(children, node.value):
-        if not any(inner.is_control for child in children for inner in child.walk()):
+        inside = (inner for child in children for inner in child.walk())
+        if not any(inner.is_control or inner.role == "iframe" for inner in inside):
             node.children = []
         elif "editable" in node.states or node.role == "textbox":
             node.value = None
@@ -222,6 +264,11 @@ def _drop_repeats(node: Node) -> None:
             node.name_is_content = True
         elif node.role == "heading" or node.role in roles.CONTROLS:
             node.children = kept
+    elif node.role in roles.CAPTIONED:
+        for end in (0, -1):
+            if children[end].role == "text" and children[end].name == node.name:
+                del children[end]
+                break
 
 
 def _spells(children: list[Node], text: str) -> bool:
@@ -236,13 +283,23 @@ def _spells(children: list[Node], text: str) -> bool:
             if not letters.startswith(piece, at):
                 return False
             at += len(piece)
-            if node.name_is_content:
-                continue
-            if any(child.role == "text" for child in node.children):
+            # A label may stand for content that says something else.
+            if node.children and not _is_more_than_words(node):
                 return False
         else:
             stack.extend(reversed(node.children))
     return at == len(letters)
+
+
+def _is_more_than_words(node: Node) -> bool:
+    return bool(
+        node.is_control
+        or node.states
+        or node.name_is_content
+        or node.role in ("deletion", "heading", "iframe")
+        or node.role in roles.ALERTS
+        or node.role in roles.DIALOGS
+    )
 
 
 def _more_than_words(children: list[Node]) -> list[Node]:
@@ -251,7 +308,7 @@ def _more_than_words(children: list[Node]) -> list[Node]:
     stack = children[::-1]
     while stack:
         node = stack.pop()
-        if node.is_control or node.role in ("deletion", "heading", "iframe") or node.states:
+        if _is_more_than_words(node):
             kept.append(node)
         else:
             stack.extend(reversed(node.children))
