@@ -72,6 +72,9 @@ class Trip:
     traffic: Traffic
     wait_until: WaitUntil
 
+    def __post_init__(self) -> None:
+        self._prior_block = self.tab.session.blocked
+
     @property
     def committed(self) -> bool:
         return self.journal.commits.get(self.tab.frames.main.id, "same_document") != "same_document"
@@ -85,7 +88,7 @@ class Trip:
         call.on_done = self.tab.notify
         try:
             # A beforeunload dialog that is left open holds back the reply.
-            await self.tab.until(lambda: call.done, despite_block=True)
+            await self._until(lambda: call.done)
             started = call.result()
         except ProtocolError as error:
             raise InvalidInputError(
@@ -102,7 +105,7 @@ class Trip:
             if not started.error_text.endswith(_ANSWERED):
                 raise NavigationError(f"{show_url(url)} could not be loaded: {started.error_text}")
         elif started.loader_id:
-            await self.tab.until(lambda: self.committed, despite_block=True)
+            await self._until(lambda: self.committed)
         else:
             await self._briefly(lambda: self.journal.commits)
         return await self._arrival()
@@ -146,7 +149,7 @@ class Trip:
             return (main.id in journal.began and not main.navigating) or self._was_refused
 
         while not arrived():
-            await self.tab.until(lambda: arrived() or gave_up(), despite_block=True)
+            await self._until(lambda: arrived() or gave_up())
             # A restored page reports that loading stopped before it reports itself.
             await self._briefly(lambda: arrived() or not gave_up() or self._is_explained)
             if not arrived() and gave_up():
@@ -210,6 +213,12 @@ class Trip:
         moved = [f for f in self.tab.frames if self.journal.commits.get(f.id) == "document"]
         return event is None or all(event in frame.document.reached for frame in moved)
 
+    async def _until(self, condition: Callable[[], object]) -> None:
+        """Navigating clears a dialog or a crash from before the trip, but not one during it."""
+        if self.tab.session.blocked not in (None, self._prior_block) and not condition():
+            self.tab.session.raise_if_unusable()
+        await self.tab.until(condition, despite_block=True)
+
     async def _briefly(self, condition: Callable[[], object]) -> None:
         with anyio.move_on_after(_STRAGGLER_SECONDS):
-            await self.tab.until(condition, despite_block=True)
+            await self._until(condition)

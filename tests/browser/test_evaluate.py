@@ -3,6 +3,7 @@ import math
 import pytest
 
 from cdp_client import CdpTimeoutError, DialogOpenError, EvaluationError, InvalidInputError
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.anyio
 
@@ -153,3 +154,20 @@ async def test_an_element_in_a_cross_site_frame(page, site, show):
     with pytest.raises(CdpTimeoutError):
         await element.evaluate("() => { while (true) {} }", timeout=0.5)
     assert await element.evaluate("async el => el.textContent") == "Inner"
+
+
+async def test_a_strict_page_with_patched_prototypes(page, site):
+    headers = {"Content-Type": "text/html", "Content-Security-Policy": "default-src 'none'"}
+    await page.goto(site.reply("/", "strict", headers=headers))
+    await page.evaluate("Array.prototype.toJSON = () => 'old library'; 0")
+    assert await page.evaluate("async x => ({x: await x})", [1]) == {"x": [1]}
+
+
+async def test_a_script_that_times_out_in_the_queue_spares_the_page_s_own(page, site):
+    await page.goto(site.page(""))
+    busy = "hit('busy'); for (const end = Date.now() + 1500; Date.now() < end;); window.done = 1"
+    await page.evaluate(f"void setTimeout(() => {{ {busy} }})")
+    await eventually(lambda: site.hits)
+    with pytest.raises(CdpTimeoutError):
+        await page.evaluate("() => 1", timeout=0.1)
+    assert await page.evaluate("window.done") == 1

@@ -8,7 +8,9 @@ from cdp_client import (
     DialogOpenError,
     InvalidInputError,
     NavigationError,
+    StaleRefError,
     TabClosedError,
+    TabCrashedError,
 )
 from tests.support.waiting import eventually
 
@@ -239,3 +241,37 @@ async def test_closing_the_tab_ends_its_navigation(page, site):
         tasks.start_soon(load)
         await eventually(lambda: site.hits)
         await page.close()
+
+
+async def test_a_crashed_frame_leaves_its_page_working(browser, page, site, show):
+    site.page("<button>Inner</button>", "/inner")
+    [button] = (await show("<iframe src='{there}/inner'></iframe>")).find(role="button")
+    element = await page.element_from_ref(button.ref)
+    with pytest.raises((TabCrashedError, TabClosedError)):
+        await element.session.send_raw("Page.crash")
+    assert await page.evaluate("1") == 1
+    await page.reload()
+    assert "Inner" in str(await page.snapshot())
+
+
+async def test_refs_do_not_outlive_their_document(page, site, show):
+    [old] = (await show("<button onclick=\"hit('wrong')\">Go</button>")).find(role="button")
+    await page.goto(site.there)
+    await page.snapshot()
+    with pytest.raises(StaleRefError):
+        await page.locator_from_ref(old.ref).click()
+    assert site.hits == []
+
+
+async def test_a_fragment_of_a_page_that_is_still_loading(page, site):
+    url = site.page("<img src='/x?delay=60'>")
+    await page.goto(url, wait_until="domcontentloaded")
+    assert (await page.goto(url + "#a", timeout=5)).kind == "same_document"
+
+
+async def test_leaving_a_page_whose_frame_holds_a_dialog(page, site):
+    site.page("<script>alert('inner')</script>", "/inner")
+    with pytest.raises(DialogOpenError):
+        await page.goto(site.page("<iframe src='{there}/inner'></iframe>"), dialog="hold")
+    assert (await page.goto(site.page("calm", "/calm"), timeout=5)).status == 200
+    assert await page.evaluate("1") == 1
