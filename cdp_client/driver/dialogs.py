@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+import anyio
 import msgspec
 
-from cdp_client.errors import DialogOpenError, InvalidInputError
+from cdp_client.errors import CdpError, DialogOpenError, InvalidInputError
 from cdp_client.model.results import Dialog
-from cdp_client.protocol import page
+from cdp_client.protocol import page, runtime
 
 if TYPE_CHECKING:
     from cdp_client.driver.tab import Tab
@@ -73,4 +75,12 @@ async def answer_dialog(tab: Tab, accept: bool, text: str | None) -> Dialog:
     await tab.session.start(_answer(dialog, accept, text))
     if tab.dialog is dialog:
         _forget(tab, accept)
+    if dialog.type == "beforeunload" and not accept:
+        await let_refusal_land(tab)
     return dialog
+
+
+async def let_refusal_land(tab: Tab) -> None:
+    """Until the renderer has passed on a refusal to leave, it would abort the next navigation."""
+    with anyio.move_on_after(1), suppress(CdpError):
+        await tab.session.start(runtime.Evaluate(expression="0"))

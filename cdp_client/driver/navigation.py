@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 import anyio
 import msgspec
 
+from cdp_client.driver.dialogs import let_refusal_land
 from cdp_client.driver.journal import Journal
 from cdp_client.driver.network import Traffic
 from cdp_client.driver.tab import Tab
@@ -177,6 +178,7 @@ class Trip:
         if is_download or self.journal.downloads:
             return Navigation(url, status, "download")
         if self._was_refused:
+            await let_refusal_land(self.tab)
             raise NavigationError(
                 "The page asked whether to leave it (a beforeunload dialog), which was dismissed.",
                 hint='To leave it and lose its unsaved changes, pass dialog="accept".',

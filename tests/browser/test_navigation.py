@@ -180,8 +180,9 @@ async def test_beforeunload(page, site, show, way):
     def leave(**options):
         return page.goto(other, **options) if way == "goto" else getattr(page, way)(**options)
 
-    with pytest.raises(NavigationError, match="beforeunload"):
-        await leave(timeout=5)
+    for _ in range(2):
+        with pytest.raises(NavigationError, match="beforeunload"):
+            await leave(timeout=5)
     assert await page.evaluate("location.pathname") == "/"
     with pytest.raises(DialogOpenError):
         await leave(dialog="hold", timeout=5)
