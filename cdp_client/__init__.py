@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from cdp_client.browser import Browser, connect, launch
     from cdp_client.errors import (
         AccessDeniedError,
+        AmbiguousError,
         BrowserClosedError,
         BrowserNotFoundError,
         BrowserTooOldError,
         CdpError,
         CdpTimeoutError,
         DialogOpenError,
+        ElementNotFoundError,
         EvaluationError,
         EventOverflowError,
         InvalidInputError,
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
         NotActionableError,
         NotCdpEndpointError,
         NothingListeningError,
+        OptionNotFoundError,
         ProtocolError,
         SchemaMismatchError,
         StaleRefError,
@@ -31,8 +34,10 @@ if TYPE_CHECKING:
         TabCrashedError,
         TabNotFoundError,
         UnsupportedError,
+        ValueRejectedError,
     )
     from cdp_client.locator import Element, Locator
+    from cdp_client.model.diff import SnapshotDiff
     from cdp_client.model.node import Node
     from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
     from cdp_client.model.snapshot import Snapshot
@@ -43,6 +48,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AccessDeniedError",
     "ActionResult",
+    "AmbiguousError",
     "Browser",
     "BrowserClosedError",
     "BrowserNotFoundError",
@@ -53,6 +59,7 @@ __all__ = [
     "DialogOpenError",
     "Download",
     "Element",
+    "ElementNotFoundError",
     "EvaluationError",
     "EventOverflowError",
     "EventStream",
@@ -67,11 +74,13 @@ __all__ = [
     "NotActionableError",
     "NotCdpEndpointError",
     "NothingListeningError",
+    "OptionNotFoundError",
     "Page",
     "ProtocolError",
     "SchemaMismatchError",
     "Session",
     "Snapshot",
+    "SnapshotDiff",
     "StaleRefError",
     "TabBlockedError",
     "TabClosedError",
@@ -79,6 +88,7 @@ __all__ = [
     "TabInfo",
     "TabNotFoundError",
     "UnsupportedError",
+    "ValueRejectedError",
     "connect",
     "launch",
 ]

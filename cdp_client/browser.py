@@ -40,6 +40,11 @@ class Browser:
         return self._targets.connection.root
 
     @property
+    def ref_counter(self) -> RefCounter:
+        """Numbers the refs of all tabs. Carry it over to keep refs distinct across connections."""
+        return self._targets.counter
+
+    @property
     def is_connected(self) -> bool:
         return self.session.ended is None
 

@@ -202,3 +202,31 @@ class NotActionableError(CdpError):
 
     code = "not_actionable"
     hint = "Take a snapshot to see the page as it is now, and clear the obstacle first."
+
+
+class ElementNotFoundError(CdpTimeoutError):
+    """Nothing matched a locator before the deadline."""
+
+    code = "not_found"
+    hint = "Take a snapshot to see what the page has, and use a ref or a name from it."
+
+
+class AmbiguousError(CdpError):
+    """Several elements or options match where one is needed."""
+
+    code = "ambiguous"
+    hint = "Use one of these refs, or narrow the locator with exact, filter or nth."
+
+
+class OptionNotFoundError(NotActionableError):
+    """A select, combobox or listbox does not offer what was asked for."""
+
+    code = "option_not_found"
+    hint = "Choose one of its options by its whole label or its value."
+
+
+class ValueRejectedError(NotActionableError):
+    """A control will not take the value, or holds another after it was given."""
+
+    code = "value_rejected"
+    hint = "Give a value that the control accepts; a snapshot may show the page's reason."

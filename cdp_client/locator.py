@@ -1,38 +1,184 @@
-"""Ways to name an element, and what can be done to it."""
+"""A way to name an element, and what can be asked of it and done to it."""
 
 from __future__ import annotations
 
-from typing import Any, Unpack
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar, Unpack
 
+from cdp_client.driver.fields import read_field
+from cdp_client.driver.files import Paths, existing_paths
+from cdp_client.driver.frames import Handle
 from cdp_client.driver.journal import DialogPolicy
+from cdp_client.driver.pointer import Button, checked_button
 from cdp_client.driver.tab import Tab
-from cdp_client.engine import pointing
-from cdp_client.engine.acting import ActionOptions, perform
-from cdp_client.engine.deadline import Progress, deadline, retry
-from cdp_client.engine.resolve import Found, resolve_ref
+from cdp_client.engine import choosing, keying, pointing, reading, setting
+from cdp_client.engine.acting import Act, ActionOptions, Verb, perform
+from cdp_client.engine.finding import SelectorFinder, lasting_ref, name_element
+from cdp_client.engine.resolve import Found
 from cdp_client.engine.scripts import run_script
+from cdp_client.errors import InvalidInputError
+from cdp_client.locating import Scope
+from cdp_client.model.choices import wishes_from
+from cdp_client.model.keys import parse_chord, parse_modifiers
+from cdp_client.model.node import State
 from cdp_client.model.results import ActionResult
+from cdp_client.model.selectors import (
+    ByRef,
+    Has,
+    HasText,
+    Nth,
+    Selector,
+    Step,
+    Visible,
+    Wording,
+    Words,
+    spell,
+)
 from cdp_client.wire.session import Session
 
+T = TypeVar("T")
 
-class Locator:
-    """Names an element, and finds it anew for each use."""
 
-    def __init__(self, tab: Tab, ref: str) -> None:
+def _text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InvalidInputError(f"Text is needed, not {type(value).__name__}.")
+    return str(value)
+
+
+class Locator(Scope):
+    """Names an element, and finds it anew for each use. Several matches are an error."""
+
+    def __init__(self, tab: Tab, selector: Selector) -> None:
         self._tab = tab
-        self._ref = ref
+        self._selector = selector
 
-    async def _find(self, progress: Progress) -> Found:
-        return await resolve_ref(self._tab, self._ref)
+    def __str__(self) -> str:
+        return spell(self._selector)
 
-    async def click(self, **options: Unpack[ActionOptions]) -> ActionResult:
-        return await perform(
-            self._tab,
-            "click",
-            self._find,
-            lambda act, found: pointing.click(act, found.handle),
-            options,
+    def __repr__(self) -> str:
+        return f"<Locator {self}>"
+
+    def _narrowed(self, *steps: Step) -> Locator:
+        return Locator(self._tab, (*self._selector, *steps))
+
+    def _finder(self) -> SelectorFinder:
+        return SelectorFinder(self._tab, self._selector)
+
+    async def _read(self, question: Callable[[Found], Awaitable[T]], timeout: float | None) -> T:
+        return await reading.read(self._tab, self._selector, question, timeout)
+
+    async def _ask(self, shape: Any, function: str, timeout: float | None, *args: object) -> Any:
+        return await self._read(
+            lambda f: f.handle.world.call(shape, function, f.handle.arg, *args), timeout
         )
+
+    async def _act(self, action: str, verb: Verb, options: ActionOptions) -> ActionResult:
+        return await perform(self._tab, action, self._finder(), verb, options)
+
+    # Narrowing
+
+    def filter(
+        self,
+        *,
+        has_text: Wording | None = None,
+        has_not_text: Wording | None = None,
+        has: Locator | None = None,
+        has_not: Locator | None = None,
+        visible: bool | None = None,
+    ) -> Locator:
+        texts = ((has_text, True), (has_not_text, False))
+        inners = ((has, True), (has_not, False))
+        return self._narrowed(
+            *(HasText(Words(text), wanted) for text, wanted in texts if text is not None),
+            *(Has(inner._selector, wanted) for inner, wanted in inners if inner is not None),
+            *(() if visible is None else (Visible(visible),)),
+        )
+
+    def nth(self, index: int) -> Locator:
+        """Counted from 0, or from the end if negative."""
+        if not isinstance(index, int):
+            raise InvalidInputError(f"{index!r} is not an index.")
+        return self._narrowed(Nth(index))
+
+    @property
+    def first(self) -> Locator:
+        return self.nth(0)
+
+    @property
+    def last(self) -> Locator:
+        return self.nth(-1)
+
+    # Reading
+
+    async def count(self, *, timeout: float | None = None) -> int:
+        """How many match now."""
+
+        async def size(elements: list[Handle]) -> int:
+            return len(elements)
+
+        return await reading.read_all(self._tab, self._selector, size, timeout)
+
+    async def all(self, *, timeout: float | None = None) -> list[Locator]:
+        """A locator for each position that matches now."""
+        return [self.nth(index) for index in range(await self.count(timeout=timeout))]
+
+    async def all_inner_texts(self, *, timeout: float | None = None) -> list[str]:
+        async def texts(elements: list[Handle]) -> list[str]:
+            return [await element.world.call(str, "innerText", element.arg) for element in elements]
+
+        return await reading.read_all(self._tab, self._selector, texts, timeout)
+
+    async def inner_text(self, *, timeout: float | None = None) -> str:
+        text: str = await self._ask(str, "innerText", timeout)
+        return text
+
+    async def text_content(self, *, timeout: float | None = None) -> str:
+        text: str = await self._ask(str, "textContent", timeout)
+        return text
+
+    async def get_attribute(self, name: str, *, timeout: float | None = None) -> str | None:
+        value: str | None = await self._ask(str | None, "attribute", timeout, _text(name))
+        return value
+
+    async def input_value(self, *, masked: bool = False, timeout: float | None = None) -> str:
+        """What a field holds. `masked` hides a password or a secret."""
+        return await self._read(lambda found: reading.value_of(found, masked), timeout)
+
+    async def bounding_box(self, *, timeout: float | None = None) -> dict[str, float] | None:
+        """`x`, `y`, `width` and `height` in the page's viewport; None if it is not visible."""
+        return await self._read(lambda found: reading.bounding_box(found.handle), timeout)
+
+    async def states(self, *, timeout: float | None = None) -> dict[str, State]:
+        """Its states, as a snapshot would give them."""
+        return (await self._read(lambda found: name_element(found.handle), timeout))[1].states
+
+    async def ref(self, *, timeout: float | None = None) -> str:
+        return await self._read(lasting_ref, timeout)
+
+    async def is_visible(self, *, timeout: float | None = None) -> bool:
+        """Answers at once; False if nothing matches."""
+        return await reading.is_visible(self._tab, self._selector, timeout)
+
+    async def is_hidden(self, *, timeout: float | None = None) -> bool:
+        return not await self.is_visible(timeout=timeout)
+
+    async def is_checked(self, *, timeout: float | None = None) -> bool:
+        return await self._read(reading.is_checked, timeout)
+
+    async def is_disabled(self, *, timeout: float | None = None) -> bool:
+        return (await self._read(lambda found: read_field(found.handle), timeout))[1].disabled
+
+    async def is_enabled(self, *, timeout: float | None = None) -> bool:
+        return not await self.is_disabled(timeout=timeout)
+
+    async def is_editable(self, *, timeout: float | None = None) -> bool:
+        _, field = await self._read(lambda found: read_field(found.handle), timeout)
+        return field.value is not None and not (field.disabled or field.readonly)
+
+    async def wait_for(
+        self, state: reading.WaitState = "visible", *, timeout: float | None = None
+    ) -> None:
+        await reading.wait_for(self._tab, self._selector, state, timeout)
 
     async def evaluate(
         self,
@@ -42,18 +188,148 @@ class Locator:
         dialog: DialogPolicy | None = None,
     ) -> Any:
         """Call a function with the element, then `args`."""
-        return await run_script(self._tab, self._find, script, args, timeout, dialog)
+        return await run_script(self._tab, self._finder(), script, args, timeout, dialog)
 
     async def element(self, *, timeout: float | None = None) -> Element:
-        with deadline("Finding the element", timeout, self._tab.timeout) as progress:
-            return Element(self._tab, await retry(progress, lambda: self._find(progress)))
+        async def hold(found: Found) -> Element:
+            return Element(self._tab, found)
+
+        return await self._read(hold, timeout)
+
+    # Acting
+
+    async def click(
+        self,
+        *,
+        button: Button = "left",
+        modifiers: Sequence[str] = (),
+        click_count: int = 1,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        checked_button(button, click_count)
+        keys = parse_modifiers(modifiers)
+
+        async def verb(act: Act, found: Found) -> None:
+            if found.role != "option" or not await choosing.click_native_option(
+                act, found, bool(keys)
+            ):
+                await pointing.click(act, found.handle, button, click_count, keys)
+
+        return await self._act("dblclick" if click_count == 2 else "click", verb, options)
+
+    async def dblclick(
+        self,
+        *,
+        button: Button = "left",
+        modifiers: Sequence[str] = (),
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        return await self.click(button=button, modifiers=modifiers, click_count=2, **options)
+
+    async def hover(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        return await self._act("hover", lambda act, f: pointing.hover(act, f.handle), options)
+
+    async def focus(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        return await self._act("focus", keying.focus, options)
+
+    async def fill(
+        self, text: str, *, secret: bool = False, **options: Unpack[ActionOptions]
+    ) -> ActionResult:
+        """Replace a field's value and read it back. A `secret` is masked like a password."""
+        value = _text(text)
+        return await self._act("fill", lambda act, f: setting.fill(act, f, value, secret), options)
+
+    async def clear(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        return await self.fill("", **options)
+
+    async def type(
+        self, text: str, *, secret: bool = False, **options: Unpack[ActionOptions]
+    ) -> ActionResult:
+        """Press a key for each character, adding to what the field holds."""
+        value = _text(text)
+        return await self._act(
+            "type", lambda act, f: keying.type_text(act, f, value, secret), options
+        )
+
+    press_sequentially = type
+
+    async def press(self, key: str, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Focus it and press a key or a chord, such as `Enter` or `Control+a`."""
+        chord = parse_chord(key)
+        return await self._act("press", lambda act, f: keying.press(act, f, chord), options)
+
+    async def check(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        return await self.set_checked(True, **options)
+
+    async def uncheck(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        return await self.set_checked(False, **options)
+
+    async def set_checked(self, checked: bool, **options: Unpack[ActionOptions]) -> ActionResult:
+        action = "check" if checked else "uncheck"
+        return await self._act(action, lambda act, f: setting.set_checked(act, f, checked), options)
+
+    async def select_option(
+        self,
+        value: str | Sequence[str] | None = None,
+        *,
+        label: str | Sequence[str] | None = None,
+        index: int | Sequence[int] | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Choose by an option's label or value, in a select, combobox, listbox or radio group."""
+        wishes = wishes_from(value, label, index)
+        return await self._act("select", lambda act, f: choosing.select(act, f, wishes), options)
+
+    async def set_state(
+        self, value: setting.Value, **options: Unpack[ActionOptions]
+    ) -> ActionResult:
+        """Type, choose, toggle or slide, whichever this kind of control needs."""
+        if not isinstance(value, str | int | float | Sequence):
+            raise InvalidInputError(f"A control cannot be set to {value!r}.")
+        return await self._act("set", lambda act, f: setting.set_state(act, f, value), options)
+
+    async def set_input_files(self, files: Paths, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Give files to a file input, or to the button that opens one. An empty list clears it."""
+        paths = existing_paths(files)
+        return await self._act("upload", lambda act, f: setting.upload(act, f, paths), options)
+
+    async def drag_to(self, target: Locator, **options: Unpack[ActionOptions]) -> ActionResult:
+        if not isinstance(target, Locator) or target._tab is not self._tab:
+            raise InvalidInputError("The target of a drag must be a locator of the same page.")
+        find_target = target._finder()
+        return await self._act(
+            "drag", lambda act, f: pointing.drag(act, f.handle, find_target), options
+        )
+
+    async def scroll(
+        self,
+        direction: pointing.Direction | None = None,
+        amount: float | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Scroll it, or the area that it is in, by `amount` pixels or most of a screenful.
+
+        With no direction, scroll it into view.
+        """
+        if direction is None and amount is None:
+            return await self.scroll_into_view_if_needed(**options)
+        way = direction or "down"
+        pointing.check_scroll(way, amount)
+        return await self._act(
+            "scroll", lambda act, f: pointing.scroll(act, f.handle, way, amount), options
+        )
+
+    async def scroll_into_view_if_needed(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        return await self._act(
+            "scroll to", lambda act, f: pointing.scroll_into_view(act, f.handle), options
+        )
 
 
 class Element(Locator):
     """An element that has been found, with the ids that raw commands need."""
 
     def __init__(self, tab: Tab, found: Found) -> None:
-        super().__init__(tab, found.ref)
+        super().__init__(tab, (ByRef(found.ref),))
         self.role = found.role
         self.name = found.name
         self.backend_node_id = found.handle.node_id

@@ -2,31 +2,42 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
+from typing import Any, Unpack
 
+from cdp_client.devices import Keyboard, Mouse
 from cdp_client.driver.dialogs import answer_dialog
 from cdp_client.driver.journal import DialogPolicy
 from cdp_client.driver.navigation import WaitUntil
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
+from cdp_client.engine import pointing, reading
+from cdp_client.engine.acting import ActionOptions, perform_on_page
 from cdp_client.engine.deadline import checked_seconds, deadline, retry
 from cdp_client.engine.looking import take_snapshot
-from cdp_client.engine.navigate import navigate
+from cdp_client.engine.navigate import navigate, wait_for_stage
 from cdp_client.engine.scripts import run_script
+from cdp_client.locating import Scope
 from cdp_client.locator import Element, Locator
 from cdp_client.model.refs import parse_ref
-from cdp_client.model.results import Dialog, Navigation, show_url
+from cdp_client.model.results import ActionResult, Dialog, Navigation, show_url
+from cdp_client.model.selectors import ByRef, Step
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.model.urls import normalize_url
 from cdp_client.wire.session import Session
 
 
-class Page:
+class Page(Scope):
     """A tab of a `Browser`. Times are in seconds, and every call has a deadline."""
 
     def __init__(self, tab: Tab, targets: Targets) -> None:
         self._tab = tab
         self._targets = targets
+        self.keyboard = Keyboard(tab)
+        self.mouse = Mouse(tab)
+
+    def _narrowed(self, *steps: Step) -> Locator:
+        return Locator(self._tab, steps)
 
     @property
     def id(self) -> str:
@@ -49,6 +60,11 @@ class Page:
     def dialog(self) -> Dialog | None:
         """The dialog that is open, if any."""
         return self._tab.dialog
+
+    @property
+    def dialogs(self) -> list[Dialog]:
+        """The last twenty dialogs, oldest first, with how each was answered."""
+        return list(self._tab.dialogs)
 
     def set_default_timeout(self, timeout: float) -> None:
         self._tab.timeout = checked_seconds(timeout)
@@ -118,7 +134,7 @@ class Page:
 
     def locator_from_ref(self, ref: str | None) -> Locator:
         """The element that a snapshot showed with this ref. It is checked at each use."""
-        return Locator(self._tab, parse_ref(ref))
+        return self._narrowed(ByRef(parse_ref(ref)))
 
     async def element_from_ref(self, ref: str | None, *, timeout: float | None = None) -> Element:
         return await self.locator_from_ref(ref).element(timeout=timeout)
@@ -132,6 +148,35 @@ class Page:
     ) -> Any:
         """An expression's value, or a function's result for `args`. Promises are awaited."""
         return await run_script(self._tab, None, script, args, timeout, dialog)
+
+    async def scroll(
+        self,
+        direction: pointing.Direction = "down",
+        amount: float | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Scroll the page, or its largest pane, by `amount` pixels or most of a screenful."""
+        pointing.check_scroll(direction, amount)
+        return await perform_on_page(
+            self._tab, "scroll", lambda act: pointing.scroll(act, None, direction, amount), options
+        )
+
+    async def wait_for_url(
+        self, url: str | re.Pattern[str], *, timeout: float | None = None
+    ) -> None:
+        """Wait until the URL holds this text, fits this glob or matches this pattern."""
+        await reading.wait_for_url(self._tab, url, timeout)
+
+    async def wait_for_load_state(
+        self, state: WaitUntil = "load", *, timeout: float | None = None
+    ) -> None:
+        await wait_for_stage(self._tab, state, timeout)
+
+    async def wait_for_function(
+        self, script: str, *args: object, timeout: float | None = None
+    ) -> Any:
+        """Evaluate until the result is truthy, and return it."""
+        return await reading.wait_for_function(self._tab, script, args, timeout)
 
     async def accept_dialog(
         self, text: str | None = None, *, timeout: float | None = None

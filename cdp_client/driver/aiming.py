@@ -69,6 +69,8 @@ class Aim:
     # In the coordinates of the element's session, and of the whole page.
     point: Point
     page_point: Point
+    # In its own frame's viewport.
+    frame_point: Point
     # The documents above the element's that share its session.
     local_ancestors: list[Document]
 
@@ -79,7 +81,6 @@ async def take_aim(
     needs_enabled: bool = True,
     allow_nested: bool = False,
     alignment: Alignment | None = None,
-    scroll: bool = True,
 ) -> Aim:
     """Bring the element into view and find its point, or raise the `Obstacle`."""
     world, frame = element.world, element.document.frame
@@ -91,10 +92,8 @@ async def take_aim(
         raise Obstacle(f"is {state.problem}")
     surface = Handle(element.document, state.surface)
     if alignment is not None:
-        await world.call(
-            type(None), "scrollTo", Handle(element.document, state.boxed).arg, alignment
-        )
-    elif scroll:
+        await world.call(None, "scrollTo", Handle(element.document, state.boxed).arg, alignment)
+    else:
         world.session.post(dom.ScrollIntoViewIfNeeded(backend_node_id=state.boxed))
     owners = [await owner_of(inner) for inner in [frame, *frame.ancestors()][:-1]]
     await _require_still(surface, state.motion)
@@ -109,13 +108,14 @@ async def take_aim(
     quads, measure = await _measure(surface, state.pieces)
     points = candidate_points(quads, measure.windows)
     points = [points[i] for i in await _reaching(element, points, bool(owners), allow_nested)]
-    session_points = points
+    session_points = frame_points = points
     for owner in owners:
         quad = await content_quad(owner)
         points = [project(point, measure.size, quad) for point in points]
         measure = await owner.world.call(Measure, "measure", owner.arg)
         reaching = await _reaching(owner, points, True, False)
         points = [points[i] for i in reaching]
+        frame_points = [frame_points[i] for i in reaching]
         is_local = owner.document.session is world.session
         session_points = points if is_local else [session_points[i] for i in reaching]
     local = [owner.document for owner in owners if owner.document.session is world.session]
@@ -123,7 +123,8 @@ async def take_aim(
     screen = measure.windows[-1]
     page_point = (points[0][0] - screen.x, points[0][1] - screen.y)
     in_page_session = len(local) == len(owners)
-    return Aim(element, page_point if in_page_session else session_points[0], page_point, local)
+    point = page_point if in_page_session else session_points[0]
+    return Aim(element, point, page_point, frame_points[0], local)
 
 
 async def _require_still(element: Handle, motion: str | None) -> None:

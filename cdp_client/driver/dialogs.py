@@ -29,6 +29,7 @@ class _Closed(msgspec.Struct):
 def watch_dialogs(tab: Tab) -> None:
     def on_opening(event: _Opening) -> None:
         dialog = tab.dialog = Dialog(event.type, event.message, event.default_prompt)
+        tab.dialogs.append(dialog)
         # A popup's dialog belongs to the action that opened the popup.
         inherited = [
             j for j in (tab.opener.journals if tab.opener else ()) if tab.id in j.new_tab_ids

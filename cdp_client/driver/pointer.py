@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, Literal
 
 import msgspec
 
 from cdp_client.driver.aiming import Aim
+from cdp_client.driver.keyboard import held_modifiers
 from cdp_client.driver.tab import Tab
-from cdp_client.errors import CdpError, DialogOpenError, ProtocolError, TabCrashedError
+from cdp_client.errors import (
+    CdpError,
+    DialogOpenError,
+    InvalidInputError,
+    ProtocolError,
+    TabCrashedError,
+)
 from cdp_client.model.geometry import Point
 from cdp_client.protocol import input as input_
 from cdp_client.wire.call import Call
@@ -39,37 +46,110 @@ def mouse_event(
     return input_.DispatchMouseEvent(type=kind, x=point[0], y=point[1], **details)
 
 
-def _send_clicks(
-    session: Session, point: Point, button: Button, count: int, modifiers: int
-) -> list[Call[Any]]:
-    """All at once: no cancellation can come between a press and its release."""
+def checked_button(button: object, count: object = 1) -> None:
+    if button not in BUTTON_BITS:
+        raise InvalidInputError(
+            f"{button!r} is not a mouse button.", hint="Use left, right or middle."
+        )
+    if count not in (1, 2, 3):
+        raise InvalidInputError(f"{count!r} is not a click count.", hint="Use 1, 2 or 3.")
+
+
+def _at_pointer(tab: Tab, kind: input_.DispatchMouseEventType, **details: Any) -> Call[Any]:
+    buttons = sum(BUTTON_BITS[button] for button in tab.held_buttons)
+    details |= {
+        "buttons": buttons,
+        "modifiers": held_modifiers(tab),
+        "force": 0.5 if buttons else 0,
+    }
+    return tab.session.start(mouse_event(kind, tab.pointer, **details))
+
+
+async def move(tab: Tab, to: Point, steps: int = 1) -> None:
+    (x, y), steps = tab.pointer, max(1, steps)
+    for step in range(1, steps + 1):
+        tab.pointer = (x + (to[0] - x) * step / steps, y + (to[1] - y) * step / steps)
+        await _at_pointer(tab, "mouseMoved", button=min(tab.held_buttons, default="none"))
+
+
+def press(tab: Tab, button: Button) -> Call[Any]:
+    tab.held_buttons.add(button)
+    return _at_pointer(tab, "mousePressed", button=button, click_count=1)
+
+
+def release(tab: Tab, button: Button) -> Call[Any]:
+    tab.held_buttons.discard(button)
+    return _at_pointer(tab, "mouseReleased", button=button, click_count=1)
+
+
+def abort_drag(tab: Tab, origin: Point) -> None:
+    """Put back what was picked up, without waiting."""
+    tab.pointer = origin
+    _at_pointer(tab, "mouseMoved", button="left").abandon()
+    release(tab, "left").abandon()
+
+
+async def wheel(tab: Tab, delta: Point) -> None:
+    await _at_pointer(tab, "mouseWheel", delta_x=delta[0], delta_y=delta[1])
+
+
+async def click_at(
+    tab: Tab, point: Point, button: Button, count: int, session: Session | None = None
+) -> None:
+    """Sent all at once: no cancellation can come between a press and its release."""
+    if session in (None, tab.session):
+        tab.pointer = point
+    modifiers = held_modifiers(tab)
     events = [mouse_event("mouseMoved", point, modifiers=modifiers)]
     for nth in range(1, count + 1):
         common = {"button": button, "click_count": nth, "modifiers": modifiers}
-        events.append(
-            mouse_event("mousePressed", point, buttons=BUTTON_BITS[button], force=0.5, **common)
-        )
-        events.append(mouse_event("mouseReleased", point, buttons=0, **common))
-    return [session.start(event) for event in events]
+        events += [
+            mouse_event("mousePressed", point, buttons=BUTTON_BITS[button], force=0.5, **common),
+            mouse_event("mouseReleased", point, buttons=0, **common),
+        ]
+    for call in [(session or tab.session).start(event) for event in events]:
+        await call
 
 
 async def guarded_click(
-    tab: Tab, aim: Aim, button: Button, count: int, modifiers: int, on_sent: Callable[[], None]
+    tab: Tab, aim: Aim, button: Button, count: int, on_sent: Callable[[], None]
 ) -> Verdict:
-    world = aim.element.world
     last_event = {"right": "contextmenu", "middle": "auxclick"}.get(button)
     last_event = last_event or ("click" if count == 1 else "dblclick")
+    session = aim.element.document.session
+    return await _guarded(
+        tab, aim, last_event, on_sent, lambda: click_at(tab, aim.point, button, count, session)
+    )
+
+
+async def guarded_press(tab: Tab, aim: Aim, on_sent: Callable[[], None]) -> Verdict:
+    """Press the left button and keep it down. The caller releases it."""
+
+    async def send() -> None:
+        await move(tab, aim.page_point)
+        await press(tab, "left")
+
+    return await _guarded(tab, aim, "pointerdown", on_sent, send)
+
+
+async def _guarded(
+    tab: Tab,
+    aim: Aim,
+    last_event: str,
+    on_sent: Callable[[], None],
+    send: Callable[[], Awaitable[None]],
+) -> Verdict:
+    world = aim.element.world
     above = [document.world for document in aim.local_ancestors]
     try:
-        arming = [world.begin(type(None), "arm", aim.element.arg, last_event)]
-        arming += [outer.begin(type(None), "arm", None, last_event) for outer in above]
+        arming = [world.begin(None, "arm", aim.element.arg, last_event)]
+        arming += [outer.begin(None, "arm", None, last_event) for outer in above]
         judging = world.start("verdict")
         for step in arming:
             await step
         on_sent()
         try:
-            for call in _send_clicks(world.session, aim.point, button, count, modifiers):
-                await call
+            await send()
             world.post("disarm")
             verdict = await world.read(judging, Verdict)
         except CdpError as error:

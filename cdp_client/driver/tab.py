@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -13,6 +14,8 @@ from cdp_client.driver.dialogs import watch_dialogs
 from cdp_client.driver.frames import Frame, FrameInfo, FrameTree, FrameTreeInfo
 from cdp_client.driver.journal import DialogPolicy, Journal
 from cdp_client.errors import CdpError, DialogOpenError
+from cdp_client.model.geometry import Point
+from cdp_client.model.keys import Key
 from cdp_client.model.refs import RefCounter
 from cdp_client.model.results import Dialog, Download, NavigationKind, TabInfo
 from cdp_client.protocol import emulation, inspector, page, target
@@ -80,6 +83,10 @@ class Tab:
         self.timeout = session.connection.timeout
         self.frames = FrameTree(target_id, session, counter)
         self.dialog: Dialog | None = None
+        self.dialogs: deque[Dialog] = deque(maxlen=20)
+        self.held_keys: set[Key] = set()
+        self.held_buttons: set[str] = set()
+        self.pointer: Point = (0, 0)
         self.journals: list[Journal] = []
         # One action at a time has the pointer and the keyboard.
         self.input_lock = anyio.Lock(fast_acquire=True)

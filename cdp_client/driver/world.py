@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Generator, Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import anyio
 import msgspec
@@ -16,8 +16,12 @@ from cdp_client.wire.call import Call
 from cdp_client.wire.codec import decode_repairing
 from cdp_client.wire.session import Session
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
 T = TypeVar("T")
 
+_OUR_FAULT = "This is a fault in cdp_client; please report it with the page."
 _WORLD_NAME = "cdp_client"
 _CALL = "function(name, args) { return this.call(name, args) }"
 _REDEEM = "function(ticket, ids) { return this.redeem(ticket, ids) }"
@@ -127,11 +131,11 @@ class World:
             self._page_document = resolved.object.object_id
         return self._page_document
 
-    async def call(self, shape: type[T], name: str, *args: object) -> T:
+    async def call(self, shape: TypeForm[T], name: str, *args: object) -> T:
         await self.install()
         return await self.begin(shape, name, *args)
 
-    def begin(self, shape: type[T], name: str, *args: object) -> Awaitable[T]:
+    def begin(self, shape: TypeForm[T], name: str, *args: object) -> Awaitable[T]:
         """Send the call now, to pipeline it. The world must be installed."""
         return _Later(lambda call: self._finish(call, shape, name, args), self.start(name, *args))
 
@@ -194,7 +198,7 @@ class World:
                 return result
         raise PageChangedError("The page navigated.")
 
-    async def read(self, call: Call[Evaluated], shape: type[T]) -> T:
+    async def read(self, call: Call[Evaluated], shape: TypeForm[T]) -> T:
         """The value of a started call that returns no nodes, even if the document has left."""
         reply = (await call).result
         return self._decode(reply.value or reply.deep_serialized_value["value"], shape).value  # type: ignore[return-value]
@@ -213,15 +217,18 @@ class World:
         if reply.exception_details is not None:
             raise EvaluationError(
                 f"Reading the page failed: {reply.exception_details}",
-                hint="This is a fault in cdp_client; please report it with the page.",
+                hint=_OUR_FAULT,
             )
         return reply.result
 
-    def _decode(self, text: str, shape: type[T]) -> _Answer[T]:
-        return decode_repairing(text.encode(), _Answer[shape])  # type: ignore[valid-type]
+    def _decode(self, text: str, shape: TypeForm[T]) -> _Answer[T]:
+        try:
+            return decode_repairing(text.encode(), _Answer[shape])  # type: ignore[valid-type]
+        except msgspec.DecodeError as error:
+            raise EvaluationError(f"Reading the page failed: {error}", hint=_OUR_FAULT) from None
 
     async def _finish(
-        self, call: Call[Evaluated], shape: type[T], name: str, args: tuple[object, ...]
+        self, call: Call[Evaluated], shape: TypeForm[T], name: str, args: tuple[object, ...]
     ) -> T:
         for may_adopt in (True, False):
             remote = await self._value(call)

@@ -3,30 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import TypedDict, TypeVar
+
+import anyio
 
 from cdp_client.driver.aiming import Obstacle
+from cdp_client.driver.foreground import as_if_in_front
+from cdp_client.driver.frames import Frame
 from cdp_client.driver.journal import DialogPolicy, Journal
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.deadline import NotYet, Progress, deadline, retry
-from cdp_client.engine.effects import await_consequences, report
+from cdp_client.engine.effects import await_consequences, report, spare_time
+from cdp_client.engine.observing import Observer
 from cdp_client.engine.resolve import Finder, Found
 from cdp_client.errors import (
     BrowserClosedError,
+    CdpError,
     DialogOpenError,
+    InvalidInputError,
     NotActionableError,
     TabClosedError,
 )
 from cdp_client.model.results import ActionResult
+
+T = TypeVar("T")
 
 
 class ActionOptions(TypedDict, total=False):
     """What every action takes."""
 
     timeout: float | None
+    # Wait for the page to settle, and report what changed.
+    observe: bool
     dialog: DialogPolicy | None
     prompt_text: str | None
 
@@ -39,6 +50,8 @@ class Act:
     progress: Progress
     journal: Journal
     result: ActionResult
+    frame: Frame
+    find: Finder | None = None
     # Input has reached the page, so there is no second attempt.
     committed: bool = False
 
@@ -47,54 +60,115 @@ class Act:
         # Only from here on is a dialog or a navigation this action's doing.
         if self.journal not in self.tab.journals:
             self.tab.journals.append(self.journal)
-        self.progress.reach(
-            "the input was sent, so it may have acted, but the page is not answering"
-        )
+        self.progress.reach("input was sent and may have acted, but the page is not answering")
 
     def retract(self) -> None:
-        """The input was swallowed before the page saw it."""
+        """Nothing that was sent has changed the page, so another attempt is safe."""
         self.committed, self.progress.stage = False, ""
+
+    async def poll(
+        self, look: Callable[[], Awaitable[T]], done: Callable[[T], object], most: float
+    ) -> T:
+        """The last of the looks taken until `done`, or for `most` seconds within the deadline."""
+        seen = await look()
+        with spare_time(self.progress, most):
+            while not done(seen):
+                await anyio.sleep(0.02)
+                seen = await look()
+        return seen
 
 
 Verb = Callable[[Act, Found], Awaitable[None]]
+PageVerb = Callable[[Act], Awaitable[None]]
 
 
 async def perform(
     tab: Tab, action: str, find: Finder, verb: Verb, options: ActionOptions
 ) -> ActionResult:
-    result = ActionResult(action)
-    with deadline(action.capitalize(), options.get("timeout"), tab.timeout) as progress:
-        async with tab.input_lock:
-            tab.wake()
-            journal = Journal(options.get("dialog"), options.get("prompt_text"))
-            act = Act(tab, progress, journal, result)
-            try:
-                found = await retry(progress, lambda: _attempt(act, find, verb))
-                progress.reach("it was done, but the page has not answered since")
-                # A dialog that is held, or the end of the tab, is an outcome and no failure.
-                with suppress(DialogOpenError, TabClosedError, BrowserClosedError):
-                    await await_consequences(tab, found.handle.document.frame, journal, progress)
-                await report(tab, journal, result, progress)
-            finally:
-                tab.close_journal(journal)
-    return result
+    """An action on an element."""
+
+    async def attempt(act: Act, observer: Observer | None) -> None:
+        act.find = find
+        found = await find(act.progress)
+        _note_target(act.result, found)
+        if observer is not None and await observer.begin(found.handle.document):
+            # The look took time, in which the element may have become another.
+            found = await find(act.progress)
+            _note_target(act.result, found)
+        act.frame = found.handle.document.frame
+        try:
+            await verb(act, found)
+        except Obstacle as obstacle:
+            raise NotYet(
+                NotActionableError(f"Cannot {action} {found}: it {obstacle.reason}.")
+            ) from None
+
+    return await _run(tab, action, attempt, options)
 
 
-async def _attempt(act: Act, find: Finder, verb: Verb) -> Found:
-    found = await find(act.progress)
-    result = act.result
+async def perform_on_page(
+    tab: Tab, action: str, verb: PageVerb, options: ActionOptions
+) -> ActionResult:
+    """An action that has no element, such as raw input."""
+
+    async def attempt(act: Act, observer: Observer | None) -> None:
+        if observer is not None:
+            await observer.begin(act.frame.document)
+        await verb(act)
+
+    return await _run(tab, action, attempt, options)
+
+
+def _note_target(result: ActionResult, found: Found) -> None:
     result.role, result.name, result.ref = found.role, found.name, found.ref
     result.healed |= found.healed
     result.renamed_from = result.renamed_from or found.renamed_from
+
+
+async def _run(
+    tab: Tab,
+    action: str,
+    attempt: Callable[[Act, Observer | None], Awaitable[None]],
+    options: ActionOptions,
+) -> ActionResult:
+    if unknown := options.keys() - ActionOptions.__optional_keys__:
+        raise InvalidInputError(
+            f"{action} has no option {min(unknown)!r}.",
+            hint=f"Every action takes {', '.join(ActionOptions.__annotations__)}.",
+        )
+    result = ActionResult(action)
+    journal = Journal(options.get("dialog"), options.get("prompt_text"))
+    with deadline(action.capitalize(), options.get("timeout"), tab.timeout) as progress:
+        async with tab.input_lock:
+            tab.session.raise_if_unusable()
+            with as_if_in_front(tab), ExitStack() as undo:
+                undo.callback(tab.close_journal, journal)
+                act = Act(tab, progress, journal, result, tab.frames.main)
+                observer = Observer(tab, progress, undo) if options.get("observe") else None
+                try:
+                    await retry(progress, lambda: _once(act, lambda: attempt(act, observer)))
+                except CdpError as error:
+                    error.message += "".join(f"\n{d}: {d.outcome}" for d in journal.dialogs)
+                    raise
+                progress.reach("it was done, but the page has not answered since")
+                # A dialog that is held, or the end of the tab, is an outcome and no failure.
+                with suppress(DialogOpenError, TabClosedError, BrowserClosedError):
+                    await await_consequences(tab, act.frame, journal, progress)
+                    if observer is not None:
+                        await observer.finish(journal, result)
+                await report(tab, journal, result, progress)
+    return result
+
+
+async def _once(act: Act, attempt: Callable[[], Awaitable[None]]) -> None:
+    """Once input has reached the page, nothing that goes wrong leads to another attempt."""
     try:
-        await verb(act, found)
-    except Obstacle as obstacle:
-        error = NotActionableError(f"Cannot {result.action} {found}: it {obstacle.reason}.")
+        await attempt()
+    except NotYet as failure:
         if act.committed:
-            raise error from None
-        raise NotYet(error) from None
-    except (PageChangedError, DialogOpenError):
+            raise failure.error from None
+        raise
+    except (PageChangedError, DialogOpenError, TabClosedError):
         if not act.committed:
             raise
-        result.notes.append("The page moved on before the outcome could be read back.")
-    return found
+        act.result.notes.append("The page moved on before the outcome could be read back.")

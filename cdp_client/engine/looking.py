@@ -87,11 +87,11 @@ async def _whole_tree(tab: Tab, progress: Progress) -> Node:
     if main.navigating:
         progress.stage = "the page is waiting for its server"
     document = main.document
-    live = await live_frames(tab, progress)
+    await live_frames(tab, progress)
     root, slots = await _look_with_slots(document)
     for owner, frame in slots:
         with frame_may_vanish(frame):
-            slots += await _fill(owner, frame, frame in live, progress)
+            slots += await _fill(owner, frame, progress)
     if not document.is_current:
         raise PageChangedError("The page keeps navigating.")
     return root
@@ -108,10 +108,10 @@ async def _look_with_slots(document: Document) -> tuple[Node, _Slots]:
     return tree, [(owner, frames[owner.backend_node_id]) for owner in owners]
 
 
-async def _fill(owner: Node, frame: Frame, is_live: bool, progress: Progress) -> _Slots:
+async def _fill(owner: Node, frame: Frame, progress: Progress) -> _Slots:
     """Give an <iframe> its frame's content, or a mark that says why there is none."""
     owner.children = []
-    if frame.session.blocked or not is_live:
+    if frame.session.blocked or (frame.is_session_root and frame.kept_us_waiting):
         mark = "crashed" if frame.session.blocked else "unresponsive"
         owner.states["loading" if frame.navigating and not frame.session.blocked else mark] = True
         return []

@@ -22,11 +22,7 @@ async def navigate(
     timeout: float | None,
     dialog: DialogPolicy | None,
 ) -> Navigation:
-    if wait_until not in LIFECYCLE_EVENTS:
-        raise InvalidInputError(
-            f"{wait_until!r} is not a stage of loading.",
-            hint=f"Use one of {', '.join(LIFECYCLE_EVENTS)}.",
-        )
+    _check_stage(wait_until)
     # A background tab loads slowly and never reports an idle network.
     tab.wake()
     with (
@@ -49,6 +45,22 @@ async def navigate(
             raise
         navigation.dialogs = journal.dialogs
         return navigation
+
+
+async def wait_for_stage(tab: Tab, stage: WaitUntil, timeout: float | None) -> None:
+    _check_stage(stage)
+    tab.wake()
+    with deadline(f"Waiting for {stage}", timeout, tab.timeout) as progress:
+        progress.reach("the page is still loading")
+        await tab.until(lambda: has_reached(tab, stage))
+
+
+def _check_stage(stage: WaitUntil) -> None:
+    if stage not in LIFECYCLE_EVENTS:
+        raise InvalidInputError(
+            f"{stage!r} is not a stage of loading.",
+            hint=f"Use one of {', '.join(LIFECYCLE_EVENTS)}.",
+        )
 
 
 def _how_far(trip: Trip) -> str:

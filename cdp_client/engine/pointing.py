@@ -1,14 +1,29 @@
-"""Actions with the pointer."""
+"""Actions with the pointer: click, hover, drag and scroll."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal, get_args
+
+from cdp_client.driver import pointer
 from cdp_client.driver.aiming import Aim, Alignment, Obstacle, OutOfReach, take_aim
+from cdp_client.driver.capture import owner_of
 from cdp_client.driver.frames import Handle
+from cdp_client.driver.keyboard import holding
 from cdp_client.driver.pointer import Button, guarded_click
 from cdp_client.engine.acting import Act
+from cdp_client.engine.reading import bounding_box
+from cdp_client.engine.resolve import Finder
+from cdp_client.errors import InvalidInputError, NotActionableError
+from cdp_client.model.geometry import Box, Point
+from cdp_client.model.keys import Key
 from cdp_client.model.text import printable
 
+Direction = Literal["up", "down", "left", "right", "top", "bottom"]
+
 _ALIGNMENTS: tuple[Alignment, ...] = ("center", "end", "start")
+_DRAG_STEPS = 8
 
 
 async def aim_at(element: Handle, *, needs_enabled: bool = True, allow_nested: bool = False) -> Aim:
@@ -24,12 +39,20 @@ async def aim_at(element: Handle, *, needs_enabled: bool = True, allow_nested: b
     raise obstacles[1] if obstacles[1].cover else obstacles[0]
 
 
+async def _aim_anywhere_on(element: Handle) -> Aim:
+    """For hovering and dropping, where a control inside the element does no harm."""
+    with suppress(OutOfReach):
+        return await take_aim(element, needs_enabled=False)
+    return await aim_at(element, needs_enabled=False, allow_nested=True)
+
+
 async def click(
-    act: Act, element: Handle, button: Button = "left", count: int = 1, modifiers: int = 0
+    act: Act, element: Handle, button: Button = "left", count: int = 1, keys: Sequence[Key] = ()
 ) -> None:
     aim = await aim_at(element)
     was_committed = act.committed
-    verdict = await guarded_click(act.tab, aim, button, count, modifiers, act.commit)
+    with holding(act.tab, keys):
+        verdict = await guarded_click(act.tab, aim, button, count, act.commit)
     act.journal.expects_download |= verdict.downloads
     obstacle = printable(verdict.obstacle)
     if verdict.completed:
@@ -44,3 +67,102 @@ async def click(
         raise Obstacle(f"is covered by {obstacle}")
     else:
         raise Obstacle("never received the click that was sent, which is not repeated")
+
+
+async def hover(act: Act, element: Handle) -> None:
+    aim = await _aim_anywhere_on(element)
+    act.commit()
+    await pointer.move(act.tab, aim.page_point)
+    if element.document.session is not act.tab.session:
+        # The page's own routing may lag behind a scroll; the frame's session does not.
+        await element.document.session.start(pointer.mouse_event("mouseMoved", aim.point))
+
+
+async def drag(act: Act, source: Handle, find_target: Finder) -> None:
+    found = await find_target(act.progress)
+    target = found.handle
+    try:
+        await _aim_anywhere_on(target)
+    except Obstacle as obstacle:
+        raise Obstacle(f"cannot be dropped on {found}, which {obstacle.reason}") from None
+    aim = await aim_at(source)
+    worlds = list(dict.fromkeys([source.world, target.world]))
+    try:
+        for world in worlds:
+            await world.call(None, "watchDrag")
+        await _drag_from(act, aim, target)
+
+        async def events() -> set[str]:
+            return {name for w in worlds for name in await w.call(list[str], "dragEvents")}
+
+        seen = await act.poll(events, lambda names: "dragstart" not in names or len(names) > 1, 1)
+    finally:
+        for world in worlds:
+            world.post("endDrag")
+    if "dragstart" in seen and "drop" not in seen:
+        raise NotActionableError(
+            f"{found} did not accept the drop.", hint="Drag to the element that is the drop zone."
+        )
+
+
+async def _drag_from(act: Act, aim: Aim, target: Handle) -> None:
+    tab, (x, y) = act.tab, aim.page_point
+    try:
+        verdict = await pointer.guarded_press(tab, aim, act.commit)
+        if not verdict.pressed:
+            act.retract()
+            raise Obstacle(f"is covered by {printable(verdict.obstacle) or 'something'}")
+        # A few pixels start the drag, before the target is scrolled into view.
+        await pointer.move(tab, (x + 6, y + 6), steps=2)
+        await pointer.move(tab, await _drop_point(target), steps=_DRAG_STEPS)
+        # Some pages decide on the drop zone only at the second move over it.
+        await target.world.call(None, "nextFrame")
+        await pointer.move(tab, tab.pointer)
+        await pointer.release(tab, "left")
+    finally:
+        if tab.held_buttons:
+            pointer.abort_drag(tab, aim.page_point)
+
+
+async def _drop_point(target: Handle) -> Point:
+    with suppress(Obstacle):
+        return (await take_aim(target, needs_enabled=False, allow_nested=True)).page_point
+    # What is being dragged may itself lie over the target.
+    box = await bounding_box(target)
+    if box is None:
+        raise Obstacle("was picked up, but its target vanished")
+    return Box(**box).at(0.5, 0.5)
+
+
+def check_scroll(direction: object, amount: object) -> None:
+    if direction not in get_args(Direction):
+        raise InvalidInputError(
+            f"{direction!r} is not a direction.", hint=f"Use {', '.join(get_args(Direction))}."
+        )
+    if amount is not None and not (isinstance(amount, int | float) and 0 < amount < 1e9):
+        raise InvalidInputError(f"{amount!r} is not a positive number of pixels.")
+
+
+async def scroll(
+    act: Act, element: Handle | None, direction: Direction, amount: float | None
+) -> None:
+    document = element.document if element else act.tab.frames.main.document
+    for frame in act.tab.frames.children(document.frame) if element else ():
+        # Scrolling an <iframe> means scrolling what it shows.
+        if await owner_of(frame) == element:
+            document, element = frame.document, None
+            break
+    await document.world.install()
+    act.commit()
+    moved, position, end = await document.world.call(
+        tuple[int, int, int], "scroll", element and element.arg, direction, amount
+    )
+    await document.world.call(None, "nextFrame")
+    what = f"Scrolled {abs(moved)} px" if moved else "It did not move"
+    act.result.notes.append(f"{what}; now at {abs(position)} of {end} px.")
+
+
+async def scroll_into_view(act: Act, element: Handle) -> None:
+    # It need not be free of covers, only in view.
+    with suppress(OutOfReach):
+        await take_aim(element, needs_enabled=False, allow_nested=True)

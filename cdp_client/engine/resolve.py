@@ -11,6 +11,7 @@ from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.deadline import Progress
 from cdp_client.engine.looking import look_at
 from cdp_client.errors import InvalidRefError, StaleRefError
+from cdp_client.model import roles
 from cdp_client.model.ax import Survey
 from cdp_client.model.refs import Entry
 from cdp_client.model.text import mention
@@ -52,7 +53,7 @@ def _look_up(tab: Tab, ref: str) -> tuple[Document, Entry]:
 async def identify(handle: Handle) -> Survey | None:
     """The element's signature and records as they are now; None if it has been removed."""
     try:
-        return await handle.world.call(Survey | None, "identify", handle.arg)  # type: ignore[arg-type]
+        return await handle.world.call(Survey | None, "identify", handle.arg)
     except PageChangedError:
         if handle.document.is_current:
             return None
@@ -75,6 +76,9 @@ async def resolve_ref(tab: Tab, ref: str) -> Found:
         successor = document.refs.heal(entry)
         return Found(Handle(document, successor.node), then.role, then.name, ref, healed=True)
     current = document.refs.confirm(entry)
+    # A paragraph that a locator found has no ref in any snapshot, and its words may change.
+    if current is None and then.role not in roles.CONTROLS and then.is_in(surroundings):
+        return Found(handle, then.role, then.name, ref)
     if current is None:
         raise StaleRefError(f"{entry} has changed, and is no longer shown.")
     renamed_from = then.name if current.name != then.name else None

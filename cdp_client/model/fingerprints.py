@@ -33,8 +33,8 @@ class Fingerprint:
     surroundings: tuple[Cells, ...] = ()
     # The leading cells that identify its record; more than one where twins need it.
     record: tuple[Cells, ...] = ()
-    # No other element has this role, name and record.
-    unique: bool = True
+    # No other element has this role, name and record. None if no others were looked at.
+    unique: bool | None = True
     # Another element differs from it by a number at most, and no record tells them apart.
     has_lookalike: bool = False
     has_like_sibling: bool = False

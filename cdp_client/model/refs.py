@@ -87,12 +87,20 @@ class DocumentRefs:
         self._forget_departed()
         return [self.current[print_.node].ref for print_ in prints]
 
-    def include(self, print_: Fingerprint) -> str:
-        """A ref for one element, seen by itself and so not known to be unique."""
+    def has_changed(self, print_: Fingerprint) -> bool:
+        """Whether this node has a ref, and is no longer just as that ref showed it."""
         known = self._latest.get(print_.node)
-        if known and known.shown.name == print_.name and known.shown.is_in(print_.surroundings):
-            return known.ref
-        print_.unique, print_.has_lookalike = False, True
+        return known is not None and not (
+            known.shown.name == print_.name and known.shown.is_in(print_.surroundings)
+        )
+
+    def include(self, print_: Fingerprint) -> str:
+        """A ref for one element that is seen by itself, without its twins."""
+        if print_.node in self.current or (
+            print_.node in self._latest and not self.has_changed(print_)
+        ):
+            return self._latest[print_.node].ref
+        print_.unique = None
         ref = self._entry_for(print_).ref
         self._forget_departed()
         return ref
@@ -107,7 +115,8 @@ class DocumentRefs:
             if sum(map(len, entry.shown.record)) > sum(map(len, print_.record)):
                 print_.record = entry.shown.record
             # What had a twin can never be healed with certainty: the twin may be what is left.
-            print_.unique &= entry.shown.unique or print_.record != entry.shown.record
+            if entry.shown.unique is False and print_.record == entry.shown.record:
+                print_.unique = False
             entry.shown, entry.last_seen = print_, self._looks
         return entry
 

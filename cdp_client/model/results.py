@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
+from cdp_client.model.diff import SnapshotDiff
 from cdp_client.model.text import mention, printable, quote, shorten
 from cdp_client.model.urls import redact_url
 
@@ -66,6 +67,12 @@ class Download(msgspec.Struct):
     suggested_filename: str = ""
 
 
+class FailedRequest(msgspec.Struct):
+    method: str
+    url: str
+    reason: str
+
+
 class ActionResult(msgspec.Struct, omit_defaults=True):
     """What an action was done to, and what came of it."""
 
@@ -76,15 +83,31 @@ class ActionResult(msgspec.Struct, omit_defaults=True):
     # The ref's node had been replaced, and the action went to its one certain successor.
     healed: bool = False
     renamed_from: str | None = None
+    # What the control holds now; masked for a password or a secret.
+    value: str | None = None
     notes: list[str] = []
     navigation: Navigation | None = None
     new_tabs: list[TabInfo] = []
     downloads: list[Download] = []
     dialogs: list[Dialog] = []
+    # These three are filled by `observe=True`. `alerts` are those that came and went.
+    diff: SnapshotDiff | None = None
+    alerts: list[str] = []
+    failed_requests: list[FailedRequest] = []
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = msgspec.to_builtins(self)
+        located = (data.get(key, []) for key in ("new_tabs", "downloads", "failed_requests"))
+        for item in [data.get("navigation"), *(item for items in located for item in items)]:
+            if item is not None:
+                item["url"] = redact_url(item["url"])
+        return data
 
     def __str__(self) -> str:
         target = mention(self.role, self.name, self.ref) if self.role else ""
         lines = [f"{self.action} {target}".strip()]
+        if self.value is not None:
+            lines[0] += f": {quote(shorten(self.value, 200))}"
         if self.healed:
             lines.append("healed: the element had been replaced by an identical one")
         if self.renamed_from is not None:
@@ -98,4 +121,15 @@ class ActionResult(msgspec.Struct, omit_defaults=True):
             f"Download: {quote(item.suggested_filename)} from {show_url(item.url)}"
             for item in self.downloads
         ]
+        lines += [f"Alert that came and went: {quote(text)}" for text in self.alerts]
+        lines += [
+            f"Failed request: {printable(item.method)} {show_url(item.url)} ({item.reason})"
+            for item in self.failed_requests
+        ]
+        # After some other effect, an unchanged page is not "nothing".
+        has_effect = (
+            self.navigation or self.new_tabs or self.downloads or self.dialogs or self.alerts
+        )
+        if self.diff or (self.diff is not None and not has_effect):
+            lines.append(str(self.diff))
         return "\n".join(lines)

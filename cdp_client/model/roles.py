@@ -77,6 +77,10 @@ NAMED_BY_CONTENT = _words("row cell gridcell columnheader rowheader term tooltip
 CAPTIONED = _words("group radiogroup table grid figure")
 # Their insides are the browser's own machinery.
 OPAQUE = _words("Audio Video ColorWell Date DateTime InputTime ListMarker StaticText LineBreak")
+KNOWN = (CONTROLS | SCOPES | WRAPPERS | INLINE | NAMED_BY_CONTENT) | _words(
+    "blockquote definition deletion heading list listitem marquee math meter note paragraph"
+    " progressbar separator timer"
+)
 
 
 def aria_role(browser_role: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from cdp_client.errors import InvalidInputError, InvalidRefError
+from cdp_client.model.diff import SnapshotDiff, diff_trees
 from cdp_client.model.node import Node, State
 from cdp_client.model.refs import parse_ref
 from cdp_client.model.render import render_lines
@@ -103,6 +104,15 @@ class Snapshot:
 
         role = "img" if role == "image" else role
         return [node for node in self.nodes if role in (None, node.role) and named(node)]
+
+    def diff(self, older: Snapshot) -> SnapshotDiff:
+        """What changed since an older snapshot of the same view."""
+        if older.interactive != self.interactive:
+            raise InvalidInputError(
+                "One snapshot is interactive and the other is not, so they cannot be compared.",
+                hint="Take both the same way.",
+            )
+        return diff_trees(older.root, self.root)
 
     @property
     def header(self) -> str:

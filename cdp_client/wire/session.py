@@ -39,6 +39,8 @@ _WITHOUT_RENDERER = (
     "Page.reload",
     "Page.stopLoading",
 )
+# What we switch on for a while, and must not switch off under a user who has it on.
+_SWITCHES = (".enable", ".startScreencast", ".setInterceptFileChooserDialog")
 
 
 class RawEvent(NamedTuple):
@@ -203,10 +205,12 @@ class Session:
         return call
 
     async def _within(self, call: Call[R], seconds: float) -> R:
-        if call.method.endswith(".enable"):
+        if call.method.endswith(_SWITCHES):
             self._enabled_by_user.add(call.method)
-        elif call.method.endswith(".disable"):
-            self._enabled_by_user.discard(call.method.replace(".disable", ".enable"))
+        elif call.method.endswith((".disable", ".stopScreencast")):
+            self._enabled_by_user.discard(
+                call.method.replace(".disable", ".enable").replace(".stop", ".start")
+            )
         with anyio.move_on_after(seconds):
             return await call
         raise CdpTimeoutError(f"{call.method} got no reply in {seconds:g} s.")

@@ -79,6 +79,8 @@ async def test_roles_states_and_values(show):
         "<progress value=.5></progress>": 'progressbar [min=0] [max=1]: "0.5"',
         "<img alt=S src=/none>": 'img "S"',
         "<canvas></canvas>": "canvas",
+        "<input aria-label=U placeholder=Town>": 'textbox "U" [placeholder=Town]',
+        "<input type=number min=0 aria-label=V>": 'spinbutton "V" [min=0]',
         "<div role=button tabindex=0 autofocus id=t>T</div><script>t.focus()</script>": (
             'button "T" [focused]'
         ),
@@ -139,6 +141,10 @@ BLOCKS = [
     "aa<div></div>bb",
     "aa<p></p>bb",
     "aa<br>bb",
+    "<code style='display:block'>aa</code><code style='display:block'>bb</code>",
+    "<div style='display:flex'><strong>aa</strong><em>bb</em></div>",
+    "<div role=presentation>aa</div><div role=none>bb</div>",
+    "<div role=none>aa</div><b>bb</b>",
     "aa<hr>bb",
     "<span style='display:block'>aa</span>bb",
     "<div style='display:flex'><span>aa</span><span>bb</span></div>",
@@ -174,6 +180,8 @@ async def test_preformatted_text_and_list_numbers_keep_their_shape(show):
 
 
 PASSWORD_PAGES = [
+    f"<div hidden>{PASSWORD}</div><h1><button aria-labelledby=p>x</button></h1>",
+    f"<div hidden id=d>Key {PASSWORD}</div><button aria-describedby=d>x</button>",
     f"<label>Password {PASSWORD}</label>",
     f"{PASSWORD}<button aria-labelledby=p>x</button><a href=# aria-describedby=p>y</a>",
     f"<label><input type=checkbox> Use {PASSWORD} now</label>",

@@ -56,3 +56,18 @@ api.arm = (element, lastEvent) => {
 // Settles before the page's own handlers run, so before they can navigate or open a dialog.
 api.verdict = () => guard.verdict;
 api.disarm = () => guard?.stop();
+
+let drag = null;
+
+// Native drag and drop says whether the target took the drop; a scripted drag says nothing.
+api.watchDrag = () => {
+  drag?.watching.abort();
+  const state = (drag = { watching: new AbortController(), seen: new Set() });
+  for (const type of ["dragstart", "drop", "dragend"]) {
+    addEventListener(type, () => state.seen.add(type), { capture: true, signal: state.watching.signal });
+  }
+  setTimeout(() => state.watching.abort(), LONGEST_WATCH_MS);
+};
+
+api.dragEvents = () => [...drag.seen];
+api.endDrag = () => void drag?.watching.abort();

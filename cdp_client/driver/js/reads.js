@@ -7,3 +7,16 @@ api.status = () =>
   location.protocol.startsWith("http") || location.protocol === "chrome-error:"
     ? (performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0)
     : 0;
+
+api.innerText = (element) => (shadowOf(element) ? textOf(element) : (element.innerText ?? element.textContent));
+api.textContent = (element) => element.textContent;
+api.attribute = (element, name) => element.getAttribute(name);
+api.isHovered = (element) => [element, ...labelsOf(element), closest(element, CONTROL)].some((one) => one?.matches(":hover"));
+
+api.boundingQuad = (element) => {
+  if (!isVisible(element)) return null;
+  return hasArea(element) ? corners(element.getBoundingClientRect()) : rectsOf(element).flatMap(corners);
+};
+
+
+api.focused = () => focusedElement();

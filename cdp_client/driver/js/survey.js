@@ -33,14 +33,27 @@ function factsOf(element, records) {
   const signature = signatureOf(element);
   const fact = { node: element, signature, records: records.around(element) };
   if (records.isLabelledBy(element)) fact.labelsRecord = true;
-  if (element.matches("input[type=password]")) fact.password = true;
+  if (isSecret(element)) fact.password = true;
   const isNameless = () => !/[\p{L}\p{N}]/u.test(roughName(element));
   if (!element.matches(CONTAINER) && isNameless()) fact.hint = hintOf(element);
   return fact;
 }
 
+// The browser copies an unrendered password field's value into names, in the clear.
+function quotesPassword(element, attribute) {
+  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
+  const labels = ids.map((id) => element.getRootNode().getElementById(id));
+  if (attribute === "aria-labelledby") labels.push(...(element.labels ?? []));
+  const fields = labels.filter(Boolean).flatMap((label) => [label, ...label.querySelectorAll("input")]);
+  return fields.some((field) => field !== element && field.type === "password" && field.value && !isShown(field));
+}
+
 function statesOf(element) {
   const states = {};
+  if (element.matches(":placeholder-shown") && element.placeholder.trim()) states.placeholder = squash(element.placeholder);
+  for (const bound of ["min", "max"]) {
+    if ((element.getAttribute(`aria-value${bound}`) ?? (element.type === "number" && element[bound])) === "0") states[bound] = "0";
+  }
   const current = element.getAttribute("aria-current");
   if (current && current !== "false") states.current = current === "true" || current;
   if (element.matches("input:is([type=file],[type=color],[type=date],[type=time],[type=month],[type=week],[type=datetime-local])")) {
@@ -144,6 +157,16 @@ api.survey = (listenedIds) => {
       note(element).tracked = true;
     }
     if (style.textDecorationLine.includes("line-through")) note(element).states.struck = true;
+    const quoting = [quotesPassword(element, "aria-labelledby") && "name", quotesPassword(element, "aria-describedby") && "description"];
+    if (quoting.some(Boolean)) note(element).quoting = quoting.filter(Boolean).join(" ");
+    if (!isInline && element.matches("code,em,strong,mark,sub,sup,time,ins,abbr,dfn")) note(element);
+    if (!isInline && element.matches("[role=none],[role=presentation]")) {
+      // The tree omits such a block, so the text at its two edges is marked instead.
+      for (const edge of [element.firstChild, element.nextSibling]) {
+        const text = edge instanceof Text && edge.data.trim() ? edge : edge && firstTextIn(edge instanceof Text ? edge.nextSibling : edge);
+        if (text) note(text);
+      }
+    }
     if (isInline) {
       // Plain inline elements are not in the accessibility tree at all.
       const plain = element.attributes.length === +element.hasAttribute("class") + +element.hasAttribute("style");
@@ -170,6 +193,8 @@ api.survey = (listenedIds) => {
   return { facts: finishFacts(found, records), records, loading: document.readyState === "loading" };
 };
 
+const firstTextIn = (node) => node && document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode();
+
 const areAlikeLeaves = (element) =>
   [element.previousElementSibling, element.nextElementSibling].some((sibling) => sibling?.localName === element.localName);
 
@@ -179,7 +204,7 @@ function finishFacts(found, records) {
   const kinds = new Map();
   const serial = (key) => kinds.get(key) ?? kinds.set(key, kinds.size + 1).size;
   const facts = [];
-  for (const [element, { tracked, isControl, hidden, inline, lazy, states }] of found) {
+  for (const [element, { tracked, isControl, hidden, inline, lazy, states, quoting }] of found) {
     const fact = { node: element, inline, lazy };
     if (tracked) {
       Object.assign(fact, factsOf(element, records));
@@ -192,6 +217,7 @@ function finishFacts(found, records) {
     if (Object.keys(states).length) {
       if (isShown(element) && !isInert(element) && (!states.canvas || hasArea(element))) fact.states = states;
     }
+    if (quoting) fact.states = { ...fact.states, "quotes-password": quoting };
     facts.push(fact);
   }
   return facts;

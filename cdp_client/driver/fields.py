@@ -1,0 +1,50 @@
+"""A form control's kind and present state."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import msgspec
+
+from cdp_client.driver.frames import Handle
+from cdp_client.driver.world import PageChangedError
+
+Kind = Literal[
+    "text", "rich", "picker", "select", "toggle", "file", "stepper", "chooser", "option", "other"
+]
+
+
+class Field(msgspec.Struct, rename="camel"):
+    node: int
+    kind: Kind
+    # An input's type, or any other element's tag.
+    type: str
+    role: str
+    connected: bool
+    visible: bool
+    disabled: bool
+    readonly: bool
+    secret: bool
+    value: str | None
+    checked: str
+    max_length: int | None
+    selection: tuple[int, int] | None
+    multiple: bool
+    takes_folder: bool
+    has_popup: bool
+    min: float | None
+    max: float | None
+    vertical: bool
+    files: list[str]
+
+
+async def read_field(element: Handle) -> tuple[Handle, Field]:
+    """The control that the element is, labels or wraps."""
+    field = await element.world.call(Field, "field", element.arg)
+    if not field.connected:
+        raise PageChangedError("The element was removed from the page.")
+    return Handle(element.document, field.node), field
+
+
+async def read_back(control: Handle) -> Field:
+    return await control.world.call(Field, "readBack", control.arg)

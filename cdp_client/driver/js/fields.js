@@ -1,0 +1,219 @@
+// What kind of control an element is, what it holds, and giving it the focus or a value.
+
+const PICKERS = /^(date|time|month|week|datetime-local|color|range)$/;
+const NOT_TYPED_INTO = /^(button|submit|reset|image|hidden)$/;
+const INNER_FIELD = `input:not([type=hidden],[aria-hidden=true]),textarea,select,${EDITABLE},${withRoles("slider switch checkbox radio combobox listbox")}`;
+
+// Fields whose value is never shown: passwords, even once revealed, and those given a secret.
+const secretFields = new WeakSet();
+
+function isSecret(element) {
+  if (element.matches("input[type=password]")) secretFields.add(element);
+  return secretFields.has(element) || (element.localName === "input" && /^(current|new)-password$/.test(element.autocomplete));
+}
+
+function focusedElement() {
+  let active = document.activeElement;
+  while (active && shadowOf(active)?.activeElement) active = shadowOf(active).activeElement;
+  return active;
+}
+
+function kindOf(element) {
+  const role = roughRole(element);
+  if (element.localName === "select") return "select";
+  if (element.localName === "input") {
+    if (element.type === "file") return "file";
+    if (/^(checkbox|radio)$/.test(element.type)) return "toggle";
+    if (PICKERS.test(element.type)) return "picker";
+    if (!NOT_TYPED_INTO.test(element.type)) return "text";
+  }
+  if (element.localName === "textarea") return "text";
+  if (element.isContentEditable) return "rich";
+  if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role) || element.hasAttribute("aria-pressed")) return "toggle";
+  if (/^(slider|spinbutton|scrollbar)$/.test(role)) return "stepper";
+  if (/^(combobox|listbox|radiogroup|menu|tablist)$/.test(role) || element.matches("[aria-haspopup=listbox],[aria-haspopup=menu],[aria-haspopup=true]")) return "chooser";
+  if (element.localName === "option" || role === "option") return "option";
+  return "other";
+}
+
+// A label stands for its control, and a component or ARIA wrapper for the one field inside it.
+function fieldOf(element) {
+  const kind = kindOf(element);
+  if (kind === "other" && !element.matches(CONTROL)) {
+    const control = closest(element, "label")?.control ?? closest(element, withRoles("checkbox radio switch"));
+    if (control) return control;
+  }
+  const isWrapper = shadowOf(element) || element.localName.includes("-") || element.matches(withRoles("textbox searchbox combobox spinbutton"));
+  if (!isWrapper || !/other|chooser|stepper/.test(kind)) return element;
+  const inner = take(descendants(element), 300).filter((node) => isElement(node) && node.matches(INNER_FIELD) && isRendered(node));
+  const typed = inner.filter((node) => /text|rich/.test(kindOf(node)));
+  const fields = typed.length || kind !== "other" ? typed : inner;
+  return fields.length === 1 ? fields[0] : element;
+}
+
+function valueOf(element) {
+  if (element.matches("input,textarea,select")) return element.value;
+  if (element.isContentEditable) return editorText(element);
+  return element.ariaValueNow ?? (kindOf(element) === "chooser" ? textOf(element) : null);
+}
+
+// An editor's text without the placeholders and widgets that it keeps inside itself.
+function editorText(editor) {
+  let text = editor.innerText;
+  for (const extra of editor.querySelectorAll("[contenteditable=false]")) text = text.replace(extra.innerText ?? "", "");
+  return text.replace(/\n+$/, "").replaceAll("\u00a0", " ");
+}
+
+function checkedOf(element) {
+  if (element.localName === "input") return element.indeterminate ? "mixed" : `${element.checked}`;
+  return element.ariaChecked ?? element.ariaPressed ?? element.ariaSelected ?? "false";
+}
+
+function describeField(node) {
+  const kind = kindOf(node);
+  const number = (name) => (node.getAttribute(name) ? +node.getAttribute(name) : null);
+  const box = node.getBoundingClientRect();
+  return {
+    node, kind,
+    type: node.localName === "input" ? node.type : node.localName,
+    role: roughRole(node),
+    connected: node.isConnected,
+    visible: isVisible(surfaceOf(node)),
+    disabled: isDisabled(node),
+    readonly: (kind !== "toggle" && node.matches("input[readonly],textarea[readonly]")) || node.ariaReadOnly === "true",
+    secret: isSecret(node),
+    value: valueOf(node),
+    checked: checkedOf(node),
+    maxLength: kind === "text" && node.type !== "number" && node.maxLength >= 0 ? node.maxLength : null,
+    selection: kind === "text" && node.selectionStart !== null ? [node.selectionStart, node.selectionEnd] : null,
+    multiple: node.multiple === true || node.ariaMultiSelectable === "true",
+    takesFolder: node.webkitdirectory === true,
+    hasPopup: !node.list && !!(closest(node, "[role=combobox]") || node.matches("[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]")),
+    min: number("aria-valuemin"),
+    max: number("aria-valuemax"),
+    vertical: node.ariaOrientation === "vertical" || box.height > 3 * box.width,
+    files: node.localName === "input" ? [...(node.files ?? [])].map((file) => file.name) : [],
+  };
+}
+
+api.field = (element) => describeField(fieldOf(element));
+api.keepSecret = (element) => void secretFields.add(element);
+
+const nextTask = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve();
+    port2.postMessage(0);
+  });
+
+// After the page has had its turn to reformat, reject or redraw the field.
+api.readBack = async (element) => {
+  await nextFrame();
+  await nextTask();
+  const active = focusedElement();
+  const isRedrawn = !element.isConnected && active?.localName === element.localName;
+  return describeField(isRedrawn ? active : element);
+};
+
+// A backdrop or a dialog that leaves no part of the element within a person's reach.
+api.layerOver = (element) => {
+  const box = (rectsOf(element)[0] ?? element.getBoundingClientRect());
+  const layers = [0.5, 0.1, 0.9].map((at) => {
+    const hit = elementAt(box.x + box.width * at, box.y + box.height * at);
+    return lineage(hit).find((up) => {
+      const { width, height } = up.getBoundingClientRect();
+      const isLarge = width * height > (innerWidth * innerHeight) / 2;
+      return !isWithin(element, up) && /fixed|absolute/.test(getComputedStyle(up).position) && (isLarge || up.matches(MODAL));
+    });
+  });
+  return layers.every(Boolean) ? sketch(layers[0]) : isInert(element) ? "a modal dialog, or is inert" : null;
+};
+
+const holdsFocus = (element) => {
+  const active = focusedElement();
+  const isHost = element.isContentEditable && active?.isContentEditable && isWithin(element, active);
+  return !!active && (isWithin(active, element) || isHost);
+};
+
+// Null once the element has the focus, else what has it. `caret` is "all", "end" or null.
+api.takeFocus = async (element, caret) => {
+  const had = holdsFocus(element);
+  (element.isContentEditable ? closest(element, EDITABLE) ?? element : element).focus();
+  await nextTask();
+  if (!holdsFocus(element)) return sketch(focusedElement() ?? document.documentElement);
+  if (caret === "all" || (caret === "end" && !had)) {
+    if (element.isContentEditable) {
+      getSelection().selectAllChildren(element);
+      if (caret === "end") getSelection().collapseToEnd();
+      // Editors learn of a selection from an event that comes later.
+      await nextFrame();
+      await nextTask();
+    } else if (kindOf(element) === "text") {
+      element.select();
+      if (caret === "end") getSelection().modify("move", "forward", "documentboundary");
+    }
+  }
+  return null;
+};
+
+let keyGuard = null;
+
+// Swallows typing that would land outside the element, except where a full box hands on to the next.
+api.guardKeys = (element) => {
+  keyGuard?.watching.abort();
+  const watching = new AbortController();
+  const state = (keyGuard = { watching, strayedTo: null, handedOn: false });
+  const judge = (event) => {
+    if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
+    const active = focusedElement();
+    const isFull = element.value?.length && element.value.length >= (element.maxLength > 0 ? element.maxLength : areAlikeLeaves(element) ? 1 : Infinity);
+    if (!state.strayedTo && (isFull || !element.isConnected) && active?.localName === element.localName) {
+      state.handedOn ||= element.isConnected;
+      element = active;
+      return;
+    }
+    state.strayedTo ??= sketch(active ?? document.documentElement);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["keydown", "keypress", "beforeinput"]) {
+    addEventListener(type, judge, { capture: true, signal: watching.signal });
+  }
+  setTimeout(() => watching.abort(), LONGEST_WATCH_MS);
+};
+
+api.releaseKeys = () => {
+  keyGuard?.watching.abort();
+  return { strayedTo: keyGuard?.strayedTo, handedOn: keyGuard?.handedOn };
+};
+
+// What an input of this type and range would make of the text, tried on a detached copy.
+api.tryValue = (input, text) => {
+  const copy = document.createElement("input");
+  for (const name of ["type", "min", "max", "step", "value"]) {
+    if (input.hasAttribute(name)) copy.setAttribute(name, input.getAttribute(name));
+  }
+  copy.value = text;
+  const isOutside = input.type !== "number" && (copy.validity.rangeUnderflow || copy.validity.rangeOverflow);
+  return { value: copy.value, fault: isOutside ? copy.validationMessage : "" };
+};
+
+function announceChange(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+// A picker's own popup is out of the page's reach, so its value is set as the popup would.
+api.setValue = (input, text) => {
+  input.value = text;
+  announceChange(input);
+};
+
+// Where on its track a slider has this fraction of its range.
+api.trackPoint = (thumb, fraction, vertical) => {
+  const length = (element) => element.getBoundingClientRect()[vertical ? "height" : "width"];
+  const own = thumb.getBoundingClientRect();
+  const isTrack = length(thumb) > 3 * Math.min(own.width, own.height);
+  const box = (isTrack ? thumb : (lineage(thumb).find((up) => length(up) > 2 * length(thumb)) ?? thumb)).getBoundingClientRect();
+  return vertical ? [own.x + own.width / 2, box.bottom - box.height * fraction] : [box.x + box.width * fraction, own.y + own.height / 2];
+};

@@ -1,0 +1,32 @@
+// Scrolling the page, or the area that an element is or is in.
+
+function canScroll(element, vertical) {
+  const isPage = element === document.scrollingElement;
+  const overflow = getComputedStyle(element)[vertical ? "overflowY" : "overflowX"];
+  const room = vertical ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
+  return room > 1 && (isPage || (/auto|scroll/.test(overflow) && (element !== document.body || element.clientHeight < element.scrollHeight)));
+}
+
+// An application often keeps the page still and scrolls its largest pane.
+function mainScroller(vertical) {
+  const page = document.scrollingElement ?? document.documentElement;
+  if (canScroll(page, vertical)) return page;
+  const area = (element) => element.clientWidth * element.clientHeight;
+  const panes = [...elementsIn(document)].filter((element) => canScroll(element, vertical));
+  return panes.sort((one, other) => area(other) - area(one))[0] ?? page;
+}
+
+// `amount` is in pixels; null is most of a screenful.
+api.scroll = (element, direction, amount) => {
+  const vertical = !/left|right/.test(direction);
+  const scroller = lineage(element).find((up) => canScroll(up, vertical)) ?? mainScroller(vertical);
+  const [side, position, shown, whole] = vertical
+    ? ["top", "scrollTop", scroller.clientHeight, scroller.scrollHeight]
+    : ["left", "scrollLeft", scroller.clientWidth, scroller.scrollWidth];
+  const distance = /top|bottom/.test(direction) ? whole : (amount ?? shown * 0.85);
+  const before = scroller[position];
+  scroller.scrollBy({ [side]: /up|left|top/.test(direction) ? -distance : distance, behavior: "instant" });
+  return [scroller[position] - before, scroller[position], whole - shown].map(Math.round);
+};
+
+api.nextFrame = async () => void (await nextFrame());

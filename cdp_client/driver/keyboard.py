@@ -1,0 +1,81 @@
+"""Key events."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from cdp_client.driver.tab import Tab
+from cdp_client.model.keys import MODIFIER_BITS, SHIFT, Key, key_for, with_shift
+from cdp_client.protocol import input as input_
+from cdp_client.wire.call import Call
+
+# On macOS the system, not the page, turns these chords into editing.
+_MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "Z": "redo"}
+
+
+def held_modifiers(tab: Tab) -> int:
+    return sum({MODIFIER_BITS.get(key.key, 0) for key in tab.held_keys})
+
+
+def _send(tab: Tab, key: Key, *, down: bool) -> Call[Any]:
+    modifiers = held_modifiers(tab) | (SHIFT if key.needs_shift else 0)
+    key = with_shift(key) if modifiers & SHIFT else key
+    text = key.text if down and not modifiers & ~SHIFT else ""
+    command = _MAC_COMMANDS.get(key.key) if down and modifiers & MODIFIER_BITS["Meta"] else None
+    event = input_.DispatchKeyEvent(
+        type="keyUp" if not down else "keyDown" if text else "rawKeyDown",
+        modifiers=modifiers,
+        key=key.key,
+        code=key.code,
+        windows_virtual_key_code=key.key_code,
+        text=text,
+        unmodified_text=text,
+        location=key.location,
+        is_keypad=key.location == 3,
+        commands=[command] if command and sys.platform == "darwin" else None,
+    )
+    return tab.session.start(event)
+
+
+def key_down(tab: Tab, key: Key) -> Call[Any]:
+    tab.held_keys.add(key)
+    return _send(tab, key, down=True)
+
+
+def key_up(tab: Tab, key: Key) -> Call[Any]:
+    tab.held_keys.discard(key)
+    return _send(tab, key, down=False)
+
+
+async def press(tab: Tab, chord: Sequence[Key], times: int = 1) -> None:
+    """Sent all at once, so that no cancellation can leave a key down."""
+    calls = []
+    for _ in range(times):
+        calls += [key_down(tab, key) for key in chord]
+        calls += [key_up(tab, key) for key in reversed(chord)]
+    for call in calls:
+        await call
+
+
+async def type_keys(tab: Tab, text: str) -> None:
+    for character in text.replace("\r\n", "\n"):
+        await press(tab, [key_for(character)])
+
+
+@contextmanager
+def holding(tab: Tab, keys: Sequence[Key]) -> Iterator[None]:
+    fresh = [key for key in keys if key not in tab.held_keys]
+    for key in fresh:
+        key_down(tab, key).abandon()
+    try:
+        yield
+    finally:
+        for key in reversed(fresh):
+            key_up(tab, key).abandon()
+
+
+async def insert_text(tab: Tab, text: str) -> None:
+    await tab.session.start(input_.InsertText(text=text))

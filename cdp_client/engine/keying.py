@@ -1,0 +1,236 @@
+"""Actions with the keyboard: focus, fill, type and press."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable, Sequence
+
+import msgspec
+
+from cdp_client.driver import keyboard
+from cdp_client.driver.aiming import Obstacle
+from cdp_client.driver.capture import owner_of
+from cdp_client.driver.fields import Field, read_back, read_field
+from cdp_client.driver.frames import Handle
+from cdp_client.engine.acting import Act
+from cdp_client.engine.resolve import Found
+from cdp_client.errors import NotActionableError, ValueRejectedError
+from cdp_client.model.keys import Key, key_for
+from cdp_client.model.readback import is_reformatting
+from cdp_client.model.states import MASK
+from cdp_client.model.text import printable, quote, shorten
+from cdp_client.protocol import dom
+
+_FORMATS = {
+    "date": "2027-03-09",
+    "time": "14:30",
+    "month": "2027-03",
+    "week": "2027-W10",
+    "datetime-local": "2027-03-09T14:30",
+    "color": "#ff8800",
+    "number": "12.5",
+    "range": "a number on one of its steps",
+}
+_READS_KEYS = ("application", "canvas", "grid", "gridcell", "tree", "textbox", "searchbox")
+
+
+class _KeyVerdict(msgspec.Struct, rename="camel"):
+    strayed_to: str | None = None
+    # The field filled up and moved the focus on, as the boxes of a one-time code do.
+    handed_on: bool = False
+
+
+class _Tried(msgspec.Struct):
+    value: str
+    fault: str
+
+
+def shown(text: str, field: Field) -> str:
+    return MASK if field.secret and text else quote(shorten(text, 200))
+
+
+async def require_usable(control: Handle, field: Field, *, writable: bool = True) -> None:
+    """What the pointer checks, for controls that are worked without it."""
+    if not field.visible:
+        raise Obstacle("is not visible")
+    if field.disabled:
+        raise Obstacle("is disabled")
+    if writable and field.readonly:
+        raise Obstacle("is read-only")
+    control.document.session.post(dom.ScrollIntoViewIfNeeded(backend_node_id=control.node_id))
+    frame = control.document.frame
+    for element in [control, *[await owner_of(f) for f in [frame, *frame.ancestors()][:-1]]]:
+        if layer := await element.world.call(str | None, "layerOver", element.arg):
+            raise Obstacle(f"is covered by {printable(layer)}")
+
+
+async def take_focus(act: Act, control: Handle, caret: str | None = None) -> None:
+    was_committed = act.committed
+    # A focus handler may open a dialog, and that is ours to answer.
+    act.commit()
+    holder = await control.world.call(str | None, "takeFocus", control.arg, caret)
+    if not was_committed:
+        act.retract()
+    if holder is not None:
+        raise Obstacle(f"does not keep the focus, which is on {printable(holder)}")
+
+
+async def focus(act: Act, found: Found) -> None:
+    control, field = await read_field(found.handle)
+    await require_usable(control, field, writable=False)
+    await take_focus(act, control)
+
+
+async def guarded_keys(
+    act: Act, control: Handle, send: Callable[[], Awaitable[None]]
+) -> _KeyVerdict:
+    """Send input that the page swallows if the focus has left the control by then."""
+    world = control.world
+    await world.call(None, "guardKeys", control.arg)
+    try:
+        act.commit()
+        await send()
+        verdict = await world.call(_KeyVerdict, "releaseKeys")
+    except BaseException:
+        world.post("releaseKeys")
+        raise
+    if verdict.strayed_to is not None:
+        raise Obstacle(f"lost the focus to {printable(verdict.strayed_to)}, which was sent nothing")
+    return verdict
+
+
+async def press(act: Act, found: Found, chord: Sequence[Key]) -> None:
+    await focus(act, found)
+    act.commit()
+    await keyboard.press(act.tab, chord)
+
+
+def _refusal(found: Found, reason: str, hint: str | None = None) -> ValueRejectedError:
+    return ValueRejectedError(f"{found} {reason}. It was left as it was.", hint=hint)
+
+
+def _check_length(found: Found, field: Field, text: str) -> None:
+    length = len(text.encode("utf-16-le", "surrogatepass")) // 2
+    if field.max_length is not None and length > field.max_length:
+        raise _refusal(
+            found,
+            f"takes {field.max_length} characters at most, not {length}",
+            "Shorten the text. For a row of one-character boxes, type into the first.",
+        )
+
+
+async def _check_format(found: Found, control: Handle, field: Field, text: str) -> str:
+    """The text as an input with a fixed format would hold it."""
+    tried = await control.world.call(_Tried, "tryValue", control.arg, text)
+    if field.type == "color":
+        fits = tried.value == text.lower() or tried.value != "#000000"
+    elif field.type == "range":
+        fits = is_reformatting(text, tried.value)
+    else:
+        fits = bool(tried.value) or not text
+    if not fits:
+        near = f" (the nearest is {tried.value})" if field.type == "range" else ""
+        reason = f"is a {field.type} field and cannot hold {shown(text, field)}{near}"
+        raise _refusal(found, reason, f"Give a value such as {_FORMATS[field.type]}.")
+    if tried.fault:
+        raise _refusal(found, f"refuses {shown(text, field)}: {printable(tried.fault).rstrip('.')}")
+    return tried.value
+
+
+async def keep_secret(control: Handle, field: Field) -> None:
+    field.secret = True
+    await control.world.call(None, "keepSecret", control.arg)
+
+
+async def fill_text(act: Act, found: Found, control: Handle, field: Field, text: str) -> None:
+    """Replace what a text field, picker or editor holds, and read it back."""
+    await require_usable(control, field)
+    text = text.replace("\r\n", "\n")
+    if field.kind == "picker" or field.type == "number":
+        text = await _check_format(found, control, field, text.strip())
+    elif field.kind == "text" and field.type != "textarea" and re.search("[\r\n]", text):
+        raise _refusal(found, "holds one line only", "Leave out the line break; press Enter after.")
+    _check_length(found, field, text)
+    await take_focus(act, control, "all")
+    if field.kind == "picker":
+        act.commit()
+        await control.world.call(None, "setValue", control.arg, text)
+    else:
+        await replace_selection(act, control, text)
+    await _confirm(act, found, control, field, text)
+
+
+async def replace_selection(act: Act, control: Handle, text: str) -> None:
+    async def send() -> None:
+        if text:
+            await keyboard.insert_text(act.tab, text)
+        else:
+            await keyboard.press(act.tab, [key_for("Backspace")])
+
+    await guarded_keys(act, control, send)
+
+
+async def _confirm(act: Act, found: Found, control: Handle, before: Field, wanted: str) -> None:
+    def holds_it(field: Field) -> bool:
+        value = field.value or ""
+        if before.type == "password":
+            return value == wanted
+        # Inline completion appends its suggestion, selected.
+        start, end = field.selection or (0, 0)
+        typed = value[:start] if start < end == len(value) else value
+        return is_reformatting(wanted, value) or is_reformatting(wanted, typed)
+
+    # A page may take a moment to echo input through its own state.
+    field = await act.poll(lambda: read_back(control), holds_it, 0.3)
+    field.secret |= before.secret
+    value = field.value or ""
+    if not holds_it(field):
+        raise ValueRejectedError(
+            f"{found} did not keep {shown(wanted, field)}: it now holds {shown(value, field)}."
+        )
+    act.result.value = MASK if field.secret else value
+    if value.split() != wanted.split():
+        act.result.notes.append(f"The page reformatted it to {shown(value, field)}.")
+
+
+async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
+    """Press a key for each character, after what the field holds."""
+    control, field = await read_field(found.handle)
+    is_field = field.kind in ("text", "rich")
+    takes_keys = (
+        field.kind in ("picker", "select", "chooser", "stepper") or found.role in _READS_KEYS
+    )
+    if not (is_field or takes_keys or (found.role == "generic" and field.kind == "other")):
+        raise NotActionableError(
+            f"Cannot type into {found}: it is not a field.", hint="Name a field, or press a key."
+        )
+    await require_usable(control, field, writable=is_field)
+    if secret:
+        await keep_secret(control, field)
+    await take_focus(act, control, "end")
+    _, field = await read_field(control)
+    # After Enter or Tab, the page is expected to move on.
+    moves_on = "\t" if field.type == "textarea" else "[\t\n]"
+    text = text.replace("\r\n", "\n")
+    own = re.split(moves_on, text, maxsplit=1)[0]
+
+    verdict = await guarded_keys(act, control, lambda: keyboard.type_keys(act.tab, own))
+    if is_field and own and not verdict.handed_on:
+        await _confirm_typed(act, found, control, field, own)
+    await keyboard.type_keys(act.tab, text[len(own) :])
+
+
+async def _confirm_typed(act: Act, found: Found, control: Handle, before: Field, text: str) -> None:
+    old = before.value or ""
+    if before.selection is None:
+        # The caret's place is unknown, so the text may be anywhere in it.
+        value = (await read_back(control)).value or ""
+        if "".join(text.split()) in "".join(value.split()) and value != old:
+            act.result.value = MASK if before.secret else value
+            return
+    units = old.encode("utf-16-le", "surrogatepass")
+    start, end = before.selection or (len(units), len(units))
+    left, right = (
+        part.decode("utf-16-le", "replace") for part in (units[: start * 2], units[end * 2 :])
+    )
+    await _confirm(act, found, control, before, left + text + right)

@@ -1,0 +1,117 @@
+"""Waiting for a page to settle after an action, and saying what changed."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, suppress
+
+import anyio
+import msgspec
+
+from cdp_client.driver.frames import Document
+from cdp_client.driver.journal import Journal
+from cdp_client.driver.network import Traffic, watch_traffic
+from cdp_client.driver.tab import Tab
+from cdp_client.driver.world import PageChangedError
+from cdp_client.engine.deadline import Progress
+from cdp_client.engine.effects import await_consequences, spare_time
+from cdp_client.engine.looking import frame_may_vanish, take_snapshot
+from cdp_client.model.results import ActionResult, FailedRequest
+from cdp_client.model.snapshot import Snapshot
+
+# In seconds: the wait for a first change, the calm that ends the wait, and its upper bounds.
+_FIRST_CHANGE = 0.4
+_CALM = 0.2
+_LONGEST_RESTLESS = 1.2
+_LONGEST_REQUEST = 3.0
+_DIFF_BYTES = 1500
+_MOST_FAILURES = 5
+
+
+class _Watched(msgspec.Struct):
+    # Seconds since the last change, if there was one.
+    quiet: float | None
+    animating: bool
+    alerts: list[str]
+
+
+class Observer:
+    def __init__(self, tab: Tab, progress: Progress, undo: ExitStack) -> None:
+        self._tab = tab
+        self._progress = progress
+        self._undo = undo
+        self._before: Snapshot | None = None
+        self._traffic: Traffic | None = None
+        self._documents: list[Document] = []
+        self._alerts: dict[str, None] = {}
+
+    async def begin(self, document: Document) -> bool:
+        """Watch this document. True the first time, when it also looks at the whole page."""
+        is_first = self._traffic is None
+        if is_first:
+            self._traffic = self._undo.enter_context(watch_traffic(self._tab, all_frames=True))
+            # A page too large to read in time must not cost the action itself.
+            with anyio.move_on_after(self._progress.remaining * 0.6):
+                self._before = await take_snapshot(self._tab, self._progress)
+        for watched in (self._tab.frames.main.document, document):
+            await self._watch(watched)
+        return is_first
+
+    async def _watch(self, document: Document) -> None:
+        if document not in self._documents:
+            self._documents.append(document)
+            self._undo.callback(document.world.post, "stopWatching")
+            await document.world.call(None, "startWatching", self._progress.remaining * 1000)
+
+    async def finish(self, journal: Journal, result: ActionResult) -> None:
+        assert self._traffic is not None
+        main = self._tab.frames.main
+        after = None
+        try:
+            with spare_time(self._progress, self._progress.remaining * 0.7):
+                await self._settle(journal, self._traffic)
+            with spare_time(self._progress):
+                if not (main.navigating and main.id not in journal.commits):
+                    after = await take_snapshot(self._tab, self._progress)
+        finally:
+            failures = self._traffic.failures[:_MOST_FAILURES]
+            result.failed_requests = [FailedRequest(*failure) for failure in failures]
+            result.alerts = list(self._alerts)
+        if after is None or self._before is None:
+            result.notes.append("There was no time to see what changed; take a snapshot.")
+            return
+        result.diff = after.diff(self._before).bounded(_DIFF_BYTES)
+        # Those that are still showing are in the diff, or were there before.
+        shown = (
+            "".join(f"{after.root.text}{self._before.root.text}".split()) if result.alerts else ""
+        )
+        result.alerts = [text for text in result.alerts if "".join(text.split()) not in shown]
+        if waiting := len(self._traffic.in_flight):
+            result.notes.append(f"Requests still unanswered: {waiting}.")
+
+    async def _settle(self, journal: Journal, traffic: Traffic) -> None:
+        main = self._tab.frames.main
+        start = last_busy = anyio.current_time()
+        has_changed = bool(journal.commits)
+        while True:
+            if main.navigating and main.id in journal.began:
+                await await_consequences(self._tab, main, journal, self._progress)
+            now = anyio.current_time()
+            with suppress(PageChangedError):
+                await self._watch(main.document)
+                for document in [document for document in self._documents if document.is_current]:
+                    with frame_may_vanish(document.frame):
+                        seen = await document.world.call(_Watched, "watched")
+                        self._alerts.update(dict.fromkeys(seen.alerts))
+                        if seen.animating or seen.quiet is not None:
+                            has_changed = True
+                            last_busy = max(
+                                last_busy, now - (0 if seen.animating else seen.quiet or 0)
+                            )
+            if traffic.in_flight:
+                last_busy = now
+            is_calm = now - last_busy >= _CALM and (has_changed or now - start >= _FIRST_CHANGE)
+            if is_calm or now - start >= (
+                _LONGEST_REQUEST if traffic.in_flight else _LONGEST_RESTLESS
+            ):
+                return
+            await anyio.sleep(0.04)

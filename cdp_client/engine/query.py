@@ -1,0 +1,109 @@
+"""The elements that a selector matches now, across frames and shadow roots."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from cdp_client.driver.capture import owner_of
+from cdp_client.driver.frames import Document, Frame, Handle
+from cdp_client.driver.search import search_document
+from cdp_client.driver.tab import Tab
+from cdp_client.engine.deadline import Progress
+from cdp_client.engine.looking import frame_may_vanish, live_frames
+from cdp_client.engine.resolve import resolve_ref
+from cdp_client.errors import InvalidInputError
+from cdp_client.model.selectors import (
+    ByQuery,
+    ByRef,
+    ByRole,
+    ByText,
+    Has,
+    HasText,
+    Nth,
+    Selector,
+    Step,
+    Visible,
+)
+
+
+async def query(tab: Tab, selector: Selector, progress: Progress) -> list[Handle]:
+    return await Query(tab, await live_frames(tab, progress)).run(selector, None)
+
+
+async def ask_each(elements: list[Handle], function: str, *args: object) -> list[bool]:
+    """A yes or no for each element, with one call for each run of them in a document."""
+    answers = []
+    for document, run in groupby(elements, lambda element: element.document):
+        answers += await document.world.call(list[bool], function, [e.arg for e in run], *args)
+    return answers
+
+
+class Query:
+    def __init__(self, tab: Tab, frames: list[Frame]) -> None:
+        self.tab = tab
+        self._frames = frames
+        self._owners: dict[Document, dict[int, Frame]] = {}
+
+    async def run(self, selector: Selector, scopes: list[Handle] | None) -> list[Handle]:
+        """`scopes` are the elements to look inside; None is the whole page."""
+        for step in selector:
+            if scopes is not None and not scopes:
+                break
+            scopes = await self._step(step, scopes)
+        return scopes or []
+
+    async def _step(self, step: Step, scopes: list[Handle] | None) -> list[Handle]:
+        if isinstance(step, ByRole | ByText | ByQuery):
+            return await self._search_all(step, scopes)
+        if isinstance(step, ByRef) and scopes is None:
+            return [(await resolve_ref(self.tab, step.ref)).handle]
+        if isinstance(step, ByRef) or scopes is None:
+            raise InvalidInputError(
+                f"{step} cannot come {'first' if scopes is None else 'after another step'}.",
+                hint="Begin with a ref, a role, text or CSS, and narrow it down from there.",
+            )
+        match step:
+            case Nth(index):
+                return [scopes[index]] if -len(scopes) <= index < len(scopes) else []
+            case HasText(words):
+                answers = await ask_each(scopes, "haveText", words.for_script())
+            case Visible():
+                answers = await ask_each(scopes, "areVisible")
+            case Has(inner):
+                answers = [bool(await self.run(inner, [scope])) for scope in scopes]
+        return [one for one, answer in zip(scopes, answers, strict=True) if answer == step.wanted]
+
+    async def _search_all(
+        self, step: ByRole | ByText | ByQuery, scopes: list[Handle] | None
+    ) -> list[Handle]:
+        found: dict[Handle, bool] = {}
+        if scopes is None:
+            await self._search(self.tab.frames.main.document, None, step, found)
+        for document, run in groupby(scopes or (), lambda scope: scope.document):
+            await self._search(document, [scope.node_id for scope in run], step, found)
+        # Text that no one can see is no twin of text that they can.
+        return [element for element, visible in found.items() if visible] or list(found)
+
+    async def _search(
+        self,
+        document: Document,
+        scopes: list[int] | None,
+        step: ByRole | ByText | ByQuery,
+        found: dict[Handle, bool],
+    ) -> None:
+        owners = await self._frames_in(document)
+        for item in await search_document(document, scopes, step, list(owners)):
+            if item.matches:
+                found[Handle(document, item.node)] = item.visible
+            if item.frame:
+                with frame_may_vanish(owners[item.node]):
+                    await self._search(owners[item.node].document, None, step, found)
+
+    async def _frames_in(self, document: Document) -> dict[int, Frame]:
+        if document not in self._owners:
+            owners = self._owners[document] = {}
+            for frame in self._frames:
+                if frame.parent is document.frame:
+                    with frame_may_vanish(frame):
+                        owners[(await owner_of(frame)).node_id] = frame
+        return self._owners[document]

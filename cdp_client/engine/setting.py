@@ -1,0 +1,143 @@
+"""Giving a control a value by whichever means its kind needs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cdp_client.driver.aiming import Obstacle
+from cdp_client.driver.fields import Field, read_back, read_field
+from cdp_client.driver.files import catching_choosers, existing_paths, give_files
+from cdp_client.driver.frames import Handle
+from cdp_client.engine import choosing, keying, pointing, sliding
+from cdp_client.engine.acting import Act
+from cdp_client.engine.effects import spare_time
+from cdp_client.engine.resolve import Found
+from cdp_client.errors import NotActionableError, ValueRejectedError
+from cdp_client.model.choices import Wish
+from cdp_client.model.readback import as_boolean
+
+Value = str | bool | int | float | Sequence[str]
+
+# In seconds: for a toggle to show its new state, and for a button to open a file chooser.
+_TOGGLING = 2.0
+_CHOOSER = 2.0
+_OTHER_VERBS = {"toggle": "check or uncheck", "file": "set_input_files (`cdp upload`)"}
+
+
+async def fill(act: Act, found: Found, text: str, secret: bool = False) -> None:
+    control, field = await read_field(found.handle)
+    if secret:
+        await keying.keep_secret(control, field)
+    if field.kind in ("text", "rich", "picker"):
+        await keying.fill_text(act, found, control, field, text)
+    elif field.kind == "stepper" and not secret:
+        await sliding.slide(act, found, control, field, text)
+    elif field.kind in ("select", "chooser") and found.role != "button" and not secret:
+        await choosing.select(act, found, [Wish(text)])
+    elif field.readonly or field.disabled:
+        raise Obstacle("is disabled" if field.disabled else "is read-only")
+    else:
+        verb = _OTHER_VERBS.get(field.kind)
+        raise NotActionableError(
+            f"Cannot fill {found}: it is not a field that takes text.",
+            hint=f"Use {verb}." if verb else "Take a snapshot and name a textbox.",
+        )
+
+
+async def set_checked(act: Act, found: Found, wanted: bool) -> None:
+    control, field = await read_field(found.handle)
+    if field.kind != "toggle":
+        raise NotActionableError(
+            f"Cannot {act.result.action} {found}: it is not a checkbox, radio button or switch.",
+            hint="Click it instead.",
+        )
+    goal = "true" if wanted else "false"
+    act.result.value = "checked" if wanted else "unchecked"
+    if field.checked == goal:
+        act.result.notes.append(f"It was {act.result.value} already.")
+        return
+    if not wanted and "radio" in field.role:
+        raise NotActionableError(
+            f"Cannot uncheck {found}: a radio button stays checked.",
+            hint="Check another one of its group.",
+        )
+    if field.readonly:
+        raise Obstacle("is read-only")
+    # From the mixed state, the first click may lead either way.
+    for _ in range(2 if field.checked == "mixed" else 1):
+        before = field.checked
+        await pointing.click(act, control if field.visible else found.handle)
+        control, field = await _await_toggle(act, control, before)
+        if field.checked in (goal, before):
+            break
+    if field.checked != goal:
+        state = {"true": "checked", "false": "unchecked"}.get(field.checked, field.checked)
+        raise ValueRejectedError(f"{found} was clicked, but it is still {state}.")
+
+
+async def _await_toggle(act: Act, control: Handle, before: str) -> tuple[Handle, Field]:
+    async def look() -> tuple[Handle, Field]:
+        field = await read_back(control)
+        if field.connected and field.node == control.node_id:
+            return control, field
+        return await read_field(await choosing.relocate(act, control))
+
+    return await act.poll(look, lambda seen: seen[1].checked != before, _TOGGLING)
+
+
+async def upload(act: Act, found: Found, paths: list[Path]) -> None:
+    control, field = await read_field(found.handle)
+    if field.kind == "file":
+        if field.disabled:
+            raise Obstacle("is disabled")
+    elif field.kind in ("other", "chooser"):
+        control, field = await _open_chooser(act, found)
+    else:
+        raise NotActionableError(
+            f"Cannot give files to {found}.",
+            hint="Name a file input, or the button that opens one.",
+        )
+    if len(paths) > 1 and not field.multiple:
+        raise ValueRejectedError(f"{found} takes one file, not {len(paths)}.")
+    if any(path.is_dir() != field.takes_folder for path in paths):
+        kind, other = ("a folder", "files") if field.takes_folder else ("files", "a folder")
+        raise ValueRejectedError(f"{found} takes {kind}, not {other}.")
+    act.commit()
+    await give_files(control, paths)
+    # Pages often empty the input once they have taken its files, so that is no rejection.
+    if paths and not (await read_back(control)).files and not field.takes_folder:
+        act.result.notes.append(
+            "The page has emptied the input: it took the files or refused them."
+        )
+    act.result.value = ", ".join(path.name for path in paths)
+
+
+async def _open_chooser(act: Act, found: Found) -> tuple[Handle, Field]:
+    with catching_choosers(act.tab) as inputs:
+        await pointing.click(act, found.handle)
+        with spare_time(act.progress, _CHOOSER):
+            await act.tab.until(lambda: inputs)
+    if not inputs:
+        raise NotActionableError(
+            f"{found} was clicked, but it opened no file chooser.",
+            hint="Name the file input itself, such as input[type=file], even if it is hidden.",
+        )
+    # The input need not be in the page at all.
+    return inputs[0], await inputs[0].world.call(Field, "field", inputs[0].arg)
+
+
+async def set_state(act: Act, found: Found, value: Value) -> None:
+    _, field = await read_field(found.handle)
+    is_single = isinstance(value, str | int | float)
+    texts = [str(value)] if isinstance(value, str | int | float) else [str(item) for item in value]
+    if field.kind == "toggle":
+        await set_checked(act, found, as_boolean(value))
+    elif field.kind == "file":
+        await upload(act, found, existing_paths(texts))
+    elif field.kind in ("select", "chooser") or (field.has_popup and texts != [""]):
+        await choosing.select(act, found, [Wish(text) for text in texts])
+    elif is_single and not isinstance(value, bool):
+        await fill(act, found, texts[0])
+    else:
+        raise ValueRejectedError(f"{found} takes text or a number, not {type(value).__name__}.")
