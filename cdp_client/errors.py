@@ -230,3 +230,10 @@ class ValueRejectedError(NotActionableError):
 
     code = "value_rejected"
     hint = "Give a value that the control accepts; a snapshot may show the page's reason."
+
+
+class PageChangedError(CdpError):
+    """A document or node went away in the middle of a step, each time until the deadline."""
+
+    code = "page_changed"
+    hint = "Wait for the page to settle and try again."

@@ -11,6 +11,7 @@ import anyio
 import msgspec
 
 from cdp_client.errors import CdpError, EvaluationError, ProtocolError
+from cdp_client.errors import PageChangedError as PageChangedError
 from cdp_client.protocol import dom, page, runtime
 from cdp_client.wire.call import Call
 from cdp_client.wire.codec import decode_repairing
@@ -36,13 +37,6 @@ _LOST_CONTEXT = (
     "Frame with the given",
     "Promise was collected",
 )
-
-
-class PageChangedError(CdpError):
-    """A document or node went away in the middle of a step. The engine retries or explains."""
-
-    code = "page_changed"
-    hint = "Wait for the page to settle and try again."
 
 
 class NodeArg(msgspec.Struct, frozen=True):

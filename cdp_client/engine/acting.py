@@ -10,7 +10,7 @@ from typing import TypedDict, TypeVar
 import anyio
 
 from cdp_client.driver.aiming import Obstacle
-from cdp_client.driver.foreground import as_if_in_front
+from cdp_client.driver.foreground import in_front_if_slow
 from cdp_client.driver.frames import Frame
 from cdp_client.driver.journal import DialogPolicy, Journal
 from cdp_client.driver.tab import Tab
@@ -139,16 +139,16 @@ async def _run(
     result = ActionResult(action)
     journal = Journal(options.get("dialog"), options.get("prompt_text"))
     with deadline(action.capitalize(), options.get("timeout"), tab.timeout) as progress:
-        async with tab.input_lock:
+        async with tab.input_lock, in_front_if_slow(tab):
             tab.session.raise_if_unusable()
-            with as_if_in_front(tab), ExitStack() as undo:
+            with ExitStack() as undo:
                 undo.callback(tab.close_journal, journal)
                 act = Act(tab, progress, journal, result, tab.frames.main)
                 observer = Observer(tab, progress, undo) if options.get("observe") else None
                 try:
                     await retry(progress, lambda: _once(act, lambda: attempt(act, observer)))
                 except CdpError as error:
-                    error.message += "".join(f"\n{d}: {d.outcome}" for d in journal.dialogs)
+                    error.message += "".join(f"\n{d}: {d.outcome}" for d in journal.dialogs[:5])
                     raise
                 progress.reach("it was done, but the page has not answered since")
                 # A dialog that is held, or the end of the tab, is an outcome and no failure.

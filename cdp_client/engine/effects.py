@@ -17,6 +17,7 @@ from cdp_client.protocol import Empty, runtime
 
 # How long something that was announced may take to appear.
 _ANNOUNCED_SECONDS = 2.0
+_DOWNLOAD_LAG_SECONDS = 0.5
 # Kept back from the deadline, so that an action that was done is reported as done.
 _RESERVE_SECONDS = 0.15
 
@@ -53,6 +54,10 @@ async def await_consequences(tab: Tab, frame: Frame, journal: Journal, progress:
     await briefly(lambda: not is_loading(frame))
     if journal.expects_download:
         await briefly(lambda: journal.downloads)
+    elif {main.id, frame.id} & journal.began and not journal.commits:
+        # A navigation that turns into a download ends a moment before the download is announced.
+        with spare_time(progress, _DOWNLOAD_LAG_SECONDS):
+            await tab.until(lambda: journal.downloads)
     if journal.windows_requested:
         await briefly(lambda: journal.new_tab_ids or journal.downloads or journal.commits)
     if journal.new_tab_ids:
