@@ -40,6 +40,7 @@ class Document:
         # Lifecycle events seen: DOMContentLoaded, load, networkIdle.
         self.reached: set[str] = set()
         self.is_error_page = False
+        self.takes_input = False
         # Nodes that the browser counts and scripts cannot reach, even in known closed roots.
         self.unreachable_nodes = 0
 

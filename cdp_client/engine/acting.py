@@ -163,6 +163,10 @@ async def _run(
 async def _once(act: Act, attempt: Callable[[], Awaitable[None]]) -> None:
     """Once input has reached the page, nothing that goes wrong leads to another attempt."""
     try:
+        document = act.tab.frames.main.document
+        if not document.takes_input:
+            await document.world.call(None, "untilInputIsTaken")
+            document.takes_input = True
         await attempt()
     except NotYet as failure:
         if act.committed:

@@ -71,3 +71,15 @@ api.watchDrag = () => {
 
 api.dragEvents = () => [...drag.seen];
 api.endDrag = () => void drag?.watching.abort();
+
+// Older Chromium drops all input until a new page has painted content, or for half a second.
+api.untilInputIsTaken = async () => {
+  const isOld = +navigator.userAgent.match(/Chrome\/(\d+)/)?.[1] < 156;
+  const parsedAt = performance.getEntriesByType("navigation")[0]?.domInteractive || Infinity;
+  const hasPainted = () => performance.getEntriesByName("first-contentful-paint").length > 0;
+  if (!isOld || hasPainted() || performance.now() > parsedAt + 2000) return;
+  await nextFrame();
+  const end = performance.now() + 550;
+  while (!hasPainted() && performance.now() < end) await nextFrame();
+  await nextFrame();
+};
