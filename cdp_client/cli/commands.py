@@ -1,89 +1,50 @@
-"""Derive a typer command from an operation, and a request from a command line.
+"""Read a command line as a request.
 
-Typer splits the words and writes the help. The values are checked by msgspec, as for every other
-front end; typer's own checking would import pydantic, which doubles the time to start.
+The words are split here rather than by typer, which takes text such as `-5` for an option and
+would add its import to the time of every command. msgspec checks the values.
 """
 
 from __future__ import annotations
 
-import inspect
 import os
+import re
 from collections.abc import Mapping
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-import typer
-from typer.core import TyperCommand
 
+from cdp_client.cli.fields import Field, Manner, all_fields, fields_of
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.urls import redact_url
 from cdp_client.ops import OPERATIONS, load_operation
-from cdp_client.ops.definition import Operation, Request, about
+from cdp_client.ops.definition import Operation, Request
 from cdp_client.ops.settings import Settings
 
 RequestT = TypeVar("RequestT", bound=Request)
 
-_SUMMARY = "Drive Chromium, CEF and Electron through the accessibility tree."
-_CONTEXT: dict[str, Any] = {"help_option_names": []}
+_LONG_OPTION = re.compile(r"--[a-z][a-z-]*")
+_SHORT_OPTION = re.compile(r"-[A-Za-z]+")
 
 
-class Presentation(Request, frozen=True, kw_only=True):
-    json: Annotated[bool, about("Print results and errors as JSON.")] = False
-    help: Annotated[bool, about("Show this help.", short="-h")] = False
-
-
-class Call(NamedTuple):
+class Command(NamedTuple):
     """A command line, understood."""
 
+    name: str
     operation: Operation[Any]
     request: Request
     settings: Settings
-    as_json: bool
+    manner: Manner
 
 
-class _Field(NamedTuple):
-    name: str
-    type: Any
-    default: Any
-    required: bool
-    description: str
-    shape: Mapping[str, Any]
-
-    @property
-    def label(self) -> str:
-        if self.shape["positional"]:
-            return str(self.shape["metavar"] or self.name.upper())
-        return f"--{self.name.replace('_', '-')}"
-
-
-def overview() -> str:
-    """The help for `cdp` itself."""
-    width = max(map(len, OPERATIONS))
-    rows = "".join(
-        "  {:<{}}  {}\n".format(name, width, load_operation(name).description.partition("\n")[0])
-        for name in OPERATIONS
-    )
-    return (
-        f"Usage: cdp COMMAND [OPTIONS]\n\n  {_SUMMARY}\n\nCommands:\n{rows}\n"
-        "Options:\n  -V, --version  Show the version.\n  -h, --help     Show this help.\n\n"
-        "Try `cdp snapshot example.com`, or `cdp COMMAND --help` for a command's options."
-    )
-
-
-def parse(name: str, arguments: list[str]) -> Call | str:
-    """The call that a command line asks for, or the help text if it asks for that."""
+def parse(name: str, arguments: list[str]) -> Command | None:
+    """What a command line asks for, or None if that is help."""
     if name not in OPERATIONS:
         raise _unknown_command(name)
     operation = load_operation(name)
-    command = _build_command(name, operation)
-    context = typer.Context(command, info_name=f"cdp {name}", **_CONTEXT)
     hint = f"Run `cdp {name} --help` to see what it takes."
-    try:
-        values, extra, _ = command.make_parser(context).parse_args(list(arguments))
-    except typer.TyperException as error:
-        raise InvalidInputError(error.format_message(), hint=hint) from None
+    values, extra = _split(arguments, all_fields(operation), hint)
     if values.get("help"):
-        return command.get_help(context)
+        return None
     if extra:
         # They are not repeated: an unquoted header leaves its token here.
         raise InvalidInputError(
@@ -91,7 +52,50 @@ def parse(name: str, arguments: list[str]) -> Call | str:
         )
     settings = _fill(Settings, values, hint)
     request = _fill(operation.request_type, values, hint)
-    return Call(operation, request, settings, as_json=bool(values.get("json")))
+    return Command(name, operation, request, settings, _fill(Manner, values, hint))
+
+
+def _split(arguments: list[str], fields: list[Field], hint: str) -> tuple[dict[str, Any], bool]:
+    """Each field's words, and whether any were left over."""
+    slots = [field for field in fields if field.shape["positional"]]
+    options = {name: field for field in fields if field not in slots for name in field.spellings}
+    values: dict[str, Any] = {}
+    extra = options_ended = False
+    words = iter(arguments)
+    for word in words:
+        name, equals, attached = word.partition("=")
+        awaits_text = bool(slots and slots[0].shape["free_text"]) and arguments != ["-h"]
+        is_option = _LONG_OPTION.fullmatch(name) or (
+            not awaits_text and _SHORT_OPTION.fullmatch(word)
+        )
+        if word == "--" and not options_ended:
+            options_ended = True
+        elif is_option and not options_ended:
+            if name not in options:
+                as_text = "If it is the text, put it last, after `--`. " if awaits_text else ""
+                raise InvalidInputError(f"No such option: {name}", hint=as_text + hint)
+            field = options[name]
+            if field.type is bool and equals:
+                raise InvalidInputError(f"{name} takes no value.", hint=hint)
+            value = (
+                not field.default
+                if field.type is bool
+                else attached
+                if equals
+                else next(words, None)
+            )
+            if value is None:
+                raise InvalidInputError(f"{name} needs a value.", hint=hint)
+            _store(values, field, value)
+        elif slots:
+            _store(values, slots[0] if slots[0].repeats else slots.pop(0), word)
+        else:
+            extra = True
+    return values, extra
+
+
+def _store(values: dict[str, Any], field: Field, value: object) -> None:
+    values[field.name] = (*values.get(field.name, ()), value) if field.repeats else value
 
 
 def _unknown_command(name: str) -> InvalidInputError:
@@ -110,77 +114,31 @@ def _unknown_command(name: str) -> InvalidInputError:
     )
 
 
-def _fields(request_type: type[Request]) -> list[_Field]:
-    fields = []
-    for field in msgspec.structs.fields(request_type):
-        kind, meta = get_args(field.type)
-        fields.append(
-            _Field(field.name, kind, field.default, field.required, meta.description, meta.extra)
-        )
-    return fields
-
-
-def _build_command(name: str, operation: Operation[Any]) -> TyperCommand:
-    def declaration() -> None:
-        """Typer reads a command's parameters from a function's signature."""
-
-    groups = (operation.request_type, Settings, Presentation)
-    parameters = [_parameter(field) for group in groups for field in _fields(group)]
-    declaration.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    declaration.__annotations__ = {each.name: each.annotation for each in parameters}
-    app = typer.Typer(add_completion=False, rich_markup_mode=None)
-    app.command(name, help=operation.description)(declaration)
-    command = typer.main.get_command(app)
-    assert isinstance(command, TyperCommand)
-    return command
-
-
-def _parameter(field: _Field) -> inspect.Parameter:
-    repeats = get_origin(field.type) is tuple
-    default = ... if field.required else None if repeats else field.default
-    shared = {
-        "help": field.description,
-        "metavar": field.shape["metavar"],
-        "envvar": field.shape["env"],
-    }
-    if field.shape["positional"]:
-        declared = typer.Argument(default, **shared)
-    else:
-        declared = typer.Option(
-            default, *filter(None, (field.label, field.shape["short"])), **shared
-        )
-    return inspect.Parameter(
-        field.name,
-        inspect.Parameter.KEYWORD_ONLY,
-        default=declared,
-        annotation=list[str] if repeats else field.type,
-    )
-
-
 def _fill(request_type: type[RequestT], values: Mapping[str, Any], hint: str) -> RequestT:
     """Build a request from the command line, then the environment, then its defaults."""
     given = {}
-    for field in _fields(request_type):
+    for field in fields_of(request_type):
         value, source = values.get(field.name), field.label
         if value is None and field.shape["env"]:
             source = field.shape["env"]
             value = os.environ.get(source) or None
+        choices = field.choices and f"Give one of {', '.join(field.choices)}."
         if value is None:
             if field.required:
-                raise InvalidInputError(f"{field.label} is missing.", hint=hint)
+                raise InvalidInputError(f"{field.label} is missing.", hint=choices or hint)
             continue
         try:
-            given[field.name] = _convert(value, field.type)
+            given[field.name] = _convert(value, field)
         except ValueError:
             raise InvalidInputError(
-                f"{source} cannot be {value!r}. {field.description}", hint=hint
+                f"{source} cannot be {value!r}. {choices or field.description}", hint=hint
             ) from None
     return request_type(**given)
 
 
-def _convert(value: Any, kind: Any) -> Any:
-    if kind in (float, float | None):
+def _convert(value: Any, field: Field) -> Any:
+    if field.type in (float, float | None):
         return float(value)  # msgspec reads only JSON's numbers, and people type ".5".
-    if kind in (str, str | None):
+    if field.type in (str, str | None, tuple[str, ...]):
         return value  # A file name need not be valid Unicode.
-    return msgspec.convert(value, kind, strict=False)
+    return msgspec.convert(value, field.type, strict=False)

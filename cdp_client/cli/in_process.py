@@ -6,15 +6,16 @@ import asyncio
 import logging
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import AsyncExitStack, contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager
 
 import anyio
 
-from cdp_client.cli.commands import Call
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.definition import Result
-from cdp_client.ops.workspace import Workspace
+from cdp_client.keeper.home import KeeperError, find_home
+from cdp_client.keeper.ledger import Ledger
+from cdp_client.model.refs import RefCounter
+from cdp_client.ops.calls import Answer, Call, Failure, answer
+from cdp_client.ops.desk import open_desk
 
 
 class Interrupted(Exception):
@@ -25,29 +26,28 @@ class Interrupted(Exception):
         self.signal_number = signal_number
 
 
-def perform(call: Call, note: Callable[[str], None]) -> Result:
+def perform(call: Call, note: Callable[[str], None]) -> Answer | Failure:
     # With no handler at all, libraries' log records reach stderr, tracebacks included.
     logging.getLogger().addHandler(logging.NullHandler())
-    return anyio.run(_perform, call, note)
-
-
-async def _perform(call: Call, note: Callable[[str], None]) -> Result:
-    with anyio.CancelScope() as scope, _cancel_on_signals(scope):
-        async with AsyncExitStack() as resources:
-            workspace = Workspace(
-                settings=call.settings, folder=_folder(), note=note, resources=resources
-            )
-            result = await call.operation.handler(workspace, call.request)
-    return result
-
-
-def _folder() -> Path:
     try:
-        return Path.cwd()
-    except OSError:
-        raise InvalidInputError(
-            "The current folder no longer exists.", hint="Change to one that does."
-        ) from None
+        # Its refs come from the keeper's series, or the keeper would take them for its own.
+        ledger = Ledger(find_home(call.settings).refs)
+    except (KeeperError, InvalidInputError):  # No keeper can be there either.
+        return anyio.run(_perform, call, note, lambda _: None)
+    with closing(ledger):
+        return anyio.run(_perform, call, note, ledger.number)
+
+
+async def _perform(
+    call: Call, note: Callable[[str], None], number_refs: Callable[[RefCounter], None]
+) -> Answer | Failure:
+    # Only the call is cancelled: it needs the connection to close its temporary tab.
+    scope = anyio.CancelScope()
+    with _cancel_on_signals(scope):
+        async with open_desk(number_refs, lasts=False) as desk:
+            with scope:
+                outcome = await answer(call, desk, note)
+    return outcome
 
 
 @contextmanager

@@ -10,19 +10,17 @@ import sys
 from contextlib import suppress
 from typing import TextIO
 
-import typer
-
+from cdp_client.cli.hints import in_cli_terms
 from cdp_client.errors import CdpError
+from cdp_client.ops.calls import Failure
 from cdp_client.ops.definition import TextFormat
 
-# C0 but for the newline, DEL, C1, and the marks that reorder a line on screen.
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# C0 but for the tab and the newline, DEL, C1, and the marks that reorder a line on screen.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SNAPSHOT_LINE = re.compile(
     r'^#.*|^( *- )([\w/-]+)( "(?:[^"\\\n]|\\.)*")?((?: \[[^]\n]*\])*)', re.MULTILINE
 )
 _VERDICT = re.compile(r"^(?:ok|FAIL)\b", re.MULTILINE)
-# The library's hints name its Python arguments.
-_OPTION_NAMES = {"`headers=`": "`--header`", "`timeout`": "`--timeout`"}
 
 
 class OutputError(CdpError):
@@ -50,10 +48,8 @@ def print_note(note: str, *, as_json: bool) -> None:
     _print_aside(_json({"note": note}) if as_json else _labelled("note", "yellow", note))
 
 
-def print_error(error: CdpError, *, as_json: bool) -> None:
-    hint = error.hint
-    for argument, option in _OPTION_NAMES.items():
-        hint = hint.replace(argument, option)
+def print_error(error: Failure, *, as_json: bool) -> None:
+    hint = in_cli_terms(error.hint)
     if as_json:
         _print_aside(_json({"error": {"code": error.code, "message": error.message, "hint": hint}}))
     else:
@@ -69,7 +65,7 @@ def _json(value: object) -> str:
 def _labelled(label: str, colour: str, text: str) -> str:
     label += ":"
     if _shows_colour(sys.stderr):
-        label = typer.style(label, fg=colour, bold=True)
+        label = _style(label, colour, bold=True)
     return f"{label} " + _harmless(text).replace("\n", "\n  ")
 
 
@@ -109,13 +105,19 @@ def _coloured(text: str, text_format: TextFormat) -> str:
     if text_format == "snapshot":
         return _SNAPSHOT_LINE.sub(_coloured_node, text)
     if text_format == "checks":
-        return _VERDICT.sub(lambda v: typer.style(v[0], "green" if v[0] == "ok" else "red"), text)
+        return _VERDICT.sub(lambda v: _style(v[0], "green" if v[0] == "ok" else "red"), text)
     return text
 
 
 def _coloured_node(line: re.Match[str]) -> str:
     indent, role, name, marks = line.groups("")
     if not role:
-        return typer.style(line[0], bold=True)
+        return _style(line[0], bold=True)
     parts = ((role, "cyan"), (name, "green"), (marks, "yellow"))
-    return indent + "".join(typer.style(part, colour) for part, colour in parts if part)
+    return indent + "".join(_style(part, colour) for part, colour in parts if part)
+
+
+def _style(text: str, colour: str | None = None, *, bold: bool | None = None) -> str:
+    import typer  # Slow to import, and output to a pipe never needs it.
+
+    return typer.style(text, colour, bold=bold)

@@ -18,14 +18,28 @@ def about(
     short: str | None = None,
     metavar: str | None = None,
     env: str | None = None,
+    free_text: bool = False,
 ) -> msgspec.Meta:
-    """Describe a field. The keywords shape its command-line form and stay out of JSON schemas."""
+    """Describe a field. The keywords shape its command-line form and stay out of JSON schemas.
+
+    `free_text` marks a positional whose value may begin with a dash.
+    """
     shape = {"positional": positional, "short": short, "metavar": metavar, "env": env}
-    return msgspec.Meta(description=description, extra=shape)
+    return msgspec.Meta(description=description, extra=shape | {"free_text": free_text})
 
 
 class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """An operation's arguments: plain data, so that they can travel to another process."""
+
+    @property
+    def is_one_off(self) -> bool:
+        """Whether it has no use for the tabs, refs and dialogs of earlier calls."""
+        return False
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names of the caller's environment variables that it reads."""
+        return ()
 
 
 Tab = Annotated[
@@ -50,6 +64,14 @@ Handler = Callable[["Workspace", RequestT], Awaitable[Result]]
 TextFormat = Literal["plain", "snapshot", "checks"]
 
 
+# What an operation does when there is no browser yet: attach to one that was named, launch one
+# if none was, or leave it so.
+Reach = Literal["attaches", "launches", "releases"]
+
+ACTION_SECONDS = 10.0
+LOADING_SECONDS = 30.0
+
+
 class Operation(msgspec.Struct, Generic[RequestT], frozen=True):
     """A handler with what a front end needs to offer it."""
 
@@ -57,14 +79,20 @@ class Operation(msgspec.Struct, Generic[RequestT], frozen=True):
     handler: Handler[RequestT]
     description: str
     text_format: TextFormat
+    seconds: float  # The timeout, unless the caller gives one.
+    reach: Reach
 
 
 def operation(
-    request_type: type[RequestT], *, text_format: TextFormat = "plain"
+    request_type: type[RequestT],
+    *,
+    text_format: TextFormat = "plain",
+    seconds: float = ACTION_SECONDS,
+    reach: Reach = "attaches",
 ) -> Callable[[Handler[RequestT]], Operation[RequestT]]:
     """Make a handler an operation. Its docstring is the help that users read."""
 
     def define(handler: Handler[RequestT]) -> Operation[RequestT]:
-        return Operation(request_type, handler, handler.__doc__ or "", text_format)
+        return Operation(request_type, handler, handler.__doc__ or "", text_format, seconds, reach)
 
     return define

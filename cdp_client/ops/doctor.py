@@ -11,7 +11,7 @@ import msgspec
 from cdp_client.errors import CdpError
 from cdp_client.model.text import printable
 from cdp_client.model.urls import redact_url
-from cdp_client.ops.definition import Request, Result, Tab, operation
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, operation
 from cdp_client.ops.tabs import TabRow, TabsResult, list_tabs
 from cdp_client.ops.version import client_version
 from cdp_client.ops.workspace import (
@@ -27,6 +27,10 @@ _INDENT = " " * 16
 
 class DoctorRequest(Request, frozen=True, kw_only=True):
     tab: Tab = None
+
+    @property
+    def is_one_off(self) -> bool:
+        return True
 
 
 class Check(msgspec.Struct, omit_defaults=True):
@@ -60,7 +64,7 @@ class Diagnosis(Result):
         return "\n".join(lines)
 
 
-@operation(DoctorRequest, text_format="checks")
+@operation(DoctorRequest, text_format="checks", seconds=LOADING_SECONDS)
 async def doctor(workspace: Workspace, request: DoctorRequest) -> Diagnosis:
     """Check the browser and the endpoint, and say how to fix them.
 
@@ -105,7 +109,7 @@ async def _check_attaching(workspace: Workspace, diagnosis: Diagnosis, tab: str 
     with _checking(diagnosis, "browser") as check:
         check.detail = browser.version
     with _checking(diagnosis, "tabs") as check:
-        diagnosis.tabs = (await list_tabs(browser)).tabs
+        diagnosis.tabs = (await list_tabs(workspace)).tabs
         check.detail = f"{len(diagnosis.tabs)} open"
     if diagnosis.tabs or tab is not None:
         with _checking(diagnosis, "tab") as check:

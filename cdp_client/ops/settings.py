@@ -24,11 +24,24 @@ class Settings(Request, frozen=True, kw_only=True):
         about("A header for a hosted endpoint, not for pages. Repeatable.", metavar="NAME:VALUE"),
     ] = ()
     timeout: Annotated[
-        float, about("Seconds allowed for each step.", metavar="SECONDS", env="CDP_TIMEOUT")
-    ] = 30
+        float | None,
+        about(
+            "Seconds allowed for each step: by default 10, or 30 to connect, load or wait.",
+            metavar="SECONDS",
+            env="CDP_TIMEOUT",
+        ),
+    ] = None
+    session: Annotated[
+        str,
+        about(
+            "A name for a separate line of work, with its own current tab and refs.",
+            metavar="NAME",
+            env="CDP_SESSION",
+        ),
+    ] = "default"
 
     def __post_init__(self) -> None:
-        if not 0 < self.timeout < math.inf:
+        if self.timeout is not None and not 0 < self.timeout < math.inf:
             raise InvalidInputError(
                 f"The timeout must be a positive number of seconds, not {self.timeout:g}.",
                 hint="Correct --timeout or CDP_TIMEOUT, as in --timeout 10.",
@@ -36,6 +49,10 @@ class Settings(Request, frozen=True, kw_only=True):
         if self.cdp is not None and not self.cdp.strip():
             raise InvalidInputError(
                 "The endpoint is empty.", hint="Give a port or a URL, as in --cdp 9222."
+            )
+        if not self.session.strip():
+            raise InvalidInputError(
+                "The session's name is empty.", hint="Give a name, as in --session work."
             )
         if self.headers() and self.cdp is None:
             raise InvalidInputError(

@@ -2,28 +2,37 @@
 
 from __future__ import annotations
 
+import json
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.urls import redact_url
-from cdp_client.ops.definition import Request, Result, Tab, about, operation
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.workspace import Workspace, current_page, temporary_page
 
 if TYPE_CHECKING:
     from cdp_client import Navigation, Page, Snapshot
+    from cdp_client.model.diff import SnapshotDiff
 
 
 class SnapshotRequest(Request, frozen=True, kw_only=True):
     url: Annotated[
         str | None,
-        about("A page to load. Without it, an open tab.", positional=True, metavar="URL-OR-FILE"),
+        about(
+            "A page to load. Without it, the current tab.", positional=True, metavar="URL-OR-FILE"
+        ),
     ] = None
     interactive: Annotated[
         bool, about("Keep only controls, their context and alerts.", short="-i")
     ] = False
     urls: Annotated[bool, about("Show where links lead.")] = False
+    diff: Annotated[bool, about("Print only what changed since this tab's last snapshot.")] = False
     tab: Tab = None
+
+    @property
+    def is_one_off(self) -> bool:
+        return self.url is not None
 
 
 class SnapshotResult(Result):
@@ -36,15 +45,30 @@ class SnapshotResult(Result):
         return self.snapshot.to_json()
 
 
-@operation(SnapshotRequest, text_format="snapshot")
-async def snapshot(workspace: Workspace, request: SnapshotRequest) -> SnapshotResult:
+class DiffResult(Result):
+    diff: SnapshotDiff
+
+    def __str__(self) -> str:
+        return str(self.diff)
+
+    def to_json(self) -> str:
+        return json.dumps(self.diff.to_dict(), ensure_ascii=False)
+
+
+@operation(SnapshotRequest, text_format="snapshot", seconds=LOADING_SECONDS)
+async def snapshot(workspace: Workspace, request: SnapshotRequest) -> Result:
     """Print a page's accessibility snapshot.
 
     A URL or file is loaded in a throwaway headless browser or, given an endpoint, in a new tab
-    that is closed again. Without one, an open tab is read as it is.
+    that is closed again. Without one, the current tab is read as it is.
     """
+    if request.diff and not workspace.desk.lasts:
+        raise InvalidInputError(
+            "--diff needs an earlier snapshot, and a URL or --once leaves none to compare with.",
+            hint="Run `cdp open URL` and `cdp snapshot`, and later `cdp snapshot --diff`.",
+        )
     if request.url is None:
-        return await _capture(await current_page(workspace, request.tab), request)
+        return await _read_current(workspace, request)
     if request.tab is not None:
         raise InvalidInputError(
             "A URL is loaded in a tab of its own, so it cannot be combined with --tab.",
@@ -52,13 +76,26 @@ async def snapshot(workspace: Workspace, request: SnapshotRequest) -> SnapshotRe
         )
     url = resolve_location(request.url, workspace.folder)
     async with temporary_page(workspace) as page:
-        if surprise := _surprise(await page.goto(url), url):
+        if surprise := _surprise(await page.goto(url, timeout=workspace.timeout), url):
             workspace.note(surprise)
-        return await _capture(page, request)
+        return SnapshotResult(await _capture(workspace, page, request))
 
 
-async def _capture(page: Page, request: SnapshotRequest) -> SnapshotResult:
-    return SnapshotResult(await page.snapshot(interactive=request.interactive, urls=request.urls))
+async def _read_current(workspace: Workspace, request: SnapshotRequest) -> Result:
+    page = await current_page(workspace, request.tab)
+    now = await _capture(workspace, page, request)
+    older = workspace.desk.swap_snapshot(page, now)
+    if request.diff and older is not None:
+        return DiffResult(now.diff(older))
+    if request.diff:
+        workspace.note("This tab has no earlier snapshot with these options, so here is all of it.")
+    return SnapshotResult(now)
+
+
+async def _capture(workspace: Workspace, page: Page, request: SnapshotRequest) -> Snapshot:
+    return await page.snapshot(
+        interactive=request.interactive, urls=request.urls, timeout=workspace.timeout
+    )
 
 
 def _surprise(navigation: Navigation, url: str) -> str | None:

@@ -1,62 +1,91 @@
-"""What handlers work on: a browser, reached on first use, and its current tab."""
+"""What a handler works on: one call's settings, and the browser and tab that it reaches."""
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from cdp_client.errors import CdpError, NoBrowserError, TabClosedError, UnsupportedError
+from cdp_client.errors import (
+    CdpError,
+    InvalidInputError,
+    NoBrowserError,
+    TabClosedError,
+    UnsupportedError,
+)
 from cdp_client.ops.settings import Settings
 
 if TYPE_CHECKING:
     from cdp_client import Browser, Page
+    from cdp_client.ops.desk import Desk
 
 _CLOSE_SECONDS = 3
 
 
 class Workspace(msgspec.Struct, kw_only=True):
     settings: Settings
+    timeout: float  # For each step.
     folder: Path  # The caller's, against which relative paths are read.
+    variables: Mapping[str, str]  # Those of the caller's that the request names.
     note: Callable[[str], None]  # Tells the caller something beside the result.
-    resources: AsyncExitStack  # Its owner closes it, which lets go of the browser.
-    browser: Browser | None = None
-    page: Page | None = None
+    desk: Desk
 
 
-async def any_browser(workspace: Workspace) -> Browser:
-    """The browser at the endpoint or, if none was given, a throwaway headless one."""
-    if workspace.browser is None:
-        from cdp_client import connect, launch
+async def any_browser(workspace: Workspace, *, headed: bool = False) -> Browser:
+    """The browser at the endpoint or, if none was given, one of our own."""
+    return await workspace.desk.reach(workspace.settings, headed=headed)
 
-        settings = workspace.settings
-        workspace.browser = await workspace.resources.enter_async_context(
-            launch(timeout=settings.timeout)
-            if settings.cdp is None
-            else connect(settings.cdp, headers=settings.headers(), timeout=settings.timeout)
-        )
-    return workspace.browser
+
+def no_running_browser() -> NoBrowserError:
+    return NoBrowserError(
+        "No browser is open in this session and none was named, so there is no tab to use.",
+        hint="Start one with `cdp open URL`, or name a running one with --cdp 9222 or CDP_URL.",
+    )
 
 
 async def running_browser(workspace: Workspace) -> Browser:
     """The browser in use, for work that would mean nothing in a fresh one."""
-    if workspace.browser is None and workspace.settings.cdp is None:
-        raise NoBrowserError(
-            "No running browser was named, so there is no tab to look at.",
-            hint="Name one with --cdp 9222 or CDP_URL, or load a page with `cdp snapshot URL`.",
-        )
+    if workspace.desk.browser is None and workspace.settings.cdp is None:
+        raise no_running_browser()
     return await any_browser(workspace)
 
 
 async def current_page(workspace: Workspace, tab: str | None = None) -> Page:
     """The tab in use; naming another makes that one current."""
-    if workspace.page is None or tab is not None:
-        browser = await running_browser(workspace)
-        workspace.page = await browser.page(tab)
-    return workspace.page
+    desk = workspace.desk
+    browser = await running_browser(workspace)
+    if tab is not None:
+        if not tab.strip():
+            raise InvalidInputError("The tab's name is empty.", hint="`cdp tabs` lists the tabs.")
+        return desk.choose(await browser.page(tab, timeout=workspace.settings.timeout))
+    if desk.page is None:
+        page = await _first_page(workspace, browser)
+        # Another call may have chosen meanwhile.
+        return desk.page or desk.choose(page)
+    if desk.page.is_closed:
+        raise TabClosedError(
+            f"The current tab ({desk.page.id[:8]}) has been closed.",
+            hint="Choose another with `cdp tabs` and `cdp tab MATCH`, "
+            "or run `cdp open URL --new-tab`.",
+        )
+    return desk.page
+
+
+async def _first_page(workspace: Workspace, browser: Browser) -> Page:
+    earlier, timeout = workspace.desk.tab_id, workspace.settings.timeout
+    if earlier is None or browser.pid is not None:
+        return await browser.page(timeout=timeout)
+    if any(tab.id == earlier for tab in await browser.tabs(timeout=timeout)):
+        return await browser.page(earlier, timeout=timeout)
+    # Said only once, as the whole browser may have been restarted since.
+    workspace.desk.forget_tab()
+    raise TabClosedError(
+        f"The tab that this session last used ({earlier[:8]}) is gone. Nothing was done.",
+        hint="Choose another with `cdp tab MATCH`, or repeat the command to use the one in front.",
+    )
 
 
 @asynccontextmanager
@@ -66,7 +95,7 @@ async def temporary_page(workspace: Workspace) -> AsyncIterator[Page]:
 
     browser = await any_browser(workspace)
     try:
-        page = await browser.new_page()
+        page = await browser.new_page(timeout=workspace.timeout)
     except UnsupportedError as error:
         raise UnsupportedError(
             error.message,

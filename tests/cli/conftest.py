@@ -1,50 +1,16 @@
-import os
-import shutil
 import socket
-import subprocess
-import sysconfig
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-
-class Cdp:
-    """The installed `cdp` command, run in a folder of its own."""
-
-    def __init__(self, folder):
-        self.path = shutil.which("cdp", path=sysconfig.get_path("scripts"))
-        assert self.path, "the package is not installed"
-        self.folder = folder
-
-    def start(self, *arguments, env=None, **options):
-        inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith("CDP_") and name != "NO_COLOR"
-        }
-        return subprocess.Popen(
-            [self.path, *map(str, arguments)],
-            env=inherited | {name: str(value) for name, value in (env or {}).items()},
-            cwd=self.folder,
-            encoding="utf-8",
-            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
-        )
-
-    def __call__(self, *arguments, status=0, **options):
-        with self.start(*arguments, **options) as process:
-            try:
-                out, err = process.communicate(timeout=90)
-            finally:
-                process.kill()
-        assert "Traceback" not in err
-        assert process.returncode == status, (out, err)
-        return subprocess.CompletedProcess(arguments, status, out, err)
+from tests.cli.harness import private_cdp
 
 
 @pytest.fixture
 def cdp(tmp_path):
-    return Cdp(tmp_path)
+    with private_cdp(tmp_path) as command:
+        yield command
 
 
 class OddAnswers(BaseHTTPRequestHandler):

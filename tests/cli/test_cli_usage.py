@@ -8,6 +8,8 @@ from importlib.metadata import version
 import msgspec
 import pytest
 
+from cdp_client.cli.commands import parse
+from cdp_client.cli.help import command_help, overview
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops import OPERATIONS, load_operation
 from cdp_client.ops.locations import resolve_location
@@ -21,15 +23,39 @@ def test_version(cdp):
 
 
 @pytest.mark.parametrize("name", OPERATIONS)
-def test_help_comes_from_the_definition(cdp, name):
+def test_help_comes_from_the_definition(name):
     operation = load_operation(name)
-    assert operation.description.splitlines()[0] in cdp("--help").stdout
-    shown = " ".join(cdp(name, "--help").stdout.split())
+    assert operation.description.splitlines()[0] in overview()
+    shown = " ".join(command_help(name).split())
     assert shown.startswith(f"Usage: cdp {name}")
     assert "CDP_URL" in shown
     _, schemas = msgspec.json.schema_components([operation.request_type])
     for field in schemas[operation.request_type.__name__]["properties"].values():
         assert field["description"] in shown
+
+
+def test_help_is_printed(cdp):
+    assert cdp("--help").stdout == overview() + "\n"
+    assert cdp("press", "-h").stdout.startswith("Usage: cdp press")
+    assert "--no-observe" in cdp("fill", "e1", "--help").stdout
+
+
+@pytest.mark.parametrize(
+    "text", ["-5", "", "-", "-h", "-x y", "--", "-- Choose --", "--a b", "a=b"]
+)
+def test_text_may_look_like_anything(text):
+    words = ["e5", text, "--timeout=2"] if text != "--" else ["--timeout", "2", "e5", "--", text]
+    command = parse("fill", words)
+    assert (command.request.text, command.settings.timeout) == (text, 2)
+
+
+def test_words_become_a_request():
+    assert parse("fill", ["e5", "--", "--json"]).request.text == "--json"
+    assert parse("select", ["e5", "-1", "--json", "b"]).request.options == ("-1", "b")
+    wheel = parse("mouse", ["wheel", "-.5", "-200", "--no-observe"]).request
+    assert (wheel.x, wheel.y, wheel.observe) == (-0.5, -200, False)
+    click = parse("click", ["@e5", "--modifiers", "Shift+Alt", "--modifiers", "Meta"]).request
+    assert (click.keys, click.observe) == (["Shift", "Alt", "Meta"], True)
 
 
 def test_a_request_survives_serialising():
@@ -46,7 +72,7 @@ def test_parsing_imports_only_what_the_command_needs():
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "cdp_client.ops.snapshot" in loaded
     heavy = {"anyio", "asyncio", "websockets", "pydantic", "rich", "cdp_client.protocol"}
-    assert not loaded & (heavy | {"cdp_client.ops.doctor", "cdp_client.browser"})
+    assert not loaded & (heavy | {"typer", "cdp_client.ops.doctor", "cdp_client.browser"})
 
 
 @pytest.mark.parametrize(
@@ -66,6 +92,18 @@ def test_parsing_imports_only_what_the_command_needs():
         (["tabs", "--header", "Bearer hunter2"], 2, "Name: value"),
         (["tabs", "--header", "Authorization:", "Bearer", "hunter2"], 2, "Quote"),
         (["tabs", "--header", "Authorization: hunter2"], 2, "no endpoint"),
+        (["fill", "e5"], 2, "TEXT is missing"),
+        (["fill", "e5", "--no-obsreve"], 2, "after `--`"),
+        (["fill", "e5", "hunter2", "--env", "X"], 2, "both"),
+        (["click", "e5", "--dialog", "maybe"], 2, "accept, dismiss, hold"),
+        (["click", "e5", "--prompt-text", "x"], 2, "--dialog accept"),
+        (["click", "@five"], 4, "not a ref"),
+        (["get", "attr", "e5"], 2, "TARGET and NAME"),
+        (["mouse", "move", "1"], 2, "X and Y"),
+        (["wait", "--url", "a", "--fn", "b"], 2, "one thing"),
+        (["wait", "2"], 2, "not for a time"),
+        (["snapshot", "about:blank", "--diff"], 2, "earlier snapshot"),
+        (["click", "e5"], 3, "cdp open"),
         (["snapshot"], 3, "--cdp"),
         (["tabs"], 3, "--cdp"),
     ],

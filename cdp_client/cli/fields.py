@@ -1,0 +1,62 @@
+"""A request's fields as a command line sees them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+
+import msgspec
+
+from cdp_client.ops.definition import Operation, Request, about
+from cdp_client.ops.settings import Settings
+
+
+class Manner(Request, frozen=True, kw_only=True):
+    """The options that only a command line has."""
+
+    once: Annotated[bool, about("Use no keeper, and leave nothing attached.")] = False
+    json: Annotated[bool, about("Print results and errors as JSON.")] = False
+    help: Annotated[bool, about("Show this help.", short="-h")] = False
+
+
+class Field(NamedTuple):
+    name: str
+    type: Any
+    default: Any
+    required: bool
+    description: str
+    shape: Mapping[str, Any]
+
+    @property
+    def label(self) -> str:
+        if self.shape["positional"]:
+            return str(self.shape["metavar"] or self.name.upper())
+        return f"--{'no-' if self.default is True else ''}{self.name.replace('_', '-')}"
+
+    @property
+    def spellings(self) -> list[str]:
+        return [name for name in (self.label, self.shape["short"]) if name]
+
+    @property
+    def repeats(self) -> bool:
+        return get_origin(self.type) is tuple
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        kinds = (self.type, *get_args(self.type))
+        return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
+
+
+def fields_of(request_type: type[Request]) -> list[Field]:
+    fields = []
+    for field in msgspec.structs.fields(request_type):
+        kind, meta = get_args(field.type)
+        fields.append(
+            Field(field.name, kind, field.default, field.required, meta.description, meta.extra)
+        )
+    return fields
+
+
+def all_fields(operation: Operation[Any]) -> list[Field]:
+    groups = (operation.request_type, Settings, Manner)
+    return [field for group in groups for field in fields_of(group)]

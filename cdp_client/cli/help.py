@@ -1,0 +1,62 @@
+"""Help, written by typer from the operations' definitions."""
+
+from __future__ import annotations
+
+import inspect
+
+import typer
+
+from cdp_client.cli.fields import Field, all_fields
+from cdp_client.ops import OPERATIONS, load_operation
+
+_SUMMARY = "Drive Chromium, CEF and Electron through the accessibility tree."
+
+
+def overview() -> str:
+    """The help for `cdp` itself."""
+    width = max(map(len, OPERATIONS))
+    rows = "".join(
+        "  {:<{}}  {}\n".format(name, width, load_operation(name).description.partition("\n")[0])
+        for name in OPERATIONS
+    )
+    return (
+        f"Usage: cdp COMMAND [OPTIONS]\n\n  {_SUMMARY}\n\nCommands:\n{rows}\n"
+        "Options:\n  -V, --version  Show the version.\n  -h, --help     Show this help.\n\n"
+        "Try `cdp open example.com`, `cdp snapshot`, then `cdp click REF` with a ref from it.\n"
+        "`cdp COMMAND --help` shows a command's options."
+    )
+
+
+def command_help(name: str) -> str:
+    def declaration() -> None:
+        """Typer reads a command's parameters from a function's signature."""
+
+    operation = load_operation(name)
+    parameters = [_parameter(field) for field in all_fields(operation)]
+    declaration.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    declaration.__annotations__ = {each.name: each.annotation for each in parameters}
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command(name, help=operation.description)(declaration)
+    command = typer.main.get_command(app)
+    return command.get_help(typer.Context(command, info_name=f"cdp {name}", help_option_names=[]))
+
+
+def _parameter(field: Field) -> inspect.Parameter:
+    is_flag = field.type is bool
+    default = ... if field.required else None if field.repeats or is_flag else field.default
+    shared = {
+        "help": field.description,
+        "metavar": "|".join(field.choices) or field.shape["metavar"],
+        "envvar": field.shape["env"],
+    }
+    if field.shape["positional"]:
+        shared["metavar"] = (shared["metavar"] or field.label) + "..." * field.repeats
+        declared = typer.Argument(default, **shared)
+    else:
+        declared = typer.Option(default, *field.spellings, **shared)
+    return inspect.Parameter(
+        field.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=declared,
+        annotation=bool if is_flag else list[str] if field.repeats else str,
+    )

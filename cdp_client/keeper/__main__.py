@@ -1,0 +1,29 @@
+"""The keeper's process. Its one argument is its folder; all else arrives with the calls."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import anyio
+
+from cdp_client.keeper.home import Home
+from cdp_client.keeper.locks import LockBusy, locked
+from cdp_client.keeper.server import Keeper, idle_seconds
+
+
+def main() -> None:
+    home = Home(Path(sys.argv[1]))
+    keeper = Keeper(home, idle_seconds())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: keeper.stop())
+    # Losing the lock means that another keeper is there to do the job.
+    with suppress(LockBusy), locked(home.alive, 1):
+        # Until now the starter would have shown any fault. Nothing is logged from here on.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        anyio.run(keeper.run)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,159 @@
+"""The keeper's side: take calls on a loopback port until there is no reason to stay."""
+
+from __future__ import annotations
+
+import hmac
+import math
+import os
+import secrets
+import time
+from contextlib import suppress
+
+import anyio
+from anyio.abc import SocketAttribute, SocketStream
+from anyio.streams.buffered import BufferedByteReceiveStream
+
+from cdp_client.errors import BrowserClosedError
+from cdp_client.keeper import messages
+from cdp_client.keeper.home import Address, Home, code_version
+from cdp_client.keeper.ledger import Ledger
+from cdp_client.ops.calls import Answer, Call, Failure, answer, failure_from
+from cdp_client.ops.desk import Desk, open_desk
+
+_FIRST_CALL_PATIENCE = 30.0
+_TALK_PATIENCE = 10.0
+_LONGEST_KNOCK = 200
+_LONGEST_CALL = 64 << 20
+_LINE_FAULTS = (
+    OSError,
+    anyio.EndOfStream,
+    anyio.IncompleteRead,
+    anyio.DelimiterNotFound,
+    anyio.BrokenResourceError,
+)
+
+
+class Keeper:
+    def __init__(self, home: Home, idle_seconds: float) -> None:
+        self._home = home
+        self._idle_seconds = idle_seconds
+        self._told_to_stop = False
+        self._has_served = False
+        self._last_used = time.monotonic()
+        self._calls: set[anyio.CancelScope] = set()
+        self._call_ended = anyio.Event()
+        self._knock, self._reply = secrets.token_hex(32), secrets.token_hex(32)
+
+    def stop(self) -> None:
+        """Safe in a signal handler."""
+        self._told_to_stop = True
+
+    async def run(self) -> None:
+        ledger = Ledger(self._home.refs)
+        try:
+            async with open_desk(ledger.number, lasts=True) as desk:
+                with suppress(OSError):
+                    desk.tab_id = self._home.tab.read_text(errors="replace") or None
+                desk.on_choice = self._remember_tab
+                await self._listen(desk)
+                if desk.browser is None or not desk.browser.is_connected:
+                    self._home.tab.unlink(missing_ok=True)
+        finally:
+            ledger.close()
+
+    def _remember_tab(self, tab_id: str) -> None:
+        with suppress(OSError):
+            self._home.tab.write_text(tab_id)
+
+    async def _listen(self, desk: Desk) -> None:
+        listener = await anyio.create_tcp_listener(local_host="127.0.0.1")
+        async with listener, anyio.create_task_group() as tasks:
+            port = listener.extra(SocketAttribute.local_port)
+            tasks.start_soon(listener.serve, lambda stream: self._serve(desk, stream))
+            self._home.write_address(
+                Address(os.getpid(), port, self._knock, self._reply, code_version())
+            )
+            while not self._is_done(desk):
+                with anyio.move_on_after(0.25):
+                    await self._call_ended.wait()
+                    self._call_ended = anyio.Event()
+            self.stop()
+            with suppress(OSError):
+                self._home.address.unlink()
+            for call in self._calls:
+                call.cancel()
+            with anyio.move_on_after(_TALK_PATIENCE):
+                while self._calls:  # Each tells its caller why it ended.
+                    await anyio.sleep(0.005)
+            tasks.cancel_scope.cancel()
+
+    def _is_done(self, desk: Desk) -> bool:
+        if self._told_to_stop or desk.is_released:
+            return True
+        if self._calls:
+            return False
+        if not self._home.address.exists():  # Nobody could find it again.
+            return True
+        idle = time.monotonic() - self._last_used
+        if desk.browser is None:
+            return self._has_served or idle > _FIRST_CALL_PATIENCE
+        return not desk.browser.is_connected or idle > self._idle_seconds
+
+    async def _serve(self, desk: Desk, stream: SocketStream) -> None:
+        lines = BufferedByteReceiveStream(stream)
+        async with stream:
+            with suppress(*_LINE_FAULTS):
+                with anyio.fail_after(_TALK_PATIENCE):
+                    knock = await lines.receive_until(b"\n", _LONGEST_KNOCK)
+                # A caller that is turned away here has sent nothing yet, and starts a successor.
+                if not hmac.compare_digest(knock, self._knock.encode()) or self._is_done(desk):
+                    return
+                self._calls.add(work := anyio.CancelScope())
+                try:
+                    await stream.send(self._reply.encode() + b"\n")
+                    with anyio.fail_after(_TALK_PATIENCE):
+                        line = await lines.receive_until(b"\n", _LONGEST_CALL)
+                    if line == messages.STOP:
+                        self.stop()
+                    else:
+                        await _respond(desk, line, stream, work)
+                finally:
+                    self._calls.remove(work)
+                    self._has_served, self._last_used = True, time.monotonic()
+                    self._call_ended.set()
+
+
+async def _respond(desk: Desk, line: bytes, stream: SocketStream, work: anyio.CancelScope) -> None:
+    notes: list[messages.Note] = []
+    outcome: Answer | Failure = failure_from(
+        BrowserClosedError(
+            "The session was closed while this command ran.",
+            hint="Start again with `cdp open URL` or `cdp snapshot`.",
+        )
+    )
+
+    async def cancel_on_hang_up() -> None:
+        with suppress(*_LINE_FAULTS):
+            await stream.receive()
+        work.cancel()
+
+    async with anyio.create_task_group() as watching:
+        watching.start_soon(cancel_on_hang_up)
+        with work:
+            try:
+                call: Call = messages.decode_call(line)
+            except Exception as error:
+                outcome = failure_from(error)
+            else:
+                outcome = await answer(call, desk, lambda text: notes.append(messages.Note(text)))
+        watching.cancel_scope.cancel()
+    with anyio.fail_after(_TALK_PATIENCE):
+        await stream.send(b"".join(map(messages.encode, notes)) + messages.encode(outcome))
+
+
+def idle_seconds() -> float:
+    text = os.environ.get("CDP_IDLE_TIMEOUT") or "600"
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise SystemExit("CDP_IDLE_TIMEOUT must be a positive number of seconds.")

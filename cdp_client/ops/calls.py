@@ -1,0 +1,81 @@
+"""A call and its answer as plain data, and the one way from the first to the second."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from cdp_client.errors import CdpError
+from cdp_client.model.urls import redact_url
+from cdp_client.ops import load_operation
+from cdp_client.ops.settings import Settings
+from cdp_client.ops.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cdp_client.ops.desk import Desk
+
+
+class Call(msgspec.Struct, frozen=True, kw_only=True, tag=True):
+    name: str
+    arguments: dict[str, Any]
+    settings: Settings
+    folder: str
+    variables: dict[str, str] = {}
+    as_json: bool = False
+
+
+class Answer(msgspec.Struct, tag=True):
+    text: str
+    exit_status: int = 0
+
+
+class Failure(msgspec.Struct, tag=True):
+    code: str
+    message: str
+    hint: str
+    exit_status: int
+
+
+class InternalError(CdpError):
+    """A fault of ours, shown without a traceback."""
+
+    code = "internal_error"
+    hint = "This is a bug in cdp. Please report it with this message and `cdp doctor`'s output."
+
+
+def failure_from(error: BaseException) -> Failure:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if not isinstance(error, CdpError):
+        import traceback
+
+        frame = traceback.extract_tb(error.__traceback__)[-1:]
+        place = "".join(f" at {Path(last.filename).name}:{last.lineno}" for last in frame)
+        error = InternalError(f"Unexpected {type(error).__name__}{place}: {redact_url(str(error))}")
+    return Failure(error.code, error.message, error.hint, error.exit_status)
+
+
+async def answer(call: Call, desk: Desk, note: Callable[[str], None]) -> Answer | Failure:
+    """Perform a call. All that it says leaves through here, with the desk's secrets masked."""
+    secrets = desk.secrets
+    try:
+        operation = load_operation(call.name)
+        workspace = Workspace(
+            settings=call.settings,
+            timeout=call.settings.timeout or operation.seconds,
+            folder=Path(call.folder),
+            variables=call.variables,
+            note=lambda text: note(secrets.mask(text)),
+            desk=desk,
+        )
+        request = msgspec.convert(call.arguments, operation.request_type)
+        result = await operation.handler(workspace, request)
+        text = secrets.mask_json(result.to_json()) if call.as_json else secrets.mask(str(result))
+    except Exception as error:
+        failure = failure_from(error)
+        failure.message, failure.hint = secrets.mask(failure.message), secrets.mask(failure.hint)
+        return failure
+    return Answer(text, result.exit_status)

@@ -1,0 +1,128 @@
+"""What calls share: the browser, its current tab, the last snapshots and the secrets."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TYPE_CHECKING
+
+import anyio
+from anyio.abc import TaskGroup, TaskStatus
+
+from cdp_client.errors import CdpTimeoutError, InvalidInputError
+from cdp_client.ops.definition import LOADING_SECONDS
+from cdp_client.ops.masking import Secrets
+from cdp_client.ops.settings import Settings
+
+if TYPE_CHECKING:
+    from cdp_client import Browser, Page, Snapshot
+    from cdp_client.model.refs import RefCounter
+
+
+class Desk:
+    """Holds the browser in a task of its own, so that it outlives the call that reached it."""
+
+    def __init__(
+        self, tasks: TaskGroup, number_refs: Callable[[RefCounter], None], *, lasts: bool
+    ) -> None:
+        #: Whether later calls will find it as this one leaves it.
+        self.lasts = lasts
+        self.browser: Browser | None = None
+        self.headed = False
+        self.page: Page | None = None
+        #: The current tab, which may have been chosen before this desk existed.
+        self.tab_id: str | None = None
+        self.on_choice: Callable[[str], None] | None = None
+        self.secrets = Secrets()
+        self.is_released = False
+        self._tasks = tasks
+        self._number_refs = number_refs
+        self._headers: dict[str, str] = {}
+        self._snapshots: dict[tuple[Page, bool, bool], Snapshot] = {}
+        self._reaching = anyio.Lock()
+        self._acting = anyio.Lock()
+        self._let_go = anyio.Event()
+
+    async def reach(self, settings: Settings, *, headed: bool = False) -> Browser:
+        async with self._reaching:
+            if self.browser is None:
+                self.browser = await self._tasks.start(self._hold, settings, headed)
+                self.headed, self._headers = headed, settings.headers()
+        if settings.header and settings.headers() != self._headers:
+            raise InvalidInputError(
+                "This session is connected to the endpoint with other headers.",
+                hint="Run `cdp close` first, or give this connection a --session of its own.",
+            )
+        assert self.browser is not None
+        return self.browser
+
+    async def _hold(
+        self, settings: Settings, headed: bool, *, task_status: TaskStatus[Browser]
+    ) -> None:
+        from cdp_client import connect, launch
+
+        allowed = settings.timeout or LOADING_SECONDS
+        opening = (
+            launch(headless=not headed, timeout=allowed)
+            if settings.cdp is None
+            else connect(settings.cdp, headers=settings.headers(), timeout=allowed)
+        )
+        async with AsyncExitStack() as stack:
+            browser = await stack.enter_async_context(opening)
+            self._number_refs(browser.ref_counter)
+            if self.lasts:
+                # One call's short timeout must not become that of all later ones.
+                browser.session.connection.timeout = max(allowed, LOADING_SECONDS)
+            task_status.started(browser)
+            await self._let_go.wait()
+
+    def release(self) -> None:
+        """Let go of the browser, which ends it if we launched it."""
+        self.is_released = True
+
+    def choose(self, page: Page) -> Page:
+        self.page, self.tab_id = page, page.id
+        if self.on_choice is not None:
+            self.on_choice(page.id)
+        return page
+
+    def forget_tab(self) -> None:
+        self.page = self.tab_id = None
+        if self.on_choice is not None:
+            self.on_choice("")
+
+    def swap_snapshot(self, page: Page, snapshot: Snapshot) -> Snapshot | None:
+        """Keep a tab's snapshot, and return the one before it of the same view."""
+        self._snapshots = {
+            key: kept for key, kept in self._snapshots.items() if not key[0].is_closed
+        }
+        view = (page, snapshot.interactive, snapshot.urls)
+        older, self._snapshots[view] = self._snapshots.get(view), snapshot
+        return older
+
+    @asynccontextmanager
+    async def turn_to_act(self, timeout: float) -> AsyncIterator[None]:
+        """One action at a time: two at once would move each other's focus and pointer."""
+        with anyio.move_on_after(timeout) as waiting:
+            await self._acting.acquire()
+        if waiting.cancelled_caught:
+            raise CdpTimeoutError(
+                f"Another action of this session was still running after {timeout:g} s.",
+                hint="Nothing was done. Run actions one after another.",
+            )
+        try:
+            yield
+        finally:
+            self._acting.release()
+
+
+@asynccontextmanager
+async def open_desk(
+    number_refs: Callable[[RefCounter], None], *, lasts: bool
+) -> AsyncIterator[Desk]:
+    async with anyio.create_task_group() as tasks:
+        desk = Desk(tasks, number_refs, lasts=lasts)
+        try:
+            yield desk
+        finally:
+            desk._let_go.set()

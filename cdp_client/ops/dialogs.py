@@ -1,0 +1,44 @@
+"""Answer the dialog that is open."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.model.results import Dialog
+from cdp_client.ops.definition import Request, Result, Tab, about, operation
+from cdp_client.ops.workspace import Workspace, current_page
+
+
+class DialogRequest(Request, frozen=True, kw_only=True):
+    answer: Annotated[Literal["accept", "dismiss"], about("The answer.", positional=True)]
+    text: Annotated[
+        str | None, about("What to type into a prompt.", positional=True, free_text=True)
+    ] = None
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        if self.text is not None and self.answer == "dismiss":
+            raise InvalidInputError(
+                "A prompt that is dismissed takes no text.", hint="Use `cdp dialog accept TEXT`."
+            )
+
+
+class Answered(Result):
+    dialog: Dialog
+
+    def __str__(self) -> str:
+        return f"{self.dialog}: {self.dialog.outcome}"
+
+
+@operation(DialogRequest)
+async def dialog(workspace: Workspace, request: DialogRequest) -> Answered:
+    """Accept or dismiss the open alert, confirm, prompt or beforeunload dialog."""
+    page = await current_page(workspace, request.tab)
+    if request.answer == "dismiss":
+        return Answered(await page.dismiss_dialog(timeout=workspace.timeout))
+    if request.text is not None and page.dialog is not None and page.dialog.type != "prompt":
+        raise InvalidInputError(
+            f"The open {page.dialog} takes no text.", hint="Run `cdp dialog accept` without any."
+        )
+    return Answered(await page.accept_dialog(request.text, timeout=workspace.timeout))

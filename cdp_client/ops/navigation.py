@@ -1,0 +1,132 @@
+"""Open a page, move through its history, and let go of the browser."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import msgspec
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.model.urls import redact_url
+from cdp_client.ops.acting import DialogChoice
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.workspace import Workspace, any_browser, current_page
+
+if TYPE_CHECKING:
+    from cdp_client import Navigation, Page
+
+
+class NavigateRequest(Request, frozen=True, kw_only=True):
+    wait_until: Annotated[
+        Literal["commit", "domcontentloaded", "load", "networkidle"],
+        about("The stage of loading to wait for."),
+    ] = "load"
+    dialog: DialogChoice = None
+    tab: Tab = None
+
+
+class OpenRequest(NavigateRequest, frozen=True, kw_only=True):
+    url: Annotated[str, about("The page to load.", positional=True, metavar="URL-OR-FILE")]
+    new_tab: Annotated[bool, about("Load it in a new tab, which becomes the current one.")] = False
+    headed: Annotated[bool, about("Give the browser that is launched a window.")] = False
+
+    def __post_init__(self) -> None:
+        if self.new_tab and self.tab is not None:
+            raise InvalidInputError(
+                "--tab names an open tab and --new-tab asks for another.", hint="Give one of them."
+            )
+
+
+class CloseRequest(Request, frozen=True, kw_only=True):
+    pass
+
+
+class Navigated(Result):
+    navigation: Navigation
+
+    def __str__(self) -> str:
+        dialogs = (f"{dialog}: {dialog.outcome}" for dialog in self.navigation.dialogs)
+        return "\n".join([str(self.navigation), *dialogs])
+
+    def to_json(self) -> str:
+        shown = msgspec.structs.replace(self.navigation, url=redact_url(self.navigation.url))
+        return json.dumps(msgspec.to_builtins(shown), ensure_ascii=False)
+
+
+class Closed(Result):
+    closed: Literal["browser", "connection", "nothing"]
+
+    def __str__(self) -> str:
+        return {
+            "browser": "Closed the browser.",
+            "connection": "Let go of the browser, which is still running.",
+            "nothing": "Nothing was open.",
+        }[self.closed]
+
+
+@operation(OpenRequest, seconds=LOADING_SECONDS, reach="launches")
+async def open_page(workspace: Workspace, request: OpenRequest) -> Navigated:
+    """Load a URL or a file in the current tab, launching a browser if there is none."""
+    url = resolve_location(request.url, workspace.folder)
+    desk = workspace.desk
+    if request.headed and workspace.settings.cdp is not None:
+        raise InvalidInputError(
+            "--headed is for a browser that cdp launches, and an endpoint was given.",
+            hint="Leave out --headed, or --cdp and CDP_URL.",
+        )
+    browser = await any_browser(workspace, headed=request.headed)
+    if request.headed and not desk.headed:
+        raise InvalidInputError(
+            "This session's browser is already running without a window.",
+            hint="Run `cdp close` first, or give the new one a --session of its own.",
+        )
+    if request.new_tab or not await browser.tabs(timeout=workspace.timeout):
+        desk.choose(await browser.new_page(timeout=workspace.timeout))
+    page = await current_page(workspace, request.tab)
+    return Navigated(
+        await page.goto(
+            url, wait_until=request.wait_until, timeout=workspace.timeout, dialog=request.dialog
+        )
+    )
+
+
+async def _travel(
+    workspace: Workspace,
+    request: NavigateRequest,
+    way: Callable[[Page], Callable[..., Awaitable[Navigation]]],
+) -> Navigated:
+    go = way(await current_page(workspace, request.tab))
+    return Navigated(
+        await go(wait_until=request.wait_until, timeout=workspace.timeout, dialog=request.dialog)
+    )
+
+
+@operation(NavigateRequest, seconds=LOADING_SECONDS)
+async def back(workspace: Workspace, request: NavigateRequest) -> Navigated:
+    """Go back in the tab's history."""
+    return await _travel(workspace, request, lambda page: page.go_back)
+
+
+@operation(NavigateRequest, seconds=LOADING_SECONDS)
+async def forward(workspace: Workspace, request: NavigateRequest) -> Navigated:
+    """Go forward in the tab's history."""
+    return await _travel(workspace, request, lambda page: page.go_forward)
+
+
+@operation(NavigateRequest, seconds=LOADING_SECONDS)
+async def reload(workspace: Workspace, request: NavigateRequest) -> Navigated:
+    """Load the page again."""
+    return await _travel(workspace, request, lambda page: page.reload)
+
+
+@operation(CloseRequest, reach="releases")
+async def close(workspace: Workspace, request: CloseRequest) -> Closed:
+    """End the session. Only a browser that `cdp open` launched is closed."""
+    browser = workspace.desk.browser
+    workspace.desk.release()
+    if browser is None:
+        return Closed("nothing")
+    return Closed("connection" if browser.pid is None else "browser")

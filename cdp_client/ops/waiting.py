@@ -1,0 +1,78 @@
+"""Wait until the page is in some state."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.model.results import show_url
+from cdp_client.model.text import quote, shorten
+from cdp_client.ops.acting import TARGET_HELP, locate
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.workspace import Workspace, current_page
+
+
+class WaitRequest(Request, frozen=True, kw_only=True):
+    target: Annotated[str | None, about(TARGET_HELP, positional=True)] = None
+    state: Annotated[
+        Literal["visible", "hidden", "attached", "detached"] | None,
+        about("The state of TARGET or --text to wait for; visible by default."),
+    ] = None
+    text: Annotated[
+        str | None, about("Text to appear, inside TARGET if one is given.", metavar="TEXT")
+    ] = None
+    url: Annotated[str | None, about("Text for the tab's URL to contain.", metavar="PART")] = None
+    load: Annotated[
+        Literal["domcontentloaded", "load", "networkidle"] | None,
+        about("A stage of loading to reach."),
+    ] = None
+    fn: Annotated[str | None, about("JavaScript to become truthy.", metavar="SCRIPT")] = None
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        element = self.text if self.target is None else self.target
+        conditions = [c for c in (element, self.url, self.load, self.fn) if c is not None]
+        if len(conditions) != 1 or "" in (*conditions, self.text):
+            raise InvalidInputError(
+                "`wait` needs one thing to wait for.",
+                hint="Give one of TARGET, --text, --url, --load and --fn.",
+            )
+        if self.state is not None and element is None:
+            raise InvalidInputError("--state is that of an element.", hint="Add TARGET or --text.")
+        if self.target is not None and self.target.replace(".", "", 1).isdecimal():
+            raise InvalidInputError(
+                "`wait` waits for a condition, not for a time.",
+                hint='Name what should happen, as in `cdp wait --text "Saved"`.',
+            )
+
+
+class Reached(Result):
+    reached: str
+
+    def __str__(self) -> str:
+        return self.reached
+
+
+@operation(WaitRequest, seconds=LOADING_SECONDS)
+async def wait(workspace: Workspace, request: WaitRequest) -> Reached:
+    """Wait for an element, some text, a URL, a stage of loading or a script."""
+    page, timeout = await current_page(workspace, request.tab), workspace.timeout
+    if request.url is not None:
+        await page.wait_for_url(request.url, timeout=timeout)
+        return Reached(f"The URL is {show_url(page.url)}")
+    if request.load is not None:
+        await page.wait_for_load_state(request.load, timeout=timeout)
+        return Reached(f"The page has reached {request.load}.")
+    if request.fn is not None:
+        await page.wait_for_function(request.fn, timeout=timeout)
+        return Reached("The script's value is truthy.")
+    state = request.state or "visible"
+    if request.text is None:
+        await locate(workspace, page, request.target or "").wait_for(state, timeout=timeout)
+        return Reached(f"{request.target} is {state}.")
+    scope = page if request.target is None else locate(workspace, page, request.target)
+    matches = scope.get_by_text(request.text)
+    if state in ("visible", "hidden"):
+        matches = matches.filter(visible=True)  # A hidden copy of the text decides nothing.
+    await matches.first.wait_for(state, timeout=timeout)
+    return Reached(f"The text {quote(shorten(request.text))} is {state}.")

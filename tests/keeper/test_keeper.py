@@ -1,0 +1,182 @@
+"""The keeper's life, through the real command."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cdp_client.keeper.home import code_version
+from tests.cli.harness import ref_of, until
+from tests.support.chromium import running_chromium
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and file modes")
+POLL = "(window.told ??= !hit('waiting')) && (window.polls = (window.polls ?? 0) + 1) < 0"
+
+
+def save_ref(cdp, *options):
+    return ref_of(cdp("snapshot", *options).stdout, "Save")
+
+
+def test_racing_starts_share_one_keeper(cdp, port, site):
+    cdp("open", site.page("<button>Save</button>"), "--cdp", port, "--once")
+    assert not cdp.homes()
+    spellings = [port, f"localhost:{port}", f"http://127.0.0.1:{port}/"] * 2
+    racers = [cdp.start("snapshot", "--cdp", spelling) for spelling in spellings]
+    assert {ref_of(racer.communicate(timeout=90)[0], "Save") for racer in racers} == {"e1"}
+    assert len(cdp.homes()) == 1
+
+
+def test_sessions_have_their_own_keepers(attached):
+    attached("tabs", "--session", "other")
+    assert len(attached.homes()) == 2
+    attached("close", env={"CDP_SESSION": "other"})
+    assert len(attached.homes()) == 1
+
+
+def test_close_leaves_an_attached_browser_and_numbering_goes_on(attached):
+    assert save_ref(attached) == "e1"
+    assert attached.json("close") == {"closed": "connection"}
+    assert not attached.homes()
+    assert attached.json("close") == {"closed": "nothing"}
+    assert save_ref(attached) == "e2"
+
+
+@posix_only
+def test_a_killed_keeper_is_replaced_and_its_refs_are_not_reused(attached, site):
+    old = save_ref(attached)
+    os.kill(attached.keeper().pid, signal.SIGKILL)
+    until(lambda: not attached.homes())
+    new = save_ref(attached)
+    assert new != old
+    assert attached.error("click", old, status=4)["code"] == "stale_ref"
+    attached("click", new)
+    assert site.hits == ["save"]
+
+
+def test_the_chosen_tab_outlives_the_keeper(attached, site):
+    attached("open", site.page("<title>Second</title>", "/second"), "--new-tab")
+    env = {"CDP_CODE_VERSION": "newer"}
+    before = attached.keeper().pid
+    done = attached("get", "title", env=env)
+    assert (done.stdout, "another version" in done.stderr) == ("Second\n", True)
+    assert attached.keeper().pid != before
+    attached.start("eval", "close()", env=env).communicate()
+
+
+def test_any_edit_is_another_version(tmp_path, monkeypatch):
+    monkeypatch.delenv("CDP_CODE_VERSION", raising=False)
+    (tmp_path / "js").mkdir()
+    (tmp_path / "js/a.js").write_text("1")
+    before = code_version(tmp_path)
+    assert code_version(tmp_path) == before
+    (tmp_path / "js/a.js").write_text("12")
+    assert code_version(tmp_path) != before
+
+
+def test_one_off_refs_mean_nothing_to_the_keeper(attached, site):
+    elsewhere = site.page("<button>Save</button>", "/elsewhere")
+    first = save_ref(attached, elsewhere)
+    kept = save_ref(attached)
+    others = {first, save_ref(attached, elsewhere), save_ref(attached, "--once")}
+    assert len(others | {kept}) == 4
+    for ref in others:
+        attached("click", ref, status=4)
+    assert "--once" in attached.error("click", kept, "--once", status=4)["message"]
+    assert site.hits == []
+
+
+def test_it_ends_when_idle(cdp, port):
+    cdp("tabs", "--cdp", port, env={"CDP_IDLE_TIMEOUT": 0.3})
+    until(lambda: not cdp.homes())
+    error = cdp.error("tabs", "--cdp", port, env={"CDP_IDLE_TIMEOUT": "soon"})
+    assert "CDP_IDLE_TIMEOUT" in error["message"]
+
+
+def test_it_ends_with_its_browser_and_takes_a_relative_profile(cdp):
+    with running_chromium() as browser:
+        cdp("tabs", "--cdp", f"./{browser.profile.name}", cwd=browser.profile.parent)
+        cdp("tabs", "--cdp", browser.profile)
+        assert len(cdp.homes()) == 1
+    until(lambda: not cdp.homes())
+
+
+def test_open_launches_a_browser_that_close_ends(cdp, tmp_path):
+    (tmp_path / "a.html").write_text("<title>Mine</title>")
+    cdp("open", "a.html", env={"CHROME_PATH": tmp_path / "absent"}, status=3)
+    cdp("open", "a.html")
+    assert cdp("get", "title").stdout == "Mine\n"
+    assert "without a window" in cdp("open", "a.html", "--headed", status=2).stderr
+    assert cdp.json("close") == {"closed": "browser"}
+    cdp("get", "title", status=3)
+    assert not cdp.homes()
+
+
+def test_a_caller_without_the_key_gets_nothing(attached):
+    with socket.create_connection(("127.0.0.1", attached.keeper().port), timeout=20) as line:
+        line.sendall(b"not the key\n")
+        assert line.recv(100) == b""
+    assert attached("eval", "1 + 1").stdout == "2\n"
+
+
+@posix_only
+def test_it_is_private_detached_and_keeps_no_token(cdp, port):
+    cdp.env["CDP_URL"] = f"http://127.0.0.1:{port}/?token=hunter2"
+    cdp("tabs", "--header", "Authorization: hunter2")
+    [home], pid = cdp.homes(), cdp.keeper().pid
+    assert home.folder.stat().st_mode & 0o777 == 0o700
+    assert home.address.stat().st_mode & 0o777 == 0o600
+    assert os.getsid(pid) == pid
+    written = [*cdp.state.glob("*/*"), *Path(f"/proc/{pid}").glob("cmdline")]
+    assert not [path for path in written if "hunter2" in f"{path}{path.read_text()}"]
+    assert "other headers" in cdp("tabs", "--header", "Authorization: b", status=2).stderr
+
+
+@posix_only
+def test_ctrl_c_cancels_the_call_in_the_keeper(attached, site):
+    with attached.start("wait", "--fn", POLL, "--timeout", 100) as waiting:
+        until(lambda: site.hits)
+        waiting.send_signal(signal.SIGINT)
+        assert (waiting.communicate(timeout=30), waiting.returncode) == (("", ""), 130)
+    has_stopped = "(n => new Promise(r => setTimeout(() => r(polls == n), 400)))(polls)"
+    assert attached("eval", has_stopped).stdout == "true\n"
+
+
+def test_a_slow_call_blocks_neither_others_nor_close(attached, site):
+    with attached.start("wait", "--fn", POLL, "--timeout", 100, "--json") as waiting:
+        until(lambda: site.hits)
+        assert "No dialog" in attached("dialog", "accept", status=2).stderr
+        attached("close")
+        assert json.loads(waiting.communicate(timeout=30)[1])["error"]["code"] == "browser_closed"
+
+
+@posix_only
+def test_close_ends_a_keeper_that_does_not_answer(attached):
+    os.kill(attached.keeper().pid, signal.SIGSTOP)
+    assert "killed" in attached("close").stderr
+    assert not attached.homes()
+
+
+def test_a_call_through_a_keeper_imports_little(attached, port):
+    script = (
+        "import sys; from cdp_client.cli.program import run;"
+        "assert run(['hover', 'button']) == 0; print(*sys.modules)"
+    )
+    env = os.environ | {name: str(value) for name, value in attached.env.items()}
+    loaded = set(
+        subprocess.check_output([sys.executable, "-c", script], env=env, text=True).split()
+    )
+    assert "cdp_client.keeper.client" in loaded
+    heavy = {"anyio", "asyncio", "websockets", "orjson", "typer", "subprocess"}
+    assert not loaded & (heavy | {"cdp_client.protocol", "cdp_client.driver", "cdp_client.engine"})
+
+
+def test_an_unusable_state_folder_is_explained_and_once_does_without(cdp, port, tmp_path):
+    (tmp_path / "file").touch()
+    cdp.env |= {"CDP_STATE_DIR": tmp_path / "file", "CDP_URL": port}
+    assert "CDP_STATE_DIR" in cdp.error("tabs")["hint"]
+    assert cdp.json("tabs", "--once")["tabs"]

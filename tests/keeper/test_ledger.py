@@ -1,0 +1,19 @@
+import random
+
+from cdp_client.keeper.ledger import Ledger
+from cdp_client.model.refs import RefCounter
+
+
+def test_no_number_is_given_twice_however_users_overlap_and_end(tmp_path):
+    chance, users, given = random.Random(7), [], []
+    for _ in range(300):
+        if len(users) < 3:
+            users.append((Ledger(tmp_path / "refs"), RefCounter()))
+            users[-1][0].number(users[-1][1])
+        ledger, counter = user = chance.choice(users)
+        given += (counter.next() for _ in range(chance.choice([0, 1, 499, 500, 700])))
+        if (ending := chance.choice([None, "killed", "closed"])) is not None:
+            users.remove(user)
+        if ending == "closed":
+            ledger.close()
+    assert len(set(given)) == len(given) > 10_000
