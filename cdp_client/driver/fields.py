@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
+import anyio
 import msgspec
 
 from cdp_client.driver.frames import Handle
@@ -12,6 +13,9 @@ from cdp_client.driver.world import PageChangedError
 Kind = Literal[
     "text", "rich", "picker", "select", "toggle", "file", "stepper", "chooser", "option", "other"
 ]
+
+# In seconds: a page may accept a value, and take it back from a timer.
+_SECOND_THOUGHTS = 0.05
 
 
 class Field(msgspec.Struct, rename="camel"):
@@ -48,3 +52,8 @@ async def read_field(element: Handle) -> tuple[Handle, Field]:
 
 async def read_back(control: Handle) -> Field:
     return await control.world.call(Field, "readBack", control.arg)
+
+
+async def read_back_settled(control: Handle) -> Field:
+    await anyio.sleep(_SECOND_THOUGHTS)
+    return await read_back(control)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -10,12 +9,13 @@ import anyio
 
 from cdp_client.driver import keyboard
 from cdp_client.driver.aiming import Obstacle
-from cdp_client.driver.fields import Field, read_back, read_field
+from cdp_client.driver.fields import Field, read_back, read_back_settled, read_field
 from cdp_client.driver.frames import Handle
 from cdp_client.driver.world import NodeArg, PageChangedError
 from cdp_client.engine import keying, pointing
 from cdp_client.engine.acting import Act
 from cdp_client.engine.deadline import NotYet
+from cdp_client.engine.effects import spare_time
 from cdp_client.engine.resolve import Found
 from cdp_client.errors import (
     AmbiguousError,
@@ -24,15 +24,15 @@ from cdp_client.errors import (
     StaleRefError,
     ValueRejectedError,
 )
-from cdp_client.model.choices import Option, Wish, choose
+from cdp_client.model.choices import Option, Wish, choose, is_named_in
 from cdp_client.model.keys import key_for
 from cdp_client.model.text import quote, shorten
 
-# In seconds: for a popup to open, for its options to be fetched, and for a choice to show.
+# In seconds: for a popup to open, for its options to come, for a choice to show, and to close.
 _OPENING = 0.7
 _FETCHING = 3.0
 _SHOWING = 1.5
-_MOST_SCREENFULS = 200
+_CLOSING = 0.15
 
 
 async def _options(control: Handle) -> list[Option]:
@@ -93,7 +93,7 @@ async def _select_native(
         await keying.take_focus(act, control)
     act.commit()
     await control.world.call(None, "choose", control.arg, [NodeArg(o.node) for o in chosen])
-    after = await read_back(control)
+    after = await read_back_settled(control)
     selected = [o for o in await _options(Handle(control.document, after.node)) if o.selected]
     if {option.value for option in selected} != {option.value for option in chosen}:
         raise ValueRejectedError(
@@ -110,82 +110,132 @@ class _AriaChooser:
         self._found = found
         self._control = control
         self._field = field
-        self._has_typed = False
+        self._is_list = False
+        self._takes_several = field.multiple
+        # The field that holds a search of ours.
+        self._searched: Handle | None = None
+        self._labels_seen: set[str] = set()
 
     async def _ask(self, function: str, *args: object) -> bool:
         return await self._control.world.call(bool, function, self._control.arg, *args)
 
+    async def _options(self) -> list[Option]:
+        options = await _options(self._control)
+        self._labels_seen.update(option.label for option in options)
+        return options
+
     async def select(self, wishes: Sequence[Wish]) -> None:
         if self._field.disabled:
             raise Obstacle("is disabled")
-        is_list = await self._ask("isList")
-        if is_list and len(wishes) > 1 and not self._field.multiple:
-            raise ValueRejectedError(f"{self._found} takes one option, not {len(wishes)}.")
+        self._is_list = await self._ask("isList")
+        shown_before = await self._shown()
         try:
-            if is_list and len(wishes) > 1:
-                for wish in wishes:
-                    await self._find(wish)
-            chosen = [await self._pick(wish) for wish in wishes]
-        except (OptionNotFoundError, AmbiguousError, Obstacle):
-            if not is_list and self._act.committed:
+            await self._open()
+            self._takes_several |= await self._ask("takesSeveral")
+            await self._refuse_early(wishes, shown_before)
+            chosen = [await self._pick(wish, shown_before) for wish in wishes]
+            if self._takes_several:
+                await self._keep_only(chosen)
+        except (OptionNotFoundError, AmbiguousError, ValueRejectedError, Obstacle):
+            if self._act.committed:
                 await self._back_out()
             raise
-        if is_list and self._field.multiple:
-            await self._keep_only(chosen)
+        await self._close()
         self._act.result.value = ", ".join(option.label for option in chosen)
+        if not self._is_list:
+            await self._account_for(chosen, shown_before)
 
-    async def _pick(self, wish: Wish) -> Option:
-        await self._open()
+    async def _refuse_early(self, wishes: Sequence[Wish], shown: list[str]) -> None:
+        # An editable box may gather tags without declaring it.
+        may_gather = self._takes_several or (self._is_editable and wishes)
+        if len(wishes) != 1 and not may_gather:
+            raise ValueRejectedError(f"{self._found} takes one option, not {len(wishes)}.")
+        for wish in wishes if len(wishes) > 1 else ():
+            if wish.text not in shown and not await self._search_field():
+                await self._find_enabled(wish)
+
+    async def _account_for(self, chosen: list[Option], shown_before: list[str]) -> None:
+        shown = await self._shown()
+        summary = quote(shorten(", ".join(shown), 100))
+        is_in_doubt = len(chosen) > 1 and not self._takes_several
+        if is_in_doubt and not all([await self._shows(option) for option in chosen]):
+            raise ValueRejectedError(f"{self._found} takes one option; it shows {summary}.")
+        others = set(shown) & set(shown_before) - {option.label for option in chosen}
+        if others and (self._takes_several or self._is_editable):
+            self._act.result.notes.append(f"It now shows {summary}.")
+
+    async def _find_enabled(self, wish: Wish) -> Option:
         option = await self._find(wish)
         if option.disabled:
             raise Obstacle(f"has the option {_labels([option])} disabled")
-        # On a combobox, aria-selected may mark only the highlighted option.
-        if not (option.selected and await self._is_settled_on(option)):
-            option = await self._click(wish)
-            if not await self._act.poll(lambda: self._has_taken(option), bool, _SHOWING):
-                shown = quote(shorten(await self._shown_choice(), 100))
-                raise ValueRejectedError(
-                    f"{_labels([option])} was clicked, but {self._found} shows {shown}."
-                )
-        elif not await self._ask("isList"):
-            await self._back_out()
         return option
 
-    async def _is_settled_on(self, option: Option) -> bool:
-        return await self._ask("isList") or (not self._has_typed and await self._shows(option))
+    async def _pick(self, wish: Wish, shown_before: list[str]) -> Option:
+        if self._takes_several and not self._is_list and wish.text in shown_before:
+            # It is one of the tags already, and may have left the list for that reason.
+            return Option(0, wish.text)
+        await self._open()
+        option = await self._find_enabled(wish)
+        # On a combobox, aria-selected may mark only the highlighted option.
+        is_chosen = option.selected and (
+            self._is_list
+            or self._takes_several
+            or (not self._is_search_shown and await self._shows(option))
+        )
+        if is_chosen:
+            await self._back_out()
+            return option
+        option = await self._click(wish, adds=self._is_list and self._takes_several)
+        if not await self._act.poll(lambda: self._has_taken(option), bool, _SHOWING):
+            shown = ", ".join(await self._shown())
+            if self._is_list:
+                shown = ", ".join(o.label for o in await self._options() if o.selected)
+            raise ValueRejectedError(
+                f"{_labels([option])} was clicked, but {self._found} shows "
+                f"{quote(shorten(shown, 100))}."
+            )
+        self._searched = None
+        return option
 
-    async def _shown_choice(self) -> str:
-        return await self._control.world.call(str, "shownChoice", self._control.arg)
+    @property
+    def _is_search_shown(self) -> bool:
+        """What the control shows is our own typing, and so proves nothing."""
+        return self._searched is not None and self._is_editable
+
+    async def _shown(self) -> list[str]:
+        return await self._control.world.call(list[str], "shownChoice", self._control.arg)
 
     async def _shows(self, option: Option) -> bool:
-        shown = (await self._shown_choice()).casefold()
-        names = (option.label, option.heading, option.value or "")
-        return any(
-            re.search(rf"(?<!\w){re.escape(name.casefold())}(?!\w)", shown)
-            for name in names
-            if name
-        )
+        return is_named_in(option, " ".join(await self._shown()), self._labels_seen)
 
     async def _has_taken(self, option: Option) -> bool:
         if not (await read_back(self._control)).connected:
             self._control = await relocate(self._act, self._control)
-        listed = [other for other in await _options(self._control) if other.label == option.label]
-        if listed and (self._has_typed or await self._ask("isList")):
-            return listed[0].selected
+        listed = [other for other in await self._options() if other.label == option.label]
+        if listed and (self._is_search_shown or self._is_list):
+            return any(other.selected for other in listed)
         # A menu's button goes on showing its own name.
         is_menu = not listed and self._found.role == "button" and not self._field.has_popup
-        return is_menu or await self._shows(option) or any(other.selected for other in listed)
+        is_ticked = (self._takes_several or not self._is_editable) and any(
+            other.selected for other in listed
+        )
+        return is_menu or is_ticked or await self._shows(option)
 
     async def _open(self) -> None:
         if await self._ask("isOpen"):
             return
         opener = await self._control.world.call(int, "opener", self._control.arg)
-        await pointing.click(self._act, Handle(self._control.document, opener))
+        try:
+            await pointing.click(self._act, Handle(self._control.document, opener))
+        except Obstacle:
+            # It may open on the press, and put its list under the pointer.
+            if not (self._act.committed and await self._ask("isOpen")):
+                raise
         self._act.result.notes.clear()
         if self._is_editable:
-            await self._act.poll(lambda: _options(self._control), bool, _OPENING / 3)
+            await self._act.poll(self._options, bool, _OPENING / 3)
             return
-        has_options = await self._act.poll(lambda: _options(self._control), bool, _OPENING)
+        has_options = await self._act.poll(self._options, bool, _OPENING)
         if not has_options and not await self._ask("isOpen"):
             await keying.take_focus(self._act, self._control)
             await keyboard.press(self._act.tab, [key_for("ArrowDown")])
@@ -194,9 +244,15 @@ class _AriaChooser:
     def _is_editable(self) -> bool:
         return self._field.kind != "chooser" and not self._field.readonly
 
+    async def _search_field(self) -> Handle | None:
+        if self._is_editable or self._is_list:
+            return self._control if self._is_editable else None
+        node = await self._control.world.call(int | None, "searchField", self._control.arg)
+        return None if node is None else Handle(self._control.document, node)
+
     async def _look_for(self, wish: Wish) -> Option | OptionNotFoundError:
         try:
-            return choose(await _options(self._control), wish, str(self._found))
+            return choose(await self._options(), wish, str(self._found))
         except OptionNotFoundError as error:
             return error
 
@@ -204,21 +260,12 @@ class _AriaChooser:
         seen = first = await self._look_for(wish)
         if isinstance(seen, Option):
             return seen
-        offered = await _options(self._control)
-        if self._is_editable:
-            self._has_typed = True
-            await keying.take_focus(self._act, self._control, "all")
-            await keying.replace_selection(self._act, self._control, wish.text[:-1])
-            # Some widgets search only on a real key.
-            last = [key_for(wish.text[-1:] or "ArrowDown")]
-            await keying.guarded_keys(
-                self._act, self._control, lambda: keyboard.press(self._act.tab, last)
-            )
-        elif await self._ask("scrollOptions", True):
-            for _ in range(_MOST_SCREENFULS):
-                seen = await self._look_for(wish)
-                if isinstance(seen, Option) or not await self._ask("scrollOptions", False):
-                    break
+        offered = [option for option in await self._options() if not option.disabled]
+        if wish.by != "index" and (field := await self._search_field()):
+            await self._search(field, wish.text)
+        else:
+            with spare_time(self._act.progress, self._act.progress.remaining * 0.6):
+                await self._scroll_to(wish)
         patience = min(_FETCHING, self._act.progress.remaining * 0.6)
         seen = await self._act.poll(
             lambda: self._look_for(wish), lambda look: isinstance(look, Option), patience
@@ -228,14 +275,32 @@ class _AriaChooser:
         assert isinstance(first, OptionNotFoundError)
         raise first if offered else seen
 
-    async def _click(self, wish: Wish) -> Option:
+    async def _scroll_to(self, wish: Wish) -> None:
+        has_moved = await self._ask("scrollOptions", True)
+        while has_moved and not isinstance(await self._look_for(wish), Option):
+            has_moved = await self._ask("scrollOptions", False)
+
+    async def _search(self, field: Handle, text: str) -> None:
+        self._searched = field
+        text = " ".join(text.split())
+        await keying.take_focus(self._act, field, "all")
+        if text[:-1]:
+            await keying.replace_selection(self._act, field, text[:-1])
+        # Some widgets search only on a real key.
+        last = [key_for(text[-1:] or "ArrowDown")]
+        await keying.guarded_keys(self._act, field, lambda: keyboard.press(self._act.tab, last))
+
+    async def _click(self, wish: Wish, adds: bool) -> Option:
         """The list may still be sliding open or redrawing, so each try finds the option anew."""
+        # Where a plain click replaces the selection, this one changes only its own option.
+        keys = [key_for("ControlOrMeta")] if adds else []
         while True:
             option = await self._find(wish)
             was_committed = self._act.committed
             self._act.retract()
             try:
-                await pointing.click(self._act, Handle(self._control.document, option.node))
+                target = Handle(self._control.document, option.node)
+                await pointing.click(self._act, target, keys=keys)
             except (Obstacle, PageChangedError):
                 is_final = self._act.committed or not self._control.document.is_current
                 if is_final or self._act.progress.remaining < _OPENING:
@@ -249,30 +314,34 @@ class _AriaChooser:
             await anyio.sleep(0.03)
 
     async def _keep_only(self, chosen: list[Option]) -> None:
-        wanted = {option.label for option in chosen}
-        for option in await _options(self._control):
-            if option.selected != (option.label in wanted):
-                # Where a plain click replaces the selection, this one adds to it.
-                keys = [key_for("ControlOrMeta")]
-                await pointing.click(
-                    self._act, Handle(self._control.document, option.node), keys=keys
-                )
-        selected = [option for option in await _options(self._control) if option.selected]
-        if {option.label for option in selected} != wanted:
-            raise ValueRejectedError(f"{self._found} now holds {_labels(selected)}.")
+        async def surplus() -> list[Option]:
+            wanted = {option.label for option in chosen}
+            return [o for o in await self._options() if o.selected and o.label not in wanted]
+
+        await self._open()
+        for option in await surplus():
+            await self._open()
+            await self._click(Wish(option.label, "label"), adds=self._is_list)
+        if left := await self._act.poll(surplus, lambda options: not options, _SHOWING):
+            raise ValueRejectedError(f"{self._found} still holds {_labels(left)} too.")
 
     async def _back_out(self) -> None:
         """Put back its text and close its popup."""
         with suppress(Obstacle, PageChangedError):
-            if self._has_typed:
+            if self._is_search_shown and (await read_back(self._control)).value:
                 await keying.take_focus(self._act, self._control, "all")
-                if (await read_back(self._control)).value:
-                    await keying.replace_selection(
-                        self._act, self._control, self._field.value or ""
-                    )
-            # With the popup already shut, Escape would close a dialog around it.
-            if await self._ask("isOpen"):
-                await keyboard.press(self._act.tab, [key_for("Escape")])
+                await keying.replace_selection(self._act, self._control, self._field.value or "")
+            self._searched = None
+            await self._close()
+
+    async def _close(self) -> None:
+        async def is_open() -> bool:
+            await read_back(self._control)
+            return await self._ask("isOpen")
+
+        # With the popup already shut, Escape would close a dialog around it.
+        if not self._is_list and await self._act.poll(is_open, lambda now: not now, _CLOSING):
+            await keyboard.press(self._act.tab, [key_for("Escape")])
 
 
 async def relocate(act: Act, control: Handle) -> Handle:

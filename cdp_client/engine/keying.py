@@ -10,7 +10,7 @@ import msgspec
 from cdp_client.driver import keyboard
 from cdp_client.driver.aiming import Obstacle
 from cdp_client.driver.capture import owner_of
-from cdp_client.driver.fields import Field, read_back, read_field
+from cdp_client.driver.fields import Field, read_back_settled, read_field
 from cdp_client.driver.frames import Handle
 from cdp_client.engine.acting import Act
 from cdp_client.engine.resolve import Found
@@ -31,13 +31,15 @@ _FORMATS = {
     "number": "12.5",
     "range": "a number on one of its steps",
 }
+# In seconds: for a page to echo input through its own state.
+_ECHOING = 0.3
 _READS_KEYS = ("application", "canvas", "grid", "gridcell", "tree", "textbox", "searchbox")
 
 
 class _KeyVerdict(msgspec.Struct, rename="camel"):
     strayed_to: str | None = None
-    # The field filled up and moved the focus on, as the boxes of a one-time code do.
-    handed_on: bool = False
+    # What the boxes hold together, if each filled up and moved the focus on to the next.
+    spread: str | None = None
 
 
 class _Tried(msgspec.Struct):
@@ -180,8 +182,7 @@ async def _confirm(act: Act, found: Found, control: Handle, before: Field, wante
         typed = value[:start] if start < end == len(value) else value
         return is_reformatting(wanted, value) or is_reformatting(wanted, typed)
 
-    # A page may take a moment to echo input through its own state.
-    field = await act.poll(lambda: read_back(control), holds_it, 0.3)
+    field = await act.poll(lambda: read_back_settled(control), holds_it, _ECHOING)
     field.secret |= before.secret
     value = field.value or ""
     if not holds_it(field):
@@ -210,12 +211,19 @@ async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
     await take_focus(act, control, "end")
     _, field = await read_field(control)
     # After Enter or Tab, the page is expected to move on.
-    moves_on = "\t" if field.type == "textarea" else "[\t\n]"
+    moves_on = r"\t|\n+\Z" if field.type == "textarea" or field.kind == "rich" else r"[\t\n]"
     text = text.replace("\r\n", "\n")
     own = re.split(moves_on, text, maxsplit=1)[0]
 
     verdict = await guarded_keys(act, control, lambda: keyboard.type_keys(act.tab, own))
-    if is_field and own and not verdict.handed_on:
+    if verdict.spread is not None:
+        if not is_reformatting(own, verdict.spread):
+            raise ValueRejectedError(
+                f"{found} and the boxes after it did not keep {shown(own, field)}: "
+                f"they now hold {shown(verdict.spread, field)}."
+            )
+        act.result.value = MASK if field.secret else verdict.spread
+    elif is_field and own:
         await _confirm_typed(act, found, control, field, own)
     await keyboard.type_keys(act.tab, text[len(own) :])
 
@@ -224,8 +232,9 @@ async def _confirm_typed(act: Act, found: Found, control: Handle, before: Field,
     old = before.value or ""
     if before.selection is None:
         # The caret's place is unknown, so the text may be anywhere in it.
-        value = (await read_back(control)).value or ""
-        if "".join(text.split()) in "".join(value.split()) and value != old:
+        value = (await read_back_settled(control)).value or ""
+        wanted, was, now = ("".join(words.split()) for words in (text, old, value))
+        if wanted in now and value != old and (now != was or not wanted):
             act.result.value = MASK if before.secret else value
             return
     units = old.encode("utf-16-le", "surrogatepass")
@@ -233,4 +242,6 @@ async def _confirm_typed(act: Act, found: Found, control: Handle, before: Field,
     left, right = (
         part.decode("utf-16-le", "replace") for part in (units[: start * 2], units[end * 2 :])
     )
-    await _confirm(act, found, control, before, left + text + right)
+    # In an input mask, typing fills the template's blanks.
+    is_template = not any(c.isalnum() for c in right) and "_" in right
+    await _confirm(act, found, control, before, left + text + ("" if is_template else right))

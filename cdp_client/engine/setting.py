@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cdp_client.driver.aiming import Obstacle
-from cdp_client.driver.fields import Field, read_back, read_field
+from cdp_client.driver.fields import Field, read_back, read_back_settled, read_field
 from cdp_client.driver.files import catching_choosers, existing_paths, give_files
 from cdp_client.driver.frames import Handle
 from cdp_client.engine import choosing, keying, pointing, sliding
@@ -78,7 +78,7 @@ async def set_checked(act: Act, found: Found, wanted: bool) -> None:
 
 async def _await_toggle(act: Act, control: Handle, before: str) -> tuple[Handle, Field]:
     async def look() -> tuple[Handle, Field]:
-        field = await read_back(control)
+        field = await read_back_settled(control)
         if field.connected and field.node == control.node_id:
             return control, field
         return await read_field(await choosing.relocate(act, control))

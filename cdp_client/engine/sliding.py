@@ -22,7 +22,7 @@ _MOST_PRESSES_AT_ONCE = 100
 
 
 def _is_close(one: float, other: float) -> bool:
-    return math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-9)
+    return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
 
 
 def _number(text: str | None) -> float:
@@ -39,17 +39,18 @@ async def slide(act: Act, found: Found, control: Handle, field: Field, text: str
     high = math.inf if field.max is None else field.max
     if not (math.isfinite(wanted) and low <= wanted <= high):
         raise ValueRejectedError(
-            f"{found} takes a number from {low:g} to {high:g}, not {quote(shorten(text))}. "
-            "It was left as it was."
+            f"{found} takes a number from {low:.12g} to {high:.12g}, "
+            f"not {quote(shorten(text))}. It was left as it was."
         )
     slider = _Slider(act, control, field)
     reached = await slider.go_to(wanted)
     if not _is_close(reached, wanted):
         now = await slider.go_to(start) if math.isfinite(start) else reached
         raise ValueRejectedError(
-            f"{found} does not stop at {wanted:g}; it came to {reached:g}, and now holds {now:g}."
+            f"{found} does not stop at {wanted:.12g}; it came to {reached:.12g}, "
+            f"and now holds {now:.12g}."
         )
-    act.result.value = f"{reached:g}"
+    act.result.value = f"{reached:.12g}"
 
 
 class _Slider:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
@@ -42,6 +43,19 @@ def wishes_from(values: object, labels: object, indexes: object) -> list[Wish]:
                 raise InvalidInputError(f"{item!r} does not name an option.")
             wishes.append(Wish(str(item), by))
     return wishes
+
+
+def is_named_in(option: Option, shown: str, labels: Iterable[str]) -> bool:
+    """Whether the text names the option, other than within a longer label: Apple in Apple pie."""
+    shown, own = shown.casefold(), option.label.casefold()
+    for name in {own, option.heading.casefold(), (option.value or "").casefold()} - {""}:
+        rest = shown
+        for label in map(str.casefold, labels):
+            if name in label and label not in (name, own):
+                rest = re.sub(rf"(?<!\w){re.escape(label)}(?!\w)", "|", rest)
+        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", rest):
+            return True
+    return False
 
 
 def choose(options: Sequence[Option], wish: Wish, owner: str) -> Option:

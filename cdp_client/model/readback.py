@@ -14,6 +14,7 @@ _NUMBER = re.compile(
     r"([-\u2212]?)[^\d\s.,()/+\u2212-]{0,3} ?([-\u2212]?)([\d.,' ]*\d)[.,]? ?[^\d\s.,()/_-]{0,3}"
 )
 _SEPARATORS = " -()/.:_"
+_SHORTEST_PHONE = 7
 _TRUE = ("true", "on", "yes", "checked", "1")
 _FALSE = ("false", "off", "no", "unchecked", "0")
 
@@ -31,7 +32,7 @@ def _readings(text: str) -> set[Decimal]:
     sign = "-" if found[1] or found[2] else ""
     readings = set()
     for point, group in (".,", ",."):
-        grouped = rf"\d{{1,3}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}"
+        grouped = rf"[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}"
         if re.fullmatch(rf"(?:\d*|{grouped})(?:[{point}]\d+)?", digits):
             readings.add(Decimal(sign + digits.replace(group, "").replace(point, ".")))
     return readings
@@ -46,6 +47,57 @@ def _is_subsequence(part: str, whole: str) -> bool:
     return all(character in rest for character in part)
 
 
+def _core(text: str) -> str:
+    return "".join(c for c in text if c.isalnum())
+
+
+def _breaks(text: str, marks: str) -> set[int]:
+    """After how many letters and digits each of the marks stands."""
+    places = {len(_core(text[:index])) for index, c in enumerate(text) if c in marks}
+    return places - {0, len(_core(text))}
+
+
+def _is_same_number(typed: str, actual: str) -> bool:
+    # Zeros in front matter in a postcode or a PIN.
+    if re.match(r"0\d", typed) and not _core(actual).startswith(_core(typed)):
+        return False
+    if _letters(actual) != _letters(typed) and (_letters(typed) or _letters(actual) in ("k", "b")):
+        return False
+    meant = _readings(typed)
+    if len(meant) > 1 and "." in typed and typed not in actual:
+        # 1.250 is a fraction to a field that drops the point or turns it into a group's comma.
+        return _readings(actual) == {min(meant, key=abs)}
+    return bool(meant & _readings(actual))
+
+
+def _is_padded(typed: str, actual: str) -> bool:
+    """As 3/9/2027 becomes 03/09/2027."""
+    parts, padded = (re.split(r"[-/.:]", text) for text in (typed, actual))
+    is_date_or_time = len(parts) > 2 or ":" in typed or "/" in typed
+    return (
+        is_date_or_time
+        and len(parts) == len(padded)
+        and all(p.isdigit() and q in (p, p.zfill(2)) for p, q in zip(parts, padded, strict=True))
+    )
+
+
+def _is_regrouped(typed: str, actual: str) -> bool:
+    """The same letters and digits, with other separators."""
+    core = _core(typed)
+    digits = sum(c.isdigit() for c in core)
+    if digits * 2 < len(core):
+        # Every mark counts in an address such as a.b@example.org, and spaces do between words.
+        return _is_subsequence(typed.replace(" ", "") if digits else typed, actual)
+    # 1/12/2027 is not 11/2/2027, but a long number means the same without its dashes.
+    may_lose_dashes = len(core) >= _SHORTEST_PHONE and not _breaks(actual, "-/.:")
+    needed = _breaks(typed, "/.:" if may_lose_dashes else "-/.:")
+    return (
+        needed <= _breaks(actual, _SEPARATORS)
+        and typed.startswith("-") == actual.startswith("-")
+        and _is_subsequence("".join(c for c in typed if c not in _SEPARATORS), actual)
+    )
+
+
 def is_reformatting(typed: str, actual: str) -> bool:
     """Case, spacing, separators, currency signs and padding may change; the meaning may not."""
     typed, actual = _plain(typed), _plain(actual)
@@ -53,22 +105,16 @@ def is_reformatting(typed: str, actual: str) -> bool:
         return True
     if not typed:
         # An input mask shows its template when empty.
-        return not any(c.isalnum() for c in re.sub(r"^\+\d{1,3}", "", actual))
-    typed_core, actual_core = ("".join(c for c in text if c.isalnum()) for text in (typed, actual))
-    has_country_code = actual.startswith("+") and 0 < len(actual_core) - len(typed_core) <= 3
-    if has_country_code and len(typed_core) >= 7 and actual_core.endswith(typed_core):
+        return not _core(re.sub(r"^\+\d{1,3}", "", actual))
+    typed_core, actual_core = _core(typed), _core(actual)
+    is_local_phone = re.fullmatch(r"[\d(][\d ().-]+", typed) and len(typed_core) >= _SHORTEST_PHONE
+    if is_local_phone and re.fullmatch(rf"\+\d{{1,3}}{typed_core}", actual[:1] + actual_core):
         return True
-    typed_numbers, actual_numbers = _readings(typed), _readings(actual)
-    if typed_numbers and actual_numbers:
-        # Zeros in front matter in a postcode or a PIN.
-        lost_zeros = re.match(r"0\d", typed) and not actual_core.startswith(typed_core)
-        keeps_letters = _letters(typed) in _letters(actual)
-        return bool(typed_numbers & actual_numbers) and keeps_letters and not lost_zeros
-    if typed_core != actual_core or not typed_core:
-        return False
-    # Separators mean little among digits, and much in an address such as a.b@example.org.
-    free = _SEPARATORS if sum(c.isdigit() for c in typed_core) * 2 >= len(typed_core) else " "
-    return _is_subsequence("".join(c for c in typed if c not in free), actual)
+    if _readings(typed) and _readings(actual):
+        return _is_same_number(typed, actual)
+    if typed_core != actual_core:
+        return _is_padded(typed, actual)
+    return bool(typed_core) and _is_regrouped(typed, actual)
 
 
 def as_boolean(value: object) -> bool:

@@ -43,6 +43,9 @@ function fieldOf(element) {
     const control = closest(element, "label")?.control ?? closest(element, withRoles("checkbox radio switch"));
     if (control) return control;
   }
+  // The part of a combobox that shows its choice.
+  const combobox = kind === "other" && roughRole(element) === "textbox" && closest(element, "[role=combobox]");
+  if (combobox) return fieldOf(combobox);
   const isWrapper = shadowOf(element) || element.localName.includes("-") || element.matches(withRoles("textbox searchbox combobox spinbutton"));
   if (!isWrapper || !/other|chooser|stepper/.test(kind)) return element;
   const inner = take(descendants(element), 300).filter((node) => isElement(node) && node.matches(INNER_FIELD) && isRendered(node));
@@ -57,11 +60,27 @@ function valueOf(element) {
   return element.ariaValueNow ?? (kindOf(element) === "chooser" ? textOf(element) : null);
 }
 
-// An editor's text without the placeholders and widgets that it keeps inside itself.
+// An editor's text, a line for each block, without the placeholders and widgets kept inside it.
 function editorText(editor) {
-  let text = editor.innerText;
-  for (const extra of editor.querySelectorAll("[contenteditable=false]")) text = text.replace(extra.innerText ?? "", "");
-  return text.replace(/\n+$/, "").replaceAll("\u00a0", " ");
+  const lines = [""];
+  const endLine = () => lines.at(-1) && lines.push("");
+  const read = (parent) => {
+    const keepsSpaces = getComputedStyle(parent).whiteSpace.match(/pre|break-spaces/);
+    for (const node of childrenOf(parent)) {
+      if (isText(node)) {
+        const text = keepsSpaces ? node.data : node.data.replace(/[ \t\r\n]+/g, " ");
+        lines[lines.length - 1] += keepsSpaces || lines.at(-1) ? text : text.replace(/^ /, "");
+      } else if (node.localName === "br") lines.push("");
+      else if (isElement(node) && node.contentEditable !== "false" && !isSwitchedOff(node)) {
+        const isBlock = !/^(inline|contents)/.test(getComputedStyle(node).display);
+        if (isBlock) endLine();
+        read(node);
+        if (isBlock) endLine();
+      }
+    }
+  };
+  read(editor);
+  return lines.join("\n").replace(/\n+$/, "").replaceAll("\u00a0", " ").replaceAll("\ufeff", "");
 }
 
 function checkedOf(element) {
@@ -112,6 +131,7 @@ api.readBack = async (element) => {
   await nextTask();
   const active = focusedElement();
   const isRedrawn = !element.isConnected && active?.localName === element.localName;
+  if (isRedrawn && isSecret(element)) secretFields.add(active);
   return describeField(isRedrawn ? active : element);
 };
 
@@ -135,6 +155,9 @@ const holdsFocus = (element) => {
   return !!active && (isWithin(active, element) || isHost);
 };
 
+// Where typing goes on in an input mask's template, such as (555) ___-____.
+const firstBlank = (text) => (/^(_+|[\d_ ()+./:-]*[ )./:-]\d*_+\)?)$/.test(text) ? text.indexOf("_") : -1);
+
 // Null once the element has the focus, else what has it. `caret` is "all", "end" or null.
 api.takeFocus = async (element, caret) => {
   const had = holdsFocus(element);
@@ -150,7 +173,9 @@ api.takeFocus = async (element, caret) => {
       await nextTask();
     } else if (kindOf(element) === "text") {
       element.select();
-      if (caret === "end") getSelection().modify("move", "forward", "documentboundary");
+      const blank = element.selectionStart === null ? -1 : firstBlank(element.value);
+      if (caret === "end" && blank >= 0) element.setSelectionRange(blank, blank);
+      else if (caret === "end") getSelection().modify("move", "forward", "documentboundary");
     }
   }
   return null;
@@ -162,13 +187,15 @@ let keyGuard = null;
 api.guardKeys = (element) => {
   keyGuard?.watching.abort();
   const watching = new AbortController();
-  const state = (keyGuard = { watching, strayedTo: null, handedOn: false });
+  const state = (keyGuard = { watching, strayedTo: null, boxes: [element] });
   const judge = (event) => {
     if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
     const active = focusedElement();
     const isFull = element.value?.length && element.value.length >= (element.maxLength > 0 ? element.maxLength : areAlikeLeaves(element) ? 1 : Infinity);
     if (!state.strayedTo && (isFull || !element.isConnected) && active?.localName === element.localName) {
-      state.handedOn ||= element.isConnected;
+      if (!element.isConnected) state.boxes.pop();
+      state.boxes.push(active);
+      if (isSecret(element)) secretFields.add(active);
       element = active;
       return;
     }
@@ -184,7 +211,8 @@ api.guardKeys = (element) => {
 
 api.releaseKeys = () => {
   keyGuard?.watching.abort();
-  return { strayedTo: keyGuard?.strayedTo, handedOn: keyGuard?.handedOn };
+  const boxes = keyGuard?.boxes ?? [];
+  return { strayedTo: keyGuard?.strayedTo, spread: boxes.length > 1 ? boxes.map(valueOf).join("") : null };
 };
 
 // What an input of this type and range would make of the text, tried on a detached copy.

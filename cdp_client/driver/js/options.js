@@ -5,6 +5,7 @@ const OPTION_LIST = withRoles("listbox menu tree");
 
 // The lists that were showing before a combobox was opened, and so are not its own.
 let bystanders = new Set();
+let focusedBefore = null;
 
 const shownLists = () => queryAll(document, OPTION_LIST).filter(isVisible);
 const comboboxOf = (element) => closest(element, "[role=combobox]") ?? element;
@@ -48,7 +49,17 @@ api.isOpen = (element) => {
   const expanded = comboboxOf(element).ariaExpanded ?? element.ariaExpanded;
   if (isOptionList(element) || expanded === "true") return true;
   bystanders = new Set(shownLists());
+  focusedBefore = focusedElement();
   return expanded === null && api.options(element).length > 0;
+};
+
+api.takesSeveral = (element) => listsOf(element).some((list) => [list, ...list.querySelectorAll(OPTION_LIST)].some((one) => one.ariaMultiSelectable === "true"));
+
+// The search field that an open popup gave the focus to.
+api.searchField = (element) => {
+  const active = focusedElement();
+  const isNew = active && active !== element && active !== focusedBefore;
+  return isNew && kindOf(active) === "text" && !active.readOnly ? active : null;
 };
 
 api.isList = isOptionList;
@@ -64,11 +75,14 @@ api.choose = (select, chosen) => {
 
 // A long list may hold only the rows in view. False at its end.
 api.scrollOptions = async (element, toStart) => {
-  const [first] = api.options(element);
+  const options = api.options(element);
+  const [first] = options;
   const scroller = lineage(first?.node).slice(0, -2).find((up) => scrolls(up, getComputedStyle(up)));
   if (!scroller) return false;
   const before = scroller.scrollTop;
-  scroller.scrollTo({ top: toStart ? 0 : before + scroller.clientHeight * 0.9, behavior: "instant" });
+  // Skip the rows that are drawn already.
+  const drawn = options.at(-1).node.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  scroller.scrollTo({ top: toStart ? 0 : before + Math.max(drawn, scroller.clientHeight * 0.9), behavior: "instant" });
   await nextFrame();
   await nextFrame();
   return toStart || scroller.scrollTop !== before;
@@ -85,9 +99,18 @@ api.shownChoice = (element) => {
       box = up;
     }
   }
-  const inputs = [box, ...take(descendants(box), 100)].filter((node) => node.localName === "input");
-  return squash(`${inputs.map((input) => input.value).join(" ")} ${textOf(box, 1000, isList)}`);
+  const parts = [""];
+  for (const node of [box, ...take(descendants(box, isList), 300)]) {
+    if (isText(node) && node.previousSibling && isText(node.previousSibling)) parts.push(parts.pop() + node.data);
+    else if (isText(node)) parts.push(node.data);
+    else if (node.localName === "input" && node.type !== "password") parts.push(node.value);
+  }
+  return [...new Set(parts.map(squash))].filter((part) => /[\p{L}\p{N}]/u.test(part) || parts.length < 3).filter(Boolean);
 };
 
-// What a person presses to open it, when the input itself is a sliver.
-api.opener = (element) => lineage(element).find((up) => up.getBoundingClientRect().width > 8) ?? element;
+// What a person presses to open it, when the input itself is a sliver or cannot be seen.
+api.opener = (element) =>
+  lineage(element).find((up) => {
+    const { opacity, pointerEvents } = getComputedStyle(up);
+    return up.getBoundingClientRect().width > 8 && opacity !== "0" && pointerEvents !== "none";
+  }) ?? element;
