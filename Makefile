@@ -9,11 +9,13 @@ PY := $(BIN)/python
 RUNTIME := $(VENV)/.installed
 DEV := $(VENV)/.installed-dev
 HOSTS := $(VENV)/.installed-hosts
+APPS := $(VENV)/.installed-apps
+WIDGETS := $(VENV)/.widgets
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test test-install test-hosts lint format protocol update-protocol clean \
-	browser manual
+.PHONY: help demo test test-install test-hosts test-apps lint format protocol update-protocol \
+	clean browser manual
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -33,6 +35,9 @@ test-install: $(DEV) browser ## Install from a wheel and from git, and run the r
 test-hosts: $(DEV) $(HOSTS) ## Test against real CEF and Qt WebEngine (Linux, large download)
 	@$(PY) -m scripts.host_libraries
 	$(PY) -m pytest tests/hosts
+
+test-apps: $(DEV) $(APPS) $(WIDGETS) browser ## Do real tasks in Django's admin and in widget libraries
+	$(PY) -m pytest -n $(WORKERS) tests/apps
 
 lint: $(DEV) ## Check style, types, import layers and generated code
 	$(BIN)/ruff check .
@@ -66,6 +71,10 @@ $(RUNTIME): pyproject.toml constraints.txt
 		echo "Python 3.11 or newer is needed. Name one: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; \
 		exit 1; }
 	@$(PYTHON) -m scripts.environment $(VENV)
+	@touch $@
+
+$(WIDGETS): tests/apps/package.json | $(RUNTIME)
+	@$(PY) -m scripts.widgets
 	@touch $@
 
 $(VENV)/.installed-%: $(RUNTIME)
