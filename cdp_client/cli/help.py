@@ -38,7 +38,9 @@ def command_help(name: str) -> str:
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command(name, help=operation.description)(declaration)
     command = typer.main.get_command(app)
-    return command.get_help(typer.Context(command, info_name=f"cdp {name}", help_option_names=[]))
+    context = typer.Context(command, info_name=f"cdp {name}", help_option_names=[])
+    # Typer is told that every argument is text, which is not worth showing.
+    return command.get_help(context).replace(" <str>", " " * 6)
 
 
 def _parameter(field: Field) -> inspect.Parameter:

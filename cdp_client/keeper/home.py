@@ -86,8 +86,10 @@ def _state_folders() -> Iterator[Path]:
         yield usual
     import tempfile  # For sandboxes and accounts whose home cannot be written to.
 
-    owner = "" if sys.platform == "win32" else f"-{os.geteuid()}"
-    yield Path(tempfile.gettempdir(), _NAME + owner)
+    name = _NAME
+    if sys.platform != "win32":
+        name += f"-{os.geteuid()}"
+    yield Path(tempfile.gettempdir(), name)
 
 
 def _private_folder(root: Path, name: str) -> Path:

@@ -6,6 +6,7 @@ import html
 import json
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from cdp_client.model.urls import MASK
@@ -37,7 +38,10 @@ class _Secret:
             self._gap if part.isspace() else _spellings(part)
             for part in re.findall(r"\s+|\S", text.strip())
         ]
-        self._start = re.compile(f"(?={'|'.join(map(re.escape, self._steps[0]))})")
+        # Finds the few places worth a closer look.
+        opening = takewhile(lambda step: step is not self._gap, self._steps[:_SHORTEST_CUT])
+        pattern = "".join(f"(?:{'|'.join(map(re.escape, step))})" for step in opening)
+        self._start = re.compile(f"(?={pattern})")
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         for start in self._start.finditer(text):

@@ -25,7 +25,8 @@ def value(cdp, script):
 
 
 def test_a_form(cdp, show, tmp_path):
-    show("""<form id=f><label>Sum <input name=sum></label><label>Note <input name=note value=x></label>
+    show("""<form id=f><label>Sum <input name=sum></label>
+        <label>Note <input name=note value=x></label>
         <input type=checkbox name=a aria-label=A><input type=checkbox name=b aria-label=B checked>
         <select name=size multiple><option>S<option>M<option>L</select>
         <input type=range name=level><input type=file name=doc></form>""")
@@ -156,7 +157,8 @@ def test_tabs_are_switched_and_a_closed_one_is_not_replaced(cdp, show, site):
 def test_a_secret_is_masked_from_then_on(cdp, show):
     secret = 'Zq7 "é&/' + "k" * 90
     show(
-        """<form><input name=q oninput="echo.textContent = value"></form><button id=echo></button>"""
+        """<form><input name=q oninput="echo.textContent = value"></form>
+        <button id=echo></button>"""
     )
     assert "not set" in cdp("fill", "input", "--env", "PW", status=2).stderr
     said = [cdp("fill", "input", "--env", "PW", env={"PW": secret})]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from cdp_client import connect
 from cdp_client.keeper.home import code_version
 from tests.cli.harness import ref_of, until
 from tests.support.chromium import running_chromium
@@ -58,14 +59,25 @@ def test_a_killed_keeper_is_replaced_and_its_refs_are_not_reused(attached, site)
     assert site.hits == ["save"]
 
 
-def test_the_chosen_tab_outlives_the_keeper(attached, site):
+def test_an_outdated_keeper_is_replaced_and_the_chosen_tab_stays(attached, site):
     attached("open", site.page("<title>Second</title>", "/second"), "--new-tab")
     env = {"CDP_CODE_VERSION": "newer"}
     before = attached.keeper().pid
     done = attached("get", "title", env=env)
     assert (done.stdout, "another version" in done.stderr) == ("Second\n", True)
     assert attached.keeper().pid != before
-    attached.start("eval", "close()", env=env).communicate()
+
+
+@pytest.mark.anyio
+async def test_a_chosen_tab_that_closed_between_keepers_is_reported(attached, port):
+    async with connect(port) as browser:
+        page = await browser.new_page()
+        attached("tab", page.id)
+        os.kill(attached.keeper().pid, signal.SIGTERM)
+        until(lambda: not attached.homes())
+        await page.close()
+    assert attached.error("press", "Enter")["code"] == "tab_closed"
+    attached("get", "url")
 
 
 def test_any_edit_is_another_version(tmp_path, monkeypatch):
