@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import msgspec
 
+from cdp_client.driver.capture import survey_document
 from cdp_client.driver.frames import Document, Handle
 from cdp_client.driver.world import NodeArg
 from cdp_client.errors import InvalidInputError, ProtocolError
@@ -53,6 +54,8 @@ async def search_document(
     frame_owners: Sequence[int],
 ) -> list[Candidate]:
     world = document.world
+    if isinstance(step, ByRole) and step.role == "generic":
+        await survey_document(document)  # Only that finds out what is clickable.
     await world.adopt_unknown(frame_owners)
     within = None if scopes is None else [NodeArg(node) for node in scopes]
     reply = await world.call(_Candidates, "find", within, _for_script(step), frame_owners)
@@ -73,6 +76,8 @@ def _as_node(ax: AXNode, item: Candidate) -> Node:
     node = describe(ax)
     # The browser leaves a plain table's rows unnamed; people name them by their cells.
     node.name = node.name or squash(item.content)
+    if node.role == "generic" and item.stand_in and item.stand_in.role.value == "canvas":
+        node.role = "canvas"
     if item.disabled:
         node.states["disabled"] = True
     return node

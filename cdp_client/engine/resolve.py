@@ -68,7 +68,8 @@ async def resolve_ref(tab: Tab, ref: str) -> Found:
     now = await identify(handle)
     if now is not None:
         surroundings = [now.records[index].cells for index in now.facts[0].records]
-        if now.facts[0].signature == then.signature and then.is_in(surroundings):
+        is_in_place = then.is_in(surroundings) and then.reads_the_same(surroundings)
+        if is_in_place and now.facts[0].signature == then.signature:
             return Found(handle, then.role, then.name, ref)
     # Something changed. Judging it takes the element's twins too, so read its whole document.
     await look_at(document)

@@ -42,6 +42,8 @@ class Record(msgspec.Struct, gc=False, frozen=True):
     cells: tuple[str, ...] = ()
     # Marked up as one, rather than inferred from its like siblings.
     explicit: bool = False
+    # Perhaps no record, or with no name of its own: good only for telling twins apart.
+    doubtful: bool = False
 
 
 class Facts(msgspec.Struct, gc=False, rename="camel"):

@@ -20,6 +20,10 @@ _TOGGLE_WORDS = (
     "|open close|on off|enable disable|light dark|add remove|edit save done|in out"
     "|maximize minimize restore|ascending descending|select deselect|connect disconnect"
 )
+# These move through a card's contents, and so belong to none of them.
+_PAGER = re.compile(
+    r"\W*(next|prev|previous|back|continue|(load|show) more)( page| step)?\W*", re.I
+)
 _TOGGLES = [set(words.split()) for words in _TOGGLE_WORDS.split("|")]
 
 
@@ -38,6 +42,8 @@ class Fingerprint:
     # Another element differs from it by a number at most, and no record tells them apart.
     has_lookalike: bool = False
     has_like_sibling: bool = False
+    # A digest of the records that hold its lookalikes.
+    peers: int = 0
 
     @property
     def record_label(self) -> str:
@@ -46,8 +52,35 @@ class Fingerprint:
     def is_in(self, surroundings: Sequence[Cells]) -> bool:
         """Whether these records still begin with the labels that identified it."""
         return all(
-            any(cells[: len(label)] == label for cells in surroundings) for label in self.record
+            any(
+                cells[: len(label)] == label or self._has_grown_into(cells, label)
+                for cells in surroundings
+            )
+            for label in self.record
         )
+
+    def _has_grown_into(self, cells: Cells, label: Cells) -> bool:
+        """Whether a labelled record only gained text, such as a message in front."""
+        return any(
+            old[: len(label)] == label and _is_subsequence(old, cells) for old in self.surroundings
+        )
+
+    def reads_the_same(self, surroundings: Sequence[Cells]) -> bool:
+        """Whether its records' other cells also kept their words, numbers aside."""
+        now = [_wording(cells) for cells in surroundings]
+        labelled = (
+            c for c in self.surroundings if any(c[: len(one)] == one for one in self.record)
+        )
+        return (own := next(labelled, None)) is None or _wording(own) in now
+
+
+def _is_subsequence(few: Cells, many: Cells) -> bool:
+    rest = iter(many)
+    return all(cell in rest for cell in few)
+
+
+def _wording(cells: Cells) -> list[str]:
+    return _WORDS.findall(" ".join(cells))
 
 
 def leading_label(cells: Cells) -> Cells:
@@ -71,7 +104,9 @@ def take_fingerprints(
             name = node.text[:100]
         print_ = Fingerprint(node.backend_node_id, node.role, name, fact.signature)
         print_.surroundings = tuple(record.cells for record in around)
-        print_.record = _own_record(around[1:] if fact.labels_record else around)
+        own = around[1:] if fact.labels_record else around
+        if node.role != "tab" and not _PAGER.fullmatch(name):
+            print_.record = _own_record([record for record in own if not record.doubtful])
         prints.append(print_)
         lookalikes[node.role, _DIGITS.sub("0", name)].append(print_)
         # "Remove Ada" and "Remove Bo" are like siblings wherever they stand.
@@ -80,6 +115,9 @@ def take_fingerprints(
     for group in lookalikes.values():
         if len(group) > 1:
             _tell_apart(group)
+            peers = hash(tuple(print_.record for print_ in group))
+            for print_ in group:
+                print_.peers = peers
     sizes = Counter(key for family in families for key in family)
     for print_, family in zip(prints, families, strict=True):
         print_.has_like_sibling = any(sizes[key] > 1 for key in family)

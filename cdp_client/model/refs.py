@@ -53,13 +53,24 @@ class Entry:
         return f"{self.ref} ({mention(self.shown.role, self.shown.name)})"
 
 
-def mismatch(then: Fingerprint, now: Fingerprint) -> str | None:
-    """Why one node is no longer the element that it was, if so."""
+def _detail(print_: Fingerprint) -> int:
+    return sum(map(len, print_.record))
+
+
+def mismatch(then: Fingerprint, now: Fingerprint, recycling: bool = False) -> str | None:
+    """Why one node is no longer the element that it was, if so.
+
+    Where the page is `recycling` nodes, two records may share a label, so every word must hold.
+    """
     if not then.is_in(now.surroundings):
         labels = (" ".join(leading_label(cells)) for cells in now.surroundings)
         place = now.record_label or next(labels, "")
         here = f"in {shorten(place)!r}" if place else "outside it"
         return f"was in {shorten(then.record_label)!r}, now {here}"
+    has_new_twin = _detail(now) > _detail(then) and not now.is_in(then.surroundings)
+    if (recycling or has_new_twin) and not then.reads_the_same(now.surroundings):
+        was, here = (shorten(" ".join(p.surroundings[0])) for p in (then, now))
+        return f"was in {was!r}, now in {here!r}"
     if then.name == now.name:
         return None
     # A row or card is named by all its cells, and its label has just been checked.
@@ -83,7 +94,13 @@ class DocumentRefs:
     def assign(self, prints: Sequence[Fingerprint]) -> list[str]:
         """Refs for a whole document's elements: the old one wherever it still holds."""
         self._looks += 1
-        self.current = {print_.node: self._entry_for(print_) for print_ in prints}
+        recycled = {
+            (print_.role, print_.name)
+            for print_ in prints
+            if (known := self.current.get(print_.node))
+            and not known.shown.is_in(print_.surroundings)
+        }
+        self.current = {p.node: self._entry_for(p, (p.role, p.name) in recycled) for p in prints}
         self._forget_departed()
         return [self.current[print_.node].ref for print_ in prints]
 
@@ -105,14 +122,17 @@ class DocumentRefs:
         self._forget_departed()
         return ref
 
-    def _entry_for(self, print_: Fingerprint) -> Entry:
+    def _entry_for(self, print_: Fingerprint, recycling: bool = False) -> Entry:
         entry = self._latest.get(print_.node)
-        if entry is None or mismatch(entry.shown, print_):
+        if entry is None or mismatch(entry.shown, print_, recycling):
             entry = Entry(self.counter.next(), print_, self._looks, self._looks)
             self.entries[entry.ref] = self._latest[print_.node] = entry
         else:
             # A label that was once needed stays, or its twin's leaving would loosen the check.
-            if sum(map(len, entry.shown.record)) > sum(map(len, print_.record)):
+            if _detail(entry.shown) > _detail(print_) and all(
+                any(cells[: len(label)] == label for cells in print_.surroundings)
+                for label in entry.shown.record
+            ):
                 print_.record = entry.shown.record
             # What had a twin can never be healed with certainty: the twin may be what is left.
             if entry.shown.unique is False and print_.record == entry.shown.record:
@@ -131,9 +151,11 @@ class DocumentRefs:
     def confirm(self, entry: Entry) -> Fingerprint | None:
         """After a new look: the entry's node as it is now, or None if it was not seen."""
         now = self.current.get(entry.shown.node)
-        if now is not None and now is not entry and (reason := mismatch(entry.shown, now.shown)):
+        if now is None:
+            return None
+        if now is not entry and (reason := mismatch(entry.shown, now.shown, recycling=True)):
             raise StaleRefError(f"{entry} {reason}.")
-        return now.shown if now else None
+        return now.shown
 
     def heal(self, entry: Entry) -> Fingerprint:
         """After a new look: the one new element that replaced the entry's removed node."""
@@ -147,7 +169,11 @@ class DocumentRefs:
         if then.unique and len(matches) == 1:
             [match] = matches
             is_new = match.first_seen > entry.last_seen
-            if is_new and bool(then.record) == bool(match.shown.record):
+            # In a list that now holds other records, the same label proves little.
+            is_same = then.peers == match.shown.peers or then.reads_the_same(
+                match.shown.surroundings
+            )
+            if is_new and is_same and bool(then.record) == bool(match.shown.record):
                 return match.shown
         more = ", and which element replaced it is not certain" if matches else ""
         raise StaleRefError(f"{entry} was removed from the page{more}.")

@@ -28,7 +28,15 @@ _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _REGEX = r"/(?:[^/\\]|\\.)+/[ims]*"
 _SEPARATOR = re.compile(rf"(?<!\w)(?:{_QUOTED})|(?<==){_REGEX}(?=$|[\s\]])|(\s>>\s)", re.DOTALL)
 _ATTRIBUTE = re.compile(rf"\s*\[\s*([\w-]+)\s*(?:=\s*((?:{_QUOTED})[is]?|{_REGEX}|[^\]]*?))?\s*\]")
-_AS_IN_SNAPSHOT = re.compile(r'([a-z-]+) ("(?:[^"\\]|\\.)*")(.*)', re.DOTALL)
+_AS_IN_SNAPSHOT = re.compile(rf"(?:- )?([a-z-]+) +({_QUOTED})(.*?):?", re.DOTALL)
+_ENDS_WITH_REF = re.compile(
+    rf"(?:(?:- )?[a-z-]+ (?:{_QUOTED}|[^\"'])*?)?\[ref=(e\d+)\]:?", re.DOTALL
+)
+# A snapshot's marks that say nothing of which element is meant.
+_PASSING_MARK = re.compile(
+    r" \[(?:focused|required|invalid|readonly|busy|modal|multiline|multiselectable|clickable"
+    r"|editable|scrollable|draggable|focusable|(?:haspopup|type|min|max|live)=[^\]]*)\]"
+)
 _LOOKS_LIKE_A_REF = re.compile(r"@.*|ref=.*|e\d+|\d+", re.DOTALL)
 _SOURCES: dict[str, TextSource] = {
     "text": "text",
@@ -65,8 +73,12 @@ def _step(text: str) -> Step:
         raise ValueError("a step is empty")
     if _LOOKS_LIKE_A_REF.fullmatch(text):
         return ByRef(parse_ref(text))
+    if line := _ENDS_WITH_REF.fullmatch(text):
+        return ByRef(parse_ref(line[1]))
     if shown := _AS_IN_SNAPSHOT.fullmatch(text):
-        return _role(f"{shown[1]}[name={shown[2]}]{shown[3]}")
+        return _role(f"{shown[1]}[name={shown[2]}]{_PASSING_MARK.sub('', shown[3])}")
+    if re.fullmatch(_QUOTED, text, re.DOTALL):
+        return ByText("text", _words(text))
     if text.startswith(("//", "(//", "..")):
         return ByQuery("xpath", text)
     named = re.fullmatch(r"([a-z-]+)\s*=\s*(.*)", text, re.DOTALL)
@@ -82,6 +94,8 @@ def _step(text: str) -> Step:
             return _role(value)
         case "css" | "xpath":
             return ByQuery("css" if kind == "css" else "xpath", value)
+        case "id":
+            return ByQuery("css", f"[id={json.dumps(_words(value).source, ensure_ascii=False)}]")
         case "nth" if re.fullmatch(r"-?\d+", value):
             return Nth(int(value))
         case "has-text" | "has-not-text":

@@ -10,7 +10,9 @@ const CONTROL_ROLES =
   "tab menuitem menuitemcheckbox menuitemradio treeitem";
 const withRoles = (roles) => roles.replace(/\S+/g, "[role~=$&]").replaceAll(" ", ",");
 const EDITABLE = "[contenteditable]:not([contenteditable=false])";
-const CONTROL = `a[href],area[href],button,input,select,textarea,summary,option,${EDITABLE},${withRoles(CONTROL_ROLES)}`;
+const CONTROL =
+  `a[href],area[href],button,input,select,textarea,summary,option,${EDITABLE},` +
+  withRoles(CONTROL_ROLES);
 
 const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
 const isText = (node) => node.nodeType === Node.TEXT_NODE;
@@ -61,7 +63,7 @@ function* descendants(root, skip = () => false) {
     if (isElement(node) && (UNRENDERED.test(node.localName) || skip(node))) continue;
     yield node;
     const children = childrenOf(node);
-    for (let index = children.length; index--; ) stack.push(children[index]);
+    for (let index = children.length; index--;) stack.push(children[index]);
   }
 }
 
@@ -97,7 +99,8 @@ function textOf(root, limit = Infinity, skip = isSwitchedOff) {
   for (const node of descendants(root, skip)) {
     if (isText(node)) text += node.data;
     else if (node.localName === "br") text += " ";
-    else if (isElement(node)) text += node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? "";
+    else if (isElement(node))
+      text += node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? "";
     if (text.length > limit && (text = text.replace(/\s+/g, " ")).length > limit) break;
   }
   return squash(text);

@@ -2,26 +2,83 @@
 
 // The elements that may have a role without saying so. The browser has the last word.
 const TAGS_FOR_ROLE = {
-  button: "button,input,summary,select", checkbox: "input", radio: "input", switch: "input",
-  textbox: "input,textarea", searchbox: "input", spinbutton: "input", slider: "input",
-  combobox: "select,input", listbox: "select,datalist", option: "option", link: "a,area,[role^=doc-]",
-  heading: "h1,h2,h3,h4,h5,h6", img: "img,svg,input", row: "tr", cell: "td,th", gridcell: "td,th",
-  columnheader: "th,td", rowheader: "th,td", table: "table", list: "ul,ol,menu,dl", listitem: "li",
-  navigation: "nav", main: "main", banner: "header", contentinfo: "footer", complementary: "aside",
-  form: "form", region: "section", article: "article", dialog: "dialog", paragraph: "p",
-  status: "output", tab: "x", tablist: "x", tabpanel: "x", alert: "x", alertdialog: "x", menu: "x",
-  menuitem: "x", tree: "x", treeitem: "li", grid: "x", toolbar: "x", tooltip: "[popover]",
+  button: "button,input,summary,select",
+  checkbox: "input",
+  radio: "input",
+  switch: "input",
+  textbox: "input,textarea",
+  searchbox: "input",
+  spinbutton: "input",
+  slider: "input",
+  combobox: "select,input",
+  listbox: "select,datalist",
+  option: "option",
+  link: "a,area,[role^=doc-]",
+  heading: "h1,h2,h3,h4,h5,h6",
+  img: "img,svg,input",
+  row: "tr",
+  cell: "td,th",
+  gridcell: "td,th",
+  columnheader: "th,td",
+  rowheader: "th,td",
+  table: "table",
+  list: "ul,ol,menu,dl",
+  listitem: "li",
+  navigation: "nav",
+  main: "main",
+  banner: "header",
+  contentinfo: "footer",
+  complementary: "aside",
+  form: "form",
+  region: "section",
+  article: "article",
+  dialog: "dialog",
+  paragraph: "p",
+  status: "output",
+  tab: "x",
+  tablist: "x",
+  tabpanel: "x",
+  alert: "x",
+  alertdialog: "x",
+  menu: "x",
+  menuitem: "x",
+  tree: "x",
+  treeitem: "li",
+  grid: "x",
+  toolbar: "x",
+  tooltip: "[popover]",
 };
-const NAMED_FROM_ELSEWHERE = "[aria-labelledby],[aria-owns],[aria-label],[title],[alt],svg,slot,input,select,textarea,q";
+const NAMED_FROM_ELSEWHERE =
+  "[aria-labelledby],[aria-owns],[aria-label],[title],[alt],[aria-valuenow],[aria-valuetext]," +
+  "svg,slot,input,select,textarea,q,progress,meter,style,script,math,ruby,img,br,li";
+
+// Python's patterns, as far as their spelling differs from JavaScript's.
+function compilePattern(source, flags) {
+  const inClass = { "\\w": "\\p{L}\\p{N}_", "\\-": "\\-" };
+  const outside = { "\\A": "^", "\\Z": "$", "\\w": "[\\p{L}\\p{N}_]", "\\W": "[^\\p{L}\\p{N}_]" };
+  const escape = (table) => (token) =>
+    table[token] ?? (/^\\[^\w^$\\.*+?()[\]{}|/]$/.test(token) ? token[1] : token);
+  const plain = source.replace(/^\(\?[aimsu]+\)/, "").replaceAll("(?P<", "(?<");
+  const unicode = plain.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, (token) =>
+    token[0] === "[" ? token.replace(/\\./gs, escape(inClass)) : escape(outside)(token),
+  );
+  try {
+    return new RegExp(unicode, `${flags}u`);
+  } catch {
+    return new RegExp(plain, flags); // More lenient, as about a lone brace.
+  }
+}
 
 function wordTest({ source, flags, exact }) {
   if (flags !== null) {
-    const pattern = new RegExp(source, flags);
+    const pattern = compilePattern(source, flags);
     return (text) => pattern.test(squash(text));
   }
   const tidy = (text) => squash(text.replace(/[\u200b\u00ad]/g, ""));
   const wanted = tidy(source);
-  return exact ? (text) => tidy(text) === wanted : (text) => tidy(text).toLowerCase().includes(wanted.toLowerCase());
+  return exact
+    ? (text) => tidy(text) === wanted
+    : (text) => tidy(text).toLowerCase().includes(wanted.toLowerCase());
 }
 
 // Remembers each element's text, as every ancestor asks for it again.
@@ -30,10 +87,17 @@ function textReader() {
   const isButton = (node) => node.matches("input:is([type=button],[type=submit],[type=reset])");
   return (root) => {
     if (!known.has(root)) {
-      const elements = [root, ...descendants(root, (element) => known.has(element))].filter(isElement);
+      const elements = [root, ...descendants(root, (element) => known.has(element))].filter(
+        isElement,
+      );
       for (const element of elements.reverse()) {
-        const parts = childrenOf(element).map((child) => (isText(child) ? child.data : (known.get(child) ?? "")));
-        known.set(element, isButton(element) ? element.value : element.localName === "br" ? " " : parts.join(""));
+        const parts = childrenOf(element).map((child) =>
+          isText(child) ? child.data : (known.get(child) ?? ""),
+        );
+        known.set(
+          element,
+          isButton(element) ? element.value : element.localName === "br" ? " " : parts.join(""),
+        );
       }
     }
     return known.get(root);
@@ -45,89 +109,91 @@ function mayBeCalled(element, name) {
   const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, "").toUpperCase();
   if (letters(element.textContent).includes(letters(name))) return true;
   if (!element.matches("a,button") || labelsOf(element).length) return true;
-  const hasGenerated = (inner) => ["::before", "::after"].some((side) => getComputedStyle(inner, side).content !== "none");
+  const hasGenerated = (inner) =>
+    ["::before", "::after"].some((side) => getComputedStyle(inner, side).content !== "none");
   return [element, ...element.querySelectorAll("*")].some(
     (inner) =>
-      inner.matches(`${NAMED_FROM_ELSEWHERE},[aria-hidden]`) || inner.localName.includes("-") || shadowOf(inner) ||
-      (inner !== element && !isShown(inner)) || hasGenerated(inner),
+      inner.matches(`${NAMED_FROM_ELSEWHERE},[aria-hidden]`) ||
+      inner.localName.includes("-") ||
+      shadowOf(inner) ||
+      (inner !== element && !isShown(inner)) ||
+      hasGenerated(inner),
   );
 }
 
-// Splits where `separators` occur outside brackets and quotes, keeping them.
-function splitCss(selector, separators) {
-  const parts = [""];
-  let depth = 0;
-  for (const [token] of selector.matchAll(/\\[0-9a-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\s*[>+~,]\s*|\s+|./gis)) {
-    depth += /^[([]$/.test(token) - /^[)\]]$/.test(token);
-    const symbol = token.trim() || " ";
-    if (!depth && symbol.length === 1 && separators.includes(symbol)) parts.push(symbol, "");
-    else parts[parts.length - 1] += token;
-  }
-  return parts;
-}
-
-// CSS whose descendant and child combinators cross shadow boundaries.
-function cssTest(selector, scope) {
-  const alternatives = splitCss(selector.trim(), ",").filter((part) => part !== ",").map((one) => splitCss(one, " >"));
-  for (const parts of alternatives) {
-    if (!parts[0] && parts.length > 1) parts[0] = ":scope";
-    document.createDocumentFragment().querySelector(parts.join(" "));
-  }
-  const up = (node) => (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
-  const fits = (element, parts, at) => {
-    if (parts[at] === ":scope") return element === (scope === document ? document.documentElement : scope);
-    if (element === scope || !element.matches(parts[at])) return false;
-    if (at === 0) return true;
-    for (let outer = up(element); outer; outer = up(outer)) {
-      if (fits(outer, parts, at - 2)) return true;
-      if (parts[at - 1] === ">" || outer === scope) break;
-    }
-    return false;
+// Text is found on the smallest element that holds it all, and a slot is not one.
+function textTest(words, orOwnWords = false) {
+  const [read, test] = [textReader(), wordTest(words)];
+  const isSlot = (node) => node instanceof HTMLSlotElement;
+  // "Total" is the own words of <p>Total <b>12</b></p>.
+  const ownsWords = (element) => {
+    const own = childrenOf(element).flatMap((child) => (isSlot(child) ? childrenOf(child) : child));
+    const runs = own.map((child) => (isText(child) ? child.data : isElement(child) ? "\0" : ""));
+    return runs
+      .join("")
+      .split("\0")
+      .some((run) => run.trim() && test(run));
   };
-  return (element) => alternatives.some((parts) => fits(element, parts, parts.length - 1));
+
+  const has = (node) => isElement(node) && !UNRENDERED.test(node.localName) && test(read(node));
+  const holds = (child) => has(child) && (!isSlot(child) || childrenOf(child).some(holds));
+  return (element) =>
+    !isSlot(element) &&
+    !UNRENDERED.test(element.localName) &&
+    ((has(element) && !childrenOf(element).some(holds)) || (orOwnWords && ownsWords(element)));
 }
 
 function elementTest({ kind, query, words, role, name }, scope) {
   if (kind === "css") return cssTest(query, scope);
+  if (role === "generic" && name)
+    return (element) =>
+      clickables.has(element) || element.matches("[aria-label],[aria-labelledby],[title]");
   if (kind === "role") {
     const tags = Object.hasOwn(TAGS_FOR_ROLE, role) ? TAGS_FOR_ROLE[role] : "*";
-    const selector = `${tags},[role~="${CSS.escape(role)}" i]${role === "img" ? ",[role=image],[role^=graphics]" : ""}`;
-    return (element) => (element.matches(selector) || element.localName.includes("-")) && (!name || mayBeCalled(element, name));
+    const synonyms = role === "img" ? ",[role=image],[role^=graphics]" : "";
+    const selector = `${tags},[role~="${CSS.escape(role)}" i]${synonyms}`;
+    return (element) =>
+      (element.matches(selector) || element.localName.includes("-")) &&
+      (!name || mayBeCalled(element, name));
   }
   const test = wordTest(words);
   if (kind === "label") {
     return (element) => {
       const byId = referencedBy(element, "aria-labelledby").map(ownLabelText);
       const aria = element.getAttribute("aria-label");
-      return (byId.length ? [...byId, byId.join(" ")] : [...(aria ? [aria] : []), ...labelsOf(element).map(ownLabelText)]).some(test);
+      return (
+        byId.length
+          ? [...byId, byId.join(" ")]
+          : [...(aria ? [aria] : []), ...labelsOf(element).map(ownLabelText)]
+      ).some(test);
     };
   }
-  if (kind === "text") {
-    const read = textReader();
-    const has = (element) => isElement(element) && !UNRENDERED.test(element.localName) && test(read(element));
-    // Text is found on the smallest element that holds it all, and a slot is not one.
-    const holds = (child) => has(child) && (!(child instanceof HTMLSlotElement) || childrenOf(child).some(holds));
-    return (element) => !(element instanceof HTMLSlotElement) && !element.closest("head") && has(element) && !childrenOf(element).some(holds);
-  }
+  if (kind === "text") return textTest(words);
   const attribute = kind === "testid" ? "data-testid" : kind;
   return (element) => element.hasAttribute(attribute) && test(element.getAttribute(attribute));
 }
 
 function* elementsIn(scope) {
-  const stack = childrenOf(scope).reverse();
+  const stack = [scope];
   while (stack.length) {
     const node = stack.pop();
-    if (!isElement(node)) continue;
-    yield node;
-    const children = childrenOf(node);
-    for (let index = children.length; index--; ) stack.push(children[index]);
+    if (isElement(node)) yield node;
+    else if (node !== scope) continue;
+    // A host's children that no slot shows are still there to be waited for.
+    const unslotted = shadowOf(node)
+      ? [...node.children].filter((child) => parentOf(child) === node)
+      : [];
+    const children = [...childrenOf(node), ...unslotted];
+    for (let index = children.length; index--;) stack.push(children[index]);
   }
 }
 
 function xpathMatches(query, scope) {
   const path = scope !== document && query.startsWith("/") ? `.${query}` : query;
   const found = document.evaluate(path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-  return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)).filter(isElement);
+  return Array.from({ length: found.snapshotLength }, (_, index) =>
+    found.snapshotItem(index),
+  ).filter(isElement);
 }
 
 // Matches and the owners of frames to search next, in the order shown.
@@ -139,9 +205,10 @@ api.find = (scopes, step, ownerIds) => {
       const listed = step.kind === "xpath" ? new Set(xpathMatches(step.query, scope)) : null;
       const test = listed ? (element) => listed.has(element) : elementTest(step, scope);
       const includesSelf = step.kind === "text" || step.query === ":scope";
-      for (const node of [...(scope === document ? [] : [scope]), ...elementsIn(scope)]) {
+      for (const node of elementsIn(scope)) {
         const matches = (node !== scope || includesSelf) && test(node);
-        const isClosedOff = () => step.kind === "role" && closest(node, "[aria-hidden=true],[inert]");
+        const isClosedOff = () =>
+          step.kind === "role" && closest(node, "[aria-hidden=true],[inert]");
         const frame = owners.has(node) && isShown(node) && !isClosedOff();
         if (matches || frame) found.set(node, { node, matches, frame });
       }
@@ -159,11 +226,25 @@ api.find = (scopes, step, ownerIds) => {
 };
 
 function roleExtras(element, role) {
-  const isSkipped = element.checkVisibility({ visibilityProperty: true }) && !element.checkVisibility({ contentVisibilityAuto: true });
+  const box = (element.localName === "option" && element.closest("select")) || element;
+  const isSkipped =
+    box.checkVisibility({ visibilityProperty: true }) &&
+    !box.checkVisibility({ contentVisibilityAuto: true });
+  const isClickable = clickables.has(element) && isShown(element);
+  // The browser may have no node for these, and a snapshot makes its own.
+  const isOutlined =
+    isSkipped || isClickable || (element.localName === "canvas" && isShown(element));
+  const isExposed = () => !closest(element, "[aria-hidden=true]") && !isInert(element);
+  let content;
+  if (role === "row")
+    content = childrenOf(element)
+      .filter(isElement)
+      .map((cell) => textOf(cell, 500))
+      .join(" ");
+  else if (role === "generic" && isClickable) content = api.innerText(element);
   return {
-    // The browser has no node for it while it is off screen.
-    standIn: isSkipped && !closest(element, "[aria-hidden=true]") && !isInert(element) ? axNodeOf(element) : undefined,
-    content: role === "row" ? childrenOf(element).filter(isElement).map((cell) => textOf(cell, 500)).join(" ") : undefined,
+    standIn: isOutlined && isExposed() ? axNodeOf(element) : undefined,
+    content,
     disabled: isDisabled(element),
   };
 }

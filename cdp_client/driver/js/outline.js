@@ -1,26 +1,82 @@
 // Accessibility nodes made from the DOM, for what the browser leaves out of its own tree.
 
 const ROLE_OF_TAG = {
-  article: "article", aside: "complementary", blockquote: "blockquote", button: "button",
-  canvas: "canvas", code: "code", dd: "definition", del: "deletion", dialog: "dialog", dt: "term",
-  fieldset: "group", figure: "figure", form: "form", hr: "separator", iframe: "iframe", img: "img",
-  li: "listitem", main: "main", nav: "navigation", ol: "list", option: "option", p: "paragraph",
-  progress: "progressbar", s: "deletion", section: "region", summary: "button", table: "table",
-  td: "cell", textarea: "textbox", th: "columnheader", tr: "row", ul: "list",
+  article: "article",
+  aside: "complementary",
+  blockquote: "blockquote",
+  button: "button",
+  canvas: "canvas",
+  code: "code",
+  dd: "definition",
+  del: "deletion",
+  details: "group",
+  dl: "list",
+  meter: "meter",
+  output: "status",
+  search: "search",
+  dialog: "dialog",
+  dt: "term",
+  fieldset: "group",
+  figure: "figure",
+  form: "form",
+  hr: "separator",
+  iframe: "iframe",
+  img: "img",
+  li: "listitem",
+  main: "main",
+  nav: "navigation",
+  ol: "list",
+  option: "option",
+  p: "paragraph",
+  progress: "progressbar",
+  s: "deletion",
+  section: "region",
+  summary: "button",
+  table: "table",
+  td: "cell",
+  textarea: "textbox",
+  th: "columnheader",
+  tr: "row",
+  ul: "list",
 };
 const ROLE_OF_INPUT = {
-  button: "button", checkbox: "checkbox", file: "button", image: "button", number: "spinbutton",
-  radio: "radio", range: "slider", reset: "button", search: "searchbox", submit: "button",
+  button: "button",
+  checkbox: "checkbox",
+  file: "button",
+  image: "button",
+  number: "spinbutton",
+  radio: "radio",
+  range: "slider",
+  reset: "button",
+  search: "searchbox",
+  submit: "button",
 };
+
+const ARIA_ROLE = new RegExp(
+  `^((doc|graphics)-[a-z]+|${`${CONTROL_ROLES} alert alertdialog application article banner cell
+  blockquote caption code columnheader complementary contentinfo definition deletion dialog feed
+  figure form grid gridcell group heading image img list listitem log main math menu menubar meter
+  navigation none note paragraph presentation progressbar radiogroup region row rowgroup rowheader
+  scrollbar search separator status table tablist tabpanel term timer toolbar tooltip tree
+  treegrid`.replace(/\s+/g, "|")})$`,
+);
 
 function roughRole(element) {
   const tag = element.localName;
-  const [explicit] = squash(element.getAttribute("role")).split(" ");
-  if (/^[a-z-]+$/.test(explicit)) return explicit;
+  const explicit = squash(element.getAttribute("role"))
+    .toLowerCase()
+    .split(" ")
+    .find((word) => ARIA_ROLE.test(word));
+  if (explicit && !(/none|presentation/.test(explicit) && element.matches(CONTROL)))
+    return explicit;
   if (tag === "input") return ROLE_OF_INPUT[element.type] ?? "textbox";
   if (tag === "select") return element.multiple || element.size > 1 ? "listbox" : "combobox";
   if (tag === "a") return element.hasAttribute("href") ? "link" : "generic";
-  return /^h[1-6]$/.test(tag) ? "heading" : Object.hasOwn(ROLE_OF_TAG, tag) ? ROLE_OF_TAG[tag] : "generic";
+  return /^h[1-6]$/.test(tag)
+    ? "heading"
+    : Object.hasOwn(ROLE_OF_TAG, tag)
+      ? ROLE_OF_TAG[tag]
+      : "generic";
 }
 
 let outlined = 0;
@@ -34,20 +90,30 @@ function axNodeOf(element) {
   const isInput = element.localName === "input";
   if (isInput && /checkbox|radio/.test(element.type)) properties.checked = element.checked;
   if (element.localName === "option") properties.selected = element.selected;
+  if (element.matches("details > summary")) properties.expanded = element.parentElement.open;
   if (role === "heading") properties.level = +(element.ariaLevel ?? element.localName[1]) || 2;
   if (element.matches(CONTROL) && isDisabled(element)) properties.disabled = true;
   let value = null;
   if (element.matches("input[type=password]")) value = element.value && "•";
   else if (element.localName === "select") value = element.selectedOptions[0]?.label;
-  else if (element.matches("input,textarea") && /box$|slider|spin/.test(role) && role !== "checkbox") value = element.value;
-  const isNamed = element.matches(`${CONTROL},${CONTAINER},img,iframe,[aria-label]`) || /heading|cell|header/.test(role);
+  else if (
+    element.matches("input,textarea") &&
+    /box$|slider|spin/.test(role) &&
+    role !== "checkbox"
+  )
+    value = element.value;
+  const isNamed =
+    element.matches(`${CONTROL},${CONTAINER},img,iframe,[aria-label]`) ||
+    /heading|cell|header/.test(role);
   return {
     nodeId: `dom${++outlined}`,
     backendDOMNodeId: element,
     role: { value: role },
     name: { value: isNamed ? roughName(element) : "" },
     value: { value },
-    properties: Object.entries(properties).flatMap(([name, value]) => (value === null ? [] : [{ name, value: { value } }])),
+    properties: Object.entries(properties).flatMap(([name, value]) =>
+      value === null ? [] : [{ name, value: { value } }],
+    ),
     childIds: [],
   };
 }
@@ -56,7 +122,8 @@ function outlineOf(root) {
   const nodes = [axNodeOf(root)];
   const made = new Map([[root, nodes[0]]]);
   const skip = (element) =>
-    element.getAttribute("aria-hidden") === "true" || !(element.localName === "option" || isRendered(element));
+    element.getAttribute("aria-hidden") === "true" ||
+    !(element.matches("select :is(option,optgroup)") || isRendered(element));
   for (const node of descendants(root, skip)) {
     const parent = parentOf(node);
     let ax = made.get(parent);
@@ -67,7 +134,12 @@ function outlineOf(root) {
       const text = style.whiteSpace.startsWith("pre") ? node.data : node.data.replace(/\s+/g, " ");
       ax = { nodeId: `dom${++outlined}`, role: { value: "StaticText" }, name: { value: text } };
     } else if (!isElement(node)) continue;
-    else if (style.display !== "inline" || node.localName === "br" || roughRole(node) !== "generic" || clickables.has(node)) {
+    else if (
+      style.display !== "inline" ||
+      node.localName === "br" ||
+      roughRole(node) !== "generic" ||
+      clickables.has(node)
+    ) {
       ax = { ...axNodeOf(node), ignored: style.visibility !== "visible" };
     }
     if (ax !== made.get(parent)) {
@@ -105,7 +177,12 @@ api.place = (ids) => {
   const elements = ids.map(nodeWithId).filter((element) => element?.isConnected);
   const sections = new Set(elements.filter(isLazy));
   return elements
-    .filter((element) => !lineage(element).slice(1).some((up) => sections.has(up)))
+    .filter(
+      (element) =>
+        !lineage(element)
+          .slice(1)
+          .some((up) => sections.has(up)),
+    )
     .sort(inDocumentOrder)
     .map((element) => {
       const whole = sections.has(element) || !!closest(element, "[aria-hidden=true]");

@@ -1,0 +1,74 @@
+// CSS whose combinators cross shadow boundaries, with Playwright's text and visibility tests.
+
+const EXTRA_PSEUDO_CLASS =
+  /^:(?:visible|(has-text|text-is|text)\(\s*(?:"(.*)"|'(.*)'|(.*?))\s*\))$/s;
+
+// Splits where `separators` occur outside brackets and quotes, keeping them.
+function splitCss(selector, separators) {
+  const parts = [""];
+  let depth = 0;
+  for (const [token] of selector.matchAll(
+    /\\[0-9a-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\s*[>+~,]\s*|\s+|./gis,
+  )) {
+    depth += /^[([]$/.test(token) - /^[)\]]$/.test(token);
+    const symbol = token.trim() || " ";
+    if (!depth && symbol.length === 1 && separators.includes(symbol)) parts.push(symbol, "");
+    else parts[parts.length - 1] += token;
+  }
+  return parts;
+}
+
+// A test for one compound selector, such as `li.done:has-text("Tea")`.
+function compoundTest(compound) {
+  const [head, ...rest] = splitCss(compound, ":").filter((_, index) => index % 2 === 0);
+  const tests = [];
+  let plain = head;
+  for (const pseudo of rest) {
+    const [isExtra, kind, ...quoted] = `:${pseudo}`.match(EXTRA_PSEUDO_CLASS) ?? [];
+    if (!isExtra) plain += `:${pseudo}`;
+    else if (!kind) tests.push(isVisible);
+    else {
+      const source = quoted.find((text) => text !== undefined).replace(/\\(.)/g, "$1");
+      const words = { source, flags: null, exact: kind === "text-is" };
+      const [read, test] = [textReader(), wordTest(words)];
+      tests.push(
+        kind === "has-text" ? (element) => test(read(element)) : textTest(words, words.exact),
+      );
+    }
+  }
+  if (tests.length) plain ||= "*";
+  document.createDocumentFragment().querySelector(plain); // Throws if it is not valid.
+  return (element) => element.matches(plain) && tests.every((test) => test(element));
+}
+
+function cssTest(selector, scope) {
+  const anchor = scope === document ? document.documentElement : scope;
+  const up = (node) =>
+    node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
+  const before = (node) => node.previousElementSibling;
+  const compile = (text) => {
+    const parts = splitCss(text.trim(), " >+~");
+    if (!parts[0] && parts.length > 1) parts[0] = ":scope";
+    return parts.map((part, index) => {
+      if (index % 2) return part;
+      if (part === ":scope") return (element) => element === anchor;
+      const test = compoundTest(part);
+      return (element) => element !== scope && test(element);
+    });
+  };
+  const fits = (element, parts, at) => {
+    if (!parts[at](element)) return false;
+    if (at === 0) return true;
+    const combinator = parts[at - 1];
+    const step = "+~".includes(combinator) ? before : up;
+    for (let other = step(element); other; other = step(other)) {
+      if (fits(other, parts, at - 2)) return true;
+      if (">+".includes(combinator) || other === scope) break;
+    }
+    return false;
+  };
+  const alternatives = splitCss(selector.trim(), ",")
+    .filter((_, index) => index % 2 === 0)
+    .map(compile);
+  return (element) => alternatives.some((parts) => fits(element, parts, parts.length - 1));
+}

@@ -1,0 +1,192 @@
+// The rows, list items and cards around an element, which tell it from its twins.
+
+const MARKED_RECORD = `li,tr,article,${withRoles("row listitem article")}`;
+const CARD_CLASS = /(^|[-_\s])(card|tile)(-root)?(\s|$)/i;
+const ROW_CLASS =
+  /\w(?<!flex|form|field|nav|menu|button|btn|grid|ant|el|[-_])[-_]+(row|item)(\s|$)/i;
+const NEVER_A_RECORD = /^(html|body|main|td|th|tbody|thead|tfoot|ul|ol|dl|slot|svg|select)$/;
+const BUTTON = "button,[role~=button]";
+// Text that changes by itself, or says what can be done rather than what it is done to.
+const NOT_A_LABEL =
+  `${BUTTON},select,textarea,${EDITABLE},[aria-live],` + withRoles("alert status timer");
+const ACTION_WORD = /^(edit|delete|remove|view|open|select|details|more)$/i;
+// Text that says how a record is doing, not which one it is: a status, caption, age or tally.
+const INCIDENTAL = new RegExp(
+  [
+    "^((in)?active|paused|pending|draft|new|open|closed|done|(un)?(saved|read|paid)|failed)$",
+    "^(online|offline|enabled|disabled|running|stopped|(saving|loading)\\W*|required)$",
+    "^[\\p{L} ]+:$",
+    "^(\\d+|an?) ?\\p{L}+ ago$|^just now$",
+    "^(count|counter|clicked|clicks|total|score|quantity|qty|page|step|showing)( is)?\\W+\\d",
+    "^[\\d\\s–-]+(of \\d+|(times|items?|results?|likes?|votes?|points?|clicks?|selected)\\b)",
+  ].join("|"),
+  "iu",
+);
+// An avatar's initials, an icon's ligature, a badge or a validation message.
+const DECORATION =
+  "[aria-hidden=true],[class*=avatar i],[class*=badge i],[class*=error i],[class*=invalid i]";
+const MOST_CELLS = 6;
+const MOST_RECORDS = 4;
+const LONGEST_RUN = 8;
+
+// One of a run stays a record after its siblings have gone. True where the likeness was close.
+const inferredRecords = new WeakMap();
+const fieldLabels = new WeakMap();
+
+const isMarkedRecord = (element) =>
+  element.matches(MARKED_RECORD) || CARD_CLASS.test(element.getAttribute("class") ?? "");
+
+function shapeOf(element) {
+  const tags = [];
+  const inside = shadowOf(element) ?? element;
+  for (
+    let child = inside.firstElementChild;
+    child && tags.length < 4;
+    child = child.nextElementSibling
+  ) {
+    tags.push(child.localName);
+  }
+  return tags;
+}
+
+function areAlike(one, other) {
+  if (other?.localName !== one.localName) return false;
+  const [mine, theirs] = [shapeOf(one), shapeOf(other)];
+  if (!mine.length || !theirs.length) return false;
+  const sameClass = firstClass(one) && firstClass(one) === firstClass(other);
+  return sameClass
+    ? mine[0] === theirs[0] || mine.at(-1) === theirs.at(-1)
+    : `${mine}` === `${theirs}`;
+}
+
+function isInferredRecord(element) {
+  if (inferredRecords.get(element)) return true;
+  if (NEVER_A_RECORD.test(element.localName)) return false;
+  const [before, after] = [element.previousElementSibling, element.nextElementSibling];
+  // Two away as well, for runs with separators.
+  const near = [before, after, before?.previousElementSibling, after?.nextElementSibling];
+  const alike = near.filter((sibling) => areAlike(element, sibling));
+  const isNamedRow = ROW_CLASS.test(element.getAttribute("class") ?? "");
+  if (alike.length || isNamedRow) {
+    const isTwin = (other) => `${shapeOf(other)}` === `${shapeOf(element)}`;
+    inferredRecords.set(element, isNamedRow || alike.length > 1 || alike.some(isTwin));
+  }
+  return inferredRecords.has(element);
+}
+
+// In a flat grid or a definition list, a record is the siblings up to a button that repeats.
+function runEndingAt(element) {
+  const buttonText = (one) =>
+    one.matches(BUTTON) || one.firstElementChild?.matches(BUTTON) ? one.textContent.trim() : null;
+  const text = buttonText(element);
+  if (text === null) return [];
+  const walk = (direction) => {
+    const passed = [];
+    for (let at = element[direction]; at && passed.length < LONGEST_RUN; at = at[direction]) {
+      if (at.localName === element.localName && buttonText(at) === text) return [passed, true];
+      passed.push(at);
+    }
+    return [passed, false];
+  };
+  const [before, repeatsBefore] = walk("previousElementSibling");
+  if (repeatsBefore) return before.reverse();
+  const [after, repeatsAfter] = walk("nextElementSibling");
+  return repeatsAfter ? before.slice(0, after.length).reverse() : [];
+}
+
+// A row's field labels it by the value that the page gave it, whatever is typed there since.
+function labelInField(field) {
+  if (field.type !== "text" || isSecret(field)) return "";
+  const gist = () => field.value.replace(/\P{L}/gu, "").toLowerCase();
+  let known = fieldLabels.get(field);
+  if (!known) {
+    fieldLabels.set(field, (known = {}));
+    field.addEventListener("input", () => (known.gist = gist()), { passive: true });
+  }
+  if (known.gist !== gist()) Object.assign(known, { gist: gist(), label: gist() && field.value });
+  return known.label;
+}
+
+// The first pieces of text in some elements, each with the node that it starts at.
+function piecesOf(parts, readsFields) {
+  const pieces = [];
+  const fallbacks = [];
+  let holder = null; // The element whose text the open piece is.
+  let budget = 400;
+  const skip = (element) => {
+    const skipped = element.matches(NOT_A_LABEL) || isSwitchedOff(element);
+    if (skipped || !/^(inline|contents)$/.test(getComputedStyle(element).display)) holder = null;
+    if (element.localName === "br") holder = null;
+    if (!fallbacks.length && element.matches(BUTTON)) fallbacks.push(element);
+    return skipped;
+  };
+  let picture = "";
+  for (const part of parts) {
+    for (const node of descendants(part, skip)) {
+      if (budget-- <= 0 || pieces.length > MOST_CELLS) break;
+      if (node.localName === "img") picture ||= squash(node.alt);
+      const value = readsFields && node.localName === "input" && labelInField(node);
+      if (value) pieces.push({ text: value, node });
+      if (!isText(node)) continue;
+      const parent = parentOf(node);
+      if (ACTION_WORD.test(node.data.trim()) && closest(parent, "a")) continue;
+      if (holder && isWithin(parent, holder)) pieces.at(-1).text += node.data;
+      else if (/[\p{L}\p{N}]/u.test(node.data)) {
+        const incidental = parent.matches(DECORATION);
+        pieces.push({ text: node.data, node, incidental });
+        holder = parent;
+      }
+    }
+  }
+  if (pieces.length) return pieces.slice(0, MOST_CELLS);
+  if (picture) return [{ text: picture }];
+  // A row of nothing but buttons may be named by the first, as a file is beside its "Delete".
+  const named = fallbacks.filter((button) => readsFields && button.nextElementSibling);
+  return named.map((node) => ({ text: textOf(node, 120), node, incidental: true }));
+}
+
+// The record that this element is or ends, with the cells that best name it first.
+function recordAt(element) {
+  const explicit = isMarkedRecord(element);
+  const isInferred = !explicit && isInferredRecord(element);
+  const own = explicit || isInferred ? piecesOf([element], element.matches(MARKED_RECORD)) : [];
+  const run = own.length || explicit ? [] : runEndingAt(element);
+  const pieces = run.length ? piecesOf(run.filter((part) => !part.matches(NOT_A_LABEL))) : own;
+  for (const piece of pieces) {
+    piece.text = squash(piece.text).slice(0, 120);
+    piece.incidental = !!piece.incidental || INCIDENTAL.test(piece.text);
+  }
+  const [first] = pieces.sort((one, other) => one.incidental - other.incidental);
+  if (!first?.text) return null;
+  const doubtful = first.incidental || (isInferred && !run.length && !inferredRecords.get(element));
+  return { cells: pieces.map(({ text }) => text), explicit, doubtful, first: first.node, element };
+}
+
+// Finds records, reading each only once however many elements ask.
+class Records {
+  list = [];
+  #chains = new Map();
+
+  // Indexes into `list`, innermost first.
+  around(element) {
+    const unread = [];
+    let up = element;
+    for (; up && !this.#chains.has(up); up = parentOf(up)) unread.push(up);
+    let chain = this.#chains.get(up) ?? [];
+    for (const next of unread.reverse()) {
+      const record = recordAt(next);
+      if (record) chain = [this.list.push(record) - 1, ...chain.slice(0, MOST_RECORDS - 1)];
+      this.#chains.set(next, chain);
+    }
+    return chain;
+  }
+
+  isLabelledBy(element) {
+    const record = this.list[this.around(element)[0]];
+    return !!record?.first && record.element !== element && isWithin(record.first, element);
+  }
+
+  toJSON() {
+    return this.list.map(({ cells, explicit, doubtful }) => ({ cells, explicit, doubtful }));
+  }
+}

@@ -1,0 +1,86 @@
+// Whether a person can see and use what the accessibility tree leaves out.
+
+const DIALOG = "dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]";
+const LIST = "ul,ol,nav,menu,tbody";
+const PAGE_PART = "main,form,[role=main],[role=application]";
+
+// A cookie banner or a drawer parked off screen keeps no one from the page.
+function isModal(dialog) {
+  if (!isShown(dialog) || !hasArea(dialog)) return false;
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  if (right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight) return false;
+  const [x, y] = [innerWidth / 2, innerHeight / 2];
+  return (
+    dialog.matches("[aria-modal=true],:modal") || (left < x && x < right && top < y && y < bottom)
+  );
+}
+
+const takesPointer = (element) => getComputedStyle(element).pointerEvents !== "none";
+
+function isInert(element) {
+  if (closest(element, "[inert]")) return true;
+  const modal = [...document.querySelectorAll("dialog:modal")];
+  return modal.length > 0 && !closest(element, "dialog:modal");
+}
+
+// Whether a person sees a control that is under aria-hidden, and could use it.
+function isSeenThoughHidden(element, modals) {
+  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  if (!hasArea(element) || !takesPointer(element) || closest(element, "[inert]")) return false;
+  const hider = lineage(element).findLast((up) => up.getAttribute("aria-hidden") === "true");
+  if (modals().some((modal) => !isWithin(modal, hider) && !isWithin(hider, modal))) return false;
+  const box = element.getBoundingClientRect();
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  if (x + scrollX < 0 || y + scrollY < 0 || x > document.documentElement.scrollWidth) return false;
+  for (const up of lineage(element).slice(1, -2)) {
+    const { overflowX, overflowY } = getComputedStyle(up);
+    const clip = up.getBoundingClientRect();
+    if (/hidden|clip/.test(overflowX) && (x < clip.left || x > clip.right)) return false;
+    if (/hidden|clip/.test(overflowY) && (y < clip.top || y > clip.bottom)) return false;
+  }
+  const hit = elementAt(x, y);
+  if (hit) return isWithin(hit, hider);
+  // Off screen, it is behind whatever fixed layer fills the screen.
+  const centre = elementAt(innerWidth / 2, innerHeight / 2);
+  const isLayer = (up) => getComputedStyle(up).position === "fixed" && !isWithin(element, up);
+  return getComputedStyle(element).position !== "fixed" && !lineage(centre).some(isLayer);
+}
+
+// Its own box, or for one without a box, such as a parent of floats, those of its children.
+function showsSomething(element) {
+  if (hasArea(element)) return takesPointer(element);
+  if (getComputedStyle(element).overflow !== "visible") return false;
+  return childrenOf(element).some((child) => isElement(child) && showsSomething(child));
+}
+
+// Whether what makes this element clickable is meant for each of its children.
+function servesItsItems(element) {
+  if (element.matches(LIST)) return true;
+  const items = [...element.children];
+  const isItem = (item) =>
+    item.localName === items[0].localName &&
+    firstClass(item) === firstClass(items[0]) &&
+    !!item.textContent.trim();
+  return (
+    items.length > 1 &&
+    !!firstClass(items[0]) &&
+    !isMarkedRecord(element) &&
+    !isInferredRecord(element) &&
+    items.every(isItem)
+  );
+}
+
+// A listener on a container usually serves what is inside it, and is no target itself.
+function isTarget(element, { pointer, delegated }, holders) {
+  if (!showsSomething(element) || (!pointer && element.matches(PAGE_PART))) return false;
+  const box = element.getBoundingClientRect();
+  const isLarge = box.width * box.height > (innerWidth * innerHeight) / 3;
+  if (!holders.has(element)) return pointer || !isLarge || textOf(element, 200).length <= 200;
+  const ownText = textOf(
+    element,
+    1,
+    (inner) => inner.matches(`${CONTROL},label`) || clickables.has(inner),
+  );
+  if (!ownText || pointer) return !!ownText;
+  return !isLarge && !delegated && (isMarkedRecord(element) || isInferredRecord(element));
+}
