@@ -339,9 +339,13 @@ class _AriaChooser:
             await read_back(self._control)
             return await self._ask("isOpen")
 
+        if self._is_list:
+            return
         # With the popup already shut, Escape would close a dialog around it.
-        if not self._is_list and await self._act.poll(is_open, lambda now: not now, _CLOSING):
+        if await self._act.poll(is_open, lambda now: not now, _CLOSING):
             await keyboard.press(self._act.tab, [key_for("Escape")])
+        # A list that is opened again while it fades may stay hidden.
+        await self._act.poll(self._options, lambda options: not options, _OPENING)
 
 
 async def relocate(act: Act, control: Handle) -> Handle:

@@ -30,9 +30,8 @@ async def form(open_app):
 
 @pytest.mark.parametrize(("role", "name", "first", "second"), CONTROLS, ids=lambda v: str(v))
 async def test_each_control_is_set_in_one_step(page, seen, role, name, first, second):
-    control = await seen(role, name)
     for value in (first, second, second):
-        await control.set_state(value, timeout=10)
+        await (await seen(role, name)).set_state(value, timeout=10)
         assert await page.evaluate(f"state.{name.lower()}") == value
     # No popup is left in the way.
     await (await seen("textbox", "Name")).click(timeout=3)
@@ -44,8 +43,8 @@ async def test_each_control_is_set_in_one_step(page, seen, role, name, first, se
     ids=lambda v: str(v),
 )
 async def test_a_missing_option_leaves_the_old_choice(page, seen, name, old):
+    await (await seen("combobox", name)).select_option(old)
     control = await seen("combobox", name)
-    await control.select_option(old)
     with pytest.raises(OptionNotFoundError, match="It offers"):
         await control.select_option("Pine", timeout=3)
     await (await seen("textbox", "Name")).click(timeout=3)
@@ -77,6 +76,6 @@ async def test_typing_into_a_mask_and_clearing_it(page, seen):
 
 
 async def test_tags_that_stay_are_reported(seen):
+    await (await seen("combobox", "Multi")).select_option("Banana")
     multi = await seen("combobox", "Multi")
-    await multi.select_option("Banana")
     assert "Banana" in str(await multi.select_option("Cherry"))

@@ -141,6 +141,13 @@ async def test_a_thief_of_the_focus_gets_nothing(page, field, verb, event):
     assert await page.evaluate("thief.value") == ""
 
 
+async def test_a_backdrop_stops_typing_and_a_floating_label_does_not(field):
+    html = "<input id=f><p style='position:absolute; margin:0; top:0; left:0; {}'>Name</p>"
+    assert (await (await field(html.format("width:300px; height:50px"))).fill("a")).value == "a"
+    with pytest.raises(NotActionableError, match="covered"):
+        await (await field(html.format("inset:0"))).fill("a", timeout=1)
+
+
 async def test_the_boxes_of_a_code(page, field):
     assert (await (await field(CODE_BOXES)).type("1234")).value == "1234"
     with pytest.raises(ValueRejectedError, match='now hold "1234"'):

@@ -143,7 +143,7 @@ api.layerOver = (element) => {
     return lineage(hit).find((up) => {
       const { width, height } = up.getBoundingClientRect();
       const isLarge = width * height > (innerWidth * innerHeight) / 2;
-      return !isWithin(element, up) && /fixed|absolute/.test(getComputedStyle(up).position) && (isLarge || up.matches(MODAL));
+      return !isWithin(element, up) && /fixed|absolute/.test(getComputedStyle(up).position) && (isLarge || up.matches(":modal,[aria-modal=true]"));
     });
   });
   return layers.every(Boolean) ? sketch(layers[0]) : isInert(element) ? "a modal dialog, or is inert" : null;
