@@ -70,9 +70,9 @@ async def take_focus(act: Act, control: Handle, caret: str | None = None) -> Non
     was_committed = act.committed
     # A focus handler may open a dialog, and that is ours to answer.
     act.commit()
-    holder = await control.world.call(str | None, "takeFocus", control.arg, caret)
     if not was_committed:
         act.retract()
+    holder = await control.world.call(str | None, "takeFocus", control.arg, caret)
     if holder is not None:
         raise Obstacle(f"does not keep the focus, which is on {printable(holder)}")
 
@@ -223,6 +223,7 @@ async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
                 f"they now hold {shown(verdict.spread, field)}."
             )
         act.result.value = MASK if field.secret else verdict.spread
+        act.result.notes.append("The page spread it over this field and those after it.")
     elif is_field and own:
         await _confirm_typed(act, found, control, field, own)
     await keyboard.type_keys(act.tab, text[len(own) :])

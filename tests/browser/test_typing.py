@@ -135,7 +135,7 @@ async def test_a_last_enter_may_send_the_text_away(site, field):
     ("verb", "event"), [("fill", "onfocus"), ("type", "onfocus"), ("type", "oninput")]
 )
 async def test_a_thief_of_the_focus_gets_nothing(page, field, verb, event):
-    target = await field(f"<input id=f {event}='thief.focus()'><p><input id=thief>")
+    target = await field(f"<input id=f {event}='thief.focus()'><input id=thief>")
     with pytest.raises(NotActionableError, match="thief"):
         await getattr(target, verb)("abc", timeout=1)
     assert await page.evaluate("thief.value") == ""
@@ -150,6 +150,8 @@ async def test_a_backdrop_stops_typing_and_a_floating_label_does_not(field):
 
 async def test_the_boxes_of_a_code(page, field):
     assert (await (await field(CODE_BOXES)).type("1234")).value == "1234"
+    narrow = CODE_BOXES.replace("maxlength=1", "style=width:2em")
+    assert (await (await field(narrow)).type("1234")).value == "1234"
     with pytest.raises(ValueRejectedError, match='now hold "1234"'):
         await (await field(CODE_BOXES)).type("123456")
     with pytest.raises(ValueRejectedError, match="type into the first"):

@@ -183,6 +183,8 @@ api.takeFocus = async (element, caret) => {
 
 let keyGuard = null;
 
+const fitsOneCharacter = (box) => !!box && box.offsetWidth < Math.max(70, 1.5 * box.offsetHeight);
+
 // Swallows typing that would land outside the element, except where a full box hands on to the next.
 api.guardKeys = (element) => {
   keyGuard?.watching.abort();
@@ -191,7 +193,7 @@ api.guardKeys = (element) => {
   const judge = (event) => {
     if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
     const active = focusedElement();
-    const isFull = element.value?.length && element.value.length >= (element.maxLength > 0 ? element.maxLength : areAlikeLeaves(element) ? 1 : Infinity);
+    const isFull = element.value?.length && element.value.length >= (element.maxLength > 0 ? element.maxLength : [element, active].every(fitsOneCharacter) ? 1 : Infinity);
     if (!state.strayedTo && (isFull || !element.isConnected) && active?.localName === element.localName) {
       if (!element.isConnected) state.boxes.pop();
       state.boxes.push(active);
