@@ -237,3 +237,10 @@ class PageChangedError(CdpError):
 
     code = "page_changed"
     hint = "Wait for the page to settle and try again."
+
+
+class KeeperError(CdpError):
+    """The command line's keeper cannot be started or reached."""
+
+    code = "keeper_failed"
+    hint = "Run `cdp close` and try again, or add --once to do without a keeper."

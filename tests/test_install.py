@@ -18,6 +18,7 @@ CHECKOUT = Path(__file__).parent.parent
 def run(*command, cwd):
     # Neither may lead back to the checkout: PYTHONPATH, or the GIT_* of a hook that runs us.
     env = {k: v for k, v in os.environ.items() if k != "PYTHONPATH" and not k.startswith("GIT_")}
+    env["CDP_STATE_DIR"] = str(Path(cwd).parent / "state")
     done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
     return done.stdout

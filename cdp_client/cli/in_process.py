@@ -10,8 +10,8 @@ from contextlib import closing, contextmanager
 
 import anyio
 
-from cdp_client.errors import InvalidInputError
-from cdp_client.keeper.home import KeeperError, find_home
+from cdp_client.errors import InvalidInputError, KeeperError
+from cdp_client.keeper.home import find_home
 from cdp_client.keeper.ledger import Ledger
 from cdp_client.model.refs import RefCounter
 from cdp_client.ops.calls import Answer, Call, Failure, answer

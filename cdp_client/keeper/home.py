@@ -12,18 +12,11 @@ from pathlib import Path
 
 import msgspec
 
-from cdp_client.errors import CdpError
+from cdp_client.errors import KeeperError
 from cdp_client.ops.settings import Settings
 from cdp_client.wire.endpoint import parse_endpoint
 
 _NAME = "ax-cdp-client"
-
-
-class KeeperError(CdpError):
-    """The keeper cannot be started or reached."""
-
-    code = "keeper_failed"
-    hint = "Run `cdp close` and try again, or add --once to do without a keeper."
 
 
 class Address(msgspec.Struct):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdp_client.keeper.home import KeeperError
+from cdp_client.errors import KeeperError
 from cdp_client.keeper.locks import locked
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from cdp_client.keeper.home import Home, KeeperError
+from cdp_client.errors import KeeperError
+from cdp_client.keeper.home import Home
 
 
 def start_keeper(home: Home, deadline: float) -> None:

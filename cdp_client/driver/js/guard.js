@@ -21,7 +21,9 @@ api.arm = (element, lastEvent) => {
   const stop = () => {
     watching.abort();
     if (verdict.pressed && !verdict.completed) {
-      const opensPopup = element.matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]");
+      const opensPopup =
+        element.matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]") ||
+        !!element.querySelector("[role=combobox][aria-expanded=true]");
       verdict.reacted = opensPopup || !element.isConnected || !isVisible(element) || isDisabled(element) || stateMark(element) !== before;
     }
     announce(verdict);

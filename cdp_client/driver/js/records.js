@@ -107,6 +107,14 @@ function labelInField(field) {
   return known.label;
 }
 
+// A combobox may draw its choice, or its placeholder, in a box beside its own bare input.
+function showsChoice(element) {
+  const wrapper = element.parentElement?.lastElementChild;
+  const input = wrapper?.childElementCount === 1 ? wrapper.firstElementChild : null;
+  if (!input?.matches("input[role=combobox]") || element.matches("td,th,label")) return false;
+  return !isMarkedRecord(element.parentElement);
+}
+
 // The first pieces of text in some elements, each with the node that it starts at.
 function piecesOf(parts, readsFields) {
   const pieces = [];
@@ -114,7 +122,7 @@ function piecesOf(parts, readsFields) {
   let holder = null; // The element whose text the open piece is.
   let budget = 400;
   const skip = (element) => {
-    const skipped = element.matches(NOT_A_LABEL) || isSwitchedOff(element);
+    const skipped = element.matches(NOT_A_LABEL) || isSwitchedOff(element) || showsChoice(element);
     if (skipped || !/^(inline|contents)$/.test(getComputedStyle(element).display)) holder = null;
     if (element.localName === "br") holder = null;
     if (!fallbacks.length && element.matches(BUTTON)) fallbacks.push(element);

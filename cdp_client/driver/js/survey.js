@@ -70,6 +70,13 @@ function hasArea(element) {
   return box.width > 1 && box.height > 1;
 }
 
+// Such a label only passes its clicks on, so the control's ref is enough.
+function labelsShownControl(label) {
+  const named = label.id && `[aria-labelledby~="${CSS.escape(label.id)}"]`;
+  const control = label.control ?? (named && label.getRootNode().querySelector(named));
+  return !!control && control.checkVisibility();
+}
+
 api.survey = (listenedIds) => {
   const listened = new Set(listenedIds.map(nodeWithId));
   const records = new Records();
@@ -95,7 +102,7 @@ api.survey = (listenedIds) => {
       inControl:
         outer.inControl ||
         (isControl && !element.matches("[role=listbox],[role=treeitem]")) ||
-        !!(element.localName === "label" && element.control?.checkVisibility()),
+        (element.localName === "label" && labelsShownControl(element)),
       hidden: outer.hidden || element.getAttribute("aria-hidden") === "true",
     };
     const isInline = display === "inline" || display === "contents";
