@@ -39,6 +39,8 @@ if TYPE_CHECKING:
         ValueRejectedError,
     )
     from cdp_client.locator import Element, Locator
+    from cdp_client.model.chains import Chain, Strategy
+    from cdp_client.model.description import Description
     from cdp_client.model.diff import SnapshotDiff
     from cdp_client.model.node import Node
     from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
@@ -57,6 +59,8 @@ __all__ = [
     "BrowserTooOldError",
     "CdpError",
     "CdpTimeoutError",
+    "Chain",
+    "Description",
     "Dialog",
     "DialogOpenError",
     "Download",
@@ -86,6 +90,7 @@ __all__ = [
     "Snapshot",
     "SnapshotDiff",
     "StaleRefError",
+    "Strategy",
     "TabBlockedError",
     "TabClosedError",
     "TabCrashedError",
@@ -98,7 +103,15 @@ __all__ = [
 ]
 
 # Searched in order, lightest first: the CLI starts without the cost of the rest.
-_HOMES = ("errors", "model.results", "model.snapshot", "wire.session", "locator", "browser")
+_HOMES = (
+    "errors",
+    "model.results",
+    "model.snapshot",
+    "model.description",
+    "wire.session",
+    "locator",
+    "browser",
+)
 
 
 def __getattr__(name: str) -> Any:

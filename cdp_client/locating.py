@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
+from cdp_client.model.chains import Chain, ChainLike
 from cdp_client.model.selector_text import parse_selector
 from cdp_client.model.selectors import ByText, Step, Wording, Words, by_role
 
@@ -18,8 +20,10 @@ class Scope(ABC):
     @abstractmethod
     def _narrowed(self, *steps: Step) -> Locator: ...
 
-    def locator(self, selector: str, *, has_text: Wording | None = None) -> Locator:
-        """By CSS, a ref, or any other one-line selector."""
+    def locator(self, selector: str | ChainLike, *, has_text: Wording | None = None) -> Locator:
+        """By CSS, a ref, or any other one-line selector, or a chain."""
+        if isinstance(selector, Chain | Mapping):
+            return self._narrowed(Chain.from_data(selector).as_step()).filter(has_text=has_text)
         return self._narrowed(*parse_selector(selector)).filter(has_text=has_text)
 
     def get_by_role(

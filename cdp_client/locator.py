@@ -11,7 +11,7 @@ from cdp_client.driver.frames import Handle
 from cdp_client.driver.journal import DialogPolicy
 from cdp_client.driver.pointer import Button, checked_button
 from cdp_client.driver.tab import Tab
-from cdp_client.engine import choosing, keying, pointing, reading, setting
+from cdp_client.engine import choosing, describing, keying, pointing, reading, setting
 from cdp_client.engine.acting import Act, ActionOptions, Verb, perform
 from cdp_client.engine.finding import SelectorFinder, lasting_ref, name_element
 from cdp_client.engine.resolve import Found
@@ -19,6 +19,7 @@ from cdp_client.engine.scripts import run_script
 from cdp_client.errors import InvalidInputError
 from cdp_client.locating import Scope
 from cdp_client.model.choices import wishes_from
+from cdp_client.model.description import Description
 from cdp_client.model.keys import parse_chord, parse_modifiers
 from cdp_client.model.node import State
 from cdp_client.model.results import ActionResult
@@ -154,6 +155,10 @@ class Locator(Scope):
 
     async def ref(self, *, timeout: float | None = None) -> str:
         return await self._read(lasting_ref, timeout)
+
+    async def describe(self, *, timeout: float | None = None) -> Description:
+        """Its durable selector (`.chain`), with an instruction and the same in Python."""
+        return await describing.describe_match(self._tab, self._finder(), timeout)
 
     async def is_visible(self, *, timeout: float | None = None) -> bool:
         """Answers at once; False if nothing matches."""
@@ -332,6 +337,9 @@ class Element(Locator):
         super().__init__(tab, (ByRef(found.ref),))
         self.role = found.role
         self.name = found.name
+        #: For a chain: the type of the strategy that matched, and its place.
+        self.strategy = found.strategy
+        self.strategy_index = found.strategy_index
         self.backend_node_id = found.handle.node_id
         #: The session in which `backend_node_id` is valid; a cross-site frame has its own.
         self.session: Session = found.handle.document.session

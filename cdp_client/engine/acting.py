@@ -121,6 +121,7 @@ async def perform_on_page(
 
 def _note_target(result: ActionResult, found: Found) -> None:
     result.role, result.name, result.ref = found.role, found.name, found.ref
+    result.strategy, result.strategy_index = found.strategy, found.strategy_index
     result.healed |= found.healed
     result.renamed_from = result.renamed_from or found.renamed_from
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from difflib import SequenceMatcher
 from heapq import nlargest
 
@@ -12,18 +13,19 @@ from cdp_client.driver.search import describe_element
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.deadline import NotYet, Progress
-from cdp_client.engine.looking import look_at, take_snapshot
-from cdp_client.engine.query import query
+from cdp_client.engine.looking import live_frames, look_at, take_snapshot
+from cdp_client.engine.query import Query
 from cdp_client.engine.resolve import Found, identify, resolve_ref
 from cdp_client.errors import AmbiguousError, ElementNotFoundError
 from cdp_client.model import roles
 from cdp_client.model.fingerprints import take_fingerprints
 from cdp_client.model.node import Node
-from cdp_client.model.selectors import ByRef, ByRole, ByText, Selector, spell
+from cdp_client.model.selectors import ByRef, ByRole, ByText, FirstOf, HasText, Selector, spell
 from cdp_client.model.text import mention, printable, quote, shorten
 
 _MOST_CANDIDATES = 10
 _MOST_NEAREST = 5
+_FALLBACK_PAUSE = 0.15
 
 
 async def name_element(element: Handle) -> tuple[Found, Node]:
@@ -83,6 +85,22 @@ def nearest(nodes: list[Node], role: str | None, words: str) -> str:
     return f"\nNearest:{lines}" if lines else ""
 
 
+def _sought(selector: Selector) -> tuple[str | None, str]:
+    """The role and the words that a selector asks for."""
+    sought: tuple[str | None, str] = (None, "")
+    for step in selector:
+        if isinstance(step, ByRole):
+            sought = step.role, step.name.source if step.name else ""
+        elif isinstance(step, ByText):
+            sought = None, step.words.source
+        elif isinstance(step, HasText) and not sought[1]:
+            sought = sought[0], step.words.source
+        elif isinstance(step, FirstOf):
+            each = [_sought(alternative.selector) for alternative in step.alternatives]
+            sought = max(reversed(each), key=lambda one: (bool(one[1]), bool(one[0])))
+    return sought
+
+
 class SelectorFinder:
     """Finds a selector's one element, for each attempt of one operation."""
 
@@ -90,20 +108,33 @@ class SelectorFinder:
         self._tab = tab
         self._selector = selector
         self._nearest = ""
+        self._matched: tuple[str, int] | None = None
+        self._has_waited = False
         self._next_look: float | None = None
 
     async def __call__(self, progress: Progress, /) -> Found:
         match self._selector:
             case (ByRef(ref),):
                 return await resolve_ref(self._tab, ref)
-        element = await self.at_most_one(progress)
+        element = await self._at_most_one(progress)
         if element is None:
             await self._look_for_nearest(progress)
             raise NotYet(self._not_found())
-        return (await name_element(element))[0]
+        found, _ = await name_element(element)
+        if self._matched is None:
+            return found
+        kind, place = self._matched
+        if place and not self._has_waited:
+            # The page may still be drawing the element that an earlier strategy means.
+            self._has_waited = True
+            await anyio.sleep(min(_FALLBACK_PAUSE, progress.remaining / 4))
+            return await self(progress)
+        return replace(found, strategy=kind, strategy_index=place)
 
-    async def at_most_one(self, progress: Progress) -> Handle | None:
-        elements = await query(self._tab, self._selector, progress)
+    async def _at_most_one(self, progress: Progress) -> Handle | None:
+        query = Query(self._tab, await live_frames(self._tab, progress))
+        elements = await query.run(self._selector, None)
+        self._matched = query.matched
         if len(elements) > 1:
             error = AmbiguousError(f"{self} matches {len(elements)} elements.")
             with anyio.move_on_after(progress.remaining * 0.9):
@@ -123,11 +154,6 @@ class SelectorFinder:
         if waited < (self._next_look or min(0.5, progress.seconds / 4)):
             return
         progress.obstacle = self._not_found()
-        role, words = None, ""
-        for step in self._selector:
-            if isinstance(step, ByRole):
-                role, words = step.role, step.name.source if step.name else ""
-            elif isinstance(step, ByText):
-                role, words = None, step.words.source
+        role, words = _sought(self._selector)
         self._nearest = nearest((await take_snapshot(self._tab, progress)).nodes, role, words)
         self._next_look = (progress.seconds - progress.remaining) * 3

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import compress, groupby
 
 from cdp_client.driver.capture import owner_of
 from cdp_client.driver.frames import Document, Frame, Handle
@@ -17,13 +17,17 @@ from cdp_client.model.selectors import (
     ByRef,
     ByRole,
     ByText,
+    FirstOf,
     Has,
     HasText,
+    InRecord,
+    InTopFrame,
     Nth,
     Selector,
     Step,
     Visible,
 )
+from cdp_client.model.text import squash
 
 
 async def query(tab: Tab, selector: Selector, progress: Progress) -> list[Handle]:
@@ -43,6 +47,8 @@ class Query:
         self.tab = tab
         self._frames = frames
         self._owners: dict[Document, dict[int, Frame]] = {}
+        # Of the last chain that was run: the strategy that matched, and its place.
+        self.matched: tuple[str, int] | None = None
 
     async def run(self, selector: Selector, scopes: list[Handle] | None) -> list[Handle]:
         """`scopes` are the elements to look inside; None is the whole page."""
@@ -52,7 +58,33 @@ class Query:
             scopes = await self._step(step, scopes)
         return scopes or []
 
+    async def run_preferring_visible(
+        self, selector: Selector, scopes: list[Handle] | None = None
+    ) -> list[Handle]:
+        """A hidden copy, such as a phone layout's menu, is no twin of a visible element."""
+        found = await self.run(selector, scopes)
+        visible = await ask_each(found, "areVisible") if len(found) > 1 else []
+        return list(compress(found, visible)) or found
+
+    async def _first_of(self, chain: FirstOf, scopes: list[Handle] | None) -> list[Handle]:
+        """One element or, if no strategy decides between them, all that are still in question."""
+        undecided: list[Handle] = []
+        for place, alternative in enumerate(chain.alternatives):
+            if undecided and alternative.is_positional:
+                continue
+            found = await self.run_preferring_visible(alternative.selector, scopes)
+            if not found and alternative.looser:
+                found = await self.run_preferring_visible(alternative.looser, scopes)
+            found = [one for one in found if one in undecided] if undecided else found
+            if len(found) == 1:
+                self.matched = (alternative.kind, place)
+                return found
+            undecided = found or undecided
+        return undecided
+
     async def _step(self, step: Step, scopes: list[Handle] | None) -> list[Handle]:
+        if isinstance(step, FirstOf):
+            return await self._first_of(step, scopes)
         if isinstance(step, ByRole | ByText | ByQuery):
             return await self._search_all(step, scopes)
         if isinstance(step, ByRef) and scopes is None:
@@ -65,6 +97,10 @@ class Query:
         match step:
             case Nth(index):
                 return [scopes[index]] if -len(scopes) <= index < len(scopes) else []
+            case InTopFrame():
+                return [one for one in scopes if one.document.frame.parent is None]
+            case InRecord(label):
+                return list(compress(scopes, await ask_each(scopes, "areInRecord", squash(label))))
             case HasText(words):
                 answers = await ask_each(scopes, "haveText", words.for_script())
             case Visible():

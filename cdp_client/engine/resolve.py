@@ -27,6 +27,9 @@ class Found:
     ref: str
     healed: bool = False
     renamed_from: str | None = None
+    # For a chain: the type of the strategy that matched, and its place in the chain.
+    strategy: str | None = None
+    strategy_index: int | None = None
 
     def __str__(self) -> str:
         return mention(self.role, self.name, self.ref)

@@ -83,6 +83,9 @@ class ActionResult(msgspec.Struct, omit_defaults=True):
     # The ref's node had been replaced, and the action went to its one certain successor.
     healed: bool = False
     renamed_from: str | None = None
+    # For a chain: the type of the strategy that matched, and its place, counted from 0.
+    strategy: str | None = None
+    strategy_index: int | None = None
     # What the control holds now; masked for a password or a secret.
     value: str | None = None
     notes: list[str] = []
@@ -108,6 +111,9 @@ class ActionResult(msgspec.Struct, omit_defaults=True):
         lines = [f"{self.action} {target}".strip()]
         if self.value is not None:
             lines[0] += f": {quote(shorten(self.value, 200))}"
+        if self.strategy is not None:
+            fallback = ", a fallback" if self.strategy_index else ""
+            lines.append(f"matched by {self.strategy}{fallback}")
         if self.healed:
             lines.append("healed: the element had been replaced by an identical one")
         if self.renamed_from is not None:

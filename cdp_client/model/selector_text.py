@@ -6,14 +6,20 @@ import json
 import re
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.chains import Chain
 from cdp_client.model.refs import parse_ref
 from cdp_client.model.selectors import (
     ROLE_STATES,
+    Alternative,
     ByQuery,
     ByRef,
+    ByRole,
     ByText,
+    FirstOf,
     Has,
     HasText,
+    InRecord,
+    InTopFrame,
     Nth,
     Selector,
     Step,
@@ -26,7 +32,9 @@ from cdp_client.model.text import quote, shorten
 
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _REGEX = r"/(?:[^/\\]|\\.)+/[ims]*"
-_SEPARATOR = re.compile(rf"(?<!\w)(?:{_QUOTED})|(?<==){_REGEX}(?=$|[\s\]])|(\s>>\s)", re.DOTALL)
+_SEPARATOR = re.compile(
+    rf"(?<!\w)(?:{_QUOTED})|(?<==){_REGEX}(?=$|[\s\]])|(\s(?:>>|\|\|)\s)", re.DOTALL
+)
 _ATTRIBUTE = re.compile(rf"\s*\[\s*([\w-]+)\s*(?:=\s*((?:{_QUOTED})[is]?|{_REGEX}|[^\]]*?))?\s*\]")
 _AS_IN_SNAPSHOT = re.compile(rf"(?:- )?([a-z-]+) +({_QUOTED})(.*?):?", re.DOTALL)
 _ENDS_WITH_REF = re.compile(
@@ -46,6 +54,7 @@ _SOURCES: dict[str, TextSource] = {
     "title": "title",
     "testid": "testid",
     "data-testid": "testid",
+    "aria": "aria-label",
 }
 _FORMS = 'Use a ref (e5), CSS, button "Save", role=button[name=Save], text=…, label=… or testid=….'
 
@@ -53,19 +62,41 @@ _FORMS = 'Use a ref (e5), CSS, button "Save", role=button[name=Save], text=…, 
 def parse_selector(text: str) -> Selector:
     if not isinstance(text, str):
         raise InvalidInputError(f"{text!r} is not a selector.", hint=_FORMS)
-    parts, start = [], 0
-    for found in _SEPARATOR.finditer(text):
-        if found[1]:
-            parts.append(text[start : found.start()])
-            start = found.end()
     try:
-        return tuple(_step(part.strip()) for part in [*parts, text[start:]])
+        if text.lstrip().startswith("{"):
+            return (Chain.from_data(json.loads(text)).as_step(),)
+        choices = [tuple(_step(part.strip()) for part in parts) for parts in _split(text)]
+        if len(choices) == 1:
+            return choices[0]
+        return (FirstOf(tuple(Alternative(_kind(steps), steps) for steps in choices)),)
     except InvalidInputError:
         raise
     except (ValueError, re.error, RecursionError) as error:
         raise InvalidInputError(
             f"The selector {quote(shorten(text))} cannot be read: {error}.", hint=_FORMS
         ) from None
+
+
+def _split(text: str) -> list[list[str]]:
+    """The alternatives between `||`, each as its steps between `>>`."""
+    choices: list[list[str]] = [[]]
+    start = 0
+    for found in _SEPARATOR.finditer(text):
+        if found[1]:
+            choices[-1].append(text[start : found.start()])
+            start = found.end()
+            choices += [[]] if "|" in found[1] else []
+    choices[-1].append(text[start:])
+    return choices
+
+
+def _kind(steps: Selector) -> str:
+    """The type of strategy that these steps spell."""
+    for step in reversed(steps):
+        if isinstance(step, ByText | ByRole | ByQuery | HasText):
+            word = str(step).partition("=")[0]
+            return {"testid": "testId", "has-text": "text"}.get(word, word)
+    return "ref"
 
 
 def _step(text: str) -> Step:
@@ -81,14 +112,14 @@ def _step(text: str) -> Step:
         return ByText("text", _words(text))
     if text.startswith(("//", "(//", "..")):
         return ByQuery("xpath", text)
-    named = re.fullmatch(r"([a-z-]+)\s*=\s*(.*)", text, re.DOTALL)
+    named = re.fullmatch(r"([a-z-]+|testId)\s*=\s*(.*)", text, re.DOTALL)
     if named is None:
         return ByQuery("css", text)
-    kind, value = named.groups()
+    kind, value = named[1].lower(), named[2]
     if not value:
         raise ValueError(f"nothing follows {kind}=")
     if kind in _SOURCES:
-        return ByText(_SOURCES[kind], _words(value, exact=_SOURCES[kind] == "testid"))
+        return ByText(_SOURCES[kind], _words(value, exact=kind.endswith(("testid", "aria"))))
     match kind:
         case "role":
             return _role(value)
@@ -102,6 +133,12 @@ def _step(text: str) -> Step:
             return HasText(_words(value), kind == "has-text")
         case "has" | "has-not":
             return Has(parse_selector(_words(value).source), kind == "has")
+        case "record":
+            return InRecord(_words(value).source)
+        case "frame" if value == "top":
+            return InTopFrame()
+        case "chain" if len(inner := parse_selector(_words(value).source)) == 1:
+            return inner[0]
         case "visible" if value in ("true", "false"):
             return Visible(value == "true")
     raise ValueError(f"{quote(shorten(text))} is no kind of step")

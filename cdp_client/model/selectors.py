@@ -15,9 +15,11 @@ from cdp_client.model.node import Node
 from cdp_client.model.text import squash
 
 Wording = str | re.Pattern[str]
-TextSource = Literal["text", "label", "placeholder", "alt", "title", "testid"]
+TextSource = Literal["text", "label", "placeholder", "alt", "title", "testid", "aria-label"]
 
 ROLE_STATES = ("checked", "disabled", "expanded", "pressed", "selected", "level")
+_POSITIONAL = re.compile(r":(?:nth-|first-|last-|only-)|[+~]", re.IGNORECASE)
+_LITERAL = re.compile(r"""\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|~=""")
 _JS_FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s"}
 
 
@@ -108,7 +110,7 @@ class ByText:
     words: Words
 
     def __str__(self) -> str:
-        return f"{self.source}={self.words}"
+        return f"{self.source.removesuffix('-label')}={self.words}"
 
 
 @dataclass(frozen=True)
@@ -154,10 +156,73 @@ class Visible:
         return f"visible={str(self.wanted).lower()}"
 
 
-Step = ByRef | ByRole | ByText | ByQuery | Nth | HasText | Has | Visible
+@dataclass(frozen=True)
+class InRecord:
+    """Keeps the elements in a row or card whose leading text is this label."""
+
+    label: str
+
+    def __str__(self) -> str:
+        return f"record={Words(self.label, exact=True)}"
+
+
+@dataclass(frozen=True)
+class InTopFrame:
+    def __str__(self) -> str:
+        return "frame=top"
+
+
+@dataclass(frozen=True)
+class Alternative:
+    # The type of the strategy that it stands for.
+    kind: str
+    selector: Selector
+    # Tried if `selector` matches nothing.
+    looser: Selector | None = None
+
+    @property
+    def is_positional(self) -> bool:
+        return any(
+            isinstance(step, Nth)
+            or (isinstance(step, ByQuery) and step.language == "xpath")
+            or (
+                isinstance(step, ByQuery) and bool(_POSITIONAL.search(_LITERAL.sub("", step.query)))
+            )
+            for step in self.selector
+        )
+
+
+@dataclass(frozen=True)
+class FirstOf:
+    """A chain: the first alternative that matches exactly one element."""
+
+    alternatives: tuple[Alternative, ...]
+
+    def __str__(self) -> str:
+        return " || ".join(spell(alternative.selector) for alternative in self.alternatives)
+
+
+Step = (
+    ByRef
+    | ByRole
+    | ByText
+    | ByQuery
+    | FirstOf
+    | Nth
+    | HasText
+    | Has
+    | Visible
+    | InRecord
+    | InTopFrame
+)
 Selector = tuple[Step, ...]
 
 
 def spell(selector: Selector) -> str:
     """The one-line form, which `parse_selector` reads back."""
-    return " >> ".join(map(str, selector))
+    if len(selector) == 1:
+        return str(selector[0])
+    return " >> ".join(
+        f"chain={json.dumps(str(step))}" if isinstance(step, FirstOf) else str(step)
+        for step in selector
+    )

@@ -21,16 +21,20 @@ def squash(text: str) -> str:
     return " ".join(text.split())
 
 
+def escape_controls(text: str) -> str:
+    return _UNSAFE.sub(_escape, text)
+
+
 def printable(text: str) -> str:
     """One line that cannot steer a terminal."""
-    return _UNSAFE.sub(_escape, squash(text))
+    return escape_controls(squash(text))
 
 
 def quote(text: str) -> str:
     """A double-quoted string, valid as JSON and as YAML, that cannot pose as a ref."""
     if not _NEEDS_ESCAPES.search(text):
         return f'"{text}"'
-    quoted = _UNSAFE.sub(_escape, json.dumps(text, ensure_ascii=False))
+    quoted = escape_controls(json.dumps(text, ensure_ascii=False))
     return quoted.replace("[ref=", "\\u005bref=")
 
 
