@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 
 class CdpError(Exception):
@@ -30,6 +30,13 @@ class InvalidInputError(CdpError, ValueError):
     code = "invalid_input"
     exit_status = 2
     hint = "Correct the input and try again."
+
+
+class ManifestError(InvalidInputError):
+    """A manifest cannot be read, or is wrong at the line or JSON path given. Nothing was done."""
+
+    code = "bad_manifest"
+    hint = "Correct the file; docs/flows.md describes the format."
 
 
 class NoBrowserError(CdpError):
@@ -237,6 +244,25 @@ class PageChangedError(CdpError):
 
     code = "page_changed"
     hint = "Wait for the page to settle and try again."
+
+
+class ConditionError(CdpTimeoutError, AssertionError):
+    """A condition did not come true before the deadline."""
+
+    code = "condition_failed"
+    hint = "Take a snapshot to see the page as it is, or allow more time with `timeout`."
+
+
+class FlowError(CdpError):
+    """A step of a flow failed, and the later ones were not run."""
+
+    code = "flow_failed"
+    hint = "Correct the step, or record the flow again."
+
+    def __init__(self, message: str, *, hint: str | None = None, report: Any = None) -> None:
+        super().__init__(message, hint=hint)
+        #: The `ReplayReport`.
+        self.report = report
 
 
 class KeeperError(CdpError):
