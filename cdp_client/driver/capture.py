@@ -133,6 +133,12 @@ async def owner_of(frame: Frame) -> Handle:
     raise PageChangedError("The frame was removed from the page.")
 
 
+def mark_as_hung(frame: Frame) -> None:
+    """Until its process answers this, the frame is passed over."""
+    frame.ping = frame.session.start_as(page.GetFrameTree(), Empty)
+    frame.kept_us_waiting = True
+
+
 async def unresponsive(frames: list[Frame], patience: float) -> list[Frame]:
     """The frames whose own process does not answer. One known to hang costs no second wait."""
     pings = {}

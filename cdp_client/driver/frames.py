@@ -75,6 +75,11 @@ class Frame:
     def is_session_root(self) -> bool:
         return self.parent is None or self.parent.session is not self.session
 
+    @property
+    def session_root(self) -> Frame:
+        """The outermost frame that shares this one's process."""
+        return next(frame for frame in (self, *self.ancestors()) if frame.is_session_root)
+
     def ancestors(self) -> Iterator[Frame]:
         frame = self.parent
         while frame is not None:

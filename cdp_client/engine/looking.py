@@ -7,7 +7,13 @@ from contextlib import contextmanager
 
 import anyio
 
-from cdp_client.driver.capture import capture, open_closed_roots, owner_of, unresponsive
+from cdp_client.driver.capture import (
+    capture,
+    mark_as_hung,
+    open_closed_roots,
+    owner_of,
+    unresponsive,
+)
 from cdp_client.driver.frames import Document, Frame
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
@@ -22,6 +28,7 @@ from cdp_client.model.tree import build_tree
 
 # How long a frame in another process may take to show that it is alive.
 _FRAME_PATIENCE = 1.0
+_LONGEST_FRAME_READ = 8.0
 
 # Frames yet to be read, each with the node that will hold it.
 _Slots = list[tuple[Node, Frame]]
@@ -58,9 +65,9 @@ async def live_frames(tab: Tab, progress: Progress) -> list[Frame]:
         live += [child for child in children if child not in hung]
     for frame in live:
         if frame.is_session_root:
-            with frame_may_vanish(frame):
+            with reading_frame(frame):
                 await open_closed_roots(frame)
-    return live
+    return [frame for frame in live if not frame.session_root.kept_us_waiting]
 
 
 @contextmanager
@@ -72,6 +79,18 @@ def frame_may_vanish(frame: Frame) -> Iterator[None]:
         if frame is frame.tree.main:
             raise
         frame.tree.main.session.raise_if_unusable()
+
+
+@contextmanager
+def reading_frame(frame: Frame) -> Iterator[None]:
+    """A frame in another process may also hang as we read it; the rest is still worth having."""
+    root = frame.session_root
+    remaining = anyio.current_effective_deadline() - anyio.current_time()
+    patience = None if root is frame.tree.main else min(remaining * 0.4, _LONGEST_FRAME_READ)
+    with frame_may_vanish(frame), anyio.move_on_after(patience) as reading:
+        yield
+    if reading.cancelled_caught:
+        mark_as_hung(root)
 
 
 async def take_snapshot(
@@ -90,8 +109,11 @@ async def _whole_tree(tab: Tab, progress: Progress) -> Node:
     await live_frames(tab, progress)
     root, slots = await _look_with_slots(document)
     for owner, frame in slots:
-        with frame_may_vanish(frame):
-            slots += await _fill(owner, frame, progress)
+        with reading_frame(frame):
+            slots += await _fill(owner, frame)
+        if frame.session_root.kept_us_waiting and not frame.navigating:
+            owner.states.pop("loading", None)
+            owner.states["unresponsive"] = True
     if not document.is_current:
         raise PageChangedError("The page keeps navigating.")
     return root
@@ -108,23 +130,18 @@ async def _look_with_slots(document: Document) -> tuple[Node, _Slots]:
     return tree, [(owner, frames[owner.backend_node_id]) for owner in owners]
 
 
-async def _fill(owner: Node, frame: Frame, progress: Progress) -> _Slots:
+async def _fill(owner: Node, frame: Frame) -> _Slots:
     """Give an <iframe> its frame's content, or a mark that says why there is none."""
     owner.children = []
-    if frame.session.blocked or (frame.is_session_root and frame.kept_us_waiting):
-        mark = "crashed" if frame.session.blocked else "unresponsive"
-        owner.states["loading" if frame.navigating and not frame.session.blocked else mark] = True
-        return []
-    if frame.document.is_error_page:
-        owner.states["failed"] = True
+    if frame.session.blocked or frame.document.is_error_page:
+        owner.states["crashed" if frame.session.blocked else "failed"] = True
         return []
     owner.states["loading"] = True
-    # It may yet hang as we read it, and the rest of the page is still worth having.
-    with anyio.move_on_after(progress.remaining * 0.8 if frame.is_session_root else None):
-        inner, slots = await _look_with_slots(frame.document)
-        owner.children = inner.children
-        never_loaded = frame.url in ("", "about:blank") and not inner.children
-        if not inner.states and not (never_loaded and (frame.navigating or not frame.url)):
-            del owner.states["loading"]
-        return slots
-    return []
+    if frame.session_root.kept_us_waiting:
+        return []
+    inner, slots = await _look_with_slots(frame.document)
+    owner.children = inner.children
+    never_loaded = frame.url in ("", "about:blank") and not inner.children
+    if not inner.states and not (never_loaded and (frame.navigating or not frame.url)):
+        del owner.states["loading"]
+    return slots

@@ -14,7 +14,7 @@ from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.deadline import Progress
 from cdp_client.engine.effects import await_consequences, spare_time
-from cdp_client.engine.looking import frame_may_vanish, take_snapshot
+from cdp_client.engine.looking import reading_frame, take_snapshot
 from cdp_client.model.results import ActionResult, FailedRequest
 from cdp_client.model.snapshot import Snapshot
 
@@ -99,7 +99,7 @@ class Observer:
             with suppress(PageChangedError):
                 await self._watch(main.document)
                 for document in [document for document in self._documents if document.is_current]:
-                    with frame_may_vanish(document.frame):
+                    with reading_frame(document.frame):
                         seen = await document.world.call(_Watched, "watched")
                         self._alerts.update(dict.fromkeys(seen.alerts))
                         if seen.animating or seen.quiet is not None:

@@ -9,7 +9,7 @@ from cdp_client.driver.frames import Document, Frame, Handle
 from cdp_client.driver.search import search_document
 from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import Progress
-from cdp_client.engine.looking import frame_may_vanish, live_frames
+from cdp_client.engine.looking import frame_may_vanish, live_frames, reading_frame
 from cdp_client.engine.resolve import resolve_ref
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.selectors import (
@@ -132,7 +132,7 @@ class Query:
             if item.matches:
                 found[Handle(document, item.node)] = item.visible
             if item.frame:
-                with frame_may_vanish(owners[item.node]):
+                with reading_frame(owners[item.node]):
                     await self._search(owners[item.node].document, None, step, found)
 
     async def _frames_in(self, document: Document) -> dict[int, Frame]:

@@ -1,6 +1,7 @@
 // Whether an element can take the pointer, where it is, and which points belong to it.
 
-const MOVES = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|padding|width|height|offset/i;
+const MOVES =
+  /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|padding|width|height|offset/i;
 
 const isDisabled = (element) =>
   !!closest(element, CONTROL)?.matches(":disabled") ||
@@ -8,7 +9,16 @@ const isDisabled = (element) =>
   element.matches(":disabled") ||
   closest(element, "[aria-disabled]")?.getAttribute("aria-disabled") === "true";
 
-const corners = ({ left, top, right, bottom }) => [left, top, right, top, right, bottom, left, bottom];
+const corners = ({ left, top, right, bottom }) => [
+  left,
+  top,
+  right,
+  top,
+  right,
+  bottom,
+  left,
+  bottom,
+];
 
 function rectsOf(element) {
   if (element.localName === "area") return imageOfArea(element) ? [areaRect(element)] : [];
@@ -42,14 +52,17 @@ function areaRect(area) {
 }
 
 const isVisible = (element) =>
-  isShown((element.localName === "area" && imageOfArea(element)) || element) && rectsOf(element).length > 0;
+  isShown((element.localName === "area" && imageOfArea(element)) || element) &&
+  rectsOf(element).length > 0;
 
 // What a person would press: a styled control hides its input and shows only the label.
 function surfaceOf(element, preferLabel) {
   const label = labelsOf(element).find(isVisible);
-  if (!label || !element.matches("input:is([type=checkbox],[type=radio],[type=file])")) return element;
+  if (!label || !element.matches("input:is([type=checkbox],[type=radio],[type=file])"))
+    return element;
   const box = element.getBoundingClientRect();
-  const isTucked = box.width <= 2 || box.height <= 2 || box.right + scrollX <= 0 || box.bottom + scrollY <= 0;
+  const isTucked =
+    box.width <= 2 || box.height <= 2 || box.right + scrollX <= 0 || box.bottom + scrollY <= 0;
   return preferLabel || isTucked || !isVisible(element) ? label : element;
 }
 
@@ -61,7 +74,12 @@ function signOfMotion(element) {
       const { effect, playState, timeline } = animation;
       if (playState !== "running" || timeline !== document.timeline) continue;
       const properties = effect.getKeyframes().flatMap(Object.keys);
-      if (!properties.some((name) => MOVES.test(name) && !/^(offset|computedOffset)$|color/i.test(name))) continue;
+      if (
+        !properties.some(
+          (name) => MOVES.test(name) && !/^(offset|computedOffset)$|color/i.test(name),
+        )
+      )
+        continue;
       if (effect.getComputedTiming().endTime - animation.currentTime < 5000) return "finite";
       sign = "endless";
     }
@@ -73,8 +91,14 @@ function signOfMotion(element) {
 // The part of the viewport that the element's scrollers let it show through.
 function windowsOf(element) {
   const { offsetLeft, offsetTop, width, height } = visualViewport;
-  const screen = window === top ? [offsetLeft, offsetTop, width, height] : [0, 0, innerWidth, innerHeight];
-  let [left, upper, right, lower] = [screen[0], screen[1], screen[0] + screen[2], screen[1] + screen[3]];
+  const screen =
+    window === top ? [offsetLeft, offsetTop, width, height] : [0, 0, innerWidth, innerHeight];
+  let [left, upper, right, lower] = [
+    screen[0],
+    screen[1],
+    screen[0] + screen[2],
+    screen[1] + screen[3],
+  ];
   for (const up of lineage(element).slice(1, -2)) {
     const { overflow, display } = getComputedStyle(up);
     if (overflow === "visible" || display === "contents") continue;
@@ -93,7 +117,12 @@ api.readiness = (element, { needsEnabled, preferLabel }) => {
   const scrolled = surface.localName === "area" ? imageOfArea(surface) : surface;
   const hasBox = surface === scrolled && hasArea(surface);
   const boxed = hasBox ? surface : lineage(scrolled).find((up) => up.getClientRects().length);
-  return { surface, boxed, pieces: hasBox ? surface.getClientRects().length : 0, motion: signOfMotion(surface) };
+  return {
+    surface,
+    boxed,
+    pieces: hasBox ? surface.getClientRects().length : 0,
+    motion: signOfMotion(surface),
+  };
 };
 
 api.measure = (surface) => ({
@@ -122,13 +151,16 @@ api.isStill = async (element, tolerateSway) => {
   for (let frames = 0; frames < 2 || performance.now() - start < 40; frames++) {
     await nextFrame();
     const now = look();
-    if (Math.hypot(now.x - first.x, now.y - first.y) > (tolerateSway ? first.size / 4 : 0.1)) return false;
+    if (Math.hypot(now.x - first.x, now.y - first.y) > (tolerateSway ? first.size / 4 : 0.1))
+      return false;
   }
   return true;
 };
 
 const isOwnControl = (element) =>
-  element.matches(`${CONTROL},iframe,[onclick]`) || clickables.has(element) || !!(element.localName === "label" && element.control);
+  element.matches(`${CONTROL},iframe,[onclick]`) ||
+  clickables.has(element) ||
+  !!(element.localName === "label" && element.control);
 
 // What would take an event at `hit` in place of the element; null if nothing would.
 function interceptor(element, hit, allowNested) {
@@ -143,7 +175,9 @@ function interceptor(element, hit, allowNested) {
     const isSlotted = element.getRootNode().host === hit && slotsTextOf(element, hit);
     return isPassedTo || isSlotted ? null : hit;
   }
-  const nested = line.slice(0, depth).findLast((inner) => isOwnControl(inner) && !owners.includes(inner));
+  const nested = line
+    .slice(0, depth)
+    .findLast((inner) => isOwnControl(inner) && !owners.includes(inner));
   if (!nested || allowNested || nested === element.control) return null;
   return standsFor(nested, element) ? null : nested;
 }
@@ -153,14 +187,19 @@ function standsFor(nested, element) {
   const area = (box) => box.width * box.height;
   const fills = area(nested.getBoundingClientRect()) >= 0.8 * area(element.getBoundingClientRect());
   const isWrapper = fills || element.matches(CONTROL) || nested.getRootNode().host === element;
-  const isOther = (node) => isElement(node) && node.matches(CONTROL) && !isWithin(node, nested) && isRendered(node);
-  const isSameName = [roughName(nested), textOf(nested, 300)].includes(roughName(element)) || (fills && !roughName(element));
+  const isOther = (node) =>
+    isElement(node) && node.matches(CONTROL) && !isWithin(node, nested) && isRendered(node);
+  const isSameName =
+    [roughName(nested), textOf(nested, 300)].includes(roughName(element)) ||
+    (fills && !roughName(element));
   return isWrapper && isSameName && !take(descendants(element), 200).some(isOther);
 }
 
 const slotsTextOf = (element, host) =>
   getComputedStyle(element).pointerEvents !== "none" &&
-  [...element.querySelectorAll("slot")].some((slot) => slot.assignedNodes().some((node) => isText(node) && node.parentNode === host));
+  [...element.querySelectorAll("slot")].some((slot) =>
+    slot.assignedNodes().some((node) => isText(node) && node.parentNode === host),
+  );
 
 // The indexes of up to `most` points that reach the element, else what is in the way.
 api.hitTest = (element, points, { most, allowNested }) => {
@@ -173,7 +212,13 @@ api.hitTest = (element, points, { most, allowNested }) => {
     else if (reaching.push(index) >= most) break;
   }
   if (reaching.length || !obstacle) return { reaching };
-  return { reaching, obstacle: sketch(obstacle), obstacleNode: obstacle, nested: isWithin(obstacle, element), passesThrough: getComputedStyle(element).pointerEvents === "none" };
+  return {
+    reaching,
+    obstacle: sketch(obstacle),
+    obstacleNode: obstacle,
+    nested: isWithin(obstacle, element),
+    passesThrough: getComputedStyle(element).pointerEvents === "none",
+  };
 };
 
 // Where a frame's owner shows it, for parents in which the browser's own figures may be off.
@@ -181,7 +226,8 @@ api.contentQuad = (owner) => {
   const box = owner.getBoundingClientRect();
   const style = getComputedStyle(owner);
   const [across, down] = [box.width / owner.offsetWidth, box.height / owner.offsetHeight];
-  const inset = (side) => parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`]);
+  const inset = (side) =>
+    parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`]);
   return corners({
     left: box.left + inset("Left") * across,
     right: box.right - inset("Right") * across,

@@ -9,7 +9,10 @@ const secretFields = new WeakSet();
 
 function isSecret(element) {
   if (element.matches("input[type=password]")) secretFields.add(element);
-  return secretFields.has(element) || (element.localName === "input" && /^(current|new)-password$/.test(element.autocomplete));
+  return (
+    secretFields.has(element) ||
+    (element.localName === "input" && /^(current|new)-password$/.test(element.autocomplete))
+  );
 }
 
 function focusedElement() {
@@ -29,9 +32,17 @@ function kindOf(element) {
   }
   if (element.localName === "textarea") return "text";
   if (element.isContentEditable) return "rich";
-  if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role) || element.hasAttribute("aria-pressed")) return "toggle";
+  if (
+    /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role) ||
+    element.hasAttribute("aria-pressed")
+  )
+    return "toggle";
   if (/^(slider|spinbutton|scrollbar)$/.test(role)) return "stepper";
-  if (/^(combobox|listbox|radiogroup|menu|tablist)$/.test(role) || element.matches("[aria-haspopup=listbox],[aria-haspopup=menu],[aria-haspopup=true]")) return "chooser";
+  if (
+    /^(combobox|listbox|radiogroup|menu|tablist)$/.test(role) ||
+    element.matches("[aria-haspopup=listbox],[aria-haspopup=menu],[aria-haspopup=true]")
+  )
+    return "chooser";
   if (element.localName === "option" || role === "option") return "option";
   return "other";
 }
@@ -40,15 +51,22 @@ function kindOf(element) {
 function fieldOf(element) {
   const kind = kindOf(element);
   if (kind === "other" && !element.matches(CONTROL)) {
-    const control = closest(element, "label")?.control ?? closest(element, withRoles("checkbox radio switch"));
+    const control =
+      closest(element, "label")?.control ?? closest(element, withRoles("checkbox radio switch"));
     if (control) return control;
   }
   // The part of a combobox that shows its choice.
-  const combobox = kind === "other" && roughRole(element) === "textbox" && closest(element, "[role=combobox]");
+  const combobox =
+    kind === "other" && roughRole(element) === "textbox" && closest(element, "[role=combobox]");
   if (combobox) return fieldOf(combobox);
-  const isWrapper = shadowOf(element) || element.localName.includes("-") || element.matches(withRoles("textbox searchbox combobox spinbutton"));
+  const isWrapper =
+    shadowOf(element) ||
+    element.localName.includes("-") ||
+    element.matches(withRoles("textbox searchbox combobox spinbutton"));
   if (!isWrapper || !/other|chooser|stepper/.test(kind)) return element;
-  const inner = take(descendants(element), 300).filter((node) => isElement(node) && node.matches(INNER_FIELD) && isRendered(node));
+  const inner = take(descendants(element), 300).filter(
+    (node) => isElement(node) && node.matches(INNER_FIELD) && isRendered(node),
+  );
   const typed = inner.filter((node) => /text|rich/.test(kindOf(node)));
   const fields = typed.length || kind !== "other" ? typed : inner;
   return fields.length === 1 ? fields[0] : element;
@@ -93,21 +111,33 @@ function describeField(node) {
   const number = (name) => (node.getAttribute(name) ? +node.getAttribute(name) : null);
   const box = node.getBoundingClientRect();
   return {
-    node, kind,
+    node,
+    kind,
     type: node.localName === "input" ? node.type : node.localName,
     role: roughRole(node),
     connected: node.isConnected,
     visible: isVisible(surfaceOf(node)),
     disabled: isDisabled(node),
-    readonly: (kind !== "toggle" && node.matches("input[readonly],textarea[readonly]")) || node.ariaReadOnly === "true",
+    readonly:
+      (kind !== "toggle" && node.matches("input[readonly],textarea[readonly]")) ||
+      node.ariaReadOnly === "true",
     secret: isSecret(node),
     value: valueOf(node),
     checked: checkedOf(node),
-    maxLength: kind === "text" && node.type !== "number" && node.maxLength >= 0 ? node.maxLength : null,
-    selection: kind === "text" && node.selectionStart !== null ? [node.selectionStart, node.selectionEnd] : null,
+    maxLength:
+      kind === "text" && node.type !== "number" && node.maxLength >= 0 ? node.maxLength : null,
+    selection:
+      kind === "text" && node.selectionStart !== null
+        ? [node.selectionStart, node.selectionEnd]
+        : null,
     multiple: node.multiple === true || node.ariaMultiSelectable === "true",
     takesFolder: node.webkitdirectory === true,
-    hasPopup: !node.list && !!(closest(node, "[role=combobox]") || node.matches("[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]")),
+    hasPopup:
+      !node.list &&
+      !!(
+        closest(node, "[role=combobox]") ||
+        node.matches("[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]")
+      ),
     min: number("aria-valuemin"),
     max: number("aria-valuemax"),
     vertical: node.ariaOrientation === "vertical" || box.height > 3 * box.width,
@@ -137,31 +167,41 @@ api.readBack = async (element) => {
 
 // A backdrop or a dialog that leaves no part of the element within a person's reach.
 api.layerOver = (element) => {
-  const box = (rectsOf(element)[0] ?? element.getBoundingClientRect());
+  const box = rectsOf(element)[0] ?? element.getBoundingClientRect();
   const layers = [0.5, 0.1, 0.9].map((at) => {
     const hit = elementAt(box.x + box.width * at, box.y + box.height * at);
     return lineage(hit).find((up) => {
       const { width, height } = up.getBoundingClientRect();
       const isLarge = width * height > (innerWidth * innerHeight) / 2;
-      return !isWithin(element, up) && /fixed|absolute/.test(getComputedStyle(up).position) && (isLarge || up.matches(":modal,[aria-modal=true]"));
+      return (
+        !isWithin(element, up) &&
+        /fixed|absolute/.test(getComputedStyle(up).position) &&
+        (isLarge || up.matches(":modal,[aria-modal=true]"))
+      );
     });
   });
-  return layers.every(Boolean) ? sketch(layers[0]) : isInert(element) ? "a modal dialog, or is inert" : null;
+  return layers.every(Boolean)
+    ? sketch(layers[0])
+    : isInert(element)
+      ? "a modal dialog, or is inert"
+      : null;
 };
 
 const holdsFocus = (element) => {
   const active = focusedElement();
-  const isHost = element.isContentEditable && active?.isContentEditable && isWithin(element, active);
+  const isHost =
+    element.isContentEditable && active?.isContentEditable && isWithin(element, active);
   return !!active && (isWithin(active, element) || isHost);
 };
 
 // Where typing goes on in an input mask's template, such as (555) ___-____.
-const firstBlank = (text) => (/^(_+|[\d_ ()+./:-]*[ )./:-]\d*_+\)?)$/.test(text) ? text.indexOf("_") : -1);
+const firstBlank = (text) =>
+  /^(_+|[\d_ ()+./:-]*[ )./:-]\d*_+\)?)$/.test(text) ? text.indexOf("_") : -1;
 
 // Null once the element has the focus, else what has it. `caret` is "all", "end" or null.
 api.takeFocus = async (element, caret) => {
   const had = holdsFocus(element);
-  (element.isContentEditable ? closest(element, EDITABLE) ?? element : element).focus();
+  (element.isContentEditable ? (closest(element, EDITABLE) ?? element) : element).focus();
   await nextTask();
   if (!holdsFocus(element)) return sketch(focusedElement() ?? document.documentElement);
   if (caret === "all" || (caret === "end" && !had)) {
@@ -193,8 +233,19 @@ api.guardKeys = (element) => {
   const judge = (event) => {
     if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
     const active = focusedElement();
-    const isFull = element.value?.length && element.value.length >= (element.maxLength > 0 ? element.maxLength : [element, active].every(fitsOneCharacter) ? 1 : Infinity);
-    if (!state.strayedTo && (isFull || !element.isConnected) && active?.localName === element.localName) {
+    const isFull =
+      element.value?.length &&
+      element.value.length >=
+        (element.maxLength > 0
+          ? element.maxLength
+          : [element, active].every(fitsOneCharacter)
+            ? 1
+            : Infinity);
+    if (
+      !state.strayedTo &&
+      (isFull || !element.isConnected) &&
+      active?.localName === element.localName
+    ) {
       if (!element.isConnected) state.boxes.pop();
       state.boxes.push(active);
       if (isSecret(element)) secretFields.add(active);
@@ -214,7 +265,10 @@ api.guardKeys = (element) => {
 api.releaseKeys = () => {
   keyGuard?.watching.abort();
   const boxes = keyGuard?.boxes ?? [];
-  return { strayedTo: keyGuard?.strayedTo, spread: boxes.length > 1 ? boxes.map(valueOf).join("") : null };
+  return {
+    strayedTo: keyGuard?.strayedTo,
+    spread: boxes.length > 1 ? boxes.map(valueOf).join("") : null,
+  };
 };
 
 // What an input of this type and range would make of the text, tried on a detached copy.
@@ -224,7 +278,8 @@ api.tryValue = (input, text) => {
     if (input.hasAttribute(name)) copy.setAttribute(name, input.getAttribute(name));
   }
   copy.value = text;
-  const isOutside = input.type !== "number" && (copy.validity.rangeUnderflow || copy.validity.rangeOverflow);
+  const isOutside =
+    input.type !== "number" && (copy.validity.rangeUnderflow || copy.validity.rangeOverflow);
   return { value: copy.value, fault: isOutside ? copy.validationMessage : "" };
 };
 
@@ -244,6 +299,10 @@ api.trackPoint = (thumb, fraction, vertical) => {
   const length = (element) => element.getBoundingClientRect()[vertical ? "height" : "width"];
   const own = thumb.getBoundingClientRect();
   const isTrack = length(thumb) > 3 * Math.min(own.width, own.height);
-  const box = (isTrack ? thumb : (lineage(thumb).find((up) => length(up) > 2 * length(thumb)) ?? thumb)).getBoundingClientRect();
-  return vertical ? [own.x + own.width / 2, box.bottom - box.height * fraction] : [box.x + box.width * fraction, own.y + own.height / 2];
+  const box = (
+    isTrack ? thumb : (lineage(thumb).find((up) => length(up) > 2 * length(thumb)) ?? thumb)
+  ).getBoundingClientRect();
+  return vertical
+    ? [own.x + own.width / 2, box.bottom - box.height * fraction]
+    : [box.x + box.width * fraction, own.y + own.height / 2];
 };

@@ -6,7 +6,13 @@ const CLICKS = ["click", "auxclick", "dblclick", "contextmenu"];
 // Should our client die, the page must not stay deaf to its user.
 const LONGEST_WATCH_MS = 10_000;
 
-const STATE_ATTRIBUTES = ["aria-expanded", "aria-checked", "aria-selected", "aria-pressed", "data-state"];
+const STATE_ATTRIBUTES = [
+  "aria-expanded",
+  "aria-checked",
+  "aria-selected",
+  "aria-pressed",
+  "data-state",
+];
 const stateMark = (element) => STATE_ATTRIBUTES.map((name) => element.getAttribute(name)).join();
 
 let guard = null;
@@ -24,7 +30,12 @@ api.arm = (element, lastEvent) => {
       const opensPopup =
         element.matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]") ||
         !!element.querySelector("[role=combobox][aria-expanded=true]");
-      verdict.reacted = opensPopup || !element.isConnected || !isVisible(element) || isDisabled(element) || stateMark(element) !== before;
+      verdict.reacted =
+        opensPopup ||
+        !element.isConnected ||
+        !isVisible(element) ||
+        isDisabled(element) ||
+        stateMark(element) !== before;
     }
     announce(verdict);
     return verdict;
@@ -66,7 +77,10 @@ api.watchDrag = () => {
   drag?.watching.abort();
   const state = (drag = { watching: new AbortController(), seen: new Set() });
   for (const type of ["dragstart", "drop", "dragend"]) {
-    addEventListener(type, () => state.seen.add(type), { capture: true, signal: state.watching.signal });
+    addEventListener(type, () => state.seen.add(type), {
+      capture: true,
+      signal: state.watching.signal,
+    });
   }
   setTimeout(() => state.watching.abort(), LONGEST_WATCH_MS);
 };

@@ -1,10 +1,11 @@
 // What an element is called, cheaply enough to check before each action.
 
 const CONTAINER =
-  `main,nav,aside,header,footer,form,section,dialog,table,article,figure,tr,select,textarea,` +
+  `main,nav,aside,header,footer,form,section,dialog,table,fieldset,article,figure,tr,select,textarea,` +
   `${EDITABLE},` +
   withRoles(
-    "main navigation region form dialog alertdialog table grid row listbox combobox textbox menu " +
+    "banner contentinfo complementary search " +
+      "main navigation region form dialog alertdialog table grid row listbox combobox textbox menu " +
       "menubar tablist tabpanel toolbar tree group radiogroup alert status log application",
   );
 

@@ -9,15 +9,19 @@ let focusedBefore = null;
 
 const shownLists = () => queryAll(document, OPTION_LIST).filter(isVisible);
 const comboboxOf = (element) => closest(element, "[role=combobox]") ?? element;
-const isOptionList = (element) => element.matches(`select,${OPTION_LIST},${withRoles("radiogroup tablist")}`);
+const isOptionList = (element) =>
+  element.matches(`select,${OPTION_LIST},${withRoles("radiogroup tablist")}`);
 
 // A component may keep its role in its internals, where only its tag gives it away.
-const isOption = (node) => isElement(node) && (node.matches(OPTION) || /-option$/.test(node.localName));
+const isOption = (node) =>
+  isElement(node) && (node.matches(OPTION) || /-option$/.test(node.localName));
 
 function listsOf(element) {
   if (isOptionList(element)) return [element];
   const box = comboboxOf(element);
-  const ids = [element, box].flatMap((owner) => ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(owner, name)));
+  const ids = [element, box].flatMap((owner) =>
+    ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(owner, name)),
+  );
   const named = [...new Set([...ids, ...(box.ariaControlsElements ?? [])])];
   if (named.length) return named;
   const holder = box.getRootNode().host ?? box;
@@ -27,10 +31,14 @@ function listsOf(element) {
 
 function describeOption(node) {
   const isNative = node.localName === "option";
-  const flagged = ["aria-selected", "aria-checked"].some((name) => node.getAttribute(name) === "true");
+  const flagged = ["aria-selected", "aria-checked"].some(
+    (name) => node.getAttribute(name) === "true",
+  );
   return {
     node,
-    label: isNative ? squash(node.label) : squash(node.ariaLabel ?? node.innerText) || roughName(node),
+    label: isNative
+      ? squash(node.label)
+      : squash(node.ariaLabel ?? node.innerText) || roughName(node),
     value: isNative ? node.value : (node.getAttribute("data-value") ?? node.getAttribute("value")),
     heading: isNative ? "" : squash(node.innerText?.trim().split("\n")[0]),
     selected: node.selected === true || node.checked === true || flagged,
@@ -41,7 +49,9 @@ function describeOption(node) {
 api.options = (element) => {
   if (element.localName === "select") return [...element.options].map(describeOption);
   const all = listsOf(element).flatMap((list) => [...descendants(list)].filter(isOption));
-  const outermost = all.filter((node) => node.matches("[role=treeitem]") || !lineage(node).slice(1, 4).some(isOption));
+  const outermost = all.filter(
+    (node) => node.matches("[role=treeitem]") || !lineage(node).slice(1, 4).some(isOption),
+  );
   return [...new Set(outermost)].filter((node) => isVisible(surfaceOf(node))).map(describeOption);
 };
 
@@ -53,7 +63,10 @@ api.isOpen = (element) => {
   return expanded === null && api.options(element).length > 0;
 };
 
-api.takesSeveral = (element) => listsOf(element).some((list) => [list, ...list.querySelectorAll(OPTION_LIST)].some((one) => one.ariaMultiSelectable === "true"));
+api.takesSeveral = (element) =>
+  listsOf(element).some((list) =>
+    [list, ...list.querySelectorAll(OPTION_LIST)].some((one) => one.ariaMultiSelectable === "true"),
+  );
 
 // The search field that an open popup gave the focus to.
 api.searchField = (element) => {
@@ -68,7 +81,8 @@ api.selectOf = (option) => option.closest("select");
 api.choose = (select, chosen) => {
   const before = [...select.selectedOptions];
   if (before.length === chosen.length && before.every((option) => chosen.includes(option))) return;
-  if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
+  if (select.multiple)
+    for (const option of select.options) option.selected = chosen.includes(option);
   else select.selectedIndex = chosen[0]?.index ?? -1;
   announceChange(select);
 };
@@ -77,12 +91,18 @@ api.choose = (select, chosen) => {
 api.scrollOptions = async (element, toStart) => {
   const options = api.options(element);
   const [first] = options;
-  const scroller = lineage(first?.node).slice(0, -2).find((up) => scrolls(up, getComputedStyle(up)));
+  const scroller = lineage(first?.node)
+    .slice(0, -2)
+    .find((up) => scrolls(up, getComputedStyle(up)));
   if (!scroller) return false;
   const before = scroller.scrollTop;
   // Skip the rows that are drawn already.
-  const drawn = options.at(-1).node.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
-  scroller.scrollTo({ top: toStart ? 0 : before + Math.max(drawn, scroller.clientHeight * 0.9), behavior: "instant" });
+  const drawn =
+    options.at(-1).node.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  scroller.scrollTo({
+    top: toStart ? 0 : before + Math.max(drawn, scroller.clientHeight * 0.9),
+    behavior: "instant",
+  });
   await nextFrame();
   await nextFrame();
   return toStart || scroller.scrollTop !== before;
@@ -90,8 +110,17 @@ api.scrollOptions = async (element, toStart) => {
 
 // What a closed combobox shows as its choice: its value, or text in the box drawn around it.
 api.shownChoice = (element) => {
-  const isList = (inner) => inner.matches(`${OPTION_LIST},[aria-live],[role=log],label`) || isOption(inner) || !isRendered(inner);
-  const isOtherField = (node) => isElement(node) && node !== element && !isWithin(element, node) && node.matches(INNER_FIELD) && !node.matches(OPTION_LIST) && hasArea(node);
+  const isList = (inner) =>
+    inner.matches(`${OPTION_LIST},[aria-live],[role=log],label`) ||
+    isOption(inner) ||
+    !isRendered(inner);
+  const isOtherField = (node) =>
+    isElement(node) &&
+    node !== element &&
+    !isWithin(element, node) &&
+    node.matches(INNER_FIELD) &&
+    !node.matches(OPTION_LIST) &&
+    hasArea(node);
   let box = element;
   if (element.matches("input") && !element.value) {
     for (const up of lineage(element).slice(1, 5)) {
@@ -101,11 +130,14 @@ api.shownChoice = (element) => {
   }
   const parts = [""];
   for (const node of [box, ...take(descendants(box, isList), 300)]) {
-    if (isText(node) && node.previousSibling && isText(node.previousSibling)) parts.push(parts.pop() + node.data);
+    if (isText(node) && node.previousSibling && isText(node.previousSibling))
+      parts.push(parts.pop() + node.data);
     else if (isText(node)) parts.push(node.data);
     else if (node.localName === "input" && node.type !== "password") parts.push(node.value);
   }
-  return [...new Set(parts.map(squash))].filter((part) => /[\p{L}\p{N}]/u.test(part) || parts.length < 3).filter(Boolean);
+  return [...new Set(parts.map(squash))]
+    .filter((part) => /[\p{L}\p{N}]/u.test(part) || parts.length < 3)
+    .filter(Boolean);
 };
 
 // What a person presses to open it, when the input itself is a sliver or cannot be seen.

@@ -8,15 +8,18 @@ api.status = () =>
     ? (performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0)
     : 0;
 
-api.innerText = (element) => (shadowOf(element) ? textOf(element) : (element.innerText ?? element.textContent));
+api.innerText = (element) =>
+  shadowOf(element) ? textOf(element) : (element.innerText ?? element.textContent);
 api.textContent = (element) => element.textContent;
 api.attribute = (element, name) => element.getAttribute(name);
-api.isHovered = (element) => [element, ...labelsOf(element), closest(element, CONTROL)].some((one) => one?.matches(":hover"));
+api.isHovered = (element) =>
+  [element, ...labelsOf(element), closest(element, CONTROL)].some((one) => one?.matches(":hover"));
 
 api.boundingQuad = (element) => {
   if (!isVisible(element)) return null;
-  return hasArea(element) ? corners(element.getBoundingClientRect()) : rectsOf(element).flatMap(corners);
+  return hasArea(element)
+    ? corners(element.getBoundingClientRect())
+    : rectsOf(element).flatMap(corners);
 };
-
 
 api.focused = () => focusedElement();

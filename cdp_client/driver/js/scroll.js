@@ -3,8 +3,15 @@
 function canScroll(element, vertical) {
   const isPage = element === document.scrollingElement;
   const overflow = getComputedStyle(element)[vertical ? "overflowY" : "overflowX"];
-  const room = vertical ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
-  return room > 1 && (isPage || (/auto|scroll/.test(overflow) && (element !== document.body || element.clientHeight < element.scrollHeight)));
+  const room = vertical
+    ? element.scrollHeight - element.clientHeight
+    : element.scrollWidth - element.clientWidth;
+  return (
+    room > 1 &&
+    (isPage ||
+      (/auto|scroll/.test(overflow) &&
+        (element !== document.body || element.clientHeight < element.scrollHeight)))
+  );
 }
 
 // An application often keeps the page still and scrolls its largest pane.
@@ -25,7 +32,10 @@ api.scroll = (element, direction, amount) => {
     : ["left", "scrollLeft", scroller.clientWidth, scroller.scrollWidth];
   const distance = /top|bottom/.test(direction) ? whole : (amount ?? shown * 0.85);
   const before = scroller[position];
-  scroller.scrollBy({ [side]: /up|left|top/.test(direction) ? -distance : distance, behavior: "instant" });
+  scroller.scrollBy({
+    [side]: /up|left|top/.test(direction) ? -distance : distance,
+    behavior: "instant",
+  });
   return [scroller[position] - before, scroller[position], whole - shown].map(Math.round);
 };
 

@@ -1,6 +1,7 @@
 // Watches a document after an action: when it last changed, and the alerts that it showed.
 
-const LIVE = "[role=alert],[role=status],[role=alertdialog],[aria-live=polite],[aria-live=assertive]";
+const LIVE =
+  "[role=alert],[role=status],[role=alertdialog],[aria-live=polite],[aria-live=assertive]";
 const MOST_ALERTS = 10;
 
 let watch = null;
@@ -14,7 +15,8 @@ api.startWatching = (lifetime) => {
     for (const { target, addedNodes } of mutations.slice(0, 200)) {
       regions.add(closest(target, LIVE));
       for (const node of [...addedNodes].filter(isElement)) {
-        for (const region of node.matches(LIVE) ? [node] : node.querySelectorAll(LIVE)) regions.add(region);
+        for (const region of node.matches(LIVE) ? [node] : node.querySelectorAll(LIVE))
+          regions.add(region);
       }
     }
     for (const region of regions) {
@@ -23,13 +25,19 @@ api.startWatching = (lifetime) => {
     }
   });
   for (const root of rootsIn(document)) {
-    state.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    state.observer.observe(root, {
+      subtree: true,
+      childList: true,
+      attributes: true,
+      characterData: true,
+    });
   }
   setTimeout(() => state.observer.disconnect(), lifetime);
 };
 
 api.watched = () => {
-  const isEnding = (animation) => animation.playState === "running" && animation.effect?.getComputedTiming().endTime < 2000;
+  const isEnding = (animation) =>
+    animation.playState === "running" && animation.effect?.getComputedTiming().endTime < 2000;
   return {
     quiet: watch?.changedAt ? (performance.now() - watch.changedAt) / 1000 : null,
     animating: document.getAnimations().some(isEnding),
