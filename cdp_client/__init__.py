@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cdp_client.browser import Browser, connect, launch
+    from cdp_client.engine.manifest_files import load_manifest
     from cdp_client.errors import (
         AccessDeniedError,
         AmbiguousError,
@@ -13,14 +14,17 @@ if TYPE_CHECKING:
         BrowserTooOldError,
         CdpError,
         CdpTimeoutError,
+        ConditionError,
         DialogOpenError,
         ElementNotFoundError,
         EvaluationError,
         EventOverflowError,
+        FlowError,
         InvalidInputError,
         InvalidRefError,
         KeeperError,
         LaunchError,
+        ManifestError,
         NavigationError,
         NoBrowserError,
         NotActionableError,
@@ -40,9 +44,12 @@ if TYPE_CHECKING:
     )
     from cdp_client.locator import Element, Locator
     from cdp_client.model.chains import Chain, Strategy
+    from cdp_client.model.conditions import Condition
     from cdp_client.model.description import Description
     from cdp_client.model.diff import SnapshotDiff
+    from cdp_client.model.manifest import Manifest
     from cdp_client.model.node import Node
+    from cdp_client.model.reports import ReplayReport, ValidationReport
     from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
     from cdp_client.model.snapshot import Snapshot
     from cdp_client.page import Page
@@ -60,6 +67,8 @@ __all__ = [
     "CdpError",
     "CdpTimeoutError",
     "Chain",
+    "Condition",
+    "ConditionError",
     "Description",
     "Dialog",
     "DialogOpenError",
@@ -69,11 +78,14 @@ __all__ = [
     "EvaluationError",
     "EventOverflowError",
     "EventStream",
+    "FlowError",
     "InvalidInputError",
     "InvalidRefError",
     "KeeperError",
     "LaunchError",
     "Locator",
+    "Manifest",
+    "ManifestError",
     "Navigation",
     "NavigationError",
     "NoBrowserError",
@@ -85,6 +97,7 @@ __all__ = [
     "Page",
     "PageChangedError",
     "ProtocolError",
+    "ReplayReport",
     "SchemaMismatchError",
     "Session",
     "Snapshot",
@@ -97,9 +110,11 @@ __all__ = [
     "TabInfo",
     "TabNotFoundError",
     "UnsupportedError",
+    "ValidationReport",
     "ValueRejectedError",
     "connect",
     "launch",
+    "load_manifest",
 ]
 
 # Searched in order, lightest first: the CLI starts without the cost of the rest.
@@ -108,6 +123,9 @@ _HOMES = (
     "model.results",
     "model.snapshot",
     "model.description",
+    "model.manifest",
+    "model.reports",
+    "engine.manifest_files",
     "wire.session",
     "locator",
     "browser",

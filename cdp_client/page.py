@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Unpack
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING, Any, Unpack
 
 from cdp_client.devices import Keyboard, Mouse
 from cdp_client.driver.dialogs import answer_dialog
@@ -13,18 +15,26 @@ from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
 from cdp_client.engine import pointing, reading
 from cdp_client.engine.acting import ActionOptions, perform_on_page
+from cdp_client.engine.conditions import expecting
 from cdp_client.engine.deadline import checked_seconds, deadline, retry
 from cdp_client.engine.looking import take_snapshot
 from cdp_client.engine.navigate import navigate, wait_for_stage
 from cdp_client.engine.scripts import run_script
 from cdp_client.locating import Scope
 from cdp_client.locator import Element, Locator
+from cdp_client.model.conditions import Condition, ConditionLike
 from cdp_client.model.refs import parse_ref
 from cdp_client.model.results import ActionResult, Dialog, Navigation, show_url
 from cdp_client.model.selectors import ByRef, Step
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.model.urls import normalize_url
 from cdp_client.wire.session import Session
+
+if TYPE_CHECKING:
+    from cdp_client.flows.plan import ManifestLike
+    from cdp_client.model.reports import ReplayReport, ValidationReport
+
+_EXPECT_SECONDS = 5.0
 
 
 class Page(Scope):
@@ -177,6 +187,63 @@ class Page(Scope):
     ) -> Any:
         """Evaluate until the result is truthy, and return it."""
         return await reading.wait_for_function(self._tab, script, args, timeout)
+
+    async def wait_for(self, condition: ConditionLike, *, timeout: float | None = None) -> None:
+        """Wait until a condition such as `{"visible": "#done"}` holds."""
+        async with self.expecting(condition, timeout=timeout):
+            pass
+
+    async def expect(self, condition: ConditionLike, *, timeout: float | None = None) -> None:
+        """Assert that a condition holds within five seconds, or `timeout`."""
+        brief = min(_EXPECT_SECONDS, self._tab.timeout)
+        await self.wait_for(condition, timeout=brief if timeout is None else timeout)
+
+    def expecting(
+        self, condition: ConditionLike, *, timeout: float | None = None
+    ) -> AbstractAsyncContextManager[None]:
+        """Wait for a condition after an `async with` block, whose clicks count towards it."""
+        return expecting(self._tab, Condition.from_data(condition), timeout)
+
+    async def replay(
+        self,
+        manifest: ManifestLike,
+        target_id: str | None = None,
+        variables: Mapping[str, str] | None = None,
+        *,
+        secrets: Mapping[str, str] | None = None,
+        url: str | None = None,
+        timeout: float | None = None,
+        on_progress: Callable[[str], object] | None = None,
+    ) -> ReplayReport:
+        """Run one target's flow, or every one. The first failed step raises `FlowError`."""
+        from cdp_client.flows.plan import Plan
+        from cdp_client.flows.replay import replay
+
+        plan = Plan(manifest, target_id, variables=variables, secrets=secrets, url=url)
+        return await replay(self, plan, timeout, on_progress)
+
+    async def validate(
+        self,
+        manifest: ManifestLike,
+        target_id: str | None = None,
+        variables: Mapping[str, str] | None = None,
+        *,
+        secrets: Mapping[str, str] | None = None,
+        url: str | None = None,
+        walk: bool = False,
+        update: bool = False,
+        strict: bool = False,
+        timeout: float | None = None,
+        on_progress: Callable[[str], object] | None = None,
+    ) -> ValidationReport:
+        """Report each target as ok, drifted, ambiguous or broken. Only `walk` acts on the page."""
+        from cdp_client.flows.plan import Plan
+        from cdp_client.flows.validation import validate
+
+        plan = Plan(manifest, target_id, variables=variables, secrets=secrets, url=url, acts=walk)
+        return await validate(
+            self, plan, update=update, strict=strict, timeout=timeout, on_progress=on_progress
+        )
 
     async def accept_dialog(
         self, text: str | None = None, *, timeout: float | None = None

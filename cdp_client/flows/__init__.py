@@ -1,0 +1,1 @@
+"""Running the flows of a manifest on a page: replaying, validating and exporting them."""

@@ -1,0 +1,195 @@
+"""A manifest with its variables filled in, and every fault found that needs no click to find."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin
+
+from cdp_client.driver.files import existing_paths
+from cdp_client.engine.manifest_files import FilePath, naming, read_checked
+from cdp_client.errors import CdpError, InvalidInputError
+from cdp_client.model.keys import parse_chord
+from cdp_client.model.manifest import Manifest, Step, Target, expand, split_template
+from cdp_client.model.manifest_text import at, check_document
+from cdp_client.model.masking import Secrets
+from cdp_client.model.text import printable, quote, shorten
+from cdp_client.model.urls import normalize_url
+
+ManifestLike = Manifest | Mapping[str, Any] | FilePath
+
+
+@dataclass(frozen=True)
+class Source:
+    manifest: Manifest
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, given: ManifestLike) -> Source:
+        if isinstance(given, str | os.PathLike):
+            return cls(read_checked(given)[1], Path(given))
+        return cls(check_document(given.to_dict() if isinstance(given, Manifest) else given))
+
+    @property
+    def folder(self) -> Path:
+        """What the manifest's relative paths start from."""
+        return (self.path.parent if self.path else Path()).absolute()
+
+    def place_of(self, target: Target) -> str:
+        place = next(i for i, one in enumerate(self.manifest.targets) if one is target)
+        return f"$.targets[{place}]"
+
+
+@dataclass(frozen=True)
+class Move:
+    """A step that is ready to run."""
+
+    step: Step
+    place: str
+    # Its value, with variables filled in and paths made absolute.
+    texts: list[str]
+    is_secret: bool
+
+
+@dataclass(frozen=True)
+class Flow:
+    target: Target
+    place: str
+    start_url: str | None
+    moves: list[Move]
+
+
+def names_in(*texts: str | None) -> list[str]:
+    return [name for text in texts for name in split_template(text or "")[1::2]]
+
+
+def start_address(text: str, folder: str | Path) -> str:
+    """A manifest's start URL, which may name a file beside it."""
+    file = Path(folder, text)
+    return file.absolute().as_uri() if os.path.isfile(file) else goto_address(text, None)
+
+
+def goto_address(text: str, base: str | None) -> str:
+    """A manifest's URL, which may be relative to `base`."""
+    try:
+        url = normalize_url(urljoin(base, text) if base else text)
+    except InvalidInputError:
+        raise
+    except ValueError:
+        raise InvalidInputError("The URL's host is malformed.") from None
+    if re.match(r"(view-source:)*data:", url, re.IGNORECASE):
+        raise InvalidInputError(
+            "A data: URL can hold a script, and nothing in a manifest is run as code.",
+            hint="Put the page in a file or on a server.",
+        )
+    return url
+
+
+class Plan:
+    """Without `acts`, only what loads each flow's first page needs its variables and files."""
+
+    def __init__(
+        self,
+        manifest: ManifestLike,
+        target_id: str | None = None,
+        *,
+        variables: Mapping[str, str] | None = None,
+        secrets: Mapping[str, str] | None = None,
+        url: str | None = None,
+        acts: bool = True,
+    ) -> None:
+        self.source = Source.of(manifest)
+        self.manifest = self.source.manifest
+        self.acts = acts
+        given = {**(variables or {}), **(secrets or {})}
+        self._check_given(given)
+        declared = self.manifest.variables
+        self._values = {n: v.default for n, v in declared.items() if v.default is not None} | given
+        self._secret_names = {name for name, v in declared.items() if v.secret} | {*(secrets or ())}
+        self.secret_values = [self._values[n] for n in self._secret_names & self._values.keys()]
+        self._secrets = Secrets()
+        for value in self.secret_values:
+            self._secrets.add(value)
+        with self.masking(), naming(self.source.path):
+            self._url = None if url is None else normalize_url(url)
+            targets = self.manifest.select(target_id)
+            self._require_variables(targets)
+            self.flows = [self._flow(target) for target in targets]
+
+    def mask(self, text: str) -> str:
+        return self._secrets.mask(text)
+
+    @contextmanager
+    def masking(self) -> Iterator[None]:
+        try:
+            yield
+        except CdpError as error:
+            error.message, error.hint = self.mask(error.message), self.mask(error.hint)
+            error.args, error.log = (error.message,), [self.mask(line) for line in error.log]
+            raise error from None
+
+    def _check_given(self, given: Mapping[str, object]) -> None:
+        known = {*self.manifest.variables, *names_in(self.manifest.start_url)}
+        for target in self.manifest.targets:
+            known.update(names_in(target.start_url, *(t for s in target.path for t in s.texts)))
+        for name, value in given.items():
+            if name not in known:
+                raise InvalidInputError(
+                    f"The manifest has no variable {quote(shorten(str(name), 40))}.",
+                    hint=f"It has {shorten(', '.join(sorted(known)), 300) or 'none'}.",
+                )
+            if not isinstance(value, str):
+                raise InvalidInputError(
+                    f"The variable {name} needs text, not {type(value).__name__}."
+                )
+
+    def _start_text(self, target: Target) -> str | None:
+        return None if self._url else target.start_url or self.manifest.start_url
+
+    def _steps_to_run(self, target: Target) -> list[Step]:
+        steps = target.steps
+        if self.acts:
+            return steps
+        loads = (step.action == "goto" and not step.tab for step in steps)
+        return steps[: [*loads, False].index(False)]
+
+    def _require_variables(self, targets: list[Target]) -> None:
+        texts = [text for t in targets for step in self._steps_to_run(t) for text in step.texts]
+        needed = dict.fromkeys(names_in(*map(self._start_text, targets), *texts))
+        if missing := [name for name in needed if name not in self._values]:
+            first = missing[0]
+            option = f"--var-env {first}=ENV" if first in self._secret_names else f"--var {first}=…"
+            raise InvalidInputError(
+                f"No value was given for the variable{'s' * (len(missing) > 1)} "
+                f"{printable(', '.join(missing))}. Nothing was done.",
+                hint=f"Give each one, as in {option} (in Python, with variables=).",
+            )
+
+    def _flow(self, target: Target) -> Flow:
+        place, start = self.source.place_of(target), self._url
+        if text := self._start_text(target):
+            with at(f"{place if target.start_url else '$'}.start_url"):
+                start = start_address(expand(text, self._values), self.source.folder)
+        moves = [
+            self._move(step, f"{place}.path[{index}]" if target.path else place, start)
+            for index, step in enumerate(self._steps_to_run(target))
+        ]
+        return Flow(target, place, start, moves)
+
+    def _move(self, step: Step, place: str, start: str | None) -> Move:
+        texts = [expand(text, self._values) for text in step.texts]
+        with at(f"{place}.value"):
+            if step.action == "press":
+                parse_chord(texts[0])
+            elif step.action == "upload":
+                paths = [self.source.folder / os.path.expanduser(text) for text in texts]
+                texts = [str(path) for path in existing_paths(paths)]
+            elif step.action == "goto":
+                # With no start URL, the base is the tab's, which is not known yet.
+                goto_address(texts[0], start or "http://localhost/")
+        return Move(step, place, texts, not self._secret_names.isdisjoint(names_in(*step.texts)))
