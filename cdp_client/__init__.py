@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
     from cdp_client.model.snapshot import Snapshot
     from cdp_client.page import Page
+    from cdp_client.recording import Recorder
     from cdp_client.wire.events import EventStream
     from cdp_client.wire.session import Session
 
@@ -97,6 +98,7 @@ __all__ = [
     "Page",
     "PageChangedError",
     "ProtocolError",
+    "Recorder",
     "ReplayReport",
     "SchemaMismatchError",
     "Session",
@@ -129,6 +131,7 @@ _HOMES = (
     "wire.session",
     "locator",
     "browser",
+    "recording",
 )
 
 

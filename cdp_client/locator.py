@@ -16,6 +16,7 @@ from cdp_client.engine.acting import Act, ActionOptions, Verb, perform
 from cdp_client.engine.finding import SelectorFinder, lasting_ref, name_element
 from cdp_client.engine.resolve import Found
 from cdp_client.engine.scripts import run_script
+from cdp_client.engine.witnessing import Intent
 from cdp_client.errors import InvalidInputError
 from cdp_client.locating import Scope
 from cdp_client.model.choices import wishes_from
@@ -73,8 +74,10 @@ class Locator(Scope):
             lambda f: f.handle.world.call(shape, function, f.handle.arg, *args), timeout
         )
 
-    async def _act(self, action: str, verb: Verb, options: ActionOptions) -> ActionResult:
-        return await perform(self._tab, action, self._finder(), verb, options)
+    async def _act(
+        self, action: str, verb: Verb, options: ActionOptions, intent: Intent | None = None
+    ) -> ActionResult:
+        return await perform(self._tab, action, self._finder(), verb, options, intent)
 
     # Narrowing
 
@@ -220,7 +223,8 @@ class Locator(Scope):
             ):
                 await pointing.click(act, found.handle, button, click_count, keys)
 
-        return await self._act("dblclick" if click_count == 2 else "click", verb, options)
+        intent = Intent(button=button, modifiers=tuple(key.key for key in keys), clicks=click_count)
+        return await self._act("dblclick" if click_count == 2 else "click", verb, options, intent)
 
     async def dblclick(
         self,
@@ -242,7 +246,12 @@ class Locator(Scope):
     ) -> ActionResult:
         """Replace a field's value and read it back. A `secret` is masked like a password."""
         value = _text(text)
-        return await self._act("fill", lambda act, f: setting.fill(act, f, value, secret), options)
+        return await self._act(
+            "fill",
+            lambda act, f: setting.fill(act, f, value, secret),
+            options,
+            Intent(value, secret),
+        )
 
     async def clear(self, **options: Unpack[ActionOptions]) -> ActionResult:
         return await self.fill("", **options)
@@ -253,7 +262,10 @@ class Locator(Scope):
         """Press a key for each character, adding to what the field holds."""
         value = _text(text)
         return await self._act(
-            "type", lambda act, f: keying.type_text(act, f, value, secret), options
+            "type",
+            lambda act, f: keying.type_text(act, f, value, secret),
+            options,
+            Intent(value, secret),
         )
 
     press_sequentially = type
@@ -261,7 +273,9 @@ class Locator(Scope):
     async def press(self, key: str, **options: Unpack[ActionOptions]) -> ActionResult:
         """Focus it and press a key or a chord, such as `Enter` or `Control+a`."""
         chord = parse_chord(key)
-        return await self._act("press", lambda act, f: keying.press(act, f, chord), options)
+        return await self._act(
+            "press", lambda act, f: keying.press(act, f, chord), options, Intent(str(key))
+        )
 
     async def check(self, **options: Unpack[ActionOptions]) -> ActionResult:
         return await self.set_checked(True, **options)
@@ -283,7 +297,10 @@ class Locator(Scope):
     ) -> ActionResult:
         """Choose by an option's label or value, in a select, combobox, listbox or radio group."""
         wishes = wishes_from(value, label, index)
-        return await self._act("select", lambda act, f: choosing.select(act, f, wishes), options)
+        intent = Intent([wish.text for wish in wishes])
+        return await self._act(
+            "select", lambda act, f: choosing.select(act, f, wishes), options, intent
+        )
 
     async def set_state(
         self, value: setting.Value, **options: Unpack[ActionOptions]
@@ -291,12 +308,18 @@ class Locator(Scope):
         """Type, choose, toggle or slide, whichever this kind of control needs."""
         if not isinstance(value, str | int | float | Sequence):
             raise InvalidInputError(f"A control cannot be set to {value!r}.")
-        return await self._act("set", lambda act, f: setting.set_state(act, f, value), options)
+        intent = Intent(str(value) if isinstance(value, str | int | float) else [*map(str, value)])
+        return await self._act(
+            "set", lambda act, f: setting.set_state(act, f, value), options, intent
+        )
 
     async def set_input_files(self, files: Paths, **options: Unpack[ActionOptions]) -> ActionResult:
         """Give files to a file input, or to the button that opens one. An empty list clears it."""
         paths = existing_paths(files)
-        return await self._act("upload", lambda act, f: setting.upload(act, f, paths), options)
+        intent = Intent([str(path) for path in paths])
+        return await self._act(
+            "upload", lambda act, f: setting.upload(act, f, paths), options, intent
+        )
 
     async def drag_to(self, target: Locator, **options: Unpack[ActionOptions]) -> ActionResult:
         if not isinstance(target, Locator) or target._tab is not self._tab:

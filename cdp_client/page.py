@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
@@ -33,6 +34,7 @@ from cdp_client.wire.session import Session
 if TYPE_CHECKING:
     from cdp_client.flows.plan import ManifestLike
     from cdp_client.model.reports import ReplayReport, ValidationReport
+    from cdp_client.recording import Recorder
 
 _EXPECT_SECONDS = 5.0
 
@@ -203,6 +205,18 @@ class Page(Scope):
     ) -> AbstractAsyncContextManager[None]:
         """Wait for a condition after an `async with` block, whose clicks count towards it."""
         return expecting(self._tab, Condition.from_data(condition), timeout)
+
+    def record(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        id: str | None = None,
+        label: str | None = None,
+    ) -> AbstractAsyncContextManager[Recorder]:
+        """Write what is done during an `async with` block to a manifest, as a new target."""
+        from cdp_client.recording import record
+
+        return record(self, path, id=id, label=label)
 
     async def replay(
         self,

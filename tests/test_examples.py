@@ -32,3 +32,9 @@ def test_typed_protocol():
     output = run("typed_protocol.py")
     assert "The page logged: hello" in output
     assert "pixels wide" in output
+
+
+def test_record_and_replay():
+    output = run("record_and_replay.py")
+    assert "Recorded: Click the 'Edit' button in 'Globex'" in output
+    assert output.endswith("Globex is paid: By transfer\n")

@@ -15,7 +15,7 @@ from cdp_client.keeper.home import find_home
 from cdp_client.keeper.ledger import Ledger
 from cdp_client.model.refs import RefCounter
 from cdp_client.ops.calls import Answer, Call, Failure, answer
-from cdp_client.ops.desk import open_desk
+from cdp_client.ops.desk import Desk, open_desk
 
 
 class Interrupted(Exception):
@@ -43,7 +43,15 @@ async def _perform(
 ) -> Answer | Failure:
     # Only the call is cancelled: it needs the connection to close its temporary tab.
     scope = anyio.CancelScope()
-    with _cancel_on_signals(scope):
+    desk: Desk | None = None
+
+    def take_finisher() -> Callable[[], None] | None:
+        if desk is None:
+            return None
+        finish, desk.on_interrupt = desk.on_interrupt, None
+        return finish
+
+    with _cancel_on_signals(scope, take_finisher):
         async with open_desk(number_refs, lasts=False) as desk:
             with scope:
                 outcome = await answer(call, desk, note)
@@ -51,12 +59,17 @@ async def _perform(
 
 
 @contextmanager
-def _cancel_on_signals(scope: anyio.CancelScope) -> Iterator[None]:
+def _cancel_on_signals(
+    scope: anyio.CancelScope, take_finisher: Callable[[], Callable[[], None] | None]
+) -> Iterator[None]:
     """Turn a signal into a cancellation, and the cancellation into `Interrupted`."""
     loop = asyncio.get_running_loop()
     received: list[int] = []
 
     def cancel(number: int, _frame: object) -> None:
+        if finish := take_finisher():
+            loop.call_soon_threadsafe(finish)
+            return
         received.append(number)
         loop.call_soon_threadsafe(scope.cancel)
 

@@ -92,6 +92,8 @@ class Tab:
         self.input_lock = anyio.Lock(fast_acquire=True)
         # The record of our latest navigation, which supersedes any before it.
         self.latest_trip: Journal | None = None
+        # Told of the session of each new frame that runs in another process.
+        self.session_watchers: list[Callable[[Session], None]] = []
         self._changed = Signal()
         self._awake = False
         watch_dialogs(self)
@@ -225,6 +227,8 @@ class Tab:
         frame = self.frames.ensure(info.target_id, parent_id, session)
         frame.url = info.url or frame.url
         _, frame.ping = self._watch(session)
+        for watcher in self.session_watchers:
+            watcher(session)
 
     def _on_session_change(self, session: Session) -> None:
         if session.ended is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 import anyio
@@ -102,6 +103,8 @@ class Targets:
         self.attached: dict[str, Tab] = {}
         # In the order that we learned of them.
         self.known: dict[str, TargetInfo] = {}
+        # While there are any, each new tab is attached to at once. They get all that we attach to.
+        self.followers: list[Callable[[Tab], None]] = []
         self._attaching: dict[str, Call[target.AttachToTargetResult]] = {}
         root = connection.root
         root.listen(target.TargetCreated, _TargetEvent, self._on_created)
@@ -241,6 +244,8 @@ class Targets:
             except (CdpError, KeyError):
                 return
             self.attached[target_id] = Tab(target_id, session, self.counter, self.known, opener)
+            for follower in self.followers:
+                follower(self.attached[target_id])
 
         if not started.done:
             started.on_done = register
@@ -265,6 +270,8 @@ class Targets:
             # Only a client that is attached when a dialog opens can answer it.
             self._begin_attach(info.target_id, opener)
             opener.notify()
+        elif self.followers and info.target_id not in self.attached:
+            self._begin_attach(info.target_id, opener)
 
     def _on_changed(self, event: _TargetEvent) -> None:
         info = event.target_info

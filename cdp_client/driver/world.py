@@ -79,12 +79,17 @@ class _Answer(msgspec.Struct, Generic[T]):
 
 
 @cache
-def _library() -> str:
+def library_source(extra: str = "") -> str:
+    """The scripts in js/, followed by those of one of its folders."""
     folder = Path(__file__).with_name("js")
     first = [folder / name for name in ("bridge.js", "dom.js", "identity.js")]
     files = first + sorted(set(folder.glob("*.js")) - set(first))
-    body = "\n".join(file.read_text(encoding="utf-8") for file in files)
-    return f'(() => {{"use strict";\n{body}\nreturn bridge}})()'
+    files += sorted((folder / extra).glob("*.js")) if extra else []
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+
+
+def _library() -> str:
+    return f'(() => {{"use strict";\n{library_source()}\nreturn bridge}})()'
 
 
 def lost_context(error: ProtocolError) -> bool:

@@ -19,6 +19,7 @@ from cdp_client.engine.deadline import NotYet, Progress, deadline, retry
 from cdp_client.engine.effects import await_consequences, report, spare_time
 from cdp_client.engine.observing import Observer
 from cdp_client.engine.resolve import Finder, Found
+from cdp_client.engine.witnessing import Intent, Testimony
 from cdp_client.errors import (
     BrowserClosedError,
     CdpError,
@@ -83,19 +84,32 @@ PageVerb = Callable[[Act], Awaitable[None]]
 
 
 async def perform(
-    tab: Tab, action: str, find: Finder, verb: Verb, options: ActionOptions
+    tab: Tab,
+    action: str,
+    find: Finder,
+    verb: Verb,
+    options: ActionOptions,
+    intent: Intent | None = None,
 ) -> ActionResult:
     """An action on an element."""
+    testimony = Testimony(tab, action, intent or Intent())
 
     async def attempt(act: Act, observer: Observer | None) -> None:
         act.find = find
+        testimony.withdraw()
         found = await find(act.progress)
         _note_target(act.result, found)
         if observer is not None and await observer.begin(found.handle.document):
             # The look took time, in which the element may have become another.
             found = await find(act.progress)
             _note_target(act.result, found)
+        while await testimony.prepare(found, act.progress):
+            described, found = found, await find(act.progress)
+            _note_target(act.result, found)
+            if found.handle == described.handle:
+                break
         act.frame = found.handle.document.frame
+        testimony.begin()
         try:
             await verb(act, found)
         except Obstacle as obstacle:
@@ -103,7 +117,7 @@ async def perform(
                 NotActionableError(f"Cannot {action} {found}: it {obstacle.reason}.")
             ) from None
 
-    return await _run(tab, action, attempt, options)
+    return await _run(tab, action, attempt, options, testimony)
 
 
 async def perform_on_page(
@@ -131,6 +145,7 @@ async def _run(
     action: str,
     attempt: Callable[[Act, Observer | None], Awaitable[None]],
     options: ActionOptions,
+    testimony: Testimony | None = None,
 ) -> ActionResult:
     if unknown := options.keys() - ActionOptions.__optional_keys__:
         raise InvalidInputError(
@@ -144,6 +159,8 @@ async def _run(
             tab.session.raise_if_unusable()
             with ExitStack() as undo:
                 undo.callback(tab.close_journal, journal)
+                if testimony is not None:
+                    undo.callback(testimony.withdraw)
                 act = Act(tab, progress, journal, result, tab.frames.main)
                 observer = Observer(tab, progress, undo) if options.get("observe") else None
                 try:
@@ -158,6 +175,8 @@ async def _run(
                     if observer is not None:
                         await observer.finish(journal, result)
                 await report(tab, journal, result, progress)
+                if testimony is not None:
+                    await testimony.confirm(result, progress)
     return result
 
 

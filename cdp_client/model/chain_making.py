@@ -119,7 +119,9 @@ def _unscoped(own: Traits, role: str, name: str) -> Iterator[tuple[Strategy, _Te
     if own.aria:
         yield Strategy("aria", own.aria), lambda other: other.aria == own.aria
     for query, test in _css_options(own, name):
-        yield Strategy("css", query), test
+        # In another database, a numbered address leads to another record.
+        is_numbered = re.search(r"\[href=.*\d", query)
+        yield Strategy("css", query, own.text if is_numbered and own.text else None), test
     if own.text and re.fullmatch(r"[a-z][\w-]*", own.tag):
         text = Strategy("text", own.text, tag=own.tag, exact=True)
         yield text, lambda other: (other.tag, other.text) == (own.tag, own.text)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING
 
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
-from cdp_client.errors import CdpTimeoutError, InvalidInputError
+from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
 from cdp_client.ops.definition import LOADING_SECONDS
 from cdp_client.ops.masking import Secrets
 from cdp_client.ops.settings import Settings
@@ -17,6 +17,7 @@ from cdp_client.ops.settings import Settings
 if TYPE_CHECKING:
     from cdp_client import Browser, Page, Snapshot
     from cdp_client.model.refs import RefCounter
+    from cdp_client.recording import Recorder
 
 
 class Desk:
@@ -35,6 +36,11 @@ class Desk:
         self.on_choice: Callable[[str], None] | None = None
         self.secrets = Secrets()
         self.is_released = False
+        self.recorder: Recorder | None = None
+        #: Set by a call that Ctrl-C finishes, rather than aborts.
+        self.on_interrupt: Callable[[], None] | None = None
+        self._recording = anyio.CancelScope()
+        self._recording_ended = anyio.Event()
         self._tasks = tasks
         self._number_refs = number_refs
         self._headers: dict[str, str] = {}
@@ -76,12 +82,47 @@ class Desk:
             task_status.started(browser)
             await self._let_go.wait()
 
+    async def start_recording(self, recording: AbstractAsyncContextManager[Recorder]) -> Recorder:
+        """Keep a recording going in a task of its own."""
+
+        async def hold(*, task_status: TaskStatus[Recorder]) -> None:
+            self._recording, self._recording_ended = anyio.CancelScope(), anyio.Event()
+            try:
+                async with recording as self.recorder:
+                    task_status.started(self.recorder)
+                    with self._recording:
+                        await self._let_go.wait()
+            except CdpError:
+                # Once it has begun, a failure to save is among the recorder's warnings.
+                if self.recorder is None:
+                    raise
+            finally:
+                self._recording_ended.set()
+
+        recorder: Recorder = await self._tasks.start(hold)
+        return recorder
+
+    async def stop_recording(self) -> Recorder:
+        recorder = self.recorder
+        if recorder is None:
+            raise InvalidInputError(
+                "This session is not recording.",
+                hint="Begin with `cdp record FILE --start`. If the browser has closed since "
+                "then, the steps are in that file.",
+            )
+        self._recording.cancel()
+        await self._recording_ended.wait()
+        self.recorder = None
+        return recorder
+
     def release(self) -> None:
         """Let go of the browser, which ends it if we launched it."""
         self.is_released = True
 
     def choose(self, page: Page) -> Page:
         self.page, self.tab_id = page, page.id
+        if self.recorder is not None and not self._recording.cancel_called:
+            self.recorder.follow(page)
         if self.on_choice is not None:
             self.on_choice(page.id)
         return page

@@ -4,20 +4,40 @@ const REGION = `dialog,form,nav,main,header,footer,aside,section,fieldset,table,
   "dialog alertdialog form navigation main banner contentinfo complementary region search " +
     "group radiogroup menu toolbar tabpanel listbox table grid",
 )}`;
-const NAMING_ATTRIBUTES = ["id", "name", "data-test", "data-test-id", "data-cy", "data-qa",
-  "data-action", "href", "placeholder", "title", "alt", "type", "value", "class"];
+const NAMING_ATTRIBUTES = [
+  "id",
+  "name",
+  "data-test",
+  "data-test-id",
+  "data-cy",
+  "data-qa",
+  "data-action",
+  "href",
+  "placeholder",
+  "title",
+  "alt",
+  "type",
+  "value",
+  "class",
+];
 const MOST_RIVALS = 500;
 
 function whereabouts(element, records) {
   return {
     surroundings: records.around(element).map((index) => records.list[index].cells),
-    regions: lineage(element).slice(1).filter((up) => up.matches(REGION)),
+    regions: lineage(element)
+      .slice(1)
+      .filter((up) => up.matches(REGION)),
   };
 }
 
 function attributesOf(element) {
-  const mayShowValue = element.matches("button,input:is([type=radio],[type=checkbox],[type=submit])");
-  const names = NAMING_ATTRIBUTES.filter((name) => element.getAttribute(name) && (name !== "value" || mayShowValue));
+  const mayShowValue = element.matches(
+    "button,input:is([type=radio],[type=checkbox],[type=submit])",
+  );
+  const names = NAMING_ATTRIBUTES.filter(
+    (name) => element.getAttribute(name) && (name !== "value" || mayShowValue),
+  );
   return Object.fromEntries(names.map((name) => [name, element.getAttribute(name).slice(0, 300)]));
 }
 
@@ -38,8 +58,10 @@ function traitsOf(element, read) {
 
 function pathTo(element) {
   const steps = [];
-  for (let node = element; node?.localName && node !== document.body; ) {
-    const twins = [...node.parentNode.childNodes].filter((other) => other.localName === node.localName);
+  for (let node = element; node?.localName && node !== document.body;) {
+    const twins = [...node.parentNode.childNodes].filter(
+      (other) => other.localName === node.localName,
+    );
     const place = twins.length > 1 ? `:nth-of-type(${twins.indexOf(node) + 1})` : "";
     steps.unshift(CSS.escape(node.localName) + place);
     node = node.parentNode.host ?? node.parentNode;
@@ -51,7 +73,8 @@ function pathTo(element) {
 api.evidence = (element) => {
   const [records, read] = [new Records(), textReader()];
   const own = traitsOf(element, read);
-  const shares = (other, name) => own.attributes[name] && other.getAttribute(name)?.slice(0, 300) === own.attributes[name];
+  const shares = (other, name) =>
+    own.attributes[name] && other.getAttribute(name)?.slice(0, 300) === own.attributes[name];
   const isRival = (other) =>
     (own.testId && other.getAttribute("data-testid") === own.testId) ||
     (own.aria && squash(other.getAttribute("aria-label")) === own.aria) ||
@@ -61,7 +84,9 @@ api.evidence = (element) => {
         [...element.classList].some((name) => other.classList.contains(name)) ||
         (own.text && squash(read(other)) === own.text))) ||
     (own.role !== "generic" && roughRole(other) === own.role && roughName(other) === own.name);
-  const rivals = [...elementsIn(document)].filter((other) => other !== element && isRival(other) && isVisible(surfaceOf(other)));
+  const rivals = [...elementsIn(document)].filter(
+    (other) => other !== element && isRival(other) && isVisible(surfaceOf(other)),
+  );
   // Those that share its name matter most, should there be too many to report.
   rivals.sort((one, other) => (roughName(other) === own.name) - (roughName(one) === own.name));
   const describe = (one) => ({ ...traitsOf(one, read), ...whereabouts(one, records) });
@@ -76,6 +101,9 @@ api.evidence = (element) => {
 
 api.areInRecord = (elements, label) => {
   const records = new Records();
-  const begins = ({ cells }) => cells.some((_, last) => cells.slice(0, last + 1).join(" ") === label);
-  return elements.map((element) => records.around(element).some((index) => begins(records.list[index])));
+  const begins = ({ cells }) =>
+    cells.some((_, last) => cells.slice(0, last + 1).join(" ") === label);
+  return elements.map((element) =>
+    records.around(element).some((index) => begins(records.list[index])),
+  );
 };

@@ -1,0 +1,88 @@
+// The files of this folder follow the others, in a world of their own and only while recording.
+// A listener cannot ask the browser for a role and name, so they are asked for ahead of time.
+
+const MOST_NAMED_OFF_SCREEN = 400;
+const MOST_NAMED_AT_ONCE = 1000;
+const computed = new WeakMap();
+const keys = new WeakMap();
+let lastKey = 0;
+let urgent = new Set();
+let beingNamed = [];
+let awaitingNames = [];
+let isNamingWanted = false;
+
+const keyOf = (node) => keys.get(node) ?? (keys.set(node, ++lastKey), lastKey);
+const tell = (kind, fields = {}) =>
+  report(JSON.stringify({ kind, ...fields }, (_, one) => (one instanceof Node ? keyOf(one) : one)));
+
+const markOf = (element) =>
+  [
+    signatureOf(element),
+    element.getAttribute("type"),
+    ...["::before", "::after"].map((part) => getComputedStyle(element, part).content),
+  ].join("|");
+
+function knownName(element) {
+  const known = computed.get(element);
+  return known?.mark === markOf(element) ? known : null;
+}
+
+function wantNames(element) {
+  if (element) urgent.add(element);
+  if (!isNamingWanted) tell("unnamed");
+  isNamingWanted = true;
+}
+
+// All that a step needs to know of its element, read before the page has handled the event.
+function capture(element) {
+  const evidence = api.evidence(element);
+  const known = knownName(element);
+  const shown = squash(element.innerText);
+  const rough = evidence.element.name;
+  // The browser's name follows text-transform.
+  const guess = shown.toLowerCase() === rough.toLowerCase() ? shown : rough;
+  const seen = { evidence, role: known?.role ?? evidence.element.role, name: known?.name ?? guess };
+  return { element, seen, mark: markOf(element), isNamed: !!known };
+}
+
+function nameLater(id, captured) {
+  if (captured.isNamed) return;
+  awaitingNames.push({ id, ...captured });
+  wantNames(captured.element);
+}
+
+function isOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
+function unnamed() {
+  isNamingWanted = false;
+  const shown = surveyControls().filter((element) => element.localName !== "option");
+  const all = new Set([
+    ...urgent,
+    ...shown.filter(isOnScreen),
+    ...shown.slice(0, MOST_NAMED_OFF_SCREEN),
+  ]);
+  urgent = new Set();
+  beingNamed = [...all]
+    .slice(0, MOST_NAMED_AT_ONCE)
+    .filter((element) => element.isConnected && !knownName(element))
+    .map((element) => ({ element, mark: markOf(element) }));
+  return beingNamed.map(({ element }) => element);
+}
+
+// An answer counts only if the element was the same before and after the browser gave it.
+function learn(answers) {
+  beingNamed.forEach(({ element, mark }, index) => {
+    if (answers[index] && markOf(element) === mark)
+      computed.set(element, { mark, ...answers[index] });
+  });
+  beingNamed = [];
+  awaitingNames = awaitingNames.filter(({ id, element, mark }) => {
+    const known = computed.get(element);
+    if (known?.mark !== mark) return urgent.has(element);
+    tell("named", { id, role: known.role, name: known.name });
+    return false;
+  });
+}

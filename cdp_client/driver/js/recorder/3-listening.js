@@ -1,0 +1,279 @@
+// Turns input events into steps. It only listens: no event is held up, cancelled or sent again.
+
+const MODIFIERS = { Control: "ctrlKey", Alt: "altKey", Meta: "metaKey", Shift: "shiftKey" };
+const NAMED_KEY = /^(Enter|Escape|Tab|Backspace|Delete|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/;
+const SCROLLING_KEY = /^( |Home|End|Page(Up|Down)|Arrow\w+)$/;
+const CLICK_SLOP = 8;
+const listening = new AbortController();
+let steps = 0;
+let pressed = null;
+let typing = null;
+let chooserOpener = null;
+let lastInputAt = -Infinity;
+let namingTimer = 0;
+
+const isTyped = (element) => /text|rich|picker/.test(kindOf(element));
+const isNativeToggle = (element) => element.matches("input:is([type=checkbox],[type=radio])");
+const heldModifiers = (event) => Object.keys(MODIFIERS).filter((name) => event[MODIFIERS[name]]);
+const targetOf = (event) => event.composedPath().find((node) => node instanceof Element);
+
+// The control that a person means, rather than the span or the label under the pointer.
+function controlOf(target) {
+  if (target.isContentEditable) return lineage(target).findLast((up) => up.isContentEditable);
+  const control = closest(target, `${CONTROL},label`);
+  if (control?.localName === "option") return control.closest("select") ?? control;
+  if (control) return control.control ?? control;
+  const line = lineage(target);
+  const hasHand = (one) => getComputedStyle(one).cursor === "pointer";
+  if (hasHand(target)) return line[line.findIndex((up) => !hasHand(up)) - 1] ?? target;
+  return (
+    line.slice(0, 4).find((up) => up.hasAttribute("onclick")) ?? target.closest("svg") ?? target
+  );
+}
+
+function emit(action, captured, fields = {}, before = null) {
+  const element = captured?.element;
+  closeOutcome();
+  for (const hover of element ? hoversFor(element) : []) {
+    if (lastStep?.element === element || lastStep?.element === hover.element) continue;
+    tell("step", { id: ++steps, action: "hover", element: hover.element, ...hover.seen });
+    nameLater(steps, hover);
+  }
+  tell("step", { id: ++steps, action, element, ...captured?.seen, ...fields });
+  if (captured) nameLater(steps, captured);
+  lastStep = { id: steps, action, element, captured, at: performance.now() };
+  if (hovered) hovered.isSpent = true;
+  if (before) watchOutcome(steps, captured, before);
+}
+
+// What was seen when the person turned to an element, before their input changed it.
+function captureOnce(element) {
+  if (typing?.element === element) return typing.captured;
+  if (pressed?.element === element) return pressed.captured;
+  return capture(element);
+}
+
+function emitFill(element) {
+  const value = valueOf(element);
+  const fields = { value, secret: isSecret(element) };
+  if (typing?.element === element) typing.value = value;
+  if (lastStep?.action === "fill" && lastStep.element === element) {
+    tell("value", { id: lastStep.id, ...fields });
+  } else emit("fill", captureOnce(element), fields);
+}
+
+function emitClick({ element, captured, before, wasChecked, button, modifiers }) {
+  const role = roughRole(element);
+  const isPlain = !button && !modifiers.length;
+  if (isPlain && /^(checkbox|switch|radio)$/.test(role) && /true|false/.test(element.ariaChecked)) {
+    return emit("check", captured, { value: role === "radio" || wasChecked !== "true" });
+  }
+  const fields = { button: ["left", "middle", "right"][button], modifiers };
+  emit("click", captured, { ...fields, focusing: isPlain && isTyped(element) }, before);
+}
+
+function pressOn(element, event) {
+  return {
+    element,
+    captured: capture(element),
+    before: baseline(element),
+    wasChecked: element.ariaChecked,
+    button: event.button,
+    modifiers: heldModifiers(event),
+    at: [event.clientX, event.clientY],
+    // These report their own changes.
+    isDone: isNativeToggle(element) || /select|file/.test(kindOf(element)) || isDisabled(element),
+  };
+}
+
+// Empty space, which people click to take the focus away.
+const isBackground = (element) =>
+  element.matches("html,body") ||
+  (!element.matches(`${CONTROL},[onclick],tr,li`) &&
+    getComputedStyle(element).cursor !== "pointer" &&
+    !!element.querySelector(CONTROL));
+
+// Whether a key is a step of its own, and not typing, scrolling or moving the focus.
+function isStep(event, element) {
+  const { key } = event;
+  const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  if (event.isComposing || (key.length > 1 && !NAMED_KEY.test(key))) return false;
+  if (key === "Escape" || /^F\d/.test(key)) return true;
+  const hasPopup = !!closest(element, `[role=combobox],[aria-autocomplete],${OPENS_POPUP}`);
+  if (key === "Tab") return isTyped(element) && element.ariaExpanded === "true";
+  if (isTyped(element)) {
+    if (key === "Enter" || (hasPopup && /^Arrow(Up|Down)/.test(key))) return true;
+    return isChord && !event.altKey && key.length === 1 && !/[acvxyz]/i.test(key);
+  }
+  if (isChord) return true;
+  if (/select|file/.test(kindOf(element))) return false;
+  if (isNativeToggle(element)) return key === "Enter";
+  if (element.matches(CONTROL)) return !(element.matches("a") && SCROLLING_KEY.test(key));
+  // What is typed into an element that hides its insides may be a password.
+  return key.length > 1 ? !SCROLLING_KEY.test(key) : element === document.body && key !== " ";
+}
+
+const handlers = {
+  pointerover: (_, element) => pointAt(element),
+
+  focusin(_, element) {
+    if (typing?.element !== element) typing = null;
+    if (!knownName(element)) wantNames(element);
+  },
+
+  pointerdown(event, element) {
+    closeOutcome();
+    queryAll(document, "input[type=password]").forEach(isSecret);
+    typing = null;
+    pressed = event.button > 2 || isBackground(element) ? null : pressOn(element, event);
+  },
+
+  // Not `click`, which never comes if the press has removed or covered its element.
+  pointerup(event, element) {
+    if (!pressed || pressed.isDone) return;
+    pressed.isDone = true;
+    const moved = Math.hypot(event.clientX - pressed.at[0], event.clientY - pressed.at[1]);
+    const stayed = element === pressed.element && element.matches(CONTROL);
+    if (moved <= CLICK_SLOP || stayed) emitClick(pressed);
+    else if (getSelection().isCollapsed && !isTyped(pressed.element)) tell("drag");
+  },
+
+  pointercancel: () => (pressed = null),
+  dragstart: () => tell("drag"),
+
+  click(event, element) {
+    if (element === targetOf(event) && isNativeToggle(element)) {
+      emit("check", captureOnce(element), { value: element.checked });
+      pressed = null;
+    } else if (performance.now() - lastInputAt > 1000) {
+      // Assistive technology clicks with neither a pointer nor a key.
+      const press = pressOn(element, event);
+      if (!press.isDone) emitClick(press);
+    }
+  },
+
+  dblclick(_, element) {
+    if (lastStep?.action !== "click" || lastStep.element !== element || isTyped(element)) return;
+    tell("double", { id: lastStep.id });
+  },
+
+  keydown(event, element) {
+    if (!isStep(event, element)) return handlers.beforeinput(event, element);
+    const isForElement = event.key !== "Escape" && element.matches(CONTROL);
+    const isLetter = event.key.length === 1 && event.key !== " ";
+    const held = heldModifiers(event);
+    const value = [
+      ...(isLetter && held.join() === "Shift" ? [] : held),
+      event.key === " " ? "Space" : event.key,
+    ].join("+");
+    emit("press", isForElement ? captureOnce(element) : null, { value }, baseline(element));
+    if (typing) typing.value = null;
+  },
+
+  beforeinput(event, element) {
+    if (!isTyped(element)) return;
+    // That Enter was only a new line.
+    const isNewLine = /^insert(LineBreak|Paragraph)/.test(event.inputType);
+    if (isNewLine && element.localName !== "input" && lastStep?.action === "press") {
+      tell("retract", { id: lastStep.id });
+      lastStep = null;
+    }
+    closeOutcome();
+    typing = { element, captured: captureOnce(element), value: valueOf(element) };
+  },
+
+  // Masks and editors take the key and set the value themselves, with no input event.
+  keyup() {
+    const value = typing?.value != null && valueOf(typing.element);
+    if (value && value !== typing.value && typing.element.isConnected) emitFill(typing.element);
+  },
+
+  input(_, element) {
+    const kind = kindOf(element);
+    if (isTyped(element)) emitFill(element);
+    else if (kind === "select") {
+      const labels = [...element.selectedOptions].map((option) => squash(option.label));
+      emit("select", captureOnce(element), { value: element.multiple ? labels : labels[0] });
+    } else if (kind === "file") {
+      const opener = chooserOpener?.input === element && chooserOpener;
+      if (opener) tell("retract", { id: opener.id });
+      const value = [...element.files].map((file) => file.name);
+      emit("upload", opener ? opener.captured : captureOnce(element), { value });
+      chooserOpener = null;
+    } else if (kind !== "toggle") tell("hidden");
+  },
+};
+
+function heedScript(event, element) {
+  if (event.type === "click" && element.matches("input[type=file]")) {
+    const isByButton = /click|press/.test(lastStep?.action) && lastStep.captured;
+    if (isByButton) chooserOpener = { ...lastStep, input: element };
+  } else if (event.type === "click" && element === pressed?.element && isNativeToggle(element)) {
+    handlers.click(event, element);
+  } else if (event.type === "input" && element === focusedElement()) {
+    // No protocol command works a native list or picker, so other clients set them by script.
+    if (/select|picker/.test(kindOf(element))) handlers.input(event, element);
+  }
+}
+
+function hear(event) {
+  try {
+    const target = targetOf(event);
+    if (!target) return;
+    if (!event.isTrusted) return heedScript(event, target);
+    if (/^(key|pointer)(down|up)$/.test(event.type)) lastInputAt = performance.now();
+    handlers[event.type](event, controlOf(target));
+  } catch (error) {
+    // Thrown, it would show in the page's console.
+    tell("fault", { name: `${event.type}: ${error.name}` });
+  }
+}
+
+function onChange() {
+  listen(); // document.open() drops every listener.
+  namingTimer ||= setTimeout(
+    () => {
+      namingTimer = 0;
+      wantNames();
+    },
+    hasSurveyed && performance.now() - lastInputAt > 1000 ? 250 : 20,
+  );
+}
+
+function onLeaving() {
+  if (pressed && !pressed.isDone) emitClick(pressed);
+  pressed = null;
+}
+
+const onLoaded = () => wantNames();
+
+function listen() {
+  const options = { capture: true, passive: true, signal: listening.signal };
+  for (const type of Object.keys(handlers)) addEventListener(type, hear, options);
+  addEventListener("scroll", onChange, options);
+  addEventListener("DOMContentLoaded", onLoaded, options);
+  addEventListener("pagehide", onLeaving, options);
+}
+
+const changes = new MutationObserver(onChange);
+changes.observe(document, {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+});
+listen();
+globalThis.recorder?.stop();
+globalThis.recorder = {
+  document,
+  unnamed,
+  learn,
+  stop() {
+    closeOutcome();
+    listening.abort();
+    changes.disconnect();
+    clearTimeout(namingTimer);
+    delete globalThis.recorder;
+  },
+};
+wantNames();
