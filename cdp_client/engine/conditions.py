@@ -78,7 +78,7 @@ async def _check_value(element: Handle, wanted: ValueIs) -> None:
         miss = "is empty" if wanted.not_empty else "is not empty"
     else:
         return
-    held = "another secret" if field.secret and value else f"{_shown(value)}"
+    held = "another secret" if field.secret and value else _shown(value)
     why = "" if field.secret else f", which {miss}"
     raise _unmet("value", f"{_name(wanted.selector)} holds {held}{why}")
 

@@ -13,6 +13,9 @@ from cdp_client.page import Page
 
 _MOST_SNAPSHOT_LINES = 80
 _SNAPSHOT_SECONDS = 5.0
+# The other errors' hints speak of refs and locators, which a manifest does not have.
+_HELPFUL_HINTS = ("not_actionable", "invalid_input", "option_not_found", "navigation_failed")
+_HINT = "Correct the step; `cdp describe TARGET` prints an element's chain."
 
 
 async def replay(
@@ -54,14 +57,13 @@ async def _run_flow(run: Run, report: ReplayReport) -> None:
             number,
             title,
             error.code,
-            reason
-            if error.code not in ("not_actionable", "invalid_input")
-            else f"{reason}\n{mask(error.hint)}",
+            reason,
+            mask(error.hint) if error.code in _HELPFUL_HINTS else _HINT,
             [line.strip() for line in nearest.splitlines()],
             mask(show_url(run.page.url)),
             await _snapshot(run),
         )
-        raise FlowError(str(report.failure), report=report) from None
+        raise FlowError(str(report.failure), hint=report.failure.hint, report=report) from None
 
 
 async def _snapshot(run: Run) -> str:

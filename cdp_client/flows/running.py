@@ -108,7 +108,8 @@ class Run:
             await self._load(url, None)
 
     async def _load(self, url: str, step: Step | None) -> None:
-        arrival = await self.page.goto(url, timeout=self._loading, dialog=step and step.dialog)
+        dialog = step.dialog if step else None
+        arrival = await self.page.goto(url, timeout=self._loading, dialog=dialog)
         if arrival.kind in ("download", "no_content") and step is None:
             raise NavigationError(f"{arrival}.")
         if not arrival.ok:

@@ -137,8 +137,8 @@ def check_document(document: Any) -> Manifest:
     try:
         manifest = msgspec.convert(document, Manifest)
     except msgspec.ValidationError as error:
-        cause, found, place = str(error).rpartition(" - at `")
-        cause, path = (cause, place.rstrip("`")) if found else (place, "$")
+        cause, found, rest = str(error).rpartition(" - at `")
+        cause, path = (cause, rest.rstrip("`")) if found else (rest, "$")
         choices = get_args(_CHOICES.get(path.rpartition(".")[2]))
         hint = f"Use one of {', '.join(choices)}." if choices else None
         raise fault(path, f"{shorten(cause, 200)}.", hint) from None

@@ -40,6 +40,7 @@ class StepFailure(msgspec.Struct):
     instruction: str
     code: str
     reason: str
+    hint: str
     # The nearest elements, or those that could not be told apart.
     candidates: list[str] = []
     url: str = ""
@@ -75,7 +76,9 @@ class ReplayReport(msgspec.Struct):
             fallbacks = sum(bool(step.strategy_index) for step in steps)
             drift = f", {fallbacks} by a fallback" if fallbacks else ""
             lines.append(f"ok {printable(target)} ({_count(len(steps), 'step')}{drift})")
-        return "\n".join([*lines, f"FAIL {self.failure}"] if self.failure else lines)
+        if self.failure is not None:
+            lines += [f"FAIL {self.failure}", f"Hint: {self.failure.hint}"]
+        return "\n".join(lines)
 
 
 class Check(msgspec.Struct):

@@ -34,6 +34,10 @@ OPERATIONS = {
     "get": "reading:get",
     "wait": "waiting:wait",
     "eval": "reading:evaluate",
+    "describe": "describe:describe",
+    "replay": "flows:replay",
+    "validate": "flows:validate",
+    "export": "flows:export",
     "dialog": "dialogs:dialog",
     "back": "navigation:back",
     "forward": "navigation:forward",
@@ -41,6 +45,7 @@ OPERATIONS = {
     "tabs": "tabs:tabs",
     "tab": "tabs:tab",
     "close": "navigation:close",
+    "record": "recording:record",
     "doctor": "doctor:doctor",
 }
 

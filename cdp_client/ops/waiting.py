@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+import json
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.results import show_url
@@ -10,6 +11,9 @@ from cdp_client.model.text import quote, shorten
 from cdp_client.ops.acting import TARGET_HELP, locate
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.ops.workspace import Workspace, current_page
+
+if TYPE_CHECKING:
+    from cdp_client.model.conditions import Condition
 
 
 class WaitRequest(Request, frozen=True, kw_only=True):
@@ -27,16 +31,22 @@ class WaitRequest(Request, frozen=True, kw_only=True):
         about("A stage of loading to reach."),
     ] = None
     fn: Annotated[str | None, about("JavaScript to become truthy.", metavar="SCRIPT")] = None
+    condition: Annotated[
+        str | None, about("A manifest's kind of condition, to come true.", metavar="JSON")
+    ] = None
     tab: Tab = None
 
     def __post_init__(self) -> None:
         element = self.text if self.target is None else self.target
-        conditions = [c for c in (element, self.url, self.load, self.fn) if c is not None]
+        kinds = (element, self.url, self.load, self.fn, self.condition)
+        conditions = [kind for kind in kinds if kind is not None]
         if len(conditions) != 1 or "" in (*conditions, self.text):
             raise InvalidInputError(
                 "`wait` needs one thing to wait for.",
-                hint="Give one of TARGET, --text, --url, --load and --fn.",
+                hint="Give one of TARGET, --text, --url, --load, --fn and --condition.",
             )
+        if self.condition is not None:
+            _parse_condition(self.condition)
         if self.state is not None and element is None:
             raise InvalidInputError("--state is that of an element.", hint="Add TARGET or --text.")
         if self.target is not None and self.target.replace(".", "", 1).isdecimal():
@@ -44,6 +54,19 @@ class WaitRequest(Request, frozen=True, kw_only=True):
                 "`wait` waits for a condition, not for a time.",
                 hint='Name what should happen, as in `cdp wait --text "Saved"`.',
             )
+
+
+def _parse_condition(text: str) -> Condition:
+    from cdp_client.model.conditions import Condition
+
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInputError(
+            f"--condition is not JSON: {error}.",
+            hint="""Quote it whole, as in --condition '{"visible": "#done"}'.""",
+        ) from None
+    return Condition.from_data(data)
 
 
 class Reached(Result):
@@ -55,7 +78,7 @@ class Reached(Result):
 
 @operation(WaitRequest, seconds=LOADING_SECONDS)
 async def wait(workspace: Workspace, request: WaitRequest) -> Reached:
-    """Wait for an element, some text, a URL, a stage of loading or a script."""
+    """Wait for an element, some text, a URL, a stage of loading, a script or a condition."""
     page, timeout = await current_page(workspace, request.tab), workspace.timeout
     if request.url is not None:
         await page.wait_for_url(request.url, timeout=timeout)
@@ -66,6 +89,9 @@ async def wait(workspace: Workspace, request: WaitRequest) -> Reached:
     if request.fn is not None:
         await page.wait_for_function(request.fn, timeout=timeout)
         return Reached("The script's value is truthy.")
+    if request.condition is not None:
+        await page.wait_for(_parse_condition(request.condition), timeout=timeout)
+        return Reached("The condition holds.")
     state = request.state or "visible"
     if request.text is None:
         await locate(workspace, page, request.target or "").wait_for(state, timeout=timeout)

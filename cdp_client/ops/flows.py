@@ -1,0 +1,190 @@
+"""Replay, validate and export the flows of a manifest."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cdp_client.errors import FlowError, InvalidInputError, NoBrowserError, UnsupportedError
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.workspace import Workspace, current_page, temporary_page
+
+if TYPE_CHECKING:
+    from cdp_client import Page
+    from cdp_client.flows.plan import Plan
+
+
+class FileRequest(Request, frozen=True, kw_only=True):
+    file: Annotated[str, about("A manifest.", positional=True)]
+    id: Annotated[str | None, about("One target's id; by default, all.", positional=True)] = None
+    url: Annotated[
+        str | None, about("Where to start, in place of the file's start URL.", metavar="URL")
+    ] = None
+
+
+class RunRequest(FileRequest, frozen=True, kw_only=True):
+    var: Annotated[
+        tuple[str, ...], about("A variable's value. Repeatable.", metavar="NAME=VALUE")
+    ] = ()
+    var_env: Annotated[
+        tuple[str, ...],
+        about("A secret variable's value, from the environment. Repeatable.", metavar="NAME=ENV"),
+    ] = ()
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        # What was typed is not repeated, as it may be a secret.
+        pairs = [pair.partition("=") for pair in (*self.var, *self.var_env)]
+        if not all(name and equals for name, equals, _ in pairs):
+            raise InvalidInputError(
+                "A variable lacks its name or its `=`.",
+                hint="Write --var NAME=VALUE, or --var-env NAME=ENV for a secret.",
+            )
+        if len({name for name, _, _ in pairs}) < len(pairs):
+            raise InvalidInputError("A variable is given twice.", hint="Give each one once.")
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(_pairs(self.var_env).values())
+
+
+class ValidateRequest(RunRequest, frozen=True, kw_only=True):
+    walk: Annotated[bool, about("Run each path, so that its later steps are checked too.")] = False
+    update: Annotated[bool, about("Rewrite the drifted chains in the file.")] = False
+    strict: Annotated[bool, about("Fail on drift too.")] = False
+    format: Annotated[Literal["text", "json", "junit"], about("The report's form.")] = "text"
+
+
+class Printed(Result):
+    text: str
+    data: dict[str, Any]
+    ok: bool = True
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_json(self) -> str:
+        return json.dumps(self.data, ensure_ascii=False)
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if self.ok else 1
+
+
+def _pairs(given: tuple[str, ...]) -> dict[str, str]:
+    return dict(pair.split("=", 1) for pair in given)
+
+
+def _url(workspace: Workspace, request: FileRequest) -> str | None:
+    return None if request.url is None else resolve_location(request.url, workspace.folder)
+
+
+def _plan(workspace: Workspace, request: RunRequest, *, acts: bool) -> Plan:
+    from cdp_client.flows.plan import Plan
+
+    secrets = {n: workspace.variables.get(env, "") for n, env in _pairs(request.var_env).items()}
+    if not all(secrets.values()):
+        raise InvalidInputError(
+            "An environment variable that --var-env names is not set, or is empty.",
+            hint="Export it, and give its name without a $, as in --var-env password=PASSWORD.",
+        )
+    return Plan(
+        workspace.folder / request.file,
+        request.id,
+        variables=_pairs(request.var),
+        secrets=secrets,
+        url=_url(workspace, request),
+        acts=acts,
+    )
+
+
+@asynccontextmanager
+async def _page_for(
+    workspace: Workspace, request: RunRequest, plan: Plan, *, aside: bool
+) -> AsyncIterator[Page]:
+    """With `aside`, flows that load their own pages leave the current tab alone."""
+    from cdp_client import launch
+
+    desk, settings = workspace.desk, workspace.settings
+    async with AsyncExitStack() as stack:
+        page = None
+        if desk.browser is None and settings.cdp is None and request.tab is None:
+            if plan.flows[0].start_url is None:
+                raise NoBrowserError(
+                    "The manifest has no start URL, and there is no open tab to start from.",
+                    hint="Give --url URL, run `cdp open URL` first, or name a browser with --cdp.",
+                )
+            # Not the desk's, which would stay as this session's browser.
+            patience = max(settings.timeout or 0, LOADING_SECONDS)
+            page = await (await stack.enter_async_context(launch(timeout=patience))).page()
+        elif aside and request.tab is None and all(flow.start_url for flow in plan.flows):
+            with suppress(UnsupportedError):
+                page = await stack.enter_async_context(temporary_page(workspace))
+        if page is None:
+            page = await current_page(workspace, request.tab)
+            await stack.enter_async_context(desk.turn_to_act(workspace.timeout))
+            for secret in plan.secret_values if plan.acts else ():
+                desk.secrets.add(secret)  # The tab will go on showing it to later commands.
+        yield page
+
+
+@operation(RunRequest, reach="launches", text_format="checks")
+async def replay(workspace: Workspace, request: RunRequest) -> Printed:
+    """Run a manifest's flows, and stop at the first step that fails.
+
+    With no endpoint and no open session, they run in a throwaway headless browser.
+    """
+    from cdp_client.flows.replay import replay
+
+    plan = _plan(workspace, request, acts=True)
+    async with _page_for(workspace, request, plan, aside=False) as page:
+        try:
+            report = await replay(page, plan, workspace.settings.timeout, workspace.note)
+        except FlowError as error:
+            report = error.report
+    return Printed(str(report), report.to_dict(), report.ok)
+
+
+@operation(ValidateRequest, reach="launches")
+async def validate(workspace: Workspace, request: ValidateRequest) -> Printed:
+    """Report each of a manifest's targets as ok, drifted, ambiguous or broken.
+
+    Nothing is clicked without --walk. The exit status is 1 if one is ambiguous or broken.
+    """
+    from cdp_client.flows.validation import validate
+
+    plan = _plan(workspace, request, acts=request.walk)
+    async with _page_for(workspace, request, plan, aside=True) as page:
+        report = await validate(
+            page,
+            plan,
+            update=request.update,
+            strict=request.strict,
+            timeout=workspace.settings.timeout,
+            on_progress=workspace.note if request.walk else None,
+        )
+    data, text = report.to_dict(), str(report)
+    if request.format == "junit":
+        text = report.to_junit(request.file)
+    elif request.format == "json":
+        text = json.dumps(data, ensure_ascii=False)
+    return Printed(text, data, report.ok)
+
+
+class ExportRequest(FileRequest, frozen=True, kw_only=True):
+    @property
+    def is_one_off(self) -> bool:
+        return True
+
+
+@operation(ExportRequest)
+async def export(workspace: Workspace, request: ExportRequest) -> Printed:
+    """Print a manifest's flows as a Python script."""
+    from cdp_client.flows.export import export_script
+
+    path = workspace.folder / request.file
+    script = export_script(path, request.id, url=_url(workspace, request))
+    return Printed(script, {"script": script})
