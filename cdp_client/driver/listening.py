@@ -141,7 +141,11 @@ class Listener:
         self._undo.close()
 
     def _on_created(self, event: _ContextEvent) -> None:
-        if (context := event.context) and context.name == self._name:
+        if (context := event.context) is None:
+            return
+        # Another process numbers its contexts afresh, and this one may be the page's own.
+        self.ears.pop(context.id, None)
+        if context.name == self._name:
             frame_id = context.aux_data.get("frameId", "")
             self.ears = {key: ear for key, ear in self.ears.items() if ear.frame_id != frame_id}
             self.ears[context.id] = Ear(self.session, context.id, frame_id)

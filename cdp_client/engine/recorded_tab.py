@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 _CAUSING_SECONDS = 10.0
 _LOOKING_SECONDS = 5.0
 _ASKS_FOR_SECRET = re.compile(r"pass(word|code|phrase)|\bpin\b|secret|token|\bkey\b", re.I)
+_VERBS_BEHIND = {"click": ("click",), "press": ("press",), "fill": ("fill", "type", "set")}
 _WARNINGS = {
     "drag": "A drag could not be written as a step.",
     "hidden": "Typing inside a closed shadow root could not be recorded.",
@@ -173,21 +174,9 @@ class RecordedTab:
 
     def _on_step(self, ear: Ear, report: Report) -> None:
         if self._is_ours:
-            # Only what comes of it is of use, and only to an action that is this one event.
-            ours = self._ours
-            is_one = ours is not None and ours.action in (
-                "click",
-                "dblclick",
-                "press",
-                "fill",
-                "type",
-            )
-            if (
-                ours is not None
-                and is_one
-                and (ours.action == "press") == (report.action == "press")
-            ):
-                self._heard[ear, report.id] = _Heard(ours)
+            # What the document says of it later is about our deed, if that is this one event.
+            if self._ours is not None and self._ours.action in _VERBS_BEHIND.get(report.action, ()):
+                self._heard[ear, report.id] = _Heard(self._ours)
             return
         deed = Deed(
             report.action,

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import anyio
 from anyio.abc import TaskGroup
@@ -56,6 +57,15 @@ class FlowFile:
         self.target: Json = {"id": target_id, "label": label, "description": label}
         self.target |= {"keywords": [], "category": "recorded"}
 
+    def take_in_edits(self, written: Json) -> None:
+        """Keep what someone else has changed in the file since it was `written`."""
+        if self.path is None or not os.path.isfile(self.path) or not os.path.getsize(self.path):
+            return
+        if (now := read_document(self.path)) != written:
+            is_ours = any(target["id"] == self.id for target in written["targets"])
+            others = [one for one in now["targets"] if not (is_ours and one["id"] == self.id)]
+            self.document = now | {"targets": others}
+
 
 def _check_writable(path: Path) -> None:
     if os.path.isdir(path):
@@ -95,7 +105,7 @@ class Recording:
         return document, self._warnings + warnings
 
     def follow(self, tab: Tab) -> None:
-        if tab in witnesses:
+        if tab in witnesses or self.follow not in self._targets.followers:
             return
         if not self.tabs:
             url = tab.frames.main.url
@@ -123,7 +133,9 @@ class Recording:
             self.add(source, Deed("goto", value=source.url))
         if deed.action == "goto" and _NO_PLACE.match(str(deed.value)):
             return
-        if deed.action == "goto" and not self.deeds and not self.start_url:
+        # A site that the tab merely happened to show is no part of the flow.
+        is_first = deed.action == "goto" and not self.deeds
+        if is_first and urlsplit(str(deed.value))[:2] != urlsplit(self.start_url)[:2]:
             self.start_url = str(deed.value)
         else:
             self.deeds.append(deed)
@@ -162,9 +174,10 @@ class Recording:
 
     def save(self) -> None:
         self._is_stale = False
-        document, _ = self.render()
-        if self.file.path is not None and document != self._written:
+        if self.file.path is not None and self.render()[0] != self._written:
             try:
+                self.file.take_in_edits(self._written)
+                document, _ = self.render()
                 write_document(self.file.path, document)
                 self._written, self.fault = document, None
             except CdpError as error:
@@ -212,8 +225,8 @@ async def open_recording(tab: Tab, targets: Targets, file: FlowFile) -> AsyncIte
     failure: Exception | None = None
     async with anyio.create_task_group() as tasks:
         recording = Recording(targets, file, tasks)
-        recording.follow(tab)
         targets.followers.append(recording.follow)
+        recording.follow(tab)
         try:
             with deadline("Starting to record", None, tab.timeout):
                 await recording.tabs[0].listeners[0].installed()

@@ -97,7 +97,8 @@ class Keeper:
         idle = time.monotonic() - self._last_used
         if desk.browser is None:
             return self._has_served or idle > _FIRST_CALL_PATIENCE
-        return not desk.browser.is_connected or idle > self._idle_seconds
+        is_recording = desk.recorder is not None and not desk.recorder.has_ended
+        return not desk.browser.is_connected or (idle > self._idle_seconds and not is_recording)
 
     async def _serve(self, desk: Desk, stream: SocketStream) -> None:
         lines = BufferedByteReceiveStream(stream)

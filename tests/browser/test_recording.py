@@ -179,6 +179,27 @@ async def test_frames_tabs_and_the_address_bar(page, site, person, flow):
     assert recorder.steps[0].value == "/frames"
     assert site.hits == ["127.0.0.1", "localhost", "127.0.0.1", "top"]
     await replays_alike(page, site, flow)
+    await (await person.browser.page(site.here + "/inner")).close()
+
+
+async def test_history_an_editor_and_a_button_that_asks_for_files(page, site, person, flow):
+    html = """<button onclick="history.pushState(0,'','/inner');hit('in')">Inner</button>
+        <div contenteditable role=textbox aria-label=Text onblur=hit(this.innerText)></div>
+        <input type=file hidden id=f onchange=hit(f.files[0].name)>
+        <button onclick=f.click()>Attach</button>"""
+    await page.goto(site.page(html))
+    async with page.record(flow) as recorder:
+        await person.click("text=Inner")
+        await person.page.go_back()
+        await person.type("[contenteditable]", "a\nb")
+        await person.page.get_by_text("Attach").set_input_files(__file__)
+    assert outline(recorder) == [
+        ("click", "Inner", None),
+        ("goto", None, "/"),
+        ("fill", "Text", "a\nb"),
+        ("upload", "Attach", "{{FILE}}"),
+    ]
+    await replays_alike(page, site, flow, FILE=__file__)
 
 
 async def test_hovers_dialogs_and_keys(page, site, person, flow):
@@ -223,6 +244,7 @@ async def test_our_own_actions_are_one_step_each(page, site, flow):
         <a href=/done onclick="hit([key.value,city.value,agree.checked,size.textContent])">Send</a>
         """
     )
+    await page.goto(site.there + "/done")
     async with page.record(flow) as recorder:
         await page.goto(url)
         await page.get_by_label("Key").fill("tok-123", secret=True)
@@ -277,9 +299,12 @@ async def test_an_existing_manifest_gains_a_target(page, site, flow):
     with pytest.raises(KeyError):
         async with page.record(flow):
             await page.locator("button").click()
+            flow.write_text(json.dumps(json.loads(flow.read_text()) | {"mine": [1, 2]}))
+            await page.locator("button").click()
             raise KeyError
     document = json.loads(flow.read_text())
-    assert (document["mine"], document["targets"][0]) == ([1], old)
+    assert (document["mine"], document["targets"][0]) == ([1, 2], old)
+    assert [len(target.get("path", ())) for target in document["targets"]] == [0, 2]
     assert "start_url" not in document
     assert [document["targets"][1][key] for key in ("id", "start_url")] == ["flow-2", page.url]
 
