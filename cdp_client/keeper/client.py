@@ -89,6 +89,7 @@ def _converse(line: _Line, call: Call, note: Callable[[str], None]) -> Answer | 
             line.send(messages.encode(call))
             while isinstance(said := messages.decode_response(line.read(deadline)), messages.Note):
                 note(said.text)
+                deadline = time.monotonic() + allowed  # A long flow reports each step.
         except OSError as error:
             what = "stopped answering" if isinstance(error, TimeoutError) else "ended"
             # Never sent again: that could be a second click.

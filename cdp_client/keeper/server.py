@@ -125,7 +125,7 @@ class Keeper:
 
 
 async def _respond(desk: Desk, line: bytes, stream: SocketStream, work: anyio.CancelScope) -> None:
-    notes: list[messages.Note] = []
+    say, notes = anyio.create_memory_object_stream[str](math.inf)
     outcome: Answer | Failure = failure_from(
         BrowserClosedError(
             "The session was closed while this command ran.",
@@ -138,18 +138,30 @@ async def _respond(desk: Desk, line: bytes, stream: SocketStream, work: anyio.Ca
             await stream.receive()
         work.cancel()
 
+    async def send_notes() -> None:
+        with notes, suppress(*_LINE_FAULTS):
+            async for text in notes:
+                with anyio.fail_after(_TALK_PATIENCE):
+                    await stream.send(messages.encode(messages.Note(text)))
+
+    def note(text: str) -> None:
+        with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
+            say.send_nowait(text)
+
     async with anyio.create_task_group() as watching:
         watching.start_soon(cancel_on_hang_up)
-        with work:
-            try:
-                call: Call = messages.decode_call(line)
-            except Exception as error:
-                outcome = failure_from(error)
-            else:
-                outcome = await answer(call, desk, lambda text: notes.append(messages.Note(text)))
+        async with anyio.create_task_group() as sending:
+            sending.start_soon(send_notes)
+            with say, work:
+                try:
+                    call: Call = messages.decode_call(line)
+                except Exception as error:
+                    outcome = failure_from(error)
+                else:
+                    outcome = await answer(call, desk, note)
         watching.cancel_scope.cancel()
     with anyio.fail_after(_TALK_PATIENCE):
-        await stream.send(b"".join(map(messages.encode, notes)) + messages.encode(outcome))
+        await stream.send(messages.encode(outcome))
 
 
 def idle_seconds() -> float:

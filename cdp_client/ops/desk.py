@@ -10,8 +10,8 @@ import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
+from cdp_client.model.masking import Secrets
 from cdp_client.ops.definition import LOADING_SECONDS
-from cdp_client.ops.masking import Secrets
 from cdp_client.ops.settings import Settings
 
 if TYPE_CHECKING:

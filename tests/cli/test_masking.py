@@ -6,7 +6,7 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from cdp_client.model import text
-from cdp_client.ops.masking import Secrets
+from cdp_client.model.masking import Secrets
 
 SPELLINGS = [
     str,

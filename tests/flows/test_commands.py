@@ -77,3 +77,15 @@ def test_an_exported_script_runs_and_its_text_stays_text(cdp, site, save, tmp_pa
     assert subprocess.run(command, env=env, capture_output=True, timeout=60).returncode == 2
     subprocess.run(command, env=env | {"FLOW_pw": "s3"}, check=True, timeout=60)
     assert site.hits == [HOSTILE + "s3", "a.txt", "2", "true", "x"]
+
+
+def test_progress_comes_while_the_flow_runs(cdp, site, save):
+    url = site.page(
+        "<button>A</button><script>setInterval(async () => "
+        "(await fetch('/go')).status == 200 && (location.hash = 'done'), 50)</script>"
+    )
+    path = save(flow({"selector": "button", "success_condition": {"url_contains": "#done"}}))
+    with cdp.start("replay", path, "--url", url, "--timeout", 20) as process:
+        assert any("[1/1]" in line for line in iter(process.stderr.readline, ""))
+        site.reply("/go")
+        assert process.wait(60) == 0
