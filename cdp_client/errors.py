@@ -270,3 +270,18 @@ class KeeperError(CdpError):
 
     code = "keeper_failed"
     hint = "Run `cdp close` and try again, or add --once to do without a keeper."
+
+
+class RegionNotFoundError(CdpError):
+    """The page has no such landmark, dialog or text."""
+
+    code = "region_not_found"
+    hint = "Name one that the page has, or use `viewport`, a ref or a selector."
+
+
+class StalePageTokenError(CdpError):
+    """A page token is from a page that has since navigated."""
+
+    code = "stale_page_token"
+    exit_status = 4
+    hint = "Start again without a token."

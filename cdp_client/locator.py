@@ -23,6 +23,7 @@ from cdp_client.model.choices import wishes_from
 from cdp_client.model.description import Description
 from cdp_client.model.keys import parse_chord, parse_modifiers
 from cdp_client.model.node import State
+from cdp_client.model.regions import Region, RegionLike, Selected, parse_region
 from cdp_client.model.results import ActionResult
 from cdp_client.model.selectors import (
     ByRef,
@@ -366,3 +367,9 @@ class Element(Locator):
         self.backend_node_id = found.handle.node_id
         #: The session in which `backend_node_id` is valid; a cross-site frame has its own.
         self.session: Session = found.handle.document.session
+
+
+def as_region(region: RegionLike | Locator | None) -> Region | None:
+    if isinstance(region, Locator):
+        return Selected(region._selector)
+    return None if region is None else parse_region(region)

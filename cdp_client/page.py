@@ -14,20 +14,22 @@ from cdp_client.driver.journal import DialogPolicy
 from cdp_client.driver.navigation import WaitUntil
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
-from cdp_client.engine import pointing, reading
+from cdp_client.engine import pointing, reading, views
 from cdp_client.engine.acting import ActionOptions, perform_on_page
 from cdp_client.engine.conditions import expecting
 from cdp_client.engine.deadline import checked_seconds, deadline, retry
-from cdp_client.engine.looking import take_snapshot
 from cdp_client.engine.navigate import navigate, wait_for_stage
 from cdp_client.engine.scripts import run_script
+from cdp_client.errors import InvalidInputError
 from cdp_client.locating import Scope
-from cdp_client.locator import Element, Locator
+from cdp_client.locator import Element, Locator, as_region
 from cdp_client.model.conditions import Condition, ConditionLike
 from cdp_client.model.refs import parse_ref
+from cdp_client.model.regions import RegionLike
 from cdp_client.model.results import ActionResult, Dialog, Navigation, show_url
 from cdp_client.model.selectors import ByRef, Step
 from cdp_client.model.snapshot import Snapshot
+from cdp_client.model.text_search import Matches
 from cdp_client.model.urls import normalize_url
 from cdp_client.wire.session import Session
 
@@ -138,11 +140,41 @@ class Page(Scope):
         )
 
     async def snapshot(
-        self, *, interactive: bool = False, urls: bool = False, timeout: float | None = None
+        self,
+        *,
+        interactive: bool = False,
+        viewport: bool = False,
+        region: RegionLike | Locator | None = None,
+        urls: bool = False,
+        max_bytes: int | None = None,
+        page_token: str | None = None,
+        timeout: float | None = None,
     ) -> Snapshot:
-        """The page's accessibility tree. `interactive` keeps only controls; `urls` adds links'."""
+        """The accessibility tree of the page, or of a region of it.
+
+        `interactive` keeps only controls, and `urls` adds links' targets. With `max_bytes` it is
+        cut to that size, and its `next_token`, given as `page_token`, leads to the next part.
+        """
+        if page_token is not None:
+            return views.next_part(self._tab, page_token, max_bytes)
+        if viewport and region is not None:
+            raise InvalidInputError("Give a region or the viewport, not both.")
+        part = as_region("viewport" if viewport else region)
         with deadline("The snapshot", timeout, self._tab.timeout) as progress:
-            return await take_snapshot(self._tab, progress, interactive=interactive, urls=urls)
+            whole = await views.look(self._tab, progress, part, interactive=interactive, urls=urls)
+        return whole if max_bytes is None else views.first_part(self._tab, whole, max_bytes)
+
+    async def find(
+        self,
+        text: str | re.Pattern[str] | None = None,
+        *,
+        region: RegionLike | Locator | None = None,
+        page_token: str | None = None,
+        timeout: float | None = None,
+    ) -> Matches:
+        """The places where a text occurs, in context and with refs, 2 KB at a time."""
+        with deadline("The search", timeout, self._tab.timeout) as progress:
+            return await views.find_text(self._tab, progress, text, as_region(region), page_token)
 
     def locator_from_ref(self, ref: str | None) -> Locator:
         """The element that a snapshot showed with this ref. It is checked at each use."""

@@ -18,6 +18,7 @@ from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, dom_sna
 _POINTER_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 # A framework's root listens for everything, on behalf of what is inside it.
 _MOST_EVENT_TYPES = 20
+_NO_ELEMENT = -1
 
 
 class _Listener(msgspec.Struct, rename="camel", gc=False):
@@ -54,6 +55,7 @@ class _FlatDom(msgspec.Struct):
 class Capture:
     nodes: list[AXNode]
     survey: Survey
+    is_partial: bool = False
 
 
 async def capture(document: Document) -> Capture:
@@ -62,12 +64,24 @@ async def capture(document: Document) -> Capture:
     survey = await survey_document(document)
     tree = accessibility.GetFullAXTree(frame_id=document.frame.id)
     nodes = (await world.checked(document.session.start_as(tree, AXTree))).nodes
+    return await complete(document, nodes, survey)
+
+
+async def complete(
+    document: Document, nodes: list[AXNode], survey: Survey, fallback: AXNode | None = None
+) -> Capture:
+    """Add what only the DOM shows. In a partial tree, `fallback` stands in for lost ancestors."""
     if missing := blind_spots(nodes, survey.facts):
-        graft(nodes, await world.call(list[Placement], "place", missing))
-    return Capture(nodes, survey)
+        placements = await document.world.call(list[Placement], "place", missing)
+        if fallback is not None:
+            fallback.backend_id = _NO_ELEMENT
+            for placement in placements:
+                placement.ancestors.append(_NO_ELEMENT)
+        graft(nodes, placements)
+    return Capture(nodes, survey, is_partial=fallback is not None)
 
 
-async def survey_document(document: Document) -> Survey:
+async def survey_document(document: Document, *, planned: bool = False) -> Survey:
     world = document.world
     # Asked through an isolated world's object, this corrupts that world and can crash the tab.
     query = dom_debugger.GetEventListeners(
@@ -82,7 +96,7 @@ async def survey_document(document: Document) -> Survey:
         if node_id and kinds & _POINTER_EVENTS and len(kinds) <= _MOST_EVENT_TYPES
     ]
     await world.adopt_unknown(listened)
-    return await world.call(Survey, "survey", listened)
+    return await world.call(Survey, "survey", listened, planned)
 
 
 async def open_closed_roots(root: Frame) -> None:

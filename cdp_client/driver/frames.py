@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import anyio
 import msgspec
 
 from cdp_client.driver.world import NodeArg, World
+from cdp_client.model.paging import Shelf
 from cdp_client.model.refs import DocumentRefs, RefCounter
 from cdp_client.wire.call import Call
 from cdp_client.wire.session import Session
@@ -41,6 +43,11 @@ class Document:
         self.reached: set[str] = set()
         self.is_error_page = False
         self.takes_input = False
+        # Listings to page through, and the elements last found for regions near some text.
+        self.shelf = Shelf()
+        self.anchors: dict[str, tuple[Handle, str, float]] = {}
+        # The scripts hold one plan for a partial snapshot at a time.
+        self.planning = anyio.Lock(fast_acquire=True)
         # Nodes that the browser counts and scripts cannot reach, even in known closed roots.
         self.unreachable_nodes = 0
 

@@ -135,6 +135,10 @@ class Tab:
         with suppress(ValueError):
             self.journals.remove(journal)
 
+    @property
+    def is_awake(self) -> bool:
+        return self._awake
+
     def wake(self) -> None:
         """Let a background tab take input without bringing it forward. Ends when we detach."""
         if not self._awake:

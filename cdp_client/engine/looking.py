@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import anyio
 
 from cdp_client.driver.capture import (
+    Capture,
     capture,
     mark_as_hung,
     open_closed_roots,
@@ -34,9 +35,12 @@ _LONGEST_FRAME_READ = 8.0
 _Slots = list[tuple[Node, Frame]]
 
 
-async def look_at(document: Document, frame_owners: Container[int] = ()) -> Node:
+async def look_at(document: Document) -> Node:
     """One document's tree, with its refs brought up to date."""
-    seen = await capture(document)
+    return _tree_with_refs(document, await capture(document), ())
+
+
+def _tree_with_refs(document: Document, seen: Capture, frame_owners: Container[int]) -> Node:
     facts = {fact.node: fact for fact in seen.survey.facts}
     root = build_tree(seen.nodes, facts, frame_owners)
     if seen.survey.loading:
@@ -47,9 +51,8 @@ async def look_at(document: Document, frame_owners: Container[int] = ()) -> Node
         if node.backend_node_id and (node.is_control or node.role in roles.SCOPES)
     }
     prints = take_fingerprints(wanted.values(), facts, seen.survey.records)
-    for node, print_, ref in zip(
-        wanted.values(), prints, document.refs.assign(prints), strict=True
-    ):
+    refs = (document.refs.assign_some if seen.is_partial else document.refs.assign)(prints)
+    for node, print_, ref in zip(wanted.values(), prints, refs, strict=True):
         node.ref, node.context = ref, print_.record_label
     return root
 
@@ -107,7 +110,12 @@ async def _whole_tree(tab: Tab, progress: Progress) -> Node:
         progress.stage = "the page is waiting for its server"
     document = main.document
     await live_frames(tab, progress)
-    root, slots = await _look_with_slots(document)
+    return await graft_frames(document, None)
+
+
+async def graft_frames(document: Document, seen: Capture | None) -> Node:
+    """The tree of a document, or of the part of it already seen, with its frames filled in."""
+    root, slots = await _look_with_slots(document, seen)
     for owner, frame in slots:
         with reading_frame(frame):
             slots += await _fill(owner, frame)
@@ -119,12 +127,12 @@ async def _whole_tree(tab: Tab, progress: Progress) -> Node:
     return root
 
 
-async def _look_with_slots(document: Document) -> tuple[Node, _Slots]:
+async def _look_with_slots(document: Document, seen: Capture | None = None) -> tuple[Node, _Slots]:
     frames = {}
     for child in document.frame.tree.children(document.frame):
         with frame_may_vanish(child):
             frames[(await owner_of(child)).node_id] = child
-    tree = await look_at(document, frames)
+    tree = _tree_with_refs(document, seen or await capture(document), frames)
     # A hidden frame has no owner in the tree.
     owners = [node for node in tree.walk() if node.backend_node_id in frames] if frames else []
     return tree, [(owner, frames[owner.backend_node_id]) for owner in owners]

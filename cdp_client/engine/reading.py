@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable
 from fnmatch import fnmatchcase
 from typing import Any, Literal, TypeVar
 
-from cdp_client.driver.aiming import Measure, Obstacle, content_quad
+from cdp_client.driver.aiming import Obstacle, content_quad
 from cdp_client.driver.capture import owner_of
 from cdp_client.driver.evaluate import evaluate
 from cdp_client.driver.fields import read_field
 from cdp_client.driver.foreground import as_if_in_front
-from cdp_client.driver.frames import Handle
+from cdp_client.driver.frames import Document, Handle
 from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import NotYet, Progress, deadline, retry
 from cdp_client.engine.finding import SelectorFinder, ambiguity
@@ -79,17 +79,23 @@ async def is_checked(found: Found) -> bool:
 async def bounding_box(element: Handle) -> dict[str, float] | None:
     """In CSS pixels from the corner of the page's viewport, through any frames."""
     quad = await element.world.call(list[float] | None, "boundingQuad", element.arg)
-    inner = element
-    while quad and inner.document.frame.parent is not None:
-        size = (await inner.world.call(Measure, "measure", inner.arg)).size
-        inner = await owner_of(inner.document.frame)
+    quad = await quad_on_page(element.document, quad or [])
+    return bounds(quad)._asdict() if quad else None
+
+
+async def quad_on_page(document: Document, quad: list[float]) -> list[float]:
+    """Points in a document's viewport, mapped to the page's. Empty if its frame is hidden."""
+    while quad and document.frame.parent is not None:
+        size = await document.world.call(tuple[float, float], "viewportSize")
+        owner = await owner_of(document.frame)
         try:
-            shown = await content_quad(inner)
+            shown = await content_quad(owner)
         except Obstacle:
-            return None
+            return []
         corners = zip(quad[0::2], quad[1::2], strict=True)
         quad = [value for corner in corners for value in project(corner, size, shown)]
-    return bounds(quad)._asdict() if quad else None
+        document = owner.document
+    return quad
 
 
 async def is_visible(tab: Tab, selector: Selector, timeout: float | None) -> bool:

@@ -104,6 +104,18 @@ class DocumentRefs:
         self._forget_departed()
         return [self.current[print_.node].ref for print_ in prints]
 
+    def assign_some(self, prints: Sequence[Fingerprint]) -> list[str]:
+        """Refs for a part of a document. Twins outside it are unknown, so new refs never heal."""
+        refs = []
+        for print_ in prints:
+            if print_.node in self._latest and not self.has_changed(print_):
+                refs.append(self._latest[print_.node].ref)
+            else:
+                print_.unique = None if print_.unique else False
+                refs.append(self._entry_for(print_).ref)
+        self._forget_departed()
+        return refs
+
     def has_changed(self, print_: Fingerprint) -> bool:
         """Whether this node has a ref, and is no longer just as that ref showed it."""
         known = self._latest.get(print_.node)
@@ -113,7 +125,7 @@ class DocumentRefs:
 
     def include(self, print_: Fingerprint) -> str:
         """A ref for one element that is seen by itself, without its twins."""
-        if print_.node in self.current or (
+        if self._latest.get(print_.node) is self.current.get(print_.node, False) or (
             print_.node in self._latest and not self.has_changed(print_)
         ):
             return self._latest[print_.node].ref

@@ -14,7 +14,7 @@ from cdp_client.model.diff import SnapshotDiff, diff_trees
 from cdp_client.model.node import Node, State
 from cdp_client.model.refs import parse_ref
 from cdp_client.model.render import render_lines
-from cdp_client.model.text import decode_text, printable, squash
+from cdp_client.model.text import clip, decode_text, printable, squash
 from cdp_client.model.urls import redact_url
 
 FORMAT_VERSION = 1
@@ -45,6 +45,8 @@ class _Stored(_Versioned):
     nodes: list[_StoredNode]
     interactive: bool = False
     urls: bool = False
+    next_token: str | None = None
+    omitted: list[str] = []
 
 
 _SHARED_FIELDS = _StoredNode.__struct_fields__[1:]
@@ -63,6 +65,10 @@ class Snapshot:
         self.root = root
         self.interactive = interactive
         self.urls = urls
+        #: For a snapshot cut to a budget: how to go on, and an outline of what is left.
+        self.next_token: str | None = None
+        self.omitted: list[str] = []
+        self.header_bytes: int | None = None
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -119,12 +125,16 @@ class Snapshot:
         title = f"{printable(self.title)} - " if self.title.strip() else ""
         url = printable(redact_url(self.url))
         line = f"# {title}{url[:500]}{'…' * (len(url) > 500)}"
-        return line.replace("[ref=", "\\u005bref=")
+        return clip(line.replace("[ref=", "\\u005bref="), self.header_bytes)
 
     def __str__(self) -> str:
         lines = render_lines(self.root.children, urls=self.urls, context=self.interactive)
         body = "\n".join(text for _, text in lines)
-        return f"{self.header}\n{body or '[]'}"
+        text = f"{self.header}\n{body or '[]'}"
+        if self.next_token is not None:
+            text += f"\n# Left out: {printable(', '.join(self.omitted))}"
+            text += f"\n# Go on with page token {printable(self.next_token)}"
+        return text
 
     def __repr__(self) -> str:
         return f"<Snapshot of {printable(redact_url(self.url))}>"
@@ -137,6 +147,7 @@ class Snapshot:
             nodes.append(stored)
         url = redact_url(self.url)
         whole = _Stored(FORMAT_VERSION, url, self.title, nodes, self.interactive, self.urls)
+        whole.next_token, whole.omitted = self.next_token, self.omitted
         return msgspec.to_builtins(whole)  # type: ignore[no-any-return]
 
     def to_json(self) -> str:
@@ -158,7 +169,9 @@ class Snapshot:
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InvalidInputError(f"Not a snapshot: {error}", hint=_SAVE_AGAIN) from None
         root = _rebuild(stored.nodes)
-        return cls(stored.url, stored.title, root, interactive=stored.interactive, urls=stored.urls)
+        made = cls(stored.url, stored.title, root, interactive=stored.interactive, urls=stored.urls)
+        made.next_token, made.omitted = stored.next_token, stored.omitted
+        return made
 
 
 def _rebuild(stored: list[_StoredNode]) -> Node:

@@ -42,6 +42,14 @@ def shorten(text: str, limit: int = 80) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def clip(text: str, max_bytes: int | None) -> str:
+    """Like `shorten`, by the bytes of UTF-8."""
+    data = text.encode()
+    if max_bytes is None or len(data) <= max_bytes:
+        return text
+    return data[: max_bytes - 3].decode(errors="ignore") + "…"
+
+
 def mention(role: str, name: str = "", ref: str | None = None) -> str:
     """An element as messages name it: `button "Save" [ref=e4]`."""
     return role + (f" {quote(shorten(name))}" if name else "") + (f" [ref={ref}]" if ref else "")

@@ -15,6 +15,7 @@ from cdp_client.ops.definition import Operation
 OPERATIONS = {
     "open": "navigation:open_page",
     "snapshot": "snapshot:snapshot",
+    "find": "finding:find",
     "click": "pointing:click",
     "dblclick": "pointing:dblclick",
     "hover": "pointing:hover",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Annotated, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Protocol, TypeVar
 
 import msgspec
 
@@ -46,6 +46,15 @@ Tab = Annotated[
     str | None,
     about("The tab to use: its id, the start of it, or part of its URL or title.", metavar="TAB"),
 ]
+Region = Annotated[
+    str | None,
+    about(
+        'A part of the page: main, "navigation Main", dialog, viewport, a ref, CSS, '
+        "near=TEXT, seen=TEXT or box=X,Y,W,H.",
+        metavar="REGION",
+    ),
+]
+PageToken = Annotated[str | None, about("Go on from where a previous page ended.", metavar="TOKEN")]
 
 
 class Result(msgspec.Struct):
@@ -57,6 +66,22 @@ class Result(msgspec.Struct):
     @property
     def exit_status(self) -> int:
         return 0
+
+
+class Reportable(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+class Reported(Result):
+    """Any answer of the library's that has a text form and a JSON form."""
+
+    answer: Reportable
+
+    def __str__(self) -> str:
+        return str(self.answer)
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self.answer.to_dict()).decode()
 
 
 RequestT = TypeVar("RequestT", bound=Request)

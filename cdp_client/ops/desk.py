@@ -44,7 +44,7 @@ class Desk:
         self._tasks = tasks
         self._number_refs = number_refs
         self._headers: dict[str, str] = {}
-        self._snapshots: dict[tuple[Page, bool, bool], Snapshot] = {}
+        self._snapshots: dict[tuple[Page, bool, bool, str | None], Snapshot] = {}
         self._reaching = anyio.Lock()
         self._acting = anyio.Lock()
         self._let_go = anyio.Event()
@@ -132,12 +132,12 @@ class Desk:
         if self.on_choice is not None:
             self.on_choice("")
 
-    def swap_snapshot(self, page: Page, snapshot: Snapshot) -> Snapshot | None:
+    def swap_snapshot(self, page: Page, snapshot: Snapshot, region: str | None) -> Snapshot | None:
         """Keep a tab's snapshot, and return the one before it of the same view."""
         self._snapshots = {
             key: kept for key, kept in self._snapshots.items() if not key[0].is_closed
         }
-        view = (page, snapshot.interactive, snapshot.urls)
+        view = (page, snapshot.interactive, snapshot.urls, region)
         older, self._snapshots[view] = self._snapshots.get(view), snapshot
         return older
 

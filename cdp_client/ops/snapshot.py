@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.urls import redact_url
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.definition import (
+    LOADING_SECONDS,
+    PageToken,
+    Region,
+    Request,
+    Result,
+    Tab,
+    about,
+    operation,
+)
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.workspace import Workspace, current_page, temporary_page
 
@@ -26,9 +35,27 @@ class SnapshotRequest(Request, frozen=True, kw_only=True):
     interactive: Annotated[
         bool, about("Keep only controls, their context and alerts.", short="-i")
     ] = False
+    viewport: Annotated[bool, about("Keep only what is on screen.")] = False
+    region: Region = None
+    max_bytes: Annotated[
+        int | None, about("Cut it to this size, with a token to go on.", metavar="BYTES")
+    ] = None
+    page_token: PageToken = None
     urls: Annotated[bool, about("Show where links lead.")] = False
     diff: Annotated[bool, about("Print only what changed since this tab's last snapshot.")] = False
     tab: Tab = None
+
+    def __post_init__(self) -> None:
+        if self.diff and (self.max_bytes is not None or self.page_token is not None):
+            raise InvalidInputError(
+                "--diff compares whole snapshots, so it takes no budget or page token.",
+                hint="Narrow it with --region or -i instead.",
+            )
+        if self.url is not None and self.page_token is not None:
+            raise InvalidInputError(
+                "A page token is of no use with a URL, which is loaded anew each time.",
+                hint="Run `cdp open URL` first, then `cdp snapshot` without the URL.",
+            )
 
     @property
     def is_one_off(self) -> bool:
@@ -84,7 +111,11 @@ async def snapshot(workspace: Workspace, request: SnapshotRequest) -> Result:
 async def _read_current(workspace: Workspace, request: SnapshotRequest) -> Result:
     page = await current_page(workspace, request.tab)
     now = await _capture(workspace, page, request)
-    older = workspace.desk.swap_snapshot(page, now)
+    if request.max_bytes is not None or request.page_token is not None:
+        return SnapshotResult(now)
+    older = workspace.desk.swap_snapshot(
+        page, now, "viewport" if request.viewport else request.region
+    )
     if request.diff and older is not None:
         return DiffResult(now.diff(older))
     if request.diff:
@@ -94,7 +125,13 @@ async def _read_current(workspace: Workspace, request: SnapshotRequest) -> Resul
 
 async def _capture(workspace: Workspace, page: Page, request: SnapshotRequest) -> Snapshot:
     return await page.snapshot(
-        interactive=request.interactive, urls=request.urls, timeout=workspace.timeout
+        interactive=request.interactive,
+        viewport=request.viewport,
+        region=request.region,
+        urls=request.urls,
+        max_bytes=request.max_bytes,
+        page_token=request.page_token,
+        timeout=workspace.timeout,
     )
 
 

@@ -77,7 +77,10 @@ function labelsShownControl(label) {
   return !!control && control.checkVisibility();
 }
 
-api.survey = (listenedIds) => {
+// With `planned`, only the parts of the last plan (see regions.js) are surveyed.
+api.survey = (listenedIds, planned) => {
+  const scope = planned ? surveyScope : null;
+  const walked = [];
   const listened = new Set(listenedIds.map(nodeWithId));
   const records = new Records();
   const found = new Map();
@@ -93,11 +96,16 @@ api.survey = (listenedIds) => {
   while (stack.length) {
     const [element, outer] = stack.pop();
     if (UNRENDERED.test(element.localName)) continue;
+    const isWhole = !scope || outer.isWhole || scope.wholes.has(element);
+    if (!isWhole && !scope.spine.has(element)) continue;
+    if (!isWhole && element.querySelector(CONTROL)) holders.add(element);
+    if (scope) walked.push(element);
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none" && element.localName !== "area") continue;
     const isControl = element.matches(CONTROL);
     const here = {
+      isWhole,
       pointer: style.cursor === "pointer",
       inControl:
         outer.inControl ||
@@ -177,13 +185,15 @@ api.survey = (listenedIds) => {
     }
   }
 
-  clickables = new WeakSet();
+  if (scope) for (const element of walked) clickables.delete(element);
+  else clickables = new WeakSet();
   for (const [element, how] of candidates.reverse()) {
     if (!isShown(element) || !isTarget(element, how, holders)) continue;
     clickables.add(element);
     Object.assign(note(element), { tracked: true, isControl: true, hidden: how.hidden });
     hold(element);
   }
+  for (const element of scope?.above ?? []) found.delete(element);
   return {
     facts: finishFacts(found, records),
     records,

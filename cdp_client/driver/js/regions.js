@@ -1,0 +1,212 @@
+// The part of a document that a region covers, and how to fetch just that part.
+
+const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading],legend,caption,dt";
+const BLOCK_AROUND =
+  `${MARKED_RECORD},section,form,fieldset,dialog,figure,table,details,dl,nav,aside,` +
+  withRoles("region group dialog tabpanel");
+// Shown whole even when only a part of it is on screen.
+const INDIVISIBLE = `${CONTROL},h1,h2,h3,h4,h5,h6,p,tr,svg,video`;
+
+// The accessibility tree may have no node for these, so their children are fetched instead.
+function isSeeThrough(element) {
+  if (element.matches("[role=none],[role=presentation]")) return !element.matches("iframe");
+  const isInline = /^(inline|contents)$/.test(getComputedStyle(element).display);
+  return isInline && !element.matches(MAY_GET_A_REF);
+}
+
+// Each part is fetched `whole`, or alone as the parent of other parts.
+function partsOf(tops, decide) {
+  const parts = [];
+  const stack = tops.map((node) => [node, -1]).reverse();
+  while (stack.length) {
+    const [node, parent] = stack.pop();
+    const isUseless = isElement(node) ? UNRENDERED.test(node.localName) : !isText(node);
+    const verdict = isUseless ? null : decide(node);
+    if (!verdict) continue;
+    let inner = parent;
+    if (isText(node) || !isSeeThrough(node)) {
+      inner = parts.push({ node, parent, whole: verdict === "whole" && !isText(node) }) - 1;
+      if (verdict === "whole") continue;
+    }
+    for (const child of childrenOf(node).reverse()) stack.push([child, inner]);
+  }
+  return parts;
+}
+
+let surveyScope = null;
+
+function planned(parts, tops = []) {
+  const wholes = new Set(parts.filter(({ whole }) => whole).map(({ node }) => node));
+  const spine = new Set();
+  for (const { node } of parts) {
+    for (let up = node; up && !spine.has(up); up = parentOf(up)) spine.add(up);
+  }
+  // What lies above a region gives it context, but is not in it.
+  const above = tops.flatMap((top) => lineage(top).slice(1));
+  surveyScope = { wholes, spine, above };
+  return { parts, title: document.title, hidden: document.hidden };
+}
+
+api.planElements = (elements) =>
+  planned(
+    partsOf(elements, (node) => (isElement(node) && isSeeThrough(node) ? "alone" : "whole")),
+    elements,
+  );
+
+const overlaps = (one, other) =>
+  one.right > other.left &&
+  one.left < other.right &&
+  one.bottom > other.top &&
+  one.top < other.bottom;
+
+function isClippedAway(element, box) {
+  let { position } = getComputedStyle(element);
+  for (const up of lineage(element).slice(1, -2)) {
+    if (position === "fixed") return false;
+    const style = getComputedStyle(up);
+    if (position === "absolute" && style.position === "static") continue;
+    const clips = style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display);
+    if (clips && !overlaps(box, up.getBoundingClientRect())) return true;
+    position = style.position;
+  }
+  return false;
+}
+
+api.planBox = (given) => {
+  const screen = new DOMRect(...(given ?? [0, 0, innerWidth, innerHeight]));
+  const [showing, partly] = [new Set(), new Set()];
+  const markUpwards = (set, element) => {
+    for (let up = element; up && !set.has(up); up = parentOf(up)) set.add(up);
+  };
+  for (const element of elementsIn(document)) {
+    const box = element.getBoundingClientRect();
+    if (!box.width && !box.height) continue;
+    if (overlaps(box, screen) && !isClippedAway(element, box)) markUpwards(showing, element);
+    else markUpwards(partly, parentOf(element));
+  }
+  const textShows = (text) => {
+    const range = new Range();
+    range.selectNodeContents(text);
+    return overlaps(range.getBoundingClientRect(), screen);
+  };
+  const decide = (node) => {
+    if (isText(node)) return textShows(node) && "whole";
+    if (!showing.has(node)) return null;
+    const box = node.getBoundingClientRect();
+    const isInside = box.top >= screen.top && box.bottom <= screen.bottom && !partly.has(node);
+    const isSmall = box.height <= screen.height && node.matches(INDIVISIBLE);
+    const isWhole = isInside || (isSmall && !node.matches("[role=listbox],[role=treeitem]"));
+    return isWhole && !isSeeThrough(node) ? "whole" : "alone";
+  };
+  return planned(partsOf(document.documentElement ? [document.documentElement] : [], decide));
+};
+
+function pairsOf(text) {
+  const padded = ` ${text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim()} `;
+  return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
+}
+
+// From 0 to 1. Text that holds the words outranks any that only resembles them.
+function likenessTo(wanted) {
+  const [lower, pairs] = [wanted.toLowerCase(), pairsOf(wanted)];
+  return (text) => {
+    if (text.toLowerCase().includes(lower)) return 0.9 + (0.1 * wanted.length) / text.length;
+    if (text.length > wanted.length * 3 + 20) return 0;
+    const own = pairsOf(text);
+    const shared = [...own].filter((pair) => pairs.has(pair)).length;
+    return 0.9 * Math.max((2 * shared) / (own.size + pairs.size), (0.8 * shared) / pairs.size);
+  };
+}
+
+// The places that best match some words, with their scores.
+api.anchors = (wanted) => {
+  const [likeness, read] = [likenessTo(wanted), textReader()];
+  const scored = [];
+  for (const node of descendants(document.body ?? document)) {
+    if (!isElement(node)) continue;
+    const hasText = childrenOf(node).some((child) => isText(child) && child.data.trim());
+    const text = squash(hasText ? read(node) : (node.ariaLabel ?? node.getAttribute("alt")));
+    const score = text ? likeness(text) : 0;
+    if (score < 0.5 || !isVisible(node)) continue;
+    // A table of contents repeats the words of the section that is meant.
+    const weight = closest(node, HEADING) ? 0.06 : closest(node, "a,nav") ? -0.03 : 0;
+    scored.push({ node, score: score + weight, text: text.slice(0, 200) });
+  }
+  scored.sort((one, other) => other.score - one.score);
+  const best = scored.filter(({ score }) => score > scored[0].score - 0.002).slice(0, 20);
+  return best.filter(({ node }) => !best.some((x) => x.node !== node && isWithin(x.node, node)));
+};
+
+// What belongs with an anchor: a heading's section, else the smallest block that holds more.
+api.blockAround = (anchor) => {
+  const heading = closest(anchor, "h1,h2,h3,h4,h5,h6,[role=heading],dt");
+  const isBlock = anchor.matches(BLOCK_AROUND) || anchor.querySelector("button,input,select");
+  if (!heading && isBlock && anchor !== document.body) return [anchor];
+  const ownLength = textOf(heading ?? anchor).length;
+  const holdsMore = (up) =>
+    textOf(up, ownLength + 2).length > ownLength + 2 ||
+    [...up.querySelectorAll(CONTROL)].some(
+      (one) => !isWithin(one, heading ?? anchor) && !isWithin(anchor, one),
+    );
+  const line = lineage(heading ?? anchor);
+  const at = line.findIndex((up, index) => index > 0 && holdsMore(up) && !isSeeThrough(up));
+  const [inner, block] = at < 0 ? [line[0], line[0]] : [line[at - 1], line[at]];
+  const level = (one) => +(one.ariaLevel ?? one.localName[1]) || 7;
+  const siblings = childrenOf(block);
+  const after = siblings.slice(siblings.indexOf(inner) + 1);
+  const endsSection = (node) => {
+    const next =
+      isElement(node) &&
+      (node.matches(HEADING)
+        ? node
+        : node.localName === inner.localName && node.querySelector(HEADING));
+    return next && level(next) <= level(heading);
+  };
+  if (
+    heading &&
+    (siblings.some((node) => node !== inner && endsSection(node)) || block === document.body)
+  ) {
+    const end = after.findIndex(endsSection);
+    return [inner, ...(end < 0 ? after : after.slice(0, end))].filter(
+      (node) => isElement(node) || isText(node),
+    );
+  }
+  const marked = line
+    .slice(at, at + 3)
+    .find((up) => up.matches(BLOCK_AROUND) || isMarkedRecord(up));
+  const isModest = (one) => one && one !== document.body && one.querySelectorAll("*").length <= 300;
+  if (heading || isModest(block)) return [!heading && isModest(marked) ? marked : block];
+  return [inner.previousElementSibling, inner, inner.nextElementSibling].filter(Boolean);
+};
+
+api.stillSays = (anchor, text) =>
+  anchor.isConnected &&
+  isVisible(anchor) &&
+  [squash(textReader()(anchor)), anchor.ariaLabel, anchor.getAttribute("alt")].some((one) =>
+    squash(one).startsWith(text),
+  );
+
+// The box around some nodes, as a quad.
+api.quadAround = (nodes) =>
+  nodes.flatMap((node) => {
+    const range = new Range();
+    if (isText(node)) range.selectNodeContents(node);
+    const box = (isText(node) ? range : node).getBoundingClientRect();
+    return box.width && box.height
+      ? corners(box)
+      : isText(node)
+        ? []
+        : rectsOf(node).flatMap(corners);
+  });
+
+api.viewportSize = () => [innerWidth, innerHeight];
+
+api.areOnTop = (elements) =>
+  elements.map((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const points = [0.5, 0.05, 0.95].map((at) => [x + width * at, y + height * at]);
+    return points.every((point) => isWithin(elementAt(...point), element));
+  });
