@@ -1,8 +1,13 @@
+import signal
+
 import pytest
 
 from cdp_client import connect
 from tests.support.chromium import running_chromium
 from tests.support.site import Site
+
+# A shell's background job ignores Ctrl-C, and so would the programs that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
