@@ -1,0 +1,93 @@
+// How controls look and what they act on, for ranking them.
+
+const PRIMARY_CLASS = /(^|[-_\s])(primary|cta|default|main-action|contained)([-_\s]|$)/i;
+const DANGER_CLASS = /danger|destructive|delete/i;
+const TARGET_ATTRIBUTE = /^(onclick|formaction|name|value|aria-controls|popovertarget|data-.*)$/;
+
+let paletteCanvas;
+const palette = new Map();
+
+// Red, green, blue and alpha from 0 to 1. A canvas understands every colour space that CSS does.
+function paletteColour(css) {
+  if (!palette.has(css)) {
+    paletteCanvas ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    paletteCanvas.clearRect(0, 0, 1, 1);
+    paletteCanvas.fillStyle = css;
+    paletteCanvas.fillRect(0, 0, 1, 1);
+    const bytes = [...paletteCanvas.getImageData(0, 0, 1, 1).data];
+    palette.set(
+      css,
+      bytes.map((byte) => byte / 255),
+    );
+  }
+  return palette.get(css);
+}
+
+// From 0 to 1: how far its own background stands out from what is behind it.
+function fillContrast(element, style) {
+  const gradient = style.backgroundImage.match(/gradient\(.*?((?:rgb|okl|color)\w*\(.*?\))/);
+  const own = paletteColour(gradient?.[1] ?? style.backgroundColor);
+  if (!own[3]) return 0;
+  let behind = [1, 1, 1];
+  for (let up = parentOf(element); up; up = parentOf(up)) {
+    const colour = paletteColour(getComputedStyle(up).backgroundColor);
+    if (colour[3] > 0.5) {
+      behind = colour;
+      break;
+    }
+  }
+  return own[3] * Math.max(...[0, 1, 2].map((channel) => Math.abs(own[channel] - behind[channel])));
+}
+
+function appearanceOf(element) {
+  const style = getComputedStyle(element);
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const classes = element.getAttribute("class") ?? "";
+  const isParked = x + width + scrollX <= 0 && document.dir !== "rtl";
+  const isLifted = y + height <= 0 && /absolute|fixed/.test(style.position) && !scrollY;
+  const isOpaque = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  return {
+    box: [x, y, width, height],
+    shown: width > 1 && height > 1 && isOpaque && !isParked && !isLifted,
+    fill: fillContrast(element, style),
+    fontSize: parseFloat(style.fontSize) || 0,
+    submits: !!element.form && /^(submit|image)$/.test(element.type),
+    primary: PRIMARY_CLASS.test(classes),
+    danger: DANGER_CLASS.test(classes),
+    identifier: `${element.getAttribute("id") ?? ""} ${element.getAttribute("name") ?? ""}`,
+  };
+}
+
+const elementWithId = (id) => (nodeWithId(id) instanceof Element ? nodeWithId(id) : null);
+
+api.appearances = (ids) => ids.map(elementWithId).map((one) => one && appearanceOf(one));
+
+// For each control, a number for its row or card, and a digest of what it is wired to.
+api.wirings = (ids) => {
+  const records = new Records();
+  const numbers = new Map([[null, 0]]);
+  const number = (key) => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+  return ids.map(elementWithId).map((element) => {
+    if (!element) return [number({}), 0];
+    const around = records.around(element).map((index) => records.list[index]);
+    // A menu's item holds nothing but its link, so it is no row of its own.
+    const isBare = (record) => record.cells.length === 1 && isWithin(record.first, element);
+    const record = around.find((one) => one.element !== element && !isBare(one))?.element;
+    const row = element.matches("a[href]") ? null : closest(element, MARKED_RECORD);
+    const wiring = [...element.attributes]
+      .filter(({ name }) => TARGET_ATTRIBUTE.test(name))
+      .map(({ name, value }) => `${name}=${value}`)
+      .sort();
+    if (element.form) wiring.push(number(element.form), element.type);
+    return [number(row ?? record ?? null), wiring.length ? number(wiring.join("\n")) : 0];
+  });
+};
+
+// Whether something else lies over the middle of each, or clips it away.
+api.areObscured = (ids) =>
+  ids.map(elementWithId).map((element) => {
+    const box = element?.getClientRects()[0];
+    if (!box) return true;
+    const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
+    return !!hit && !isWithin(hit, element);
+  });

@@ -1,0 +1,98 @@
+"""Rank the page's controls, pick one, follow a path of them, or invoke the main one."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from cdp_client.ops.definition import (
+    LOADING_SECONDS,
+    PageToken,
+    Region,
+    Reported,
+    Request,
+    Tab,
+    about,
+    operation,
+)
+from cdp_client.ops.workspace import Workspace, current_page
+
+
+class RankingRequest(Request, frozen=True, kw_only=True):
+    region: Region = None
+    roles: Annotated[
+        tuple[str, ...], about("Only these roles, as in button,link.", metavar="ROLES")
+    ] = ()
+    ranking_mode: Annotated[
+        Literal["semantic", "structural", "visual"] | None,
+        about("Rank by meaning (the default), by place in the page, or by looks."),
+    ] = None
+    label_pixels: Annotated[
+        bool, about("Read names for nameless controls from their pixels (the visual extra).")
+    ] = False
+    tab: Tab = None
+
+
+class ScanRequest(RankingRequest, frozen=True, kw_only=True):
+    query: Annotated[
+        str | None, about("Only controls that fit these words, best first.", metavar="TEXT")
+    ] = None
+    page_size: Annotated[
+        int | None, about("At most this many; a page never exceeds 2 KB.", metavar="N")
+    ] = None
+    page_token: PageToken = None
+    expand: Annotated[
+        str | None, about("List the duplicates of this ref, or with `all` of each.", metavar="REF")
+    ] = None
+
+
+class PickRequest(RankingRequest, frozen=True, kw_only=True):
+    hint: Annotated[
+        str,
+        about(
+            "A ref, or words for the control.",
+            positional=True,
+            free_text=True,
+            metavar="REF-OR-HINT",
+        ),
+    ]
+
+
+class Choice(Reported):
+    @property
+    def exit_status(self) -> int:
+        return 0 if self.answer else 1
+
+
+@operation(ScanRequest, seconds=LOADING_SECONDS)
+async def scan(workspace: Workspace, request: ScanRequest) -> Reported:
+    """List controls, best first, 2 KB at a time."""
+    page = await current_page(workspace, request.tab)
+    return Reported(
+        await page.scan(
+            request.region,
+            request.roles,
+            request.query,
+            request.ranking_mode,
+            request.page_size,
+            request.page_token,
+            expand=request.expand == "all" or request.expand or False,
+            label_pixels=request.label_pixels,
+            timeout=workspace.timeout,
+        )
+    )
+
+
+@operation(PickRequest, seconds=LOADING_SECONDS)
+async def pick(workspace: Workspace, request: PickRequest) -> Choice:
+    """Print the one control that a hint means, with its chain and box, or the close candidates."""
+    page = await current_page(workspace, request.tab)
+    return Choice(
+        await page.pick(
+            request.hint,
+            region=request.region,
+            roles=request.roles,
+            ranking_mode=request.ranking_mode,
+            label_pixels=request.label_pixels,
+            timeout=workspace.timeout,
+        )
+    )
