@@ -1,0 +1,150 @@
+"""Which control is the dominant call to action, and when none may be taken for it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+
+from cdp_client.model import action_words, roles
+from cdp_client.model.candidates import Candidate
+from cdp_client.model.matching import match_all
+from cdp_client.model.ranking import SURE_MATCH, prominence
+from cdp_client.model.text import mention, quote, shorten, squash
+
+Refusal = Literal["none", "close_call", "destructive", "disabled"]
+
+# Below this a control is an ordinary link or icon.
+_LEAST_SCORE = 0.3
+# A rival within this share of the best score makes it a close call.
+_CLOSE_CALL = 0.12
+_MOST_LISTED = 8
+_MOST_WORDS = 8
+_PRESSED = {"button", "link", "menuitem"}
+_PAGE_FURNITURE = ("navigation", "contentinfo", "banner", "complementary", "search")
+
+
+class CallToAction(msgspec.Struct):
+    ref: str
+    role: str
+    name: str
+    context: str
+    # From 0 to 1, by its looks, its wording and its place, and by the hint if there is one.
+    score: float
+    destructive: bool = False
+    disabled: bool = False
+
+    def __str__(self) -> str:
+        marks = " [destructive]" * self.destructive + " [disabled]" * self.disabled
+        where = f" in {quote(shorten(self.context, 50))}" if self.context else ""
+        return f"{mention(self.role, self.name, self.ref)}{marks}{where} (score {self.score:.2f})"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`best` is None if nothing dominates. A disabled one is named, though it is refused."""
+
+    best: CallToAction | None
+    refusal: Refusal | None
+    # Best first. After a close call, only those that were close.
+    candidates: list[CallToAction]
+
+
+def is_pressable(one: Candidate) -> bool:
+    node = one.node
+    is_plain_element = "clickable" in node.states and node.role not in roles.CONTROLS
+    return one.looks.shown and (node.role in _PRESSED or is_plain_element) and node.role != "canvas"
+
+
+def harms_of(one: Candidate) -> set[str]:
+    """By its own words, by the question that it says yes to, or else by being styled as danger."""
+    node = one.node
+    label = one.name if not one.is_nameless else f"{node.states.get('hint', '')} {node.description}"
+    if own := action_words.harms(label):
+        return own
+    urgency = action_words.urgency(label)
+    if urgency in (1, -1):
+        return set()
+    if action_words.agrees(label):
+        dialogs = [group for group in one.groups if group.role in roles.DIALOGS]
+        prose = [n.name for d in dialogs[-1:] for n in d.walk() if not n.is_control][:12]
+        question = prose or [one.heading, one.lead_in]
+        if asked := {kind for text in question for kind in action_words.harms(text)}:
+            return asked
+        if any(map(action_words.warns, question)):
+            return {"unnamed"}
+    return {"unnamed"} if one.looks.danger else set()
+
+
+def _is_allowed(one: Candidate, hint: str | None) -> bool:
+    harms = harms_of(one)
+    if not harms or not hint:
+        return not harms
+    asked = action_words.harms_asked_for(hint)
+    is_named = squash(hint).casefold() == squash(one.name).casefold()
+    return is_named or bool(asked & harms) or (bool(asked) and harms == {"unnamed"})
+
+
+def _dominance(one: Candidate) -> float:
+    looks, node = one.looks, one.node
+    wording = action_words.urgency(one.name)
+    score = 0.55 * prominence(looks) + 0.2 * max(0, wording) + 0.1 * (node.role != "link")
+    score += 0.08 * looks.submits + 0.07 * looks.primary
+    is_aside = one.is_in(_PAGE_FURNITURE) and not one.is_in(roles.DIALOGS)
+    only_opens = "expanded" in node.states or "pressed" in node.states
+    # A whole card that can be clicked is large, but it is no button.
+    is_card = len(one.name.split()) > _MOST_WORDS or looks.box.height > 160
+    for applies, share in (
+        (wording < 0, 0.4),
+        (one.is_nameless, 0.5),
+        (is_aside, 0.7),
+        (only_opens, 0.7),
+        (is_card, 0.5),
+    ):
+        score *= share if applies else 1
+    return score
+
+
+def _scored(candidates: Sequence[Candidate], hint: str | None) -> list[tuple[Candidate, float]]:
+    if hint is None:
+        scored = [(one, _dominance(one)) for one in candidates]
+    else:
+        fits = zip(candidates, match_all(hint, candidates), strict=True)
+        scored = [(c, fit * (0.7 + 0.3 * _dominance(c))) for c, fit in fits if fit >= SURE_MATCH]
+    # Links to one address, and duplicates, are no rivals.
+    best: dict[object, tuple[Candidate, float]] = {}
+    for one, score in sorted(scored, key=lambda pair: -pair[1]):
+        best.setdefault(one.destination or (one.variants or [one])[0], (one, score))
+    return list(best.values())
+
+
+def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
+    scored = _scored(list(filter(is_pressable, candidates)), hint)
+    calls = {
+        one: CallToAction(
+            one.ref,
+            one.node.role,
+            one.name,
+            one.context,
+            round(score, 2),
+            bool(harms_of(one)),
+            one.is_disabled,
+        )
+        for one, score in scored
+    }
+    listed = list(calls.values())[:_MOST_LISTED]
+    strong = [(one, score) for one, score in scored if hint or score >= _LEAST_SCORE]
+    allowed = [(one, score) for one, score in strong if _is_allowed(one, hint)]
+    if not allowed:
+        is_harmful = bool(strong) or any(call.destructive for call in listed[:1])
+        return Verdict(None, "destructive" if is_harmful else "none", listed)
+    best, top = allowed[0]
+    # What is left beside a dominant "Delete" is no call to action just for being harmless.
+    if best is not strong[0][0] and action_words.urgency(best.name) <= 0:
+        return Verdict(None, "destructive", listed)
+    close = [calls[one] for one, score in allowed if score >= top * (1 - _CLOSE_CALL)]
+    if len(close) > 1:
+        return Verdict(None, "close_call", close[:_MOST_LISTED])
+    return Verdict(calls[best], "disabled" if best.is_disabled else None, listed)
