@@ -1,5 +1,7 @@
 """What a control's label says that it will do, in the commonest languages of the web."""
 
+# ruff: noqa: RUF001
+
 from __future__ import annotations
 
 import re
