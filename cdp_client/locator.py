@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar, Unpack
 
@@ -152,6 +153,26 @@ class Locator(Scope):
     async def bounding_box(self, *, timeout: float | None = None) -> dict[str, float] | None:
         """`x`, `y`, `width` and `height` in the page's viewport; None if it is not visible."""
         return await self._read(lambda found: reading.bounding_box(found.handle), timeout)
+
+    async def screenshot(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        annotate: bool = False,
+        timeout: float | None = None,
+    ) -> bytes:
+        """A picture of it, as `Page.screenshot` takes one. Any scrolling is undone."""
+        from cdp_client.page_api.pictures import shoot
+
+        return (await shoot(self, path, False, self, annotate, timeout)).data
+
+    async def highlight(
+        self, *, seconds: float = 2.0, timeout: float | None = None
+    ) -> dict[str, float]:
+        """Scroll to it and light it up for a while. Returns its box."""
+        from cdp_client.page_api.pictures import light_up
+
+        return await light_up(self, self, seconds, timeout)
 
     async def states(self, *, timeout: float | None = None) -> dict[str, State]:
         """Its states, as a snapshot would give them."""

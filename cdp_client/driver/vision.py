@@ -15,7 +15,10 @@ from cdp_client.model.geometry import Box
 from cdp_client.model.sightings import Sighting
 
 _MODULES = ("cv2", "numpy", "onnxruntime", "rapidocr")
-_INSTALL = 'Run: pip install "ax-cdp-client[visual]"'
+_INSTALL = (
+    'In the clone of ax-cdp-client, run: pip install ".[visual]"\n'
+    'Without a clone, run: pip install onnxruntime "rapidocr>=3.10,<4"'
+)
 
 
 def is_available() -> bool:

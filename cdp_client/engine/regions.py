@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, islice
+from weakref import WeakKeyDictionary
 
 import anyio
 import msgspec
@@ -16,12 +17,19 @@ from cdp_client.engine.finding import SelectorFinder, ambiguity
 from cdp_client.engine.looking import live_frames, reading_frame, take_snapshot
 from cdp_client.engine.query import Query, ask_each
 from cdp_client.engine.reading import quad_on_page
-from cdp_client.errors import InvalidInputError, RegionNotFoundError, UnsupportedError
+from cdp_client.engine.seeing import read_pixels, still_shows
+from cdp_client.errors import (
+    AmbiguousError,
+    InvalidInputError,
+    PageChangedError,
+    RegionNotFoundError,
+)
 from cdp_client.model import roles
 from cdp_client.model.geometry import Box, bounds
 from cdp_client.model.regions import Landmark, Near, OnScreen, Region, Selected
 from cdp_client.model.selectors import ByQuery, ByRole, Visible, Words
-from cdp_client.model.text import mention
+from cdp_client.model.sightings import Sighting, most_like, surroundings
+from cdp_client.model.text import mention, quote
 
 # In seconds: how long a search for an anchor is trusted, and how long a missing region may take.
 CACHE_SECONDS = 5.0
@@ -29,6 +37,8 @@ _APPEARING_SECONDS = 1.0
 _MOST_CACHED = 32
 # Where the markup is right but the browser gives no landmark, as for a <form> without a name.
 _TAGS = {"banner": "header", "contentinfo": "footer", "complementary": "aside", "form": "form"}
+# For each `seen=` text: where it was read, the box around it, and when.
+_sighted: WeakKeyDictionary[Document, dict[str, tuple[Sighting, Box, float]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -147,4 +157,32 @@ async def _find_anchor(tab: Tab, region: Near, progress: Progress) -> tuple[Hand
 
 
 async def _seen(tab: Tab, region: Near, progress: Progress) -> Area:
-    raise UnsupportedError("Text in pixels cannot be read yet.")
+    document = tab.frames.main.document
+    cache = _sighted.setdefault(document, {})
+    now = anyio.current_time()
+    anchor, around, found_at = cache.get(region.text, (None, None, 0.0))
+    if anchor and now - found_at < CACHE_SECONDS and await still_shows(tab, anchor, progress):
+        return Area(document, box=around)
+    sightings = await read_pixels(tab, None, progress)
+    if not document.is_current:
+        raise PageChangedError("The page navigated while its pixels were being read.")
+    best = most_like(region.text, sightings)
+    if not best:
+        raise NotYet(
+            RegionNotFoundError(
+                f"No text on screen is like {region}.",
+                hint="Only the viewport is read: scroll to it, or see what a visual scan finds.",
+            )
+        )
+    if len(best) > 1:
+        places = (f"{quote(one.text)}: {OnScreen(surroundings(one, sightings))}" for one in best)
+        listed = "".join(f"\n  {place}" for place in islice(places, 10))
+        raise AmbiguousError(
+            f"The region {region} shows in {len(best)} places:{listed}",
+            hint="Use one of these boxes as the region, or give more of the text.",
+        )
+    around = surroundings(best[0], sightings)
+    cache[region.text] = (best[0], around, anyio.current_time())
+    while len(cache) > _MOST_CACHED:
+        del cache[next(iter(cache))]
+    return Area(document, box=around)

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Literal
 
-from cdp_client.model.geometry import Box, Point
+from cdp_client.model.geometry import Box, Point, bounds
 
 SightingKind = Literal["text", "button", "shape"]
 
 _LEAST_LIKENESS = 0.75
+# In CSS pixels, sideways and up and down.
+_REACH = (160, 100)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,18 @@ def most_like(wanted: str, sightings: Sequence[Sighting]) -> list[Sighting]:
     scored = [(likeness(wanted, one.text), one) for one in sightings]
     top = max((score for score, _ in scored), default=0.0)
     return [one for score, one in scored if score >= max(_LEAST_LIKENESS, top - 0.01)]
+
+
+def surroundings(anchor: Sighting, sightings: Sequence[Sighting]) -> Box:
+    """The box around a sighting, widened so that it cuts through none of its neighbours."""
+    reach = grown(anchor.box, *_REACH)
+    boxes = [reach, *(grown(one.box, 4, 4) for one in sightings if one.box.intersect(reach))]
+    corners = (corner for box in boxes for corner in (box.at(0, 0), box.at(1, 1)))
+    return bounds([max(0, round(value)) for corner in corners for value in corner])
+
+
+def grown(box: Box, across: float, down: float) -> Box:
+    return Box(box.x - across, box.y - down, box.width + 2 * across, box.height + 2 * down)
 
 
 def _digits(text: str) -> str:

@@ -1,0 +1,169 @@
+// Where things show in a screenshot, and drawing on one. The canvas is never part of the page.
+
+// The ancestors that cut off what overflows them, innermost first.
+function pictureClippers(node) {
+  const clippers = [];
+  let position = isElement(node) ? getComputedStyle(node).position : "static";
+  for (const up of lineage(node).slice(1).filter(isElement)) {
+    if (position === "fixed" || up === document.documentElement) break;
+    const style = getComputedStyle(up);
+    if (position === "absolute" && style.position === "static" && style.transform === "none")
+      continue;
+    position = style.position;
+    const isViewport =
+      up === document.body && getComputedStyle(document.documentElement).overflow === "visible";
+    if (style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display) && !isViewport)
+      clippers.push(up);
+  }
+  return clippers;
+}
+
+function pictureWindow(clipper) {
+  if (!clipper) return [0, 0, visualViewport.width, visualViewport.height];
+  const { x, y, width, height } = clipper.getBoundingClientRect();
+  const [across, down] = [width / clipper.offsetWidth, height / clipper.offsetHeight];
+  if (!(across && down)) return [x, y, width, height];
+  const [left, upper] = [x + clipper.clientLeft * across, y + clipper.clientTop * down];
+  return [left, upper, clipper.clientWidth * across, clipper.clientHeight * down];
+}
+
+function pictureCut([x, y, width, height], node) {
+  let [right, lower] = [x + width, y + height];
+  const windows = pictureClippers(node).map(pictureWindow);
+  for (const [left, upper, across, down] of window === top
+    ? windows
+    : [...windows, pictureWindow()]) {
+    [x, y] = [Math.max(x, left), Math.max(y, upper)];
+    [right, lower] = [Math.min(right, left + across), Math.min(lower, upper + down)];
+  }
+  return right > x && lower > y ? [x, y, right - x, lower - y] : null;
+}
+
+function pictureIsCovered(element, [x, y, width, height]) {
+  const isReached = (at) => {
+    const hit = elementAt(x + width * at, y + height * (1 - at));
+    // Nothing is hit outside the viewport.
+    if (!hit || isWithin(hit, element) || isWithin(element, hit)) return true;
+    return labelsOf(element).some((label) => isWithin(hit, label));
+  };
+  return ![0.5, 0.15, 0.85].some(isReached);
+}
+
+// The parts of these boxes that the node's scrollers and its frame let show.
+api.pictureCut = (node, boxes) => boxes.map((box) => box && pictureCut(box, node));
+
+api.pictureUncovered = (owner, boxes) =>
+  api.pictureCut(owner, boxes).map((box) => (box && !pictureIsCovered(owner, box) ? box : null));
+
+api.pictureBoxes = (nodes) =>
+  nodes.map((node) => {
+    const element = isElement(node) && node.isConnected && surfaceOf(node, false);
+    if (!element || !isVisible(element)) return null;
+    const rects = rectsOf(element);
+    const boxes = rects.map(({ x, y, width, height }) => [x, y, width, height]);
+    return api.pictureUncovered(element, boxes).find(Boolean) ?? null;
+  });
+
+api.pictureIsVisible = (nodes) => nodes.some((node) => !isElement(node) || isVisible(node));
+
+const pictureScrolls = [];
+
+function pictureScroll(scroller, left, top) {
+  const before = { left: scroller.scrollLeft, top: scroller.scrollTop, behavior: "instant" };
+  scroller.scrollBy({ left, top, behavior: "instant" });
+  const moved = [scroller.scrollLeft - before.left, scroller.scrollTop - before.top];
+  if (moved.some(Boolean)) pictureScrolls.unshift([scroller, before]);
+  return moved;
+}
+
+// Scroll a box into view, in this document alone. In the middle, no sticky bar covers it.
+api.pictureReveal = (node, [x, y, width, height]) => {
+  const distance = (start, size, from, room) =>
+    start >= from - 0.5 && start + size <= from + room + 0.5
+      ? 0
+      : start - from - Math.max(0, (room - size) / 2);
+  for (const clipper of [...pictureClippers(node), null]) {
+    const [left, upper, across, down] = pictureWindow(clipper);
+    const scroller = clipper ?? document.scrollingElement ?? document.documentElement;
+    const by = [distance(x, width, left, across), distance(y, height, upper, down)];
+    const moved = pictureScroll(scroller, ...by);
+    [x, y] = [x - moved[0], y - moved[1]];
+  }
+};
+
+api.pictureFromTop = () =>
+  void pictureScroll(document.scrollingElement ?? document.documentElement, -scrollX, -scrollY);
+
+api.pictureStay = () => void pictureScrolls.splice(0);
+
+api.pictureScrollBack = () => {
+  for (const [scroller, position] of pictureScrolls.splice(0)) scroller.scrollTo(position);
+};
+
+// A frame that is out of sight gets no animation frames.
+api.picturePainted = () =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(() => resolve(null)));
+    setTimeout(() => resolve(null), 300);
+  });
+
+const PICTURE_COLOURS = ["#c2185b", "#1558c0", "#1b7535", "#7b1fa2", "#b34700"];
+
+function pictureMarks(pen, marks, [left, upper, width, height]) {
+  const colour = (index) => PICTURE_COLOURS[index % PICTURE_COLOURS.length];
+  Object.assign(pen, { font: "bold 11px sans-serif", textBaseline: "middle", lineWidth: 1.5 });
+  marks.forEach(([, box], index) => {
+    pen.strokeStyle = colour(index);
+    pen.strokeRect(...box);
+  });
+  const taken = [];
+  const boxes = marks.map(([, box]) => new DOMRect(...box));
+  marks.forEach(([ref, [x, y, across, down]], index) => {
+    const [long, tall] = [Math.ceil(pen.measureText(ref).width) + 4, 13];
+    const places = [
+      [x, y - tall],
+      [x - long, y],
+      [x + across, y],
+      [x, y + down],
+      [x, y],
+    ].map(([px, py]) => {
+      const within = (value, from, room) => Math.max(from, Math.min(value, from + room));
+      return new DOMRect(
+        within(px, left, width - long),
+        within(py, upper, height - tall),
+        long,
+        tall,
+      );
+    });
+    const free = places.filter((place) => !taken.some((other) => overlaps(place, other)));
+    const isClear = (place) => !boxes.some((box) => overlaps(place, box));
+    const place = free.find(isClear) ?? free.at(-1) ?? places[0];
+    taken.push(place);
+    pen.fillStyle = colour(index);
+    pen.fillRect(place.x, place.y, long, tall);
+    pen.fillStyle = "#fff";
+    pen.fillText(ref, place.x + 2, place.y + tall / 2 + 0.5);
+  });
+}
+
+// Lay PNG tiles side by side, cut out a box and draw marks on it. Gives base64, or "" if too large.
+api.pictureCompose = async (tiles, box, scale, marks, format) => {
+  const canvas = document.createElementNS("http://www.w3.org/1999/xhtml", "canvas");
+  const [left, upper] = box.map((value) => Math.round(value * scale));
+  canvas.width = Math.max(1, Math.round((box[0] + box[2]) * scale) - left);
+  canvas.height = Math.max(1, Math.round((box[1] + box[3]) * scale) - upper);
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
+  for (const [data, x, y] of tiles) {
+    const text = atob(data);
+    const bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    const bitmap = await createImageBitmap(new Blob([bytes], { type: "image/png" }));
+    pen.drawImage(bitmap, Math.round(x * scale) - left, Math.round(y * scale) - upper);
+    bitmap.close();
+  }
+  pen.setTransform(scale, 0, 0, scale, -left, -upper);
+  pictureMarks(pen, marks, box);
+  const url = canvas.toDataURL(`image/${format}`, 0.85);
+  canvas.width = 0;
+  return url.slice(url.indexOf(",") + 1);
+};
