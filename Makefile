@@ -10,12 +10,13 @@ RUNTIME := $(VENV)/.installed
 DEV := $(VENV)/.installed-dev
 HOSTS := $(VENV)/.installed-hosts
 APPS := $(VENV)/.installed-apps
+VISUAL := $(VENV)/.extra-visual
 WIDGETS := $(VENV)/.widgets
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test test-install test-hosts test-apps lint format protocol update-protocol \
-	clean browser manual
+.PHONY: help demo test test-install test-hosts test-apps test-visual lint format protocol \
+	update-protocol clean browser manual
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -32,12 +33,15 @@ test: lint browser manual ## Lint, then run the main tests
 test-install: $(DEV) browser ## Install from a wheel and from git, and run the result
 	$(PY) -m pytest tests/test_install.py
 
-test-hosts: $(DEV) $(HOSTS) ## Test against real CEF and Qt WebEngine (Linux, large download)
+test-hosts: $(DEV) $(HOSTS) $(VISUAL) ## Test against real CEF and Qt WebEngine (Linux, large download)
 	@$(PY) -m scripts.host_libraries
 	$(PY) -m pytest tests/hosts
 
 test-apps: $(DEV) $(APPS) $(WIDGETS) browser ## Do real tasks in Django's admin and in widget libraries
 	$(PY) -m pytest -n $(WORKERS) tests/apps
+
+test-visual: $(DEV) $(VISUAL) browser ## Test what reads pixels, with the visual extra
+	$(PY) -m pytest -n $(WORKERS) tests/visual
 
 lint: $(DEV) ## Check style, types, import layers and generated code
 	$(BIN)/ruff check .
@@ -75,6 +79,10 @@ $(RUNTIME): pyproject.toml constraints.txt
 
 $(WIDGETS): tests/apps/package.json | $(RUNTIME)
 	@$(PY) -m scripts.widgets
+	@touch $@
+
+$(VENV)/.extra-%: $(RUNTIME)
+	@$(PY) -m scripts.environment $(VENV) --extra $*
 	@touch $@
 
 $(VENV)/.installed-%: $(RUNTIME)

@@ -1,4 +1,4 @@
-"""Create the virtual environment, and install the project or a dependency group into it."""
+"""Create the virtual environment, and install the project, a group or an extra into it."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--group", help="a name under [dependency-groups] in pyproject.toml")
+    parser.add_argument("--extra", help="a name under [project.optional-dependencies]")
     options = parser.parse_args()
 
     python = options.folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -36,8 +37,9 @@ def main() -> None:
         project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))
         wanted = project["dependency-groups"][options.group]
     else:
-        wanted = ["--editable", "."]
-    say(f"Installing the {options.group or 'run-time'} dependencies into {options.folder}")
+        wanted = ["--editable", f".[{options.extra}]" if options.extra else "."]
+    kind = options.group or options.extra or "run-time"
+    say(f"Installing the {kind} dependencies into {options.folder}")
     pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.run([*pip, "-c", "constraints.txt", *wanted], stdout=sys.stderr).returncode:
         raise SystemExit("pip failed, for the reason above. Mend that, then run make again.")
