@@ -5,8 +5,8 @@ from __future__ import annotations
 import base64
 import math
 import struct
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,7 +14,7 @@ import msgspec
 
 from cdp_client.driver.foreground import as_if_in_front
 from cdp_client.driver.tab import Tab
-from cdp_client.errors import UnsupportedError
+from cdp_client.errors import CdpError, UnsupportedError
 from cdp_client.model.geometry import Box
 from cdp_client.protocol import emulation, page
 
@@ -94,10 +94,18 @@ async def capture_viewport(tab: Tab, *, quick: bool = False) -> Picture:
     return Picture(data, layout.screen, size_of(data)[0] / width)
 
 
-def without_scrollbars(tab: Tab) -> AbstractContextManager[None]:
+@contextmanager
+def without_scrollbars(tab: Tab) -> Iterator[None]:
     """The browser drops them to capture beyond the viewport, which moves what we have measured."""
     hide, show = (emulation.SetScrollbarsHidden(hidden=hidden) for hidden in (True, False))
-    return tab.session.enabled(hide, show)
+    world = tab.frames.main.document.world
+    try:
+        with tab.session.enabled(hide, show):
+            world.post("pictureLayOut")
+            yield
+    finally:
+        with suppress(CdpError):
+            world.post("pictureLayOut")
 
 
 async def capture_beyond(tab: Tab, box: Box, scale: float) -> list[Picture]:

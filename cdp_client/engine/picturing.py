@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
+from cdp_client.driver.capture import owner_of
 from cdp_client.driver.foreground import as_if_in_front
+from cdp_client.driver.frames import Frame
 from cdp_client.driver.screenshot import (
     Format,
     Picture,
@@ -17,6 +20,7 @@ from cdp_client.driver.screenshot import (
 )
 from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import NotYet, Progress, retry
+from cdp_client.engine.looking import live_frames, reading_frame
 from cdp_client.engine.placing import boxes_of_refs, reveal, scrolling_back, shown_box
 from cdp_client.engine.regions import Area, resolve_region
 from cdp_client.engine.views import look, tree_of
@@ -121,7 +125,45 @@ class _Camera:
             if box is None:
                 return None
             marks = await self._marks(box)
-            return _Taken(await capture_beyond(tab, box, scale), box, marks)
+            tiles = await capture_beyond(tab, box, scale)
+            frames = await live_frames(tab, self._progress)
+            for frame in frames:
+                if frame.parent is tab.frames.main:
+                    with reading_frame(frame):
+                        inner = [one for one in frames if frame in one.ancestors()]
+                        tiles += await self._take_frame(frame, inner, box, scale)
+            return _Taken(tiles, box, marks)
+
+    async def _take_frame(
+        self, frame: Frame, inner: list[Frame], within: Box, scale: float
+    ) -> list[Picture]:
+        """A frame of another origin paints only on screen, so it is scrolled to and taken again."""
+        tab = self._tab
+        owner = await owner_of(frame)
+        world, area = owner.world, Area(owner.document, (owner,))
+        if not await world.call(bool, "pictureIsForeign", owner.arg):
+            return []
+        start, place = await read_layout(tab), await shown_box(area)
+        part = place and place.intersect(within)
+        if place is None or part is None or _fits(part, start.screen):
+            return []
+        tiles = []
+        try:
+            right = down = 0.0
+            for band in _bands(part, start.screen):
+                await world.call(None, "pictureCentre", list(_moved(band, -right, -down)))
+                whole = (await read_layout(tab)).whole
+                right, down = start.whole.x - whole.x, start.whole.y - whole.y
+                now = await shown_box(area)
+                if now is None or abs(now.y + down - place.y) > 1:
+                    break  # It is fixed to the screen.
+                for one in (tab.frames.main, frame, *inner):
+                    await one.document.world.call(None, "picturePainted")
+                taken = await capture_beyond(tab, _moved(band, -right, -down), scale)
+                tiles += [replace(tile, box=_moved(tile.box, right, down)) for tile in taken]
+        finally:
+            world.post("pictureFromTop")
+        return tiles
 
     async def _marks(self, within: Box) -> dict[str, Box]:
         if not self._annotate:
@@ -134,6 +176,20 @@ class _Camera:
         self.controls = {node.ref: node for node in root.walk() if node.ref and node.is_control}
         boxes = await boxes_of_refs(tab, list(self.controls), progress)
         return {ref: part for ref, box in boxes.items() if (part := box.intersect(within))}
+
+
+def _bands(box: Box, screen: Box) -> list[Box]:
+    """Parts that fit the middle of the screen, clear of bars that stick to its top or bottom."""
+    across, down = max(1, int(screen.width)), max(1, int(screen.height * 0.6))
+    return [
+        Box(box.x + x, box.y + y, min(across, box.width - x), min(down, box.height - y))
+        for y in range(0, math.ceil(box.height), down)
+        for x in range(0, math.ceil(box.width), across)
+    ]
+
+
+def _moved(box: Box, right: float, down: float) -> Box:
+    return Box(box.x + right, box.y + down, box.width, box.height)
 
 
 def _fits(box: Box, screen: Box) -> bool:

@@ -94,6 +94,23 @@ api.pictureReveal = (node, [x, y, width, height]) => {
 api.pictureFromTop = () =>
   void pictureScroll(document.scrollingElement ?? document.documentElement, -scrollX, -scrollY);
 
+api.pictureCentre = ([x, y, width, height]) => {
+  const by = [x + (width - innerWidth) / 2, y + (height - innerHeight) / 2];
+  pictureScroll(document.scrollingElement ?? document.documentElement, ...by.map(Math.round));
+};
+
+// Whether the frame is, or may hold, one of another origin.
+api.pictureIsForeign = (owner) => !owner.contentDocument || owner.contentWindow.length > 0;
+
+// Scrollbars come and go only with a new layout. An animation forces one and changes no markup.
+api.pictureLayOut = () => {
+  const root = document.documentElement;
+  const nudge = root.animate({ paddingBottom: ["1px", "1px"] }, { duration: 1, composite: "add" });
+  root.getBoundingClientRect();
+  nudge.cancel();
+  root.getBoundingClientRect();
+};
+
 api.pictureStay = () => void pictureScrolls.splice(0);
 
 api.pictureScrollBack = () => {
