@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
@@ -15,6 +15,9 @@ from cdp_client.errors import ProtocolError
 from cdp_client.model.geometry import Box, Point, Quad, bounds, candidate_points, project
 from cdp_client.model.text import printable
 from cdp_client.protocol import dom
+
+if TYPE_CHECKING:
+    from cdp_client.model.visual_refs import Spot
 
 Alignment = Literal["center", "start", "end"]
 
@@ -91,7 +94,9 @@ async def take_aim(
     if state.problem:
         raise Obstacle(f"is {state.problem}")
     surface = Handle(element.document, state.surface)
-    if alignment is not None:
+    if element.spot is not None:
+        _reveal_spot(element, element.spot)
+    elif alignment is not None:
         await world.call(None, "scrollTo", Handle(element.document, state.boxed).arg, alignment)
     else:
         world.session.post(dom.ScrollIntoViewIfNeeded(backend_node_id=state.boxed))
@@ -106,6 +111,8 @@ async def take_aim(
         await _require_still(owner, outer.motion or ("scripted" if crosses else None))
 
     quads, measure = await _measure(surface, state.pieces)
+    if element.spot is not None and quads:
+        quads = [_core_of(element.spot, bounds([value for quad in quads for value in quad]))]
     points = candidate_points(quads, measure.windows)
     points = [points[i] for i in await _reaching(element, points, bool(owners), allow_nested)]
     session_points = frame_points = points
@@ -125,6 +132,23 @@ async def take_aim(
     in_page_session = len(local) == len(owners)
     point = page_point if in_page_session else session_points[0]
     return Aim(element, point, page_point, frame_points[0], local)
+
+
+def _reveal_spot(element: Handle, spot: Spot) -> None:
+    """No other scroll position is tried, since a picture may be redrawn as the page scrolls."""
+    if spot.obstacle:
+        raise Obstacle(spot.obstacle)
+    (x, y, width, height), (across, down) = spot.mark.box, spot.size
+    rect = dom.Rect(x=x * across, y=y * down, width=width * across, height=height * down)
+    element.document.session.post(
+        dom.ScrollIntoViewIfNeeded(backend_node_id=element.node_id, rect=rect)
+    )
+
+
+def _core_of(spot: Spot, whole: Box) -> Quad:
+    """Only the middle of a drawn thing is sure to be part of it."""
+    steps = ((0.4, 0.4), (0.6, 0.4), (0.6, 0.6), (0.4, 0.6))
+    return [value for step in steps for value in whole.at(*spot.mark.box.at(*step))]
 
 
 async def _require_still(element: Handle, motion: str | None) -> None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import anyio
 import msgspec
@@ -14,6 +15,10 @@ from cdp_client.model.paging import Shelf
 from cdp_client.model.refs import DocumentRefs, RefCounter
 from cdp_client.wire.call import Call
 from cdp_client.wire.session import Session
+
+if TYPE_CHECKING:
+    from cdp_client.model.promotion import Promotions
+    from cdp_client.model.visual_refs import Spot
 
 
 class FrameInfo(msgspec.Struct, rename="camel"):
@@ -100,10 +105,16 @@ class Handle:
 
     document: Document
     node_id: int
+    # For a ref to pixels: the part of the node that is meant.
+    spot: Spot | None = field(default=None, compare=False)
 
     @property
     def world(self) -> World:
-        return self.document.world
+        if self.spot is None:
+            return self.document.world
+        from cdp_client.driver.spots import world_of
+
+        return world_of(self.document.world, self.spot)
 
     @property
     def arg(self) -> NodeArg:
@@ -115,6 +126,12 @@ class FrameTree:
         self.counter = counter
         self.main = Frame(self, main_id, None, session)
         self.by_id = {main_id: self.main}
+
+    @cached_property
+    def promotions(self) -> Promotions:
+        from cdp_client.model.promotion import Promotions
+
+        return Promotions()
 
     def __iter__(self) -> Iterator[Frame]:
         return iter(list(self.by_id.values()))

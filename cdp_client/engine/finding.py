@@ -46,6 +46,8 @@ async def name_element(element: Handle) -> tuple[Found, Node]:
 
 async def lasting_ref(found: Found) -> str:
     """A ref to keep needs a look at the element's twins, as a snapshot's has had."""
+    if found.handle.spot is not None:
+        return found.ref
     if found.handle.node_id not in found.handle.document.refs.current:
         await look_at(found.handle.document)
     return (await name_element(found.handle))[0].ref

@@ -12,6 +12,7 @@ from cdp_client.driver.aiming import Obstacle
 from cdp_client.driver.capture import owner_of
 from cdp_client.driver.fields import Field, read_back_settled, read_field
 from cdp_client.driver.frames import Handle
+from cdp_client.engine import drawn_keys
 from cdp_client.engine.acting import Act
 from cdp_client.engine.resolve import Found
 from cdp_client.errors import NotActionableError, ValueRejectedError
@@ -78,6 +79,9 @@ async def take_focus(act: Act, control: Handle, caret: str | None = None) -> Non
 
 
 async def focus(act: Act, found: Found) -> None:
+    if found.handle.spot is not None:
+        await drawn_keys.focus(act, found)
+        return
     control, field = await read_field(found.handle)
     await require_usable(control, field, writable=False)
     await take_focus(act, control)
@@ -196,6 +200,9 @@ async def _confirm(act: Act, found: Found, control: Handle, before: Field, wante
 
 async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
     """Press a key for each character, after what the field holds."""
+    if found.handle.spot is not None:
+        await drawn_keys.type_text(act, found, text, secret)
+        return
     control, field = await read_field(found.handle)
     is_field = field.kind in ("text", "rich")
     takes_keys = (

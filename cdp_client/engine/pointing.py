@@ -24,6 +24,7 @@ Direction = Literal["up", "down", "left", "right", "top", "bottom"]
 
 _ALIGNMENTS: tuple[Alignment, ...] = ("center", "end", "start")
 _DRAG_STEPS = 8
+_WHEEL, _WHEEL_TO_END = 300, 100_000
 
 
 async def aim_at(element: Handle, *, needs_enabled: bool = True, allow_nested: bool = False) -> Aim:
@@ -146,6 +147,9 @@ def check_scroll(direction: object, amount: object) -> None:
 async def scroll(
     act: Act, element: Handle | None, direction: Direction, amount: float | None
 ) -> None:
+    if element is not None and element.spot is not None:
+        await _turn_wheel(act, element, direction, amount)
+        return
     document = element.document if element else act.tab.frames.main.document
     for frame in act.tab.frames.children(document.frame) if element else ():
         # Scrolling an <iframe> means scrolling what it shows.
@@ -160,6 +164,16 @@ async def scroll(
     await document.world.call(None, "nextFrame")
     what = f"Scrolled {abs(moved)} px" if moved else "It did not move"
     act.result.notes.append(f"{what}; now at {abs(position)} of {end} px.")
+
+
+async def _turn_wheel(act: Act, drawn: Handle, direction: Direction, amount: float | None) -> None:
+    """What is drawn has no scroll position to set."""
+    await hover(act, drawn)
+    pixels = _WHEEL_TO_END if direction in ("top", "bottom") else amount or _WHEEL
+    pixels *= -1 if direction in ("up", "left", "top") else 1
+    await pointer.wheel(act.tab, (pixels, 0) if direction in ("left", "right") else (0, pixels))
+    await drawn.world.call(None, "nextFrame")
+    act.result.notes.append(f"Turned the wheel by {abs(pixels):g} px over it.")
 
 
 async def scroll_into_view(act: Act, element: Handle) -> None:

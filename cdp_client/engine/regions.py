@@ -16,7 +16,7 @@ from cdp_client.engine.deadline import NotYet, Progress, retry
 from cdp_client.engine.finding import SelectorFinder, ambiguity
 from cdp_client.engine.looking import live_frames, reading_frame, take_snapshot
 from cdp_client.engine.query import Query, ask_each
-from cdp_client.engine.reading import quad_on_page
+from cdp_client.engine.reading import bounding_box, quad_on_page
 from cdp_client.engine.seeing import read_pixels, still_shows
 from cdp_client.errors import (
     AmbiguousError,
@@ -78,6 +78,8 @@ async def resolve_region(tab: Tab, region: Region, progress: Progress) -> Area:
             if anyio.current_time() - start > _APPEARING_SECONDS:
                 raise missing.error from None
             raise
+        if element.spot is not None and (drawn := await bounding_box(element)):
+            return Area(main.document, box=Box(**drawn))
         return Area(element.document, (element,))
 
     return await retry(progress, attempt)
@@ -88,9 +90,16 @@ async def area_box(area: Area) -> Box | None:
     world = area.document.world
     if not area.nodes:
         return area.box or Box(0, 0, *await world.call(tuple[float, float], "viewportSize"))
-    quad = await world.call(list[float], "quadAround", [node.arg for node in area.nodes])
-    on_page = await quad_on_page(area.document, quad)
+    on_page = await quad_on_page(area.document, await quad_around(area))
     return bounds(on_page) if on_page else None
+
+
+async def quad_around(area: Area) -> list[float]:
+    """Around its nodes, in their own document; for a drawn thing, not around its whole canvas."""
+    first = area.nodes[0]
+    if first.spot:
+        return await first.world.call(list[float] | None, "boundingQuad", first.arg) or []
+    return await first.world.call(list[float], "quadAround", [node.arg for node in area.nodes])
 
 
 async def _landmark(tab: Tab, region: Landmark, progress: Progress) -> Handle:

@@ -13,7 +13,6 @@ from cdp_client.engine.looking import look_at
 from cdp_client.errors import InvalidRefError, StaleRefError
 from cdp_client.model import roles
 from cdp_client.model.ax import Survey
-from cdp_client.model.refs import Entry
 from cdp_client.model.text import mention
 
 
@@ -41,10 +40,16 @@ class Finder(Protocol):
     async def __call__(self, progress: Progress, /) -> Found: ...
 
 
-def _look_up(tab: Tab, ref: str) -> tuple[Document, Entry]:
+def document_with(tab: Tab, ref: str) -> Document:
+    """The document in which a ref, to an element or to pixels, is alive."""
     for frame in tab.frames:
-        if entry := frame.document.refs.entries.get(ref):
-            return frame.document, entry
+        refs = frame.document.refs
+        if ref in refs.entries or ref in refs.visual:
+            return frame.document
+        if ref in refs.retired:
+            raise StaleRefError(
+                f"{ref} {refs.retired[ref]}.", hint="Take a new snapshot or visual scan."
+            )
     if not tab.frames.counter.was_issued(ref):
         raise InvalidRefError(f"{ref} was never issued by this connection.")
     raise StaleRefError(
@@ -65,7 +70,12 @@ async def identify(handle: Handle) -> Survey | None:
 
 async def resolve_ref(tab: Tab, ref: str) -> Found:
     tab.session.raise_if_unusable()
-    document, entry = _look_up(tab, ref)
+    document = document_with(tab, ref)
+    entry = document.refs.entries.get(ref)
+    if entry is None:
+        from cdp_client.engine.refinding import find_again
+
+        return await find_again(tab, document, document.refs.visual[ref])
     then = entry.shown
     handle = Handle(document, then.node)
     now = await identify(handle)

@@ -14,6 +14,7 @@ from cdp_client.engine.controls import read_controls
 from cdp_client.engine.deadline import Progress, retry
 from cdp_client.engine.describing import describe
 from cdp_client.engine.finding import SelectorFinder, nearest
+from cdp_client.engine.pixel_labels import label_from_pixels
 from cdp_client.engine.reading import bounding_box
 from cdp_client.engine.resolve import resolve_ref
 from cdp_client.errors import ElementNotFoundError, InvalidInputError
@@ -87,8 +88,6 @@ async def ranked_controls(tab: Tab, progress: Progress, wanted: Wanted) -> list[
     if wanted.roles:
         candidates = [one for one in candidates if one.node.role in wanted.roles]
     if wanted.label_pixels:
-        from cdp_client.engine.pixel_labels import label_from_pixels
-
         await label_from_pixels(tab, progress, candidates)
     return rank(candidates, wanted.query, mode)
 
@@ -180,7 +179,7 @@ async def pick_ref(tab: Tab, progress: Progress, ref: str) -> Picked:
     async def attempt() -> Picked:
         found = await resolve_ref(tab, ref)
         box = await bounding_box(found.handle)
-        chain = (await describe(tab, found, progress)).chain
+        chain = None if found.handle.spot else (await describe(tab, found, progress)).chain
         entry = found.handle.document.refs.entries.get(found.ref)
         context = entry.shown.record_label if entry else ""
         return Picked(

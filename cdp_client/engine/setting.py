@@ -87,7 +87,8 @@ async def _await_toggle(act: Act, control: Handle, before: str) -> tuple[Handle,
 
 
 async def upload(act: Act, found: Found, paths: list[Path]) -> None:
-    control, field = await read_field(found.handle)
+    is_drawn = found.handle.spot is not None
+    control, field = await (_open_chooser(act, found) if is_drawn else read_field(found.handle))
     if field.kind == "file":
         if field.disabled:
             raise Obstacle("is disabled")

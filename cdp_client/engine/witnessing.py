@@ -58,7 +58,7 @@ class Testimony:
 
     async def prepare(self, found: Found, progress: Progress) -> bool:
         """Describe the element before it is acted on. True if that took time."""
-        if self._witness is None or self._action in (*_UNRECORDED, "drag"):
+        if self._witness is None or self._action in (*_UNRECORDED, "drag") or found.handle.spot:
             return False
         if self._deed is not None and self._deed.element == found.handle:
             return False

@@ -6,10 +6,15 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from cdp_client.errors import InvalidRefError, StaleRefError
 from cdp_client.model.fingerprints import Fingerprint, leading_label, may_be_renamed
 from cdp_client.model.text import mention, quote, shorten
+
+if TYPE_CHECKING:
+    from cdp_client.model.promotion import PromotionEvidence
+    from cdp_client.model.visual_refs import VisualEntry
 
 _REF = re.compile(r"(?:@|ref=)?(e[1-9][0-9]{0,14})")
 # How many refs of elements that have left a document are kept, to heal or to explain them.
@@ -88,6 +93,10 @@ class DocumentRefs:
     entries: dict[str, Entry] = field(default_factory=dict)
     # The elements of the latest look, by node.
     current: dict[int, Entry] = field(default_factory=dict)
+    # Refs to pixels; why and when refs were promoted; and why others were ended.
+    visual: dict[str, VisualEntry] = field(default_factory=dict)
+    evidence: dict[str, tuple[PromotionEvidence, float]] = field(default_factory=dict)
+    retired: dict[str, str] = field(default_factory=dict)
     _latest: dict[int, Entry] = field(default_factory=dict)
     _looks: int = 0
 
@@ -133,6 +142,18 @@ class DocumentRefs:
         ref = self._entry_for(print_).ref
         self._forget_departed()
         return ref
+
+    def retire(self, ref: str, reason: str) -> None:
+        """End a ref. What it named gets a new one when it is next seen."""
+        self.visual.pop(ref, None)
+        self.evidence.pop(ref, None)
+        entry = self.entries.pop(ref, None)
+        for by_node in (self.current, self._latest):
+            if entry is not None and by_node.get(entry.shown.node) is entry:
+                del by_node[entry.shown.node]
+        self.retired[ref] = reason
+        if len(self.retired) > _DEPARTED_KEPT:
+            del self.retired[next(iter(self.retired))]
 
     def _entry_for(self, print_: Fingerprint, recycling: bool = False) -> Entry:
         entry = self._latest.get(print_.node)

@@ -1,0 +1,132 @@
+"""Read the screen's pixels, and turn pixels or points into refs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cdp_client.errors import InvalidInputError, InvalidRefError
+from cdp_client.ops.acting import ActionRequest
+from cdp_client.ops.definition import (
+    LOADING_SECONDS,
+    PageToken,
+    Region,
+    Reported,
+    Request,
+    Tab,
+    about,
+    operation,
+)
+from cdp_client.ops.workspace import Workspace, current_page
+
+if TYPE_CHECKING:
+    pass
+
+
+class VisualScanRequest(Request, frozen=True, kw_only=True):
+    region: Region = None
+    pattern: Annotated[
+        str | None, about("Only what reads like these words, or /REGEX/.", metavar="TEXT")
+    ] = None
+    page_size: Annotated[
+        int | None, about("At most this many; a page never exceeds 2 KB.", metavar="N")
+    ] = None
+    page_token: PageToken = None
+    tab: Tab = None
+
+
+class PointerRequest(ActionRequest, frozen=True, kw_only=True):
+    x: Annotated[float, about("CSS pixels from the viewport's left edge.", positional=True)]
+    y: Annotated[float, about("CSS pixels from its top.", positional=True)]
+    intent: Annotated[
+        str | None, about("Words for what should be there.", positional=True, free_text=True)
+    ] = None
+    action: Annotated[
+        Literal["click", "dblclick", "hover"] | None, about("Also do this to what is there.")
+    ] = None
+
+
+class RefRequest(Request, frozen=True, kw_only=True):
+    verb: Annotated[
+        Literal["verify", "promote", "invalidate", "log", "settings"],
+        about("What to do.", positional=True),
+    ]
+    arguments: Annotated[
+        tuple[str, ...],
+        about("A ref or, for settings, any NAME=VALUE.", positional=True, metavar="REF"),
+    ] = ()
+    tab: Tab = None
+
+
+class Checked(Reported):
+    @property
+    def exit_status(self) -> int:
+        return 0 if self.answer else 4 if self.answer.to_dict()["status"] == "stale" else 1
+
+
+@operation(VisualScanRequest, seconds=LOADING_SECONDS)
+async def visual_scan(workspace: Workspace, request: VisualScanRequest) -> Reported:
+    """List what the screen's pixels show, even on a canvas, with refs (the visual extra)."""
+    page = await current_page(workspace, request.tab)
+    return Reported(
+        await page.visual_scan(
+            request.region,
+            request.pattern,
+            request.page_size,
+            request.page_token,
+            timeout=workspace.timeout,
+        )
+    )
+
+
+@operation(PointerRequest, seconds=LOADING_SECONDS)
+async def pointer(workspace: Workspace, request: PointerRequest) -> Reported:
+    """Get a ref for what is at a point, checked against an intent."""
+    page = await current_page(workspace, request.tab)
+    async with workspace.desk.turn_to_act(workspace.timeout):
+        return Reported(
+            await page.pointer(
+                request.x,
+                request.y,
+                request.intent,
+                action=request.action,
+                timeout=workspace.timeout,
+                observe=request.observe,
+                dialog=request.dialog,
+                prompt_text=request.prompt_text,
+            )
+        )
+
+
+@operation(RefRequest, seconds=LOADING_SECONDS)
+async def ref(workspace: Workspace, request: RefRequest) -> Reported:
+    """Verify, promote or invalidate a ref, or see the log and the settings of promotion."""
+    verb, arguments = request.verb, request.arguments
+    if not workspace.desk.lasts:
+        raise InvalidRefError(
+            "Refs and their settings are held by the keeper, so --once knows none.",
+            hint="Leave out --once.",
+        )
+    if verb != "settings" and len(arguments) != (verb != "log"):
+        wanted = "no ref" if verb == "log" else "one ref"
+        raise InvalidInputError(f"`ref {verb}` takes {wanted}.", hint="See `cdp ref --help`.")
+    page = await current_page(workspace, request.tab)
+    if verb == "settings":
+        return Reported(page.promotion_settings(**dict(map(_setting, arguments))))
+    if verb == "log":
+        return Reported(page.promotion_log())
+    if verb == "invalidate":
+        return Reported(await page.invalidate_ref(arguments[0]))
+    check = page.promote if verb == "promote" else page.verify_ref
+    return Checked(await check(arguments[0], timeout=workspace.timeout))
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, _, value = text.partition("=")
+    try:
+        parsed = value == "true" if value in ("true", "false") else float(value)
+    except ValueError:
+        raise InvalidInputError(
+            f"{text!r} is not a setting with a value.",
+            hint="Write it as min_confidence=0.9 or auto_promote=false.",
+        ) from None
+    return name.replace("-", "_"), parsed
