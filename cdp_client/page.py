@@ -16,6 +16,7 @@ from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
 from cdp_client.engine import pointing, reading, views
 from cdp_client.engine.acting import ActionOptions, perform_on_page
+from cdp_client.engine.arrival import Arrival, Expected
 from cdp_client.engine.conditions import expecting
 from cdp_client.engine.deadline import checked_seconds, deadline, retry
 from cdp_client.engine.navigate import navigate, wait_for_stage
@@ -31,6 +32,7 @@ from cdp_client.model.selectors import ByRef, Step
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.model.text_search import Matches
 from cdp_client.model.urls import normalize_url
+from cdp_client.page_api import discovery, extraction, guiding, pictures, visual
 from cdp_client.wire.session import Session
 
 if TYPE_CHECKING:
@@ -93,15 +95,22 @@ class Page(Scope):
         url: str,
         *,
         wait_until: WaitUntil = "load",
+        expect_url: Expected = None,
+        expect_title: Expected = None,
         timeout: float | None = None,
         dialog: DialogPolicy | None = None,
     ) -> Navigation:
-        """Load a URL. An HTTP error is reported in `status`; an unreachable server raises."""
-        whole = normalize_url(url)
+        """Load a URL. An HTTP error is reported in `status`; an unreachable server raises.
+
+        `expect_url` and `expect_title` assert where it ends: a part, a glob or a pattern.
+        """
+        whole, arrival = normalize_url(url), Arrival(expect_url, expect_title, timeout)
         doing = f"Loading {show_url(whole)}"
-        return await navigate(
+        navigation = await navigate(
             self._tab, doing, lambda t: t.goto(whole), wait_until, timeout, dialog
         )
+        await arrival.check(self._tab)
+        return navigation
 
     async def go_back(
         self,
@@ -175,6 +184,22 @@ class Page(Scope):
         """The places where a text occurs, in context and with refs, 2 KB at a time."""
         with deadline("The search", timeout, self._tab.timeout) as progress:
             return await views.find_text(self._tab, progress, text, as_region(region), page_token)
+
+    # Each of these is a function of its own module, whose first argument is the page.
+    scan = discovery.scan
+    pick = discovery.pick
+    follow_path = guiding.follow_path
+    primary_action = guiding.primary_action
+    extract = extraction.extract
+    screenshot = pictures.screenshot
+    highlight = pictures.highlight
+    visual_scan = visual.visual_scan
+    pointer = visual.pointer
+    promote = visual.promote
+    verify_ref = visual.verify_ref
+    invalidate_ref = visual.invalidate_ref
+    promotion_settings = visual.promotion_settings
+    promotion_log = visual.promotion_log
 
     def locator_from_ref(self, ref: str | None) -> Locator:
         """The element that a snapshot showed with this ref. It is checked at each use."""

@@ -140,6 +140,19 @@ def _note_target(result: ActionResult, found: Found) -> None:
     result.renamed_from = result.renamed_from or found.renamed_from
 
 
+def check_options(action: str, options: ActionOptions) -> None:
+    if unknown := options.keys() - ActionOptions.__optional_keys__:
+        raise InvalidInputError(
+            f"{action} has no option {min(unknown)!r}.",
+            hint=f"Every action takes {', '.join(ActionOptions.__annotations__)}.",
+        )
+
+
+def within(progress: Progress, options: ActionOptions) -> ActionOptions:
+    """For an action inside an operation. It ends first, so that its own error is the one raised."""
+    return {**options, "timeout": max(0.01, round(progress.remaining - 0.05, 2))}
+
+
 async def _run(
     tab: Tab,
     action: str,
@@ -147,11 +160,7 @@ async def _run(
     options: ActionOptions,
     testimony: Testimony | None = None,
 ) -> ActionResult:
-    if unknown := options.keys() - ActionOptions.__optional_keys__:
-        raise InvalidInputError(
-            f"{action} has no option {min(unknown)!r}.",
-            hint=f"Every action takes {', '.join(ActionOptions.__annotations__)}.",
-        )
+    check_options(action, options)
     result = ActionResult(action)
     journal = Journal(options.get("dialog"), options.get("prompt_text"))
     with deadline(action.capitalize(), options.get("timeout"), tab.timeout) as progress:

@@ -4,24 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
+from cdp_client.errors import AmbiguousError, ElementNotFoundError, NotActionableError
 from cdp_client.model import action_words, roles
-from cdp_client.model.candidates import Candidate
+from cdp_client.model.candidates import Appearance, Candidate
 from cdp_client.model.matching import match_all
+from cdp_client.model.node import Node
 from cdp_client.model.ranking import SURE_MATCH, prominence
+from cdp_client.model.results import ActionResult
 from cdp_client.model.text import mention, quote, shorten, squash
+from cdp_client.model.visual_items import VisualItem
 
 Refusal = Literal["none", "close_call", "destructive", "disabled"]
 
-# Below this a control is an ordinary link or icon.
-_LEAST_SCORE = 0.3
+# Below the first a control is an ordinary link; a plain button needs only the second.
+_CLEAR_SCORE = 0.3
+_LEAST_SCORE = 0.18
 # A rival within this share of the best score makes it a close call.
 _CLOSE_CALL = 0.12
 _MOST_LISTED = 8
 _MOST_WORDS = 8
+# Pixels give a button's outline and words, and this stands in for its colour.
+_DRAWN_FILL = 0.4
 _PRESSED = {"button", "link", "menuitem"}
 _PAGE_FURNITURE = ("navigation", "contentinfo", "banner", "complementary", "search")
 
@@ -50,6 +57,62 @@ class Verdict:
     refusal: Refusal | None
     # Best first. After a close call, only those that were close.
     candidates: list[CallToAction]
+    # The ref of the open dialog, if that stood for the page.
+    dialog: str | None = None
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether pixels may show something better."""
+        leaders = [self.best] if self.best else self.candidates[:1]
+        is_weak = all(call.score < _CLEAR_SCORE or not call.name for call in leaders)
+        return self.refusal == "none" or (is_weak and self.refusal in (None, "close_call"))
+
+    def chosen(self, hint: str | None) -> CallToAction:
+        """The one to click, or else the refusal as an error."""
+        listed = "".join(f"\n  {call}" for call in self.candidates)
+        if self.refusal == "close_call":
+            raise AmbiguousError(
+                f"No action dominates, so none was clicked. These are too close to call:{listed}",
+                hint="Give a hint or a region, or click one of these refs.",
+            )
+        if self.refusal == "destructive":
+            raise NotActionableError(
+                f"The dominant action is destructive, so nothing was clicked:{listed}",
+                hint='Ask for it in the hint, as with "delete", or click its ref.',
+            )
+        if self.best is None:
+            what = f"fits {quote(shorten(hint))}" if hint else "stands out"
+            raise ElementNotFoundError(
+                f"No call to action {what}.{listed and ' The nearest:'}{listed}",
+                hint="Give a hint in the page's words; a scan lists its controls. "
+                "Buttons that are only drawn need the visual extra, and must be on screen.",
+            )
+        if self.refusal == "disabled":
+            raise NotActionableError(
+                f"The dominant action cannot be used yet: {self.best}.",
+                hint="Complete what the page asks for first; a snapshot may show what is missing.",
+            )
+        return self.best
+
+
+class PrimaryAction(CallToAction, kw_only=True):
+    """The call to action that was chosen. `result` is None after a dry run."""
+
+    source: Literal["dom", "pixels"]
+    # The runners-up, best first.
+    others: list[CallToAction]
+    result: ActionResult | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        result = self.result and self.result.to_dict()
+        return {**msgspec.to_builtins(self), "result": result, "dry_run": result is None}
+
+    def __str__(self) -> str:
+        seen = ["It was found in pixels."] if self.source == "pixels" else []
+        if self.result is not None:
+            return "\n".join([str(self.result), *seen])
+        others = (f"  ahead of {call}" for call in self.others[:3])
+        return "\n".join([f"Would click {super().__str__()}", *others, *seen])
 
 
 def is_pressable(one: Candidate) -> bool:
@@ -120,6 +183,29 @@ def _scored(candidates: Sequence[Candidate], hint: str | None) -> list[tuple[Can
     return list(best.values())
 
 
+def _stands_out(one: Candidate, score: float) -> bool:
+    is_plain_button = one.node.role == "button" and action_words.urgency(one.name) >= 0
+    return score >= (_LEAST_SCORE if is_plain_button else _CLEAR_SCORE)
+
+
+def drawn_buttons(seen: Sequence[VisualItem], known: Sequence[CallToAction]) -> list[Candidate]:
+    """Buttons in pixels, but for those that the DOM has already had judged by name."""
+    judged = {call.ref for call in known if call.name or call.destructive}
+    prose = " ".join(item.name for item in seen if item.kind == "text")
+    return [
+        Candidate(
+            Node("button", item.name or item.text, ref=item.ref),
+            item.name or item.text,
+            lead_in=prose,
+            looks=Appearance(item.box, True, True, _DRAWN_FILL, item.box.height / 2.5),
+        )
+        for item in seen
+        if item.ref not in judged
+        and (item.name or item.text)
+        and (item.kind == "button" or item.role in _PRESSED)
+    ]
+
+
 def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
     scored = _scored(list(filter(is_pressable, candidates)), hint)
     calls = {
@@ -135,7 +221,7 @@ def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
         for one, score in scored
     }
     listed = list(calls.values())[:_MOST_LISTED]
-    strong = [(one, score) for one, score in scored if hint or score >= _LEAST_SCORE]
+    strong = [(one, score) for one, score in scored if hint or _stands_out(one, score)]
     allowed = [(one, score) for one, score in strong if _is_allowed(one, hint)]
     if not allowed:
         is_harmful = bool(strong) or any(call.destructive for call in listed[:1])

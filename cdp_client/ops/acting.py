@@ -43,6 +43,14 @@ class ActionRequest(Request, frozen=True, kw_only=True):
                 hint="Add --dialog accept.",
             )
 
+    def options(self, workspace: Workspace) -> ActionOptions:
+        return {
+            "timeout": workspace.timeout,
+            "observe": self.observe,
+            "dialog": self.dialog,
+            "prompt_text": self.prompt_text,
+        }
+
 
 class TargetRequest(ActionRequest, frozen=True, kw_only=True):
     target: Target
@@ -77,14 +85,8 @@ async def act(
     verb: Callable[[Page, ActionOptions], Awaitable[ActionResult]],
 ) -> Acted:
     page = await current_page(workspace, request.tab)
-    options: ActionOptions = {
-        "timeout": workspace.timeout,
-        "observe": request.observe,
-        "dialog": request.dialog,
-        "prompt_text": request.prompt_text,
-    }
     async with workspace.desk.turn_to_act(workspace.timeout):
-        return Acted(await verb(page, options))
+        return Acted(await verb(page, request.options(workspace)))
 
 
 async def act_on(

@@ -18,6 +18,13 @@ from cdp_client.ops.workspace import Workspace, any_browser, current_page
 if TYPE_CHECKING:
     from cdp_client import Navigation, Page
 
+ExpectUrl = Annotated[
+    str | None, about("Fail unless the URL then holds this, or fits this glob.", metavar="TEXT")
+]
+ExpectTitle = Annotated[
+    str | None, about("Fail unless the title then holds this, or fits this glob.", metavar="TEXT")
+]
+
 
 class NavigateRequest(Request, frozen=True, kw_only=True):
     wait_until: Annotated[
@@ -32,6 +39,8 @@ class OpenRequest(NavigateRequest, frozen=True, kw_only=True):
     url: Annotated[str, about("The page to load.", positional=True, metavar="URL-OR-FILE")]
     new_tab: Annotated[bool, about("Load it in a new tab, which becomes the current one.")] = False
     headed: Annotated[bool, about("Give the browser that is launched a window.")] = False
+    expect_url: ExpectUrl = None
+    expect_title: ExpectTitle = None
 
     def __post_init__(self) -> None:
         if self.new_tab and self.tab is not None:
@@ -88,7 +97,12 @@ async def open_page(workspace: Workspace, request: OpenRequest) -> Navigated:
     page = await current_page(workspace, request.tab)
     return Navigated(
         await page.goto(
-            url, wait_until=request.wait_until, timeout=workspace.timeout, dialog=request.dialog
+            url,
+            wait_until=request.wait_until,
+            expect_url=request.expect_url,
+            expect_title=request.expect_title,
+            timeout=workspace.timeout,
+            dialog=request.dialog,
         )
     )
 

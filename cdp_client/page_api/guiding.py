@@ -1,0 +1,102 @@
+"""The methods of `Page` that follow a path of labels, or invoke the main action."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Unpack
+
+import msgspec
+
+from cdp_client.driver.foreground import as_if_in_front
+from cdp_client.engine.acting import ActionOptions, check_options, within
+from cdp_client.engine.arrival import Arrival, Expected
+from cdp_client.engine.deadline import Progress, deadline
+from cdp_client.engine.following import Walk
+from cdp_client.engine.scanning import checked_words
+from cdp_client.errors import CdpError
+from cdp_client.locator import Locator, as_region
+from cdp_client.model.paths import Followed, checked_path
+from cdp_client.model.regions import Region, RegionLike
+
+if TYPE_CHECKING:
+    from cdp_client.model.calls_to_action import PrimaryAction, Verdict
+    from cdp_client.page import Page
+
+
+async def follow_path(
+    page: Page,
+    path: Sequence[str] | str,
+    *,
+    region: RegionLike | Locator | None = None,
+    expect_url: Expected = None,
+    expect_title: Expected = None,
+    **options: Unpack[ActionOptions],
+) -> Followed:
+    """Walk menus, tabs and breadcrumbs by their labels, hovering or clicking as each needs.
+
+    `region` is where the first label is. `expect_url` and `expect_title` assert where it ends.
+    """
+    check_options("follow_path", options)
+    tab, labels, start = page._tab, checked_path(path), as_region(region)
+    arrival = Arrival(expect_url, expect_title, options.get("timeout"))
+    walk = None
+    try:
+        with deadline("The path", arrival.timeout, tab.timeout) as progress, as_if_in_front(tab):
+            walk = Walk(tab, progress, labels, start, options)
+            await walk.run()
+    except CdpError as error:
+        if walk is not None:
+            walk.explain(error)
+        raise
+    await arrival.check(tab)
+    return Followed(walk.done, page.url, await walk.title())
+
+
+async def primary_action(
+    page: Page,
+    region: RegionLike | Locator | None = None,
+    hint: str | None = None,
+    *,
+    dry_run: bool = False,
+    **options: Unpack[ActionOptions],
+) -> PrimaryAction:
+    """Click the dominant call to action of a region, or else of the open dialog or the page.
+
+    A close call is refused, and so is a destructive action that `hint` does not ask for.
+    """
+    # Its word lists take a moment to compile.
+    from cdp_client.engine.calls_to_action import find_call_to_action
+    from cdp_client.model.calls_to_action import PrimaryAction
+
+    check_options("primary_action", options)
+    tab, part = page._tab, as_region(region)
+    hint = None if hint is None else checked_words(hint, "The hint")
+    with deadline("The primary action", options.get("timeout"), tab.timeout) as progress:
+        in_dom = await find_call_to_action(tab, progress, part, hint)
+        verdict = await _or_from_pixels(page, progress, part, hint, in_dom)
+        best = verdict.chosen(hint)
+        action = PrimaryAction(
+            **msgspec.structs.asdict(best),
+            source="dom" if verdict is in_dom else "pixels",
+            others=[call for call in verdict.candidates if call is not best],
+        )
+        if not dry_run:
+            action.result = await page.locator_from_ref(best.ref).click(**within(progress, options))
+    return action
+
+
+async def _or_from_pixels(
+    page: Page, progress: Progress, region: Region | None, hint: str | None, in_dom: Verdict
+) -> Verdict:
+    from cdp_client.driver import vision
+    from cdp_client.model.calls_to_action import drawn_buttons, judge
+
+    if not in_dom.is_doubtful or not vision.is_available():
+        return in_dom
+    scan = await page.visual_scan(region or in_dom.dialog, timeout=progress.remaining)
+    seen = list(scan.items)
+    while scan.next_token:
+        scan = await page.visual_scan(page_token=scan.next_token, timeout=progress.remaining)
+        seen += scan.items
+    drawn = judge(drawn_buttons(seen, in_dom.candidates), hint)
+    return in_dom if drawn.refusal == "none" else drawn

@@ -1,0 +1,207 @@
+"""Following a path of labels, asserting where it ends, and the primary action."""
+
+import re
+
+import pytest
+
+from cdp_client import (
+    AmbiguousError,
+    ConditionError,
+    ElementNotFoundError,
+    InvalidInputError,
+    NotActionableError,
+)
+from tests.cli.harness import private_cdp
+
+pytestmark = pytest.mark.anyio
+
+PATH = ["Products", "Laptops", "Pro 14"]
+GOAL = '<a href="/pro">Pro 14</a>'
+DECOYS = '<h2>Laptops</h2><p><a href="/wrong">Pro 14</a></p><footer><a href="/wrong">Laptops</a>'
+NESTED = f"""<nav><ul><li><a href="/wrong">Products ▾</a><ul class=sub><li><a href="/wrong">Laptops
+    </a><ul class=sub><li>{GOAL}<li><a href="/wrong">Pro 14 Max</a></ul></ul></ul></nav>"""
+CSS_MENU = f"<style>.sub {{display:none}} li:hover>.sub {{display:block}}</style>{NESTED}"
+TOGGLE = 'onclick="this.nextElementSibling.hidden ^= 1"'
+MENUS = {
+    "css hover on links": (CSS_MENU, "hover hover click"),
+    "fading": (
+        f"<style>.sub {{opacity:0; transition:.1s}} li:hover>.sub {{opacity:1}}</style>{NESTED}",
+        "hover hover click",
+    ),
+    "folding": (
+        "<style>.sub {max-height:0; overflow:hidden} li:hover>.sub {max-height:200px}</style>"
+        + NESTED,
+        "hover hover click",
+    ),
+    "always open": (NESTED, "already open already open click"),
+    "built late, elsewhere": (
+        f"""<nav><a href="/wrong" id=a>Products</a></nav><hr><div id=b></div><div id=c></div>
+        <script>a.onmouseenter = () => setTimeout(() => {{
+          b.innerHTML = '<span>Laptops</span>'; b.onmouseover = () => c.innerHTML = '{GOAL}';
+        }}, 400)</script>""",
+        "hover hover click",
+    ),
+    "click menus": (
+        f"""<button {TOGGLE}>PRODUCTS</button><div hidden>
+        <button {TOGGLE}>Laptops (2)</button><div hidden>{GOAL}</div></div>""",
+        "click click click",
+    ),
+    "details, one open": (
+        f"""<details open><summary>Products</summary><p>All of them</p>
+        <details><summary>Laptops</summary>{GOAL}</details></details>""",
+        "already open click click",
+    ),
+    "tabs": (
+        f"""<div role=tablist><button role=tab aria-selected=true>News</button>
+        <button role=tab aria-selected=false onclick="panel.hidden = false">Products</button></div>
+        <div role=tabpanel id=panel hidden><button role=tab {TOGGLE}>Laptops</button>
+        <div hidden>{GOAL}</div></div>""",
+        "click click click",
+    ),
+    "bare divs with one listener": (
+        """<style>.sub {display:none} .item:hover>.sub {display:block}</style>
+        <div class=item>Products<div class=sub><div class=item>Laptops<div class=sub>
+        <div id=pro>Pro <b>14</b></div></div></div></div></div>
+        <script>onclick = (e) => pro.contains(e.target) && (location = '/pro')</script>""",
+        "hover hover click",
+    ),
+    "shadow root": (
+        f"<div><template shadowrootmode=closed>{CSS_MENU}</template></div>",
+        "hover hover click",
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def destinations(site):
+    site.page("<title>Pro 14 - Shop</title>", "/pro")
+    site.page("<title>Wrong</title>", "/wrong")
+
+
+@pytest.mark.parametrize("kind", MENUS)
+async def test_walks_a_menu_past_namesakes(page, site, kind):
+    html, actions = MENUS[kind]
+    await page.goto(site.page(html + DECOYS))
+    followed = await page.follow_path(PATH, expect_url="*/pro", timeout=10)
+    assert " ".join(step.action for step in followed.steps) == actions
+    assert followed.title == "Pro 14 - Shop"
+
+
+async def test_goes_on_after_a_step_that_navigates(page, site):
+    site.page(f'<main>{GOAL}</main><footer><a href="/wrong">Pro 14</a></footer>', "/laptops")
+    trail = '<nav aria-label=Breadcrumb><a href="/wrong">Home</a> / <a href="/laptops">Laptops</a>'
+    await page.goto(site.page(f'{trail} / <a href="/wrong">Pro 14</a></nav>'))
+    await page.follow_path("Laptops > Pro 14", expect_title=re.compile("^Pro"))
+
+
+@pytest.mark.parametrize(
+    ("path", "said"),
+    [
+        (["Products", "Laptps"], r'(?s)Step 2 of 2, "Laptps".*Nearest: "Laptops".*Done: hover'),
+        (["Products", "Laptops", "Pro"], r'(?s)Step 3 of 3.*Nearest: "Pro 14"'),
+        (["Laptops"], "hidden"),
+    ],
+)
+async def test_a_wrong_label_clicks_nothing(page, site, path, said):
+    await page.goto(url := site.page(CSS_MENU))
+    with pytest.raises(ElementNotFoundError, match=said):
+        await page.follow_path(path, timeout=1.5)
+    assert page.url == url
+
+
+async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site):
+    menu = f'<button {TOGGLE}>Products</button><div hidden><a href="/wrong">Phones</a></div>'
+    await page.goto(url := site.page(f"{menu}<main>{GOAL}</main>"))
+    with pytest.raises(ElementNotFoundError, match=r'(?s)elsewhere.*"Phones"'):
+        await page.follow_path(["Products", "Pro 14"], timeout=2)
+    assert page.url == url
+
+
+async def test_twins_are_refused_until_a_region_tells_them_apart(page, show):
+    await show(f'<nav id=one>{GOAL}</nav><nav><a href="/wrong">Pro 14</a></nav>')
+    with pytest.raises(AmbiguousError, match="2 elements"):
+        await page.follow_path(["Pro 14"])
+    await page.follow_path(["Pro 14"], region="#one", expect_url="/pro")
+
+
+@pytest.mark.parametrize("path", [[], "", ["a", " "], [1], None])
+async def test_a_bad_path(page, path):
+    with pytest.raises(InvalidInputError, match="labels"):
+        await page.follow_path(path)
+
+
+async def test_goto_asserts_where_it_ends(page, site):
+    url = site.page("<script>setTimeout(() => location = '/pro', 100)</script>")
+    await page.goto(url, expect_url="/pro", expect_title="Pro * Shop")
+    with pytest.raises(ConditionError, match='title is "Pro 14 - Shop", which does not match "A"'):
+        await page.goto(page.url, expect_title="A", timeout=1)
+    with pytest.raises(InvalidInputError):
+        await page.goto(url, expect_url="")
+
+
+STYLE = """<meta charset=utf-8><style>.big {background:#04c; color:#fff; padding:14px 40px}</style>
+    <script>onclick = (event) => window.clicked = event.target.textContent</script>"""
+
+
+def big(label, attributes=""):
+    return f"<button class=big {attributes}>{label}</button>"
+
+
+def modal(html):
+    return f"<dialog id=d>{html}</dialog><script>d.showModal()</script>"
+
+
+@pytest.mark.parametrize(
+    ("html", "hint", "chosen"),
+    [
+        (
+            f"<header>{big('Sign in')}</header>{big('Add to cart')}{big('Share')}",
+            None,
+            "Add to cart",
+        ),
+        (f"{big('Delete account')}<button>Save</button>", None, "Save"),
+        (f"{big('Delete account')}<button>Save</button>", "remove my account", "Delete account"),
+        (f"{big('Buy now')}<div role=dialog>{big('Cancel')}{big('Send')}</div>", None, "Send"),
+        (f"{big('Buy now', 'aria-hidden=true')}<a href=#a>Details</a>", None, "Buy now"),
+        (f"{big('Choose Basic')}{big('Choose Team')}", "team", "Choose Team"),
+        (modal(f"<h2>Delete it?</h2>{big('OK')}"), "yes, delete", "OK"),
+    ],
+)
+async def test_primary_action(page, show, html, hint, chosen):
+    await show(STYLE + html)
+    assert (await page.primary_action(hint=hint, dry_run=True)).name == chosen
+    assert await page.evaluate("window.clicked") is None
+    await page.primary_action(hint=hint)
+    assert await page.evaluate("window.clicked") == chosen
+
+
+@pytest.mark.parametrize(
+    ("html", "hint", "error", "said"),
+    [
+        (big("Choose Basic") + big("Choose Team"), None, AmbiguousError, "(?s)Basic.*ref=.*Team"),
+        (big("Konto löschen") + big("Abbrechen"), None, NotActionableError, "destructive"),
+        (big("アカウントを削除"), None, NotActionableError, "destructive"),
+        (big("Cancel subscription"), None, NotActionableError, "destructive"),
+        (big("Delete account"), "account", NotActionableError, "destructive"),
+        (big("Delete account"), "do not delete account", NotActionableError, "destructive"),
+        (modal(f"<p>Erase all?</p>{big('Yes')}{big('No')}"), None, NotActionableError, "destr"),
+        (big("Buy", "disabled") + "<button>Subscribe</button>", None, NotActionableError, "yet"),
+    ],
+)
+async def test_primary_action_refuses(page, show, html, hint, error, said):
+    await show(STYLE + html)
+    with pytest.raises(error, match=said):
+        await page.primary_action(hint=hint)
+    assert await page.evaluate("window.clicked") is None
+
+
+def test_commands(site, tmp_path):
+    url = site.page(f"<title>Home</title>{STYLE}{CSS_MENU}{big('Buy now')}")
+    with private_cdp(tmp_path) as cdp:
+        cdp("open", url, "--expect-title", "Home")
+        assert cdp("primary", "--dry-run").stdout.startswith('Would click button "Buy now"')
+        assert cdp.json("primary", "--hint", "buy")["result"]["name"] == "Buy now"
+        assert cdp.json("follow", *PATH, "--expect-url", "/pro")["title"] == "Pro 14 - Shop"
+        wrong = cdp.error("open", url, "--expect-url", "/pro", "--timeout", "1")
+        assert wrong["code"] == "condition_failed"
+        cdp("follow", status=2)
