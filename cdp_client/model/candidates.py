@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
 
 import msgspec
 
@@ -19,6 +21,8 @@ _GROUPS = (
     | {"group", "radiogroup", "table", "menu", "menubar", "tablist", "tabpanel", "toolbar"}
     | {"listbox", "combobox", "iframe"}
 )
+_ROWS = ("row", "listitem", "article")
+_NODES_IN_A_ROW = 40
 _LONGEST_TEXT = 200
 # Each holds a value of its own, so no two are the same control.
 _NEVER_DUPLICATES = roles.FIELDS | {"option", "gridcell", "canvas"}
@@ -35,7 +39,11 @@ class Appearance(msgspec.Struct, rename="camel"):
     # What its classes call it.
     primary: bool = False
     danger: bool = False
+    # Words from its markup: its id and name, its icons, its type, and the parts around it.
     identifier: str = ""
+    icons: str = ""
+    input_type: str = ""
+    places: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -50,6 +58,10 @@ class Candidate:
     # The last words before it that belong to no control.
     lead_in: str = ""
     context: str = ""
+    # What its table row, list item or article says.
+    row_text: str = ""
+    # For a button that follows a field, that field's name.
+    field_before: str = ""
     uniqueness: float = 1.0
     looks: Appearance = field(default_factory=Appearance)
     # Equal for controls of one document, in one record, that are wired to the same thing.
@@ -85,11 +97,13 @@ def gather(root: Node) -> list[Candidate]:
     told_apart = twin_contexts(root)
     found: list[Candidate] = []
     heading = lead_in = ""
-    stack: list[tuple[Node | None, int, tuple[Node, ...], str]] = [(root, 0, (), "")]
+    row_text = cache(_first_words)
+    # A string marks the end of a landmark, and is the heading that held before it.
+    stack: list[tuple[Node | str, int, tuple[Node, ...], Node | None]] = [(root, 0, (), None)]
     while stack:
-        node, depth, groups, outer_heading = stack.pop()
-        if node is None:
-            heading, lead_in = outer_heading, ""
+        node, depth, groups, row = stack.pop()
+        if isinstance(node, str):
+            heading, lead_in = node, ""
             continue
         if node.is_control and node.ref:
             name = node.name or _content(node)
@@ -97,9 +111,11 @@ def gather(root: Node) -> list[Candidate]:
             group = next((group.name for group in reversed(groups) if group.name), "")
             context = told_apart.get(node) or record or group or heading
             context = "" if context == name else context
-            found.append(
-                Candidate(node, name, len(found), depth, groups, heading, lead_in, context)
-            )
+            one = Candidate(node, name, len(found), depth, groups, heading, lead_in, context)
+            one.row_text = row_text(row) if row else ""
+            if node.role == "button" and found and found[-1].node.role in roles.FIELDS:
+                one.field_before = found[-1].name
+            found.append(one)
         elif node.role == "heading":
             heading, lead_in = node.name, ""
         elif node.name and not node.name_is_content and node is not root:
@@ -107,11 +123,20 @@ def gather(root: Node) -> list[Candidate]:
         if node.role in _GROUPS:
             groups = (*groups[-5:], node)
             if node.role in roles.LANDMARKS | roles.DIALOGS:
-                # A landmark's headings do not reach past its end.
-                stack.append((None, 0, (), heading))
-        stack.extend((child, depth + 1, groups, "") for child in reversed(node.children))
+                stack.append((heading, 0, (), None))
+        # One column's heading says nothing about the next.
+        row = node if node.role in _ROWS else None if node.role == "columnheader" else row
+        stack.extend((child, depth + 1, groups, row) for child in reversed(node.children))
     count_names(found)
     return found
+
+
+def _first_words(row: Node) -> str:
+    """Without its buttons, which say what can be done to it and not what it is."""
+    inside = list(islice(row.walk(), _NODES_IN_A_ROW))
+    buttons = {node.name for node in inside if node.role == "button"}
+    names = (node.name for node in inside if not node.name_is_content or node.is_control)
+    return " ".join(name[:_LONGEST_TEXT] for name in names if name not in buttons)
 
 
 def _content(node: Node) -> str:

@@ -10,13 +10,13 @@ import msgspec
 
 from cdp_client.model import roles
 from cdp_client.model.candidates import Appearance, Candidate
+from cdp_client.model.matching import SURE_MATCH as SURE_MATCH
 from cdp_client.model.matching import match_all
 
 RankingMode = Literal["semantic", "structural", "visual"]
 
-# A control that fits a query less than this is not listed; one below `SURE_MATCH` is not chosen.
+# A control that fits a query less than this is not listed.
 LEAST_MATCH = 0.15
-SURE_MATCH = 0.4
 # A rival whose score is within this share of the best makes it a near tie.
 _NEAR_TIE = 0.06
 _MINOR_ROLES = {"option": 0.6, "gridcell": 0.5, "scrollbar": 0.2, "canvas": 0.4}
@@ -102,6 +102,7 @@ def rank(
             share = 0.05 if mode == "semantic" else 0.5
             is_usable = one.looks.shown and not one.is_disabled
             score = match * (1 - share + share * score) * (1.0 if is_usable else 0.88)
+            score *= 0.88 if one.node.role in _MINOR_ROLES else 1.0
         ranked.append(Ranked(one, round(score, 3), signals))
     return sorted(ranked, key=lambda entry: (-entry.score, entry.candidate.order))
 

@@ -6,30 +6,18 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import permutations
+from os.path import commonprefix
+
+from cdp_client.model import vocabulary
 
 # Scripts without spaces are compared by pairs of characters.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(f"([{_UNSPACED}]+)|[^\\W_{_UNSPACED}]+")
+_WORD = re.compile(f"([{_UNSPACED}]+)|\\d+(?:\\.\\d+)+|[^\\W_{_UNSPACED}]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST = 300
-_PHRASES = {
-    re.compile(r"\b(?:log|sign)[ -]?(?:in|on)\b", re.I): "login",
-    re.compile(r"\b(?:log|sign)[ -]?(?:out|off)\b", re.I): "logout",
-    re.compile(r"\bsign[ -]?up\b", re.I): "signup",
-    re.compile(r"\be-mail\b", re.I): "email",
-}
-_SYNONYMS = """
-    add create new; delete remove erase trash bin discard; edit change modify update;
-    search find lookup magnifier; cart basket bag; buy purchase; signup register join;
-    settings preferences options gear cog; close dismiss; next forward following;
-    previous prev back preceding; home homepage; help support; submit send; save store;
-    continue proceed keep; confirm yes ok; cancel abort; account profile; picture image photo;
-    phone telephone mobile; postcode zip; quantity qty; download export; upload attach import;
-    view show see display; choose select pick; docs documentation manual; bug issue problem;
-    contents toc; faq questions; price cost; start begin; another more; clear reset;
-    introduction intro overview; install installation setup; filter narrow; toggle switch
-"""
+_PHRASES = {re.compile(rf"\b(?:{p})(?!\w)", re.I): word for p, word in vocabulary.PHRASES.items()}
 
 
 def stem(word: str) -> str:
@@ -60,14 +48,14 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, plain_words(text)))
 
 
-_KIN = {stem(word): group for group in _SYNONYMS.split(";") for word in group.split()}
+_KIN = {pair for group in vocabulary.SYNONYMS.split(";") for pair in permutations(stems(group), 2)}
 
 
 def likeness(asked: str, seen: str) -> float:
     """From 0 to 1, for two stems. Numbers match only exactly."""
     if asked == seen:
         return 1.0
-    if asked in _KIN and _KIN[asked] is _KIN.get(seen):
+    if (asked, seen) in _KIN:
         return 0.75
     if not (asked.isalpha() and seen.isalpha()):
         return 0.0
@@ -75,7 +63,10 @@ def likeness(asked: str, seen: str) -> float:
     if not short.isascii() and len(short) == 1:
         return 0.6 * (short in long)
     if len(short) >= 4 and long.startswith(short):
-        return 0.65
+        return 0.7
+    # "registration" and "register".
+    if len(short) >= 6 and len(commonprefix([short, long])) >= max(6, len(short) - 2):
+        return 0.7
     # A slip of the keyboard keeps the first letter; "subscribe" is not "unsubscribe".
     if len(short) >= 4 and len(long) - len(short) < 2 and asked[0] == seen[0]:
         return 0.65 * (SequenceMatcher(None, asked, seen).ratio() >= 0.82)

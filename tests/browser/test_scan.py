@@ -1,5 +1,9 @@
+import json
+from contextlib import suppress
+
 import pytest
 
+from cdp_client import telemetry
 from cdp_client.errors import (
     ElementNotFoundError,
     InvalidInputError,
@@ -16,7 +20,7 @@ SHOP = """
   <tr><td>Ada<td><button>Delete</button><td><a href=/terms>Terms</a>
   <tr><td>Bo<td><button>Delete</button><td><a href=/terms>Terms</a>
   <tr><td>Bo<td><button>Delete</button></table>
-  <div><span><button id=go style="background:#06c;color:#fff;padding:20px 60px">Sign in</button></span></div>
+  <div><button id=go style="background:#06c;color:#fff;padding:20px 60px">Sign in</button></div>
   <a href=/a>More</a> <a href=/b>More</a></main>
 <footer><ul><li><a href=/help>Help</a><li><a href=/jobs>Jobs</a></ul></footer>
 """
@@ -106,3 +110,67 @@ async def test_pick_gives_one_element_or_the_close_candidates(page, show):
     await page.reload()
     with pytest.raises(StaleRefError):
         await page.pick(picked.ref)
+
+
+ORDERS = """
+<a href=/alerts id=alerts><i class="far fa-bell"></i>15</a>
+<label>Last name <input id=surname></label> <label>Photo <input type=file id=photo></label>
+<label>Status <select id=status><option>Open</select></label> <button id=save>Save changes</button>
+<a href=/4.6 id=s46>4.6. Matching</a> <a href=/6.4>6.4. Packages</a>
+<table><tr><th>Name<th>City<th>Action
+  <tr><td>Ada<td>Oslo<td><button id=ada>Edit</button>
+  <tr><td>Bo<td>Lima<td><button id=bo>Edit</button>
+  <tr><td>Cy<td>Rome<td><button id=cy>Edit</button> <button id=remove>Delete</button></table>
+"""
+
+
+async def test_hints_may_use_rows_places_icons_and_other_words(page, show):
+    await show(ORDERS)
+    meant = {
+        "edit the one in Lima": "bo",
+        "the first edit button": "ada",
+        "2nd Edit": "bo",
+        "edit in the last row": "cy",
+        "last name": "surname",
+        "surname field": "surname",
+        "notifications": "alerts",
+        "upload a photo": "photo",
+        "change the status": "status",
+        "section 4.6": "s46",
+        "remove Cy": "remove",
+    }
+    for hint, id_ in meant.items():
+        picked = await page.pick(hint)
+        assert picked, f"{hint}: {picked}"
+        assert await page.locator_from_ref(picked.ref).get_attribute("id") == id_, hint
+
+
+async def test_a_hint_for_what_is_not_there_chooses_nothing(page, show):
+    await show(ORDERS)
+    for hint in ("delete Ada", "delete zed", "delete order 7", "fifth edit", "second delete", "Bo"):
+        with suppress(ElementNotFoundError):
+            assert not await page.pick(hint), hint
+
+
+async def test_any_words_give_a_small_answer(page, show):
+    name = "😀\u202e購" * 400
+    await show(f"<meta charset=utf-8><h1>{name}</h1>" + f"<p><a href=/{name}>{name}</a>" * 2)
+    for words in (name, "???", "first", "\ud83d 購", "9" * 5000 + "th", "購 " * 3000):
+        assert len(str(await page.scan(query=words)).encode()) < 2048
+        with suppress(ElementNotFoundError):
+            assert len(str(await page.pick(words)).encode()) < 2048
+
+
+async def test_scans_are_measured_without_their_words(page, show, tmp_path):
+    await show(SHOP)
+    with telemetry.writing_to(str(log := tmp_path / "metrics.jsonl")):
+        pages = await all_pages(page, query="Delete", ranking_mode="visual", page_size=1)
+    lines = [json.loads(line) for line in log.read_text().splitlines()]
+
+    def values(name):
+        return [line["value"] for line in lines if line["name"] == name]
+
+    assert values("discovery.pagination_depth") == [1, 2, 3]
+    assert values("discovery.estimated_remaining") == [one.estimated_remaining for one in pages]
+    assert values("ranking.mode_usage") == [1]
+    assert "visual" in log.read_text() and "Delete" not in log.read_text()

@@ -3,6 +3,8 @@
 const PRIMARY_CLASS = /(^|[-_\s])(primary|cta|default|main-action|contained)([-_\s]|$)/i;
 const DANGER_CLASS = /danger|destructive|delete/i;
 const TARGET_ATTRIBUTE = /^(onclick|formaction|name|value|aria-controls|popovertarget|data-.*)$/;
+const ICON_CLASS = /(?<=\b(?:fa|bi|mdi|ti|ri|icon|glyphicon|lucide|octicon)-)[a-z-]+/g;
+const PLACE_CLASS = /breadcrumb|pagination|sidebar|navbar|toolbar|header|footer|modal|cookie/gi;
 
 let paletteCanvas;
 const palette = new Map();
@@ -39,7 +41,26 @@ function fillContrast(element, style) {
   return own[3] * Math.max(...[0, 1, 2].map((channel) => Math.abs(own[channel] - behind[channel])));
 }
 
-function appearanceOf(element) {
+function iconWords(element) {
+  const icons = [...element.querySelectorAll("i, svg, span")].slice(0, 4);
+  return icons.flatMap((icon) => icon.getAttribute("class")?.match(ICON_CLASS) ?? []).join(" ");
+}
+
+// What the classes around it call this part of the page, where no landmark does.
+function placeWords(element, known) {
+  const path = [];
+  let up = element.parentElement;
+  for (; up && up !== document.body && !known.has(up); up = up.parentElement) path.push(up);
+  let words = known.get(up) ?? "";
+  for (const one of path.reverse()) {
+    const own = `${one.getAttribute("class")} ${one.getAttribute("id")}`.match(PLACE_CLASS) ?? [];
+    for (const word of own) if (!words.includes(word)) words += ` ${word}`;
+    known.set(one, words);
+  }
+  return words;
+}
+
+function appearanceOf(element, places) {
   const style = getComputedStyle(element);
   const { x, y, width, height } = element.getBoundingClientRect();
   const classes = element.getAttribute("class") ?? "";
@@ -55,12 +76,18 @@ function appearanceOf(element) {
     primary: PRIMARY_CLASS.test(classes),
     danger: DANGER_CLASS.test(classes),
     identifier: `${element.getAttribute("id") ?? ""} ${element.getAttribute("name") ?? ""}`,
+    inputType: element instanceof HTMLInputElement ? element.type : "",
+    icons: iconWords(element),
+    places: placeWords(element, places),
   };
 }
 
 const elementWithId = (id) => (nodeWithId(id) instanceof Element ? nodeWithId(id) : null);
 
-api.appearances = (ids) => ids.map(elementWithId).map((one) => one && appearanceOf(one));
+api.appearances = (ids) => {
+  const places = new Map();
+  return ids.map(elementWithId).map((one) => one && appearanceOf(one, places));
+};
 
 // For each control, a number for its row or card, and a digest of what it is wired to.
 api.wirings = (ids) => {

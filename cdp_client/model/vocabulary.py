@@ -1,0 +1,120 @@
+"""What people call the parts of an interface, in English."""
+
+from __future__ import annotations
+
+# Each group is a set of words for one thing. A word may be in several.
+SYNONYMS = """
+    add create new plus insert; add put; delete remove erase trash bin discard;
+    edit change modify update rename pencil pen; search find lookup magnifier;
+    cart basket bag trolley; buy purchase order; checkout pay; signup register join;
+    settings preferences options configure gear cog; close dismiss exit; next forward following;
+    previous prev back preceding; back return; home homepage; help support; submit send go;
+    save store apply; continue proceed keep; confirm yes ok accept agree allow;
+    confirm repeat retype verify; reject decline deny refuse; cancel abort; account profile;
+    user account; picture image photo; phone telephone mobile; postcode zip postal;
+    quantity qty; download export; upload attach import; view show see display preview eye;
+    choose select pick; docs documentation manual; bug issue problem; contents toc;
+    faq questions; price cost; start begin; another more; clear reset; forgot reset recover lost;
+    introduction intro overview; install installation setup; filter narrow; toggle switch;
+    theme dark light mode appearance; spam junk; notification alert bell; email mail envelope;
+    message chat comment; menu hamburger bars; collapse minimize hide fold; expand maximize unfold;
+    refresh reload sync; copy duplicate clone; favorite favourite star like heart bookmark;
+    increase increment plus more; decrease decrement minus less fewer;
+    coupon promo voucher discount; shipping delivery; company organization organisation employer;
+    city town; language locale; color colour; job career; recipient addressee; all every;
+    sort order; date calendar; page pagination
+"""
+
+# Patterns, and the words that they are read as.
+PHRASES = {
+    r"(?:keep me|stay) (?:logged|signed) in": "remember me",
+    r"(?:log|sign)[ -]?(?:in|on)": "login",
+    r"(?:log|sign)[ -]?(?:out|off)": "logout",
+    r"sign[ -]?up": "signup",
+    r"e-mail": "email",
+    r"surname|family name": "last name",
+    r"forename|given name": "first name",
+    r"drop[ -]down|combo box": "dropdown",
+    r"check box": "checkbox",
+    r"^to:?$": "to recipient",
+}
+
+SYMBOLS = {
+    "\N{MULTIPLICATION SIGN}✕✖": "close",
+    "☰": "menu",
+    "+": "plus",
+    "-\N{MINUS SIGN}\N{EN DASH}": "minus",
+    "🗑": "delete",
+    "🔍": "search",
+    "⚙": "settings",
+    "⋮⋯…": "more",
+    ">»→\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}": "next",
+    "<«←\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}": "previous",
+}
+
+TEXT_FIELDS = "textbox searchbox spinbutton combobox"
+_CHOICES = "checkbox switch radio option combobox listbox menuitemradio menuitemcheckbox"
+
+# Words that say which roles are meant.
+ROLE_WORDS = {
+    "button": "button generic",
+    "link": "link",
+    "tab": "tab",
+    "checkbox tick untick uncheck check": "checkbox switch menuitemcheckbox",
+    "radio": "radio menuitemradio",
+    "dropdown combobox selector picker": "combobox listbox",
+    "field input textbox textarea type enter fill write": TEXT_FIELDS,
+    "box bar": f"{TEXT_FIELDS} checkbox",
+    "slider": "slider",
+    "option": "option radio",
+    "toggle switch": "switch checkbox button",
+    "menu": "menuitem button combobox",
+}
+
+# Verbs that a control of these roles carries out, whatever it is called.
+VERB_ROLES = {
+    "change set edit update adjust": f"{TEXT_FIELDS} slider listbox",
+    "choose select pick": _CHOICES,
+    "enable disable turn mark accept agree": "checkbox switch",
+    "search filter find": "searchbox",
+    "sort": "columnheader",
+    "expand collapse": "treeitem",
+}
+
+# A query that begins with one of these is about that deed more than about its object.
+DEEDS = """
+    add create delete remove edit save submit send cancel close download upload copy share print
+    buy apply clear discard export import reply archive
+"""
+
+FILLER = """
+    a an the to of for in on at by with from into and or that this which is are be it its s
+    i me my we our you your please want need how do can where what about as so up under inside make
+    click press tap hit go open navigate jump take visit read follow use get see show view
+    page section row item entry icon control element chapter docs documentation named called one
+"""
+
+INPUT_TYPES = {
+    "file": "upload file",
+    "email": "email",
+    "password": "password",
+    "tel": "phone",
+    "date": "date",
+    "url": "url website",
+}
+
+PLACES = {
+    "banner": "header top",
+    "contentinfo": "footer bottom",
+    "navigation": "navigation nav menu sidebar",
+    "complementary": "sidebar aside",
+    "dialog": "dialog modal popup",
+    "alertdialog": "dialog modal popup",
+    "search": "search",
+    "form": "form",
+    "table": "table",
+    "main": "main",
+}
+
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+ORDINALS = {word: place for place, word in enumerate(_ORDINALS.split())} | {"last": -1}
