@@ -285,3 +285,10 @@ class StalePageTokenError(CdpError):
     code = "stale_page_token"
     exit_status = 4
     hint = "Start again without a token."
+
+
+class ExtractorError(CdpError):
+    """An extractor from outside this package could not be loaded, or failed."""
+
+    code = "extractor_failed"
+    hint = "Mend or remove the package that offers it. Other fields still work."

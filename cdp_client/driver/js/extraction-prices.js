@@ -1,0 +1,154 @@
+// The lines of a page that may hold a price, with their style and their place.
+
+const OTHER_PRODUCTS =
+  /\b(related|recommend\w*|similar|up ?sells?|cross ?sells?|sponsored|suggest\w*|recently viewed|also (like|bought|viewed)|m(ay|ight) like|bought together|more from|other products|ähnliche|similaires|relacionados)\b/i;
+const MOST_PRICE_LINES = 600;
+
+function generatedSign(element, pseudo) {
+  const content = getComputedStyle(element, pseudo).content;
+  return /^"[^"]{1,5}"$/.test(content) ? content.slice(1, -1) : "";
+}
+
+// Text nodes, parted where a block ends and the next does not follow closely on the same row.
+function linesOfText(tops, box) {
+  const lines = [];
+  let [last, spaced] = [null, false];
+  for (const node of shownNodes(tops, box)) {
+    if (node.localName === "br") last = null;
+    if (!isText(node)) continue;
+    const element = parentOf(node);
+    if (!node.data.trim()) spaced = true;
+    if (!node.data.trim() || !element || element.matches("textarea,option")) continue;
+    const [rect, style] = [rectOfNode(node), getComputedStyle(element)];
+    if (!rect.width || style.visibility !== "visible" || hidesItsValue(element)) continue;
+    let block = element;
+    while (/^(inline|contents)$/.test(getComputedStyle(block).display) && parentOf(block))
+      block = parentOf(block);
+    const size = parseFloat(style.fontSize);
+    const gap = last && Math.max(rect.left - last.rect.right, last.rect.left - rect.right);
+    const isOnRow = !!last && rect.top < last.rect.bottom - 3 && rect.bottom > last.rect.top + 3;
+    const isApart = last && closest(block, "td,th,li") !== closest(last.block, "td,th,li");
+    const goesOn = last?.block === block || (isOnRow && gap < size * 0.8 && !isApart);
+    if (!goesOn) lines.push({ runs: [], isOnRow });
+    const space = goesOn && (spaced || gap > size * 0.25) ? " " : "";
+    last = { element, block, rect, size, style, text: space + node.data };
+    lines.at(-1).runs.push(last);
+    spaced = false;
+  }
+  return lines;
+}
+
+const lineText = (line) => squash(line.runs.map((run) => run.text).join(""));
+
+function pricePiece({ element, text, size, style }) {
+  const line = lineage(element);
+  // Only the names of elements that hold little more than the amount describe it.
+  const close = line.slice(0, 4).filter((up) => up.textContent.replace(/\s+/g, "").length < 40);
+  const own = close.filter((up, at) => !at || (up.textContent.match(/\d[\d.,]*/g) ?? []).length < 2);
+  const isPrice = close.some((up) => /price/.test(markWords(up)));
+  const isStruck = (up) => getComputedStyle(up).textDecorationLine.includes("line-through");
+  return {
+    text: generatedSign(element, "::before") + text + generatedSign(element, "::after"),
+    node: element,
+    size,
+    bold: style.fontWeight >= 600,
+    struck: line.some((up) => up.matches("del,s,strike") || isStruck(up)),
+    raised: style.verticalAlign === "super",
+    marks: [...own.map((up) => `${markWords(up)} ${up.localName}`), isPrice ? "price" : ""].join(" "),
+  };
+}
+
+// The text to the left in the same row, a term that it defines, or a short label above.
+function priceLabel(line, previous) {
+  if (!previous) return "";
+  const [text, { element }] = [lineText(previous), previous.runs[0]];
+  if (text.length > 50 || /\d[.,]\d|\p{Sc}/u.test(text) || closest(element, TITLES)) return "";
+  const parent = parentOf(line.runs[0].block);
+  const isPair = parent?.children.length === 2 && isWithin(element, parent) && !/\s/.test(text);
+  return line.isOnRow || isPair || text.endsWith(":") || closest(element, "dt") ? text : "";
+}
+
+function declaredPrices() {
+  const found = [];
+  const collect = (key, value) => {
+    if (value?.price != null) found.push(`${value.price} ${value.priceCurrency ?? ""}`.trim());
+    return value;
+  };
+  for (const script of document.querySelectorAll('script[type="application/ld+json"]')) {
+    try {
+      JSON.parse(script.textContent, collect);
+    } catch {
+      // Broken data backs nothing.
+    }
+  }
+  for (const one of document.querySelectorAll('[itemprop=price],[property$="price:amount"]')) {
+    const sign = (one.closest("[itemscope]") ?? document).querySelector(
+      '[itemprop=priceCurrency],[property$="price:currency"]',
+    );
+    const amount = one.getAttribute("content") ?? one.textContent;
+    found.push(squash(`${amount} ${sign?.getAttribute("content") ?? ""}`));
+  }
+  return found.slice(0, 200);
+}
+
+api.priceLines = (tops, box, currency, wanted) => {
+  const sign = new RegExp(`${currency}|[￥＄]|\\d[.,:][-–]|[Pp]rice`);
+  const all = linesOfText(tops, box);
+  const lines = [];
+  for (const [at, line] of all.entries()) {
+    const text = lineText(line);
+    if (!/\p{Nd}/u.test(text) || lines.length >= MOST_PRICE_LINES) continue;
+    if (text.length > 30 && !sign.test(text)) continue;
+    const [pieces, label] = [line.runs.map(pricePiece), priceLabel(line, all[at - 1])];
+    if (pieces.some(({ text, marks }) => sign.test(label + text + marks)) || sign.test(text))
+      lines.push({ pieces, label, at });
+  }
+  const elementOf = ({ pieces }) => pieces.find(({ text }) => /\p{Nd}/u.test(text)).node;
+  const priced = new Set(lines.flatMap((line) => lineage(elementOf(line))));
+  const titles = all.map(({ runs }) => closest(runs[0].element, TITLES));
+  const firsts = titles.filter((one) => one?.matches("h1,[aria-level='1']"));
+  const title = firsts.find((one) => !lineage(one).some(isFurniture)) ?? firsts[0];
+  const aboveTitle = new Set(title ? lineage(title) : []);
+  const hinted = all.filter((line) => wanted && lineText(line).toLowerCase().includes(wanted));
+  const exact = hinted.filter((line) => lineText(line).toLowerCase() === wanted);
+  const aboveHint = new Set(
+    (exact.length ? exact : hinted).flatMap(({ runs }) => runs.flatMap((r) => lineage(r.element))),
+  );
+  const outer = new Set(tops.length === 1 ? lineage(tops[0]) : tops.flatMap((t) => lineage(t).slice(1)));
+  const isTwin = (one, other) =>
+    other &&
+    other.localName === one.localName &&
+    firstClass(other) === firstClass(one) &&
+    priced.has(other);
+  const isCard = (up) =>
+    (up.matches("li,tr,article") || (up.children.length > 1 && firstClass(up))) &&
+    [up.previousElementSibling, up.nextElementSibling].some((other) => isTwin(up, other));
+
+  const placed = (line) => {
+    const ups = lineage(elementOf(line));
+    const depthIn = (set) => ups.filter((up) => set.has(up)).length;
+    const own = ups.filter((up) => !outer.has(up) && !aboveTitle.has(up) && up !== document.body);
+    const card = own.findLast(isCard);
+    // The heading over it, other than those of the cards in its list.
+    const heading = titles
+      .slice(0, line.at)
+      .findLast((one) => one && OTHER_PRODUCTS.test(one.textContent) || one === title);
+    const isUnderOthers =
+      !!heading && heading !== title && ups.includes(parentOf(heading)?.closest(":not(header)"));
+    const isNamedOther = (up) => OTHER_PRODUCTS.test(`${markWords(up)} ${up.ariaLabel ?? ""}`);
+    // A side column with a buy button is the product's own.
+    const isAside = (up) =>
+      isFurniture(up) && !(up.matches("aside") && closest(up, "main") && up.querySelector(BUTTON));
+    const isCart = (up) => /\b(?<!to )(mini)?(cart|basket|bag)\b/.test(markWords(up));
+    return {
+      pieces: line.pieces,
+      label: line.label,
+      aside: isUnderOthers || own.some((up) => isAside(up) || isNamedOther(up)),
+      listed: !!card,
+      incidental: own.some((up) => up.matches(`${CONTROL},label`) || isCart(up)),
+      near_title: depthIn(aboveTitle),
+      near_hint: aboveHint.size && (!card || aboveHint.has(card)) ? depthIn(aboveHint) : null,
+    };
+  };
+  return [lines.map(placed), declaredPrices()];
+};

@@ -1,0 +1,112 @@
+// What the extractors share: the text that a person sees in a part of a document, and headings.
+
+const FURNITURE = `nav,aside,footer,header,${withRoles("navigation complementary contentinfo banner")}`;
+const TITLES = "h1,h2,h3,h4,h5,h6,[role=heading]";
+
+// The words in an element's class and other names: "productPrice--old" gives "product price old".
+const markWords = (element) =>
+  ["class", "id", "itemprop", "data-testid", "data-test"]
+    .map((name) => element.getAttribute(name) ?? "")
+    .join(" ")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[^a-z]+/gi, " ")
+    .toLowerCase()
+    .trim();
+
+// An article's own header or footer is not the page's.
+const isFurniture = (element) =>
+  element.matches(FURNITURE) &&
+  !(element.matches("header,footer") && closest(element, "main,article,section,dialog,[role=main]"));
+
+// Transparent, or shrunk to nothing for screen readers.
+function isOutOfSight(element) {
+  const style = getComputedStyle(element);
+  if (style.display === "none" || style.opacity === "0") return true;
+  if (style.display === "contents") return false;
+  if (!element.checkVisibility()) return true;
+  if (style.overflow === "visible" && style.position === "static") return false;
+  const box = element.getBoundingClientRect();
+  const clips = style.overflow !== "visible" && element !== document.body;
+  const isClipped = /^rect\([01]px,? [01]px/.test(style.clip) || style.clipPath === "inset(50%)";
+  const isParked = box.right + scrollX < -500 || box.bottom + scrollY < -500;
+  return isClipped || (clips && Math.min(box.width, box.height) <= 1) || (isParked && !clips);
+}
+
+function rectOfNode(node) {
+  if (isElement(node)) return node.getBoundingClientRect();
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range.getBoundingClientRect();
+}
+
+// The nodes of a region that show, in order. It is some nodes, a box, or else the whole document.
+function* shownNodes(tops, box) {
+  const screen = box && new DOMRect(...box);
+  for (const top of tops.length ? tops : [document.body ?? document.documentElement]) {
+    if (!top || (isElement(top) && isOutOfSight(top))) continue;
+    for (const node of [top, ...descendants(top, isOutOfSight)]) {
+      if (!isElement(node) && !isText(node)) continue;
+      if (!screen || overlaps(rectOfNode(node), screen)) yield node;
+    }
+  }
+}
+
+const shownElements = (tops, box) => [...shownNodes(tops, box)].filter(isElement).filter(isShown);
+
+const hidesItsValue = (field) =>
+  isSecret(field) || (getComputedStyle(field).webkitTextSecurity ?? "none") !== "none";
+
+// An element's words as they read, with what its fields hold.
+function shownText(element, skip = () => false) {
+  if (element.matches("input,textarea,select")) {
+    if (hidesItsValue(element)) return "";
+    if (element.matches("[type=checkbox],[type=radio]")) return element.checked ? "[x]" : "[ ]";
+    return element.selectedOptions?.[0]?.label ?? element.value;
+  }
+  const isHere = getComputedStyle(element).visibility === "visible" && !hidesItsValue(element);
+  const words = childrenOf(element).map((node) => {
+    if (isText(node)) return isHere ? node.data : "";
+    if (!isElement(node) || UNRENDERED.test(node.localName)) return "";
+    if (node.localName === "br") return " ";
+    if (isOutOfSight(node) || skip(node)) return "";
+    const text = shownText(node, skip);
+    return getComputedStyle(node).display === "inline" ? text : ` ${text} `;
+  });
+  return words.join("");
+}
+
+// With the names of its pictures, if it has no words.
+const readText = (element, skip) =>
+  squash(shownText(element, skip)) ||
+  squash(
+    element.ariaLabel ??
+      element.getAttribute("alt") ??
+      element.querySelector("img[alt]")?.alt ??
+      element.getAttribute("title"),
+  );
+
+api.holds = (tops, box, node) =>
+  isVisible(node) &&
+  (!tops.length || tops.some((top) => isWithin(node, top))) &&
+  (!box || overlaps(rectOfNode(node), new DOMRect(...box)));
+
+// Real headings or, failing those, text that is set much larger than the rest.
+api.shownHeadings = (tops, box) => {
+  const elements = shownElements(tops, box);
+  const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
+  const isAside = (element) =>
+    lineage(element).some((up) => isFurniture(up) && !tops.some((top) => isWithin(top, up)));
+  const describe = (node, level) => ({ node, level, text: readText(node), aside: isAside(node) });
+  const real = elements.filter((element) => element.matches(TITLES));
+  const levelOf = (one) => +(one.ariaLevel ?? one.localName[1]) || 2;
+  const top = Math.min(...real.filter((one) => !isAside(one)).map(levelOf));
+  const isTitleLike = (element) =>
+    childrenOf(element).some((node) => isText(node) && /\p{L}{3}/u.test(node.data)) &&
+    (sizeOf(element) >= 1.35 * sizeOf(document.body ?? element) ||
+      (tops.length && /\b(title|name)\b/.test(markWords(element))));
+  const styled = top === Infinity ? elements.filter(isTitleLike) : [];
+  return [
+    ...real.map((one) => describe(one, levelOf(one))),
+    ...styled.map((one) => describe(one, 1000 - Math.round(sizeOf(one)))),
+  ].slice(0, 500);
+};

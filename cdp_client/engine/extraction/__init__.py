@@ -1,0 +1,1 @@
+"""Named facts, read from a page by extractors."""

@@ -1,0 +1,102 @@
+import random
+from decimal import Decimal
+
+import pytest
+
+from cdp_client.model.money import find_money, normalised
+from cdp_client.model.prices import Line, Piece, choose_price
+
+
+def amounts(text):
+    return [(float(one.amount), one.currency) for one in find_money(normalised(text))]
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "currency"),
+    [
+        ("1.234,56 €", 1234.56, "EUR"),
+        ("1\u202f234,56\u00a0€", 1234.56, "EUR"),
+        ("CHF 1'234.50", 1234.5, "CHF"),
+        ("CHF 1\u2019234.\u2013", 1234, "CHF"),
+        ("Fr. 12.50", 12.5, "CHF"),
+        ("¥1,200", 1200, "¥"),
+        ("\uffe51,200", 1200, "¥"),
+        ("税込1,200円です", 1200, "JPY"),
+        ("₹1,23,456", 123456, "INR"),
+        ("Rs. 1,23,456.50", 123456.5, "Rs"),
+        ("R$ 12,90", 12.9, "BRL"),
+        ("12 345 kr", 12345, "kr"),
+        ("kr. 1.299,00", 1299, "kr"),
+        ("1 299:-", 1299, "kr"),
+        ("€ 49,-", 49, "EUR"),
+        ("1 299,99 zł", 1299.99, "PLN"),
+        ("12 990 руб.", 12990, "RUB"),
+        ("Rp1.250.000", 1250000, "IDR"),
+        ("$19.99 CAD", 19.99, "CAD"),
+        ("US $19.99", 19.99, "USD"),
+        ("19,99 $", 19.99, "$"),
+        ("KWD 1.250", 1.25, "KWD"),
+        ("$0.125", 0.125, "$"),
+        ("$.99", 0.99, "$"),
+        ("19€99", 19.99, "EUR"),
+        ("$19⁹⁹", 19.99, "$"),
+        ("\u0661\u0662\u066b\u0665\u0660 AED", 12.5, "AED"),
+        ("Pro 14 $1,299", 1299, "$"),
+        ("Pro 14 $ 12.99", 12.99, "$"),
+        ("Pro 14 € 1.299,00", 1299, "EUR"),
+        ("Pro 14 CHF 1'299", 1299, "CHF"),
+        ("Pack of 2 €15", 15, "EUR"),
+        ("It costs $5.", 5, "$"),
+    ],
+)
+def test_each_locale(text, amount, currency):
+    assert amounts(text) == [(amount, currency)]
+
+
+@pytest.mark.parametrize(
+    "text", ["4.5 stars", "20% off", "$1.2.3", "5 kroner-ish", "ARM 64", "$5M"]
+)
+def test_other_numbers_are_not_money(text):
+    assert amounts(text) == []
+
+
+def test_any_amount_survives_any_format():
+    chance = random.Random(5)
+    for _ in range(500):
+        amount = Decimal(chance.randrange(10 ** chance.randint(1, 10))) / 100
+        group, point = chance.choice([",.", ".,", " ,", "'.", ("", ","), ("", ".")])
+        number = f"{amount:,.2f}".translate({ord(","): group, ord("."): point})
+        text = chance.choice(["€{}", "€ {}", "{} €", "{}€", "EUR {}", "{} EUR"]).format(number)
+        assert amounts(f"For {text} today") == [(float(amount), "EUR")], text
+
+
+@pytest.mark.parametrize(
+    ("text", "price"),
+    [
+        ("Was $30, now $25", 25),
+        ("Was $30 Now $25", 25),
+        ("$25 (was $30)", 25),
+        ("$25 RRP $30", 25),
+        ("Reduced from $30 to $25", 25),
+        ("Save $5 $25", 25),
+        ("$5 off | $25", 25),
+        ("$25 + $5 shipping", 25),
+        ("$25 Shipping $5", 25),
+        ("$25 with free shipping", 25),
+        ("25 € inkl. MwSt. | statt 30 €", 25),
+        ("Price incl. VAT: £25", 25),
+        ("De R$ 30,00 por R$ 25,00", 25),
+        ("$25 or 4 payments of $6.25", 25),
+        ("£25 (£2.50 per 100g)", 25),
+        ("$25/month", 25),
+        ("$25 each", 25),
+        ("Regular price $25", 25),
+        ("Regular price $30 Sale price $25", 25),
+        ("Free shipping over $50", None),
+        ("Was $30", None),
+        ("$25 to $30", None),
+        ("25 - 30 €", None),
+    ],
+)
+def test_words_tell_the_price_from_other_amounts(text, price):
+    assert choose_price([Line([Piece(text)])])[0].value == price
