@@ -23,6 +23,8 @@ _SMALLEST_BUTTON = 14
 _SMALLEST_SHAPE = 9
 # What OCR makes of a plain disc or square.
 _BLOBS = frozenset("oO0·•●○■□口。.-_—")
+# Alone on a button, these are signs that OCR cannot tell from characters of other scripts.
+_SIGNS = {"十": "+", "+": "+", "一": "-", "—": "-", "–": "-", "−": "-", "-": "-"}  # noqa: RUF001
 
 _busy = threading.Lock()
 _pictures: dict[tuple[bytes, float], list[Sighting]] = {}
@@ -30,9 +32,7 @@ _pictures: dict[tuple[bytes, float], list[Sighting]] = {}
 
 def read_picture(picture: Picture, box: Box, check_cancelled: Callable[[], None]) -> list[Sighting]:
     """What shows in a box of the picture. The same pixels are read once, wherever they are."""
-    whole = cv2.imdecode(np.frombuffer(picture.data, np.uint8), cv2.IMREAD_COLOR)
-    if whole is None:
-        raise UnsupportedError("The browser sent a screenshot that cannot be decoded.")
+    whole = _decode(picture)
     scale, (x, y, _, _) = picture.scale, picture.box
     left, top = round((box.x - x) * scale), round((box.y - y) * scale)
     pixels = Rect(left, top, math.ceil(box.width * scale), math.ceil(box.height * scale)).of(whole)
@@ -49,6 +49,18 @@ def read_picture(picture: Picture, box: Box, check_cancelled: Callable[[], None]
     return [one.placed((x + left / scale, y + top / scale), scale) for one in found]
 
 
+def _decode(picture: Picture) -> Pixels:
+    """On white, where the host leaves a page without a background transparent, as CEF does."""
+    mode = cv2.IMREAD_UNCHANGED if picture.has_alpha else cv2.IMREAD_COLOR
+    pixels = cv2.imdecode(np.frombuffer(picture.data, np.uint8), mode)
+    if pixels is None:
+        raise UnsupportedError("The browser sent a screenshot that cannot be decoded.")
+    if not picture.has_alpha:
+        return pixels
+    alpha = cv2.cvtColor(pixels[..., 3], cv2.COLOR_GRAY2BGR)
+    return ~cv2.multiply(~cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), alpha, scale=1 / 255)
+
+
 def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None]) -> list[Sighting]:
     """With boxes in the picture's own pixels."""
     if (pixels == pixels[0, 0]).all():
@@ -58,7 +70,9 @@ def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None])
     buttons: list[Rect] = []
     for face in faces:
         check_cancelled()
-        if _could_be_button(face, faces, scale) and (button := _read_button(pixels, face)):
+        if not _could_be_button(face, faces, scale) or _is_letter(pixels, face):
+            continue
+        if button := _read_button(pixels, face):
             found.append(button)
             buttons.append(face.rect)
     texts: list[Rect] = []
@@ -93,10 +107,26 @@ def _could_be_button(face: Face, faces: list[Face], scale: float) -> bool:
     )
 
 
+def _is_letter(pixels: Pixels, face: Face) -> bool:
+    """A large O or B is a face too, but what is on it is a solid hole, and fills most of it."""
+    rect, first, last = face.rect, face.ink[0], face.ink[-1]
+    if rect.width > 1.3 * rect.height or last.bottom - first.y < 0.5 * rect.height:
+        return False
+    grey = cv2.cvtColor(first.of(pixels), cv2.COLOR_BGR2GRAY)
+    outside = cv2.cvtColor(rect.grown(1).of(pixels), cv2.COLOR_BGR2GRAY)
+    corners = outside[[0, 0, -1, -1], [0, -1, 0, -1]]
+    holes = np.abs(grey - np.median(corners)) < 40
+    # An 8 or a B has a waist, which no button has.
+    return face.solidity < 0.95 or bool(holes.mean() > 0.55)
+
+
 def _read_button(pixels: Pixels, face: Face) -> Sighting | None:
     rows = [ocr.read_line(_label(pixels, face, row)) for row in face.ink]
     text = " ".join(text for text, _ in rows).strip()
     confidence = min(confidence for _, confidence in rows)
+    if text in _SIGNS:
+        # Its confidence was shared among the lookalikes.
+        text, confidence = _SIGNS[text], max(confidence, min(0.9, 2 * confidence))
     if not text or confidence < _LEAST_CONFIDENCE:
         return None
     return Sighting(text, Box(*face.rect), round(confidence * face.solidity, 3), "button")

@@ -36,6 +36,10 @@ class Picture:
     box: Box
     scale: float
 
+    @property
+    def has_alpha(self) -> bool:
+        return self.data[25:26] == b"\x06"  # The header's colour type is RGBA.
+
 
 class _Viewport(msgspec.Struct, rename="camel"):
     client_width: float
@@ -144,6 +148,7 @@ async def compose(
     if (
         len(tiles) == 1
         and is_as_taken
+        and not first.has_alpha
         and box[:2] == first.box[:2]
         and (format, marks) == ("png", {})
     ):

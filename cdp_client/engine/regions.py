@@ -90,16 +90,9 @@ async def area_box(area: Area) -> Box | None:
     world = area.document.world
     if not area.nodes:
         return area.box or Box(0, 0, *await world.call(tuple[float, float], "viewportSize"))
-    on_page = await quad_on_page(area.document, await quad_around(area))
+    quad = await world.call(list[float], "quadAround", [node.arg for node in area.nodes])
+    on_page = await quad_on_page(area.document, quad)
     return bounds(on_page) if on_page else None
-
-
-async def quad_around(area: Area) -> list[float]:
-    """Around its nodes, in their own document; for a drawn thing, not around its whole canvas."""
-    first = area.nodes[0]
-    if first.spot:
-        return await first.world.call(list[float] | None, "boundingQuad", first.arg) or []
-    return await first.world.call(list[float], "quadAround", [node.arg for node in area.nodes])
 
 
 async def _landmark(tab: Tab, region: Landmark, progress: Progress) -> Handle:

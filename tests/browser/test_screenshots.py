@@ -103,6 +103,14 @@ async def test_an_element_taller_than_one_capture_is_whole(page, show):
     assert tall.boxes == {"red": (0, 0, 50, 9000), "blue": (0, 8900, 50, 20)}
 
 
+async def test_a_transparent_page_is_pictured_on_white(page, show):
+    await show(patch("red", 10, 10))
+    clear = {"color": {"r": 0, "g": 0, "b": 0, "a": 0}}
+    await page.session.send_raw("Emulation.setDefaultBackgroundColorOverride", clear)
+    view = await survey(page, await page.screenshot())
+    assert (view.boxes, view.others) == ({"red": (10, 10, 60, 40)}, 0)
+
+
 async def test_annotation_is_on_the_picture_alone(page, show):
     await show('<button aria-label=Go style="all:unset;display:block;width:80px;height:30px">')
     assert (await survey(page, await page.screenshot(annotate=True))).others > 200

@@ -175,7 +175,11 @@ api.pictureCompose = async (tiles, box, scale, marks, format) => {
     const bytes = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
     const bitmap = await createImageBitmap(new Blob([bytes], { type: "image/png" }));
-    pen.drawImage(bitmap, Math.round(x * scale) - left, Math.round(y * scale) - upper);
+    const corner = [Math.round(x * scale) - left, Math.round(y * scale) - upper];
+    // CEF leaves a page without a background transparent.
+    pen.fillStyle = "#fff";
+    pen.fillRect(...corner, bitmap.width, bitmap.height);
+    pen.drawImage(bitmap, ...corner);
     bitmap.close();
   }
   pen.setTransform(scale, 0, 0, scale, -left, -upper);
