@@ -24,8 +24,12 @@ async def find_call_to_action(
     dialog = dialogs[-1] if dialogs and region is None else None
     if dialog is not None:
         pressable = [one for one in pressable if dialog in one.groups]
-    elif len(covered) > len(in_reach) > 0:
-        # An overlay without a role hides most of the page, and what is off screen with it.
+    elif covered and in_reach and await _is_veiled(tab):
+        # An overlay without a role hides the page, and what is off screen with it.
         pressable = in_reach
     collapse(pressable)
     return replace(judge(pressable, hint), dialog=dialog.ref if dialog else None)
+
+
+async def _is_veiled(tab: Tab) -> bool:
+    return await tab.frames.main.document.world.call(bool, "isVeiled")

@@ -15,7 +15,7 @@ from cdp_client.engine.deadline import NotYet, Progress, retry
 from cdp_client.engine.finding import ambiguity, name_element
 from cdp_client.engine.looking import live_frames, reading_frame, take_snapshot
 from cdp_client.engine.regions import Area, area_box, resolve_region
-from cdp_client.engine.resolve import Found
+from cdp_client.engine.resolve import Finder, Found
 from cdp_client.errors import CdpError, ElementNotFoundError, NotActionableError
 from cdp_client.model.paths import PathItem, best_items, is_misspelt, nearest_names
 from cdp_client.model.regions import Region
@@ -77,13 +77,13 @@ class Walk:
         else:
             is_open = not is_last and not item.closed and await self._next_shows(index, owned=True)
         if is_open:
-            found, _ = await name_element(element)
+            found = await self._named(index, element)
             self.done.append(ActionResult("already open", found.role, found.name, found.ref))
         elif is_last or item.click_only or not await self._opens_on_hover(index, element, item):
             await self._click(index, element, item)
 
     async def _opens_on_hover(self, index: int, element: Handle, item: PathItem) -> bool:
-        hovered = await self._act("hover", index, element, observe=False)
+        hovered = await self._act("hover", self._finder(index, element), observe=False)
         linked = _LINKED_MENU_HOVER_SECONDS if item.leads_on or item.closed else _LINK_HOVER_SECONDS
         patience = min(linked if item.destination else _HOVER_SECONDS, self.progress.remaining / 2)
         until = anyio.current_time() + patience
@@ -100,7 +100,12 @@ class Walk:
 
     async def _click(self, index: int, element: Handle, item: PathItem) -> None:
         is_last = index == len(self.labels) - 1
-        result = await self._act("click", index, element, observe=is_last)
+        if item.toggle and item.leads_on and item.destination:
+            # The link would leave the page; its submenu has a button of its own.
+            toggle = Handle(element.document, item.toggle)
+            result = await self._act("click", self._fixed(toggle), observe=False)
+        else:
+            result = await self._act("click", self._finder(index, element), observe=is_last)
         if is_last and not item.acts and result.navigation is None:
             result.notes.append("It is plain text to look at, so check that the click did its job.")
         self.done.append(result)
@@ -111,9 +116,14 @@ class Walk:
                 hint="Switch to that tab, and follow the rest of the path there.",
             )
 
-    async def _act(
-        self, action: str, index: int, element: Handle, *, observe: bool
-    ) -> ActionResult:
+    @staticmethod
+    def _fixed(element: Handle) -> Finder:
+        async def find(progress: Progress) -> Found:
+            return (await name_element(element))[0]
+
+        return find
+
+    def _finder(self, index: int, element: Handle) -> Finder:
         async def find(progress: Progress) -> Found:
             nonlocal element
             # A menu may be drawn anew when the pointer comes over it.
@@ -121,12 +131,20 @@ class Walk:
                 bool, "isPathItem", element.node_id, self.labels[index]
             ):
                 element, _ = await self._locate(index)
-            return (await name_element(element))[0]
+            return await self._named(index, element)
 
+        return find
+
+    async def _act(self, action: str, find: Finder, *, observe: bool) -> ActionResult:
         verb = pointing.click if action == "click" else pointing.hover
         options = within(self.progress, self.options)
         options["observe"] = observe and options.get("observe", False)
         return await perform(self.tab, action, find, lambda act, f: verb(act, f.handle), options)
+
+    async def _named(self, index: int, element: Handle) -> Found:
+        """A plain element has no name in the tree, so it goes by its label."""
+        found, _ = await name_element(element)
+        return Found(element, found.role, found.name or self.labels[index], found.ref)
 
     async def _locate(self, index: int) -> tuple[Handle, PathItem]:
         found = await self._items(index)
@@ -152,7 +170,7 @@ class Walk:
     async def _already_there(self, usable: list[PathItem], every: list[PathItem]) -> list[PathItem]:
         """Namesakes from before the previous step count only if that step opened nothing."""
         is_early = anyio.current_time() < self._clicked_at + _REVEAL_SECONDS
-        if not usable or not self._clicked_at or any(item.owned for item in every):
+        if not usable or not self._clicked_at or any(i.owned or i.stranded for i in every):
             return []
         if is_early and self.progress.remaining > _HOVER_SECONDS:
             return []

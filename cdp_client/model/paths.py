@@ -34,6 +34,10 @@ class PathItem(msgspec.Struct, rename="camel"):
     prose: bool
     place: Literal["navigation", "content", "footer"]
     destination: str
+    # The previous item is a tab that is still not selected.
+    stranded: bool
+    # The button beside it that opens a submenu.
+    toggle: int | None
     click_only: bool
     expanded: bool
     closed: bool
@@ -64,7 +68,7 @@ def checked_path(path: object) -> list[str]:
     """A list of labels, or one text with ` > ` between them."""
     labels = path.split(" > ") if isinstance(path, str) else path
     if not isinstance(labels, Sequence) or not labels:
-        labels = [None]
+        labels = [""]
     if not all(isinstance(label, str) and squash(label) for label in labels):
         raise InvalidInputError(
             "A path is a list of one or more labels, none of them empty.",

@@ -43,7 +43,7 @@ class ActionRequest(Request, frozen=True, kw_only=True):
                 hint="Add --dialog accept.",
             )
 
-    def options(self, workspace: Workspace) -> ActionOptions:
+    def action_options(self, workspace: Workspace) -> ActionOptions:
         return {
             "timeout": workspace.timeout,
             "observe": self.observe,
@@ -86,7 +86,7 @@ async def act(
 ) -> Acted:
     page = await current_page(workspace, request.tab)
     async with workspace.desk.turn_to_act(workspace.timeout):
-        return Acted(await verb(page, request.options(workspace)))
+        return Acted(await verb(page, request.action_options(workspace)))
 
 
 async def act_on(

@@ -40,7 +40,7 @@ async def follow(workspace: Workspace, request: FollowRequest) -> Reported:
                 region=request.region,
                 expect_url=request.expect_url,
                 expect_title=request.expect_title,
-                **request.options(workspace),
+                **request.action_options(workspace),
             )
         )
 
@@ -52,6 +52,9 @@ async def primary(workspace: Workspace, request: PrimaryRequest) -> Reported:
     async with workspace.desk.turn_to_act(workspace.timeout):
         return Reported(
             await page.primary_action(
-                request.region, request.hint, dry_run=request.dry_run, **request.options(workspace)
+                request.region,
+                request.hint,
+                dry_run=request.dry_run,
+                **request.action_options(workspace),
             )
         )

@@ -51,6 +51,11 @@ MENUS = {
         <details><summary>Laptops</summary>{GOAL}</details></details>""",
         "already open click click",
     ),
+    "a link with a button for its menu": (
+        f"""<div><a href="/wrong">Products</a><button aria-expanded=false {TOGGLE}>More</button>
+        <ul hidden><li><a href="/wrong">Laptops</a><ul><li>{GOAL}</ul></ul></div>""",
+        "click already open click",
+    ),
     "tabs": (
         f"""<div role=tablist><button role=tab aria-selected=true>News</button>
         <button role=tab aria-selected=false onclick="panel.hidden = false">Products</button></div>
@@ -117,6 +122,13 @@ async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site):
     assert page.url == url
 
 
+async def test_a_tab_that_does_not_open_ends_the_path(page, site):
+    await page.goto(url := site.page(f"<b role=tab aria-selected=false>Sale</b><hr><p>{GOAL}"))
+    with pytest.raises(ElementNotFoundError, match="Step 2"):
+        await page.follow_path(["Sale", "Pro 14"], timeout=1)
+    assert page.url == url
+
+
 async def test_twins_are_refused_until_a_region_tells_them_apart(page, show):
     await show(f'<nav id=one>{GOAL}</nav><nav><a href="/wrong">Pro 14</a></nav>')
     with pytest.raises(AmbiguousError, match="2 elements"):
@@ -163,6 +175,11 @@ def modal(html):
         (f"{big('Delete account')}<button>Save</button>", "remove my account", "Delete account"),
         (f"{big('Buy now')}<div role=dialog>{big('Cancel')}{big('Send')}</div>", None, "Send"),
         (f"{big('Buy now', 'aria-hidden=true')}<a href=#a>Details</a>", None, "Buy now"),
+        (
+            f"{big('Buy now')}<div style='position:fixed; inset:0'><p><br><br><br>{big('Join')}",
+            None,
+            "Join",
+        ),
         (f"{big('Choose Basic')}{big('Choose Team')}", "team", "Choose Team"),
         (modal(f"<h2>Delete it?</h2>{big('OK')}"), "yes, delete", "OK"),
     ],

@@ -185,6 +185,10 @@ api.pathItems = (label, following, scopes, box) => {
           ? "navigation"
           : "content",
       destination: /^(#!?$|javascript:)/.test(href) ? "" : String(element.href),
+      stranded: from?.ariaSelected === "false",
+      toggle: element.nextElementSibling?.matches("[aria-expanded=false]")
+        ? element.nextElementSibling
+        : null,
       clickOnly: element.matches("summary,[role=tab],[popovertarget]"),
       expanded: state("aria-expanded") || element.matches("details[open]>summary"),
       closed: element.ariaExpanded === "false" || element.ariaSelected === "false",
@@ -199,3 +203,11 @@ api.pathNames = () =>
     .map(([holder, own, given]) => [own || given, pathIsNew(holder, own + given)]);
 
 api.isPathItem = (id, label) => pathMatches(label).has(nodeWithId(id));
+
+// Whether a backdrop fills the viewport, as that of a dialog without a role does.
+api.isVeiled = () =>
+  lineage(elementAt(2, innerHeight / 2)).some((element) => {
+    const { width, height } = element.getBoundingClientRect();
+    const floats = /fixed|absolute/.test(getComputedStyle(element).position);
+    return floats && width * height > 0.9 * innerWidth * innerHeight;
+  });
