@@ -8,10 +8,12 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Literal, Protocol
+
+from cdp_client.errors import CdpError, InvalidInputError
 
 VARIABLE = "CDP_TELEMETRY"
 _OFF = ("off", "0", "false", "no")
@@ -22,8 +24,10 @@ Kind = Literal["counter", "histogram"]
 _redirected: ContextVar[tuple[str, str] | None] = ContextVar("telemetry", default=None)
 
 
-class SettingError(ValueError):
+class SettingError(InvalidInputError):
     """The variable names nothing that can be written to."""
+
+    hint = f"Set it as in {VARIABLE}=cdp.jsonl or {VARIABLE}=cdp.jsonl,sample=0.1, or unset it."
 
 
 class Sink(Protocol):
@@ -39,8 +43,13 @@ def measure(name: str, value: float, **attributes: str | bool | int) -> None:
     _record("histogram", name, value, attributes)
 
 
+def span(name: str) -> AbstractContextManager[None]:
+    listening = sinks()
+    return _span(name, listening) if listening else nullcontext()
+
+
 @contextmanager
-def span(name: str, to: list[Sink]) -> Iterator[None]:
+def _span(name: str, to: list[Sink]) -> Iterator[None]:
     with ExitStack() as spans:
         for sink in to:
             spans.enter_context(sink.span(name))
@@ -73,8 +82,7 @@ def error_type(error: BaseException) -> str:
     """All that is told of an error, as its message may quote the page."""
     if not isinstance(error, Exception):
         return "cancelled"
-    is_ours = any(kind.__module__ == "cdp_client.errors" for kind in type(error).__mro__)
-    return str(getattr(error, "code", "")) if is_ours else type(error).__name__
+    return error.code if isinstance(error, CdpError) else type(error).__name__
 
 
 def _record(kind: Kind, name: str, value: float, attributes: Attributes) -> None:

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 import msgspec
 
+from cdp_client import telemetry
 from cdp_client.cli import output
 from cdp_client.cli.commands import Command, parse
 from cdp_client.errors import InvalidInputError
@@ -89,6 +90,7 @@ def _call_for(command: Command) -> Call:
         folder=folder,
         variables={name: os.environ[name] for name in names if name in os.environ},
         as_json=command.manner.json,
+        telemetry=os.environ.get(telemetry.VARIABLE, ""),
     )
 
 

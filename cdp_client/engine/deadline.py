@@ -11,8 +11,10 @@ from typing import TypeVar
 
 import anyio
 
+from cdp_client import telemetry
 from cdp_client.driver.world import PageChangedError
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
+from cdp_client.model.span_names import span_name
 
 T = TypeVar("T")
 
@@ -74,11 +76,12 @@ def checked_seconds(timeout: object) -> float:
 @contextmanager
 def deadline(doing: str, timeout: float | None, default: float) -> Iterator[Progress]:
     seconds = checked_seconds(default if timeout is None else timeout)
-    with anyio.move_on_after(seconds) as scope:
-        progress = Progress(doing, seconds, scope.deadline)
-        yield progress
-    if scope.cancelled_caught:
-        raise progress.timed_out()
+    with telemetry.span(span_name(doing)):
+        with anyio.move_on_after(seconds) as scope:
+            progress = Progress(doing, seconds, scope.deadline)
+            yield progress
+        if scope.cancelled_caught:
+            raise progress.timed_out()
 
 
 async def retry(progress: Progress, attempt: Callable[[], Awaitable[T]]) -> T:

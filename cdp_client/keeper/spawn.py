@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from cdp_client import telemetry
 from cdp_client.errors import KeeperError
 from cdp_client.keeper.home import Home
 
@@ -39,6 +40,7 @@ def _environment() -> dict[str, str]:
     """The caller's, still true in another folder, and leading to the same code."""
     environment = dict(os.environ)
     environment.pop("CDP_URL", None)  # It may hold a token, and the browser would inherit it.
+    environment.pop(telemetry.VARIABLE, None)  # Each call brings its own.
     environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
     for name in ("CHROME_PATH", "TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR"):
         value = environment.get(name, "")

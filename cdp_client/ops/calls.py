@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from cdp_client import telemetry
 from cdp_client.errors import CdpError
 from cdp_client.model.urls import redact_url
 from cdp_client.ops import load_operation
@@ -25,6 +26,8 @@ class Call(msgspec.Struct, frozen=True, kw_only=True, tag=True):
     folder: str
     variables: dict[str, str] = {}
     as_json: bool = False
+    # The caller's CDP_TELEMETRY: a keeper outlives the environment that it started in.
+    telemetry: str = ""
 
 
 class Answer(msgspec.Struct, tag=True):
@@ -72,7 +75,11 @@ async def answer(call: Call, desk: Desk, note: Callable[[str], None]) -> Answer 
             desk=desk,
         )
         request = msgspec.convert(call.arguments, operation.request_type)
-        result = await operation.handler(workspace, request)
+        with (
+            telemetry.writing_to(call.telemetry, call.folder),
+            telemetry.span(f"cdp.command.{call.name}"),
+        ):
+            result = await operation.handler(workspace, request)
         text = secrets.mask_json(result.to_json()) if call.as_json else secrets.mask(str(result))
     except Exception as error:
         failure = failure_from(error)
