@@ -23,11 +23,45 @@ import numpy as np
 
 from cdp_client import connect
 from cdp_client.driver import ocr
+from cdp_client.driver.layout import find_faces
 from cdp_client.driver.recognition import recognise
 from cdp_client.model.geometry import Box
 from tests.support.chromium import running_chromium
 
-LABELS = ["Add to cart", "Checkout", "Sign in", "Save changes", "Cancel", "OK", "Next", "Delete", "Settings", "Search", "Filter (3)", "$1,299.00", "€42,50", "-15%", "Qty: 2", "XL", "4.8", "Order #10473", "ada@example.org", "Page 2 of 17", "12:45 PM", "2031-04-09", "Wi-Fi", "512 GB", "Export CSV", "Billing", "Log out", "Help & FAQ", "v2.11.0", "APPLY", "Zoom 110%", "Inbox"]
+LABELS = [
+    "Add to cart",
+    "Checkout",
+    "Sign in",
+    "Save changes",
+    "Cancel",
+    "OK",
+    "Next",
+    "Delete",
+    "Settings",
+    "Search",
+    "Filter (3)",
+    "$1,299.00",
+    "€42,50",
+    "-15%",
+    "Qty: 2",
+    "XL",
+    "4.8",
+    "Order #10473",
+    "ada@example.org",
+    "Page 2 of 17",
+    "12:45 PM",
+    "2031-04-09",
+    "Wi-Fi",
+    "512 GB",
+    "Export CSV",
+    "Billing",
+    "Log out",
+    "Help & FAQ",
+    "v2.11.0",
+    "APPLY",
+    "Zoom 110%",
+    "Inbox",
+]
 FONTS = ["sans-serif", "sans-serif", "serif", "monospace"]
 LIGHT, DARK = ("#fff", "#333"), ("#16181d", "#c9ccd3")
 # Font size, colours, device scale, and the style of each label.
@@ -81,6 +115,20 @@ def tesseract_prepared(pixels, scale):
     return tesseract(large, enlarged=by)
 
 
+def tesseract_with_layout(pixels, scale):
+    """Also with our faces turned into dark text on white, without their borders."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    clean = 255 - cv2.absdiff(grey, np.full_like(grey, np.median(grey)))
+    faces = [face for face in find_faces(pixels, scale) if face.ink]
+    for face in faces:
+        face.rect.grown(1).of(clean)[:] = 255
+    for face in faces:
+        paper = np.median(face.rect.of(grey))
+        for row in face.ink:
+            row.of(clean)[:] = 255 - np.abs(row.of(grey) - paper)
+    return tesseract_prepared(cv2.cvtColor(clean, cv2.COLOR_GRAY2BGR), scale)
+
+
 def rapidocr_alone(pixels, scale):
     return [
         (ocr.read_line(line.of(pixels))[0], Box(*line)) for line in ocr.find_lines(pixels, scale)
@@ -94,6 +142,7 @@ def rapidocr_with_layout(pixels, scale):
 ENGINES = {
     "Tesseract": tesseract,
     "Tesseract, prepared": tesseract_prepared,
+    "Tesseract, prepared, with layout": tesseract_with_layout,
     "RapidOCR": rapidocr_alone,
     "RapidOCR with layout": rapidocr_with_layout,
 }

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 # Rows of BGR pixels, or a mask.
-Pixels = NDArray[Any]
+Pixels: TypeAlias = NDArray[Any]
 
 # A step in any channel that counts as an edge. Gradients and soft shadows stay under it.
 _EDGE = 10
