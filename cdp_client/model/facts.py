@@ -175,7 +175,7 @@ def _literal(value: object) -> str:
 
 def _remark(fact: Fact) -> str:
     words = [fact.currency and printable(fact.currency)]
-    words += [fact.text not in (None, fact.value) and _literal(fact.text)]
+    words += [None if fact.text in (None, fact.value) else _literal(fact.text)]
     words += [fact.ref and f"[ref={fact.ref}]", f"[confidence={fact.confidence:.2f}]"]
     return "  # " + " ".join(word for word in words if word)
 

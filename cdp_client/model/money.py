@@ -1,5 +1,7 @@
 """Amounts of money in running text, however a locale writes them."""
 
+# ruff: noqa: RUF001 (currencies are written in their own scripts)
+
 from __future__ import annotations
 
 import re

@@ -18,8 +18,9 @@ _FORMER = _any_of(
     r" ord før 通常価格 定価 原价 정가"
 )
 _EXTRA = (
-    r"shipping delivery postage p&p handling versand\w* lieferung livraison envío frete spedizione"
-    r" verzend\w* frakt 送料 运费 배송비 tax(?:es)? vat mwst tva iva fees? deposit pfand discount"
+    r"shipping ships delivery postage p&p handling versand\w* lieferung livraison envío frete"
+    r" spedizione verzend\w* frakt 送料 运费 배송비"
+    r" tax(?:es)? vat mwst tva iva fees? deposit pfand discount"
     r" savings? coupon voucher cashback credit rabatt remise descuento desconto warranty"
 )
 _BEFORE = _any_of(
@@ -34,7 +35,7 @@ _HARMLESS = _any_of(
 _AFTER = _any_of(
     _EXTRA + r" off saved gespart de_réduction de_descuento less extra or_more gift_card"
     r" ex(?:cl)?\.?_vat",
-    r"^ ?(?:in |for |de )?(?:{})(?!\w)(?! ?(?:incl|inkl|free|:))",
+    r"^ ?(?:in |for |de )?(?:{})(?!\w)(?! ?(?:incl|inkl|free|appl|avail|calc|:))",
 )
 _RATE = re.compile(
     r"^ ?(?:/ ?(?:\d+ ?)?(?!ea|pc|piece|item|st[üku])[^\W\d]"

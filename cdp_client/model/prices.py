@@ -16,6 +16,8 @@ from cdp_client.model.text import quote
 
 # How far ahead of every other amount the price must score.
 _CLEAR_LEAD = 1.0
+# An amount among more characters than this is part of a sentence.
+_PROSE = 60
 
 
 class Piece(msgspec.Struct):
@@ -39,6 +41,8 @@ class Line(msgspec.Struct):
     label: str = ""
     # Beside the page's subject: in its furniture, or among other products.
     aside: bool = False
+    # Under a later heading than the main one.
+    elsewhere: bool = False
     # In one of several like cards or rows.
     listed: bool = False
     # In a button, an option, or a cart that accompanies the page.
@@ -64,6 +68,7 @@ def offers_in(line: Line) -> Iterator[Offer]:
     text, owners = _joined(line.pieces)
     is_marked = any("price" in piece.marks for piece in line.pieces)
     found = find_money(text, bare=is_marked or names_a_price(line.label or text))
+    kind = ""
     for index, money in enumerate(found):
         start = found[index - 1].end if index else 0
         is_last = index == len(found) - 1
@@ -73,7 +78,9 @@ def offers_in(line: Line) -> Iterator[Offer]:
             before = f"{normalised(line.label)} {before}"
         digits = [owners[at] for at in range(money.start, money.end) if text[at].isdigit()]
         piece = digits[0]
+        follows_former = kind == "former"
         kind = "former" if piece.struck else kind_of(before, after, piece.marks, not index, is_last)
+        kind = "price" if follows_former and kind == "range" else kind
         shown = as_shown(text[money.start : money.end])
         yield Offer(money, shown, f"{before}{shown}{after if is_last else ''}", kind, piece, line)
 
@@ -150,7 +157,7 @@ def _eligible(offers: list[Offer], text_includes: str | None) -> list[Offer]:
         offers = [offer for offer in offers if depths and offer.line.near_hint == max(depths)]
         offers = [offer for offer in offers if not offer.line.aside] or offers
     else:
-        offers = [offer for offer in offers if not offer.line.aside]
+        offers = [offer for offer in offers if not offer.line.aside and not _is_mention(offer)]
     prices = [offer for offer in offers if offer.kind in ("price", "range")]
     prices = prices or [offer for offer in offers if offer.kind == "regular"]
     rates = [offer for offer in offers if offer.kind == "rate"]
@@ -159,6 +166,12 @@ def _eligible(offers: list[Offer], text_includes: str | None) -> list[Offer]:
         if own := [one for one in group if not one.line.listed or names_a_total(one.words)]:
             return own
     return prices or rates
+
+
+def _is_mention(offer: Offer) -> bool:
+    """Whether it is just an amount that a sentence speaks of."""
+    sells = re.search(r"(?i)pric|cost|only|just|buy|total", f"{offer.words} {offer.piece.marks}")
+    return len(offer.words) > _PROSE * 1.5 and not sells and not names_a_price(offer.words)
 
 
 def _score(offer: Offer, pool: Sequence[Offer], backed: Container[Decimal]) -> float:
@@ -174,7 +187,8 @@ def _score(offer: Offer, pool: Sequence[Offer], backed: Container[Decimal]) -> f
         + 2.0 * (offer.money.amount in backed)
         + 1.0 * (line.near_title == max(one.line.near_title for one in pool))
         - 5.0 * line.incidental
-        - 1.5 * (len(offer.words) > 60)
+        - 1.5 * (len(offer.words) > _PROSE)
+        - 1.0 * line.elsewhere
         - 2.0 * (offer.money.currency is None)
     )
 

@@ -77,9 +77,9 @@ def choices(found: Sequence[Path]) -> Iterator[tuple[str, str, Path]]:
         node = path[-1]
         if node.role == "combobox" and node.value:
             yield node.name or node.role, node.value, path
-        elif any(node.states.get(state) is True for state in ("checked", "selected", "pressed")):
-            if node.text and not any(up.role == "combobox" and up.value for up in path):
-                yield _group_name(path), node.name or node.text, path
+        is_on = any(node.states.get(state) is True for state in ("checked", "selected", "pressed"))
+        if is_on and node.text and not any(up.role == "combobox" and up.value for up in path):
+            yield _group_name(path), node.name or node.text, path
 
 
 def fields(found: Sequence[Path]) -> Iterator[tuple[str, Any, Path]]:

@@ -53,8 +53,16 @@ PRICES = [
     ("<p>$25 - $35</p>", None),
     ("<p>Rated 4.5 by 1,200 people in 2024</p>", None),
     (CARDS, None),
+    ("<p class=price><s>$30</s> <b>$25</b></p><p class=price>Ships for $5</p>", 25),
+    ("<div><h2>Goes well with</h2><div><a href=#x>Case</a> <b>$5</b></div></div>", None),
+    ("<p>$25</p><h2>Reviews</h2><p>I paid $40 elsewhere.</p>", 25),
+    (f"<p>The budget rose by $400 after {'a long, ' * 9}argument.</p>", None),
+    ("<p>$25</p><div>Cart (2): $60</div>", 25),
+    ("<p>$25</p><details><summary>More</summary>$9</details>", 25),
+    ("<p>$25</p><dialog id=d><p>$7</p></dialog><script>d.showModal()</script>", 7),
 ]
-FORM = """<form><label>Email <input value=ada@example aria-invalid=true aria-describedby=why></label>
+FORM = """<form>
+<label>Email <input value=ada@example aria-invalid=true aria-describedby=why></label>
 <span id=why>Enter a whole address.</span>
 <label>Password <input type=password value=hunter2secret></label>
 <label>PIN <input style="-webkit-text-security:disc" value=90817></label>
@@ -149,7 +157,8 @@ async def test_the_slide_that_shows(read):
     facts = await read(track, "carousel_slide")
     assert facts["carousel_slide"].value == {"index": 2, "count": 3, "text": "View B"}
     groups = "".join(
-        f"<div role=group aria-roledescription=slide aria-label='{n} of 3' {'hidden' * (n < 3)}>V{n}</div>"
+        f"<div role=group aria-roledescription=slide aria-label='{n} of 3' "
+        f"{'hidden' * (n < 3)}>V{n}</div>"
         for n in (1, 2, 3)
     )
     for strategy in ("ax", "dom"):

@@ -43,8 +43,12 @@ const lineText = (line) => squash(line.runs.map((run) => run.text).join(""));
 function pricePiece({ element, text, size, style }) {
   const line = lineage(element);
   // Only the names of elements that hold little more than the amount describe it.
-  const close = line.slice(0, 4).filter((up) => up.textContent.replace(/\s+/g, "").length < 40);
-  const own = close.filter((up, at) => !at || (up.textContent.match(/\d[\d.,]*/g) ?? []).length < 2);
+  const isSmall = (up) =>
+    up.textContent.replace(/\s+/g, "").length < 40 && !up.querySelector(TITLES);
+  const close = line.slice(0, 4).filter(isSmall);
+  const own = close.filter(
+    (up, at) => !at || (up.textContent.match(/\d[\d.,]*/g) ?? []).length < 2,
+  );
   const isPrice = close.some((up) => /price/.test(markWords(up)));
   const isStruck = (up) => getComputedStyle(up).textDecorationLine.includes("line-through");
   return {
@@ -54,7 +58,9 @@ function pricePiece({ element, text, size, style }) {
     bold: style.fontWeight >= 600,
     struck: line.some((up) => up.matches("del,s,strike") || isStruck(up)),
     raised: style.verticalAlign === "super",
-    marks: [...own.map((up) => `${markWords(up)} ${up.localName}`), isPrice ? "price" : ""].join(" "),
+    marks: [...own.map((up) => `${markWords(up)} ${up.localName}`), isPrice ? "price" : ""].join(
+      " ",
+    ),
   };
 }
 
@@ -114,13 +120,17 @@ api.priceLines = (tops, box, currency, wanted) => {
   const aboveHint = new Set(
     (exact.length ? exact : hinted).flatMap(({ runs }) => runs.flatMap((r) => lineage(r.element))),
   );
-  const outer = new Set(tops.length === 1 ? lineage(tops[0]) : tops.flatMap((t) => lineage(t).slice(1)));
+  const outer = new Set(
+    tops.length === 1 ? lineage(tops[0]) : tops.flatMap((t) => lineage(t).slice(1)),
+  );
   const isTwin = (one, other) =>
     other &&
     other.localName === one.localName &&
     firstClass(other) === firstClass(one) &&
     priced.has(other);
+  const modal = [...document.querySelectorAll("dialog:modal")].find((one) => priced.has(one));
   const isCard = (up) =>
+    (!/\bprice\b/.test(markWords(up)) || up.querySelector(TITLES)) &&
     (up.matches("li,tr,article") || (up.children.length > 1 && firstClass(up))) &&
     [up.previousElementSibling, up.nextElementSibling].some((other) => isTwin(up, other));
 
@@ -132,9 +142,16 @@ api.priceLines = (tops, box, currency, wanted) => {
     // The heading over it, other than those of the cards in its list.
     const heading = titles
       .slice(0, line.at)
-      .findLast((one) => one && OTHER_PRODUCTS.test(one.textContent) || one === title);
+      .findLast((one) => (one && OTHER_PRODUCTS.test(one.textContent)) || one === title);
     const isUnderOthers =
       !!heading && heading !== title && ups.includes(parentOf(heading)?.closest(":not(header)"));
+    const nearest = titles.slice(0, line.at + 1).findLast(Boolean);
+    const isElsewhere =
+      !!title && !lineage(title).some(isFurniture) && !!nearest && nearest !== title;
+    // In a later section, an amount that follows a link is the price of what is linked to.
+    const lead = [...(all[line.at - 1]?.runs.slice(-1) ?? []), all[line.at].runs[0]]
+      .map((run) => closest(run.element, "a[href]"))
+      .find((link) => link && !closest(link, TITLES) && own.slice(0, 3).includes(parentOf(link)));
     const isNamedOther = (up) => OTHER_PRODUCTS.test(`${markWords(up)} ${up.ariaLabel ?? ""}`);
     // A side column with a buy button is the product's own.
     const isAside = (up) =>
@@ -143,9 +160,16 @@ api.priceLines = (tops, box, currency, wanted) => {
     return {
       pieces: line.pieces,
       label: line.label,
-      aside: isUnderOthers || own.some((up) => isAside(up) || isNamedOther(up)),
+      elsewhere: isElsewhere,
+      aside:
+        isUnderOthers ||
+        (isElsewhere && !!lead) ||
+        own.some((up) => isAside(up) || isNamedOther(up)),
       listed: !!card,
-      incidental: own.some((up) => up.matches(`${CONTROL},label`) || isCart(up)),
+      incidental:
+        (!!modal && !ups.includes(modal)) ||
+        /^\W*(my |your )?(cart|basket|bag)\b/i.test(lineText(all[line.at])) ||
+        own.some((up) => up.matches(`${CONTROL},label`) || isCart(up)),
       near_title: depthIn(aboveTitle),
       near_hint: aboveHint.size && (!card || aboveHint.has(card)) ? depthIn(aboveHint) : null,
     };

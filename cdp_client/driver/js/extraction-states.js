@@ -58,7 +58,8 @@ api.shownChoices = (tops, box) =>
     const text = () => ownName(node) || readText(node);
     if (node.matches(":checked,[aria-checked=true],[aria-selected=true],[aria-pressed=true]"))
       return node.localName === "option" ? [] : [{ node, name: choiceName(node), text: text() }];
-    if (!looksChosen(node) || node.matches("input") || node.querySelector("input,select")) return [];
+    if (!looksChosen(node) || node.matches("input") || node.querySelector("input,select"))
+      return [];
     const peers = [...parentOf(node).children].filter((one) => one.localName === node.localName);
     const isOne = peers.length > 1 && peers.filter(looksChosen).length === 1;
     const isElsewhere = lineage(node).some(
@@ -106,9 +107,13 @@ function slidesOf(carousel) {
 
 api.shownSlides = (tops, box) => {
   const carousels = shownElements(tops, box).filter(isCarousel);
-  const outermost = carousels.filter((one) => !carousels.some((x) => x !== one && isWithin(one, x)));
+  const outermost = carousels.filter(
+    (one) => !carousels.some((x) => x !== one && isWithin(one, x)),
+  );
   return outermost.flatMap((carousel) => {
-    const slides = slidesOf(carousel).filter((one) => !/\b(cloned?|duplicate)\b/.test(markWords(one)));
+    const slides = slidesOf(carousel).filter(
+      (one) => !/\b(cloned?|duplicate)\b/.test(markWords(one)),
+    );
     let showing = slides.filter((slide) => shareInView(slide) > 0.5);
     if (showing.length > 1) {
       const exposed = showing.filter((slide) => slide.ariaHidden !== "true");
@@ -135,7 +140,8 @@ api.shownFields = (tops, box) =>
 
 api.shownErrors = (tops, box) => {
   const elements = shownElements(tops, box);
-  const isMessage = (one) => !one.matches(`${CONTROL},pre *,code *`) && !one.querySelector(FORM_FIELD);
+  const isMessage = (one) =>
+    !one.matches(`${CONTROL},pre *,code *`) && !one.querySelector(FORM_FIELD);
   const isNamed = (one) => ERROR_CLASS.test(markWords(one)) && !one.matches("body,section,main");
   const isAlert = (one) => one.matches("[role=alert]") && !CALM_CLASS.test(markWords(one));
   const marked = elements.filter(
@@ -159,7 +165,8 @@ api.shownErrors = (tops, box) => {
         (one === node.nextElementSibling || queryAll(parentOf(node), FORM_FIELD).length === 1),
     );
     const messages = [known, linked.slice(0, 1), beside].find((some) => some.length) ?? [];
-    for (const one of messages) found.set(one, { node: one, name, text: readText(one), styled: true });
+    for (const one of messages)
+      found.set(one, { node: one, name, text: readText(one), styled: true });
     // The browser's own message can tell a password's length.
     const own = (!hidesItsValue(node) && node.validationMessage) || "invalid";
     if (!messages.length) found.set(node, { node, name, text: `${name}: ${own}`, styled: true });
@@ -190,7 +197,8 @@ function gridOf(table) {
       const text = readText(cell);
       const across = Math.min(+(cell.colSpan ?? cell.ariaColSpan) || 1, 100);
       const down = +(cell.rowSpan ?? cell.ariaRowSpan ?? 1) || rows.length;
-      for (const line of grid.slice(y, y + down)) for (let n = 0; n < across; n++) line[x + n] = text;
+      for (const line of grid.slice(y, y + down))
+        for (let n = 0; n < across; n++) line[x + n] = text;
     }
   });
   return { headers, rows: grid.map((row) => Array.from(row, (text) => text ?? "")) };

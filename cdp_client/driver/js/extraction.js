@@ -16,7 +16,9 @@ const markWords = (element) =>
 // An article's own header or footer is not the page's.
 const isFurniture = (element) =>
   element.matches(FURNITURE) &&
-  !(element.matches("header,footer") && closest(element, "main,article,section,dialog,[role=main]"));
+  !(
+    element.matches("header,footer") && closest(element, "main,article,section,dialog,[role=main]")
+  );
 
 // Transparent, or shrunk to nothing for screen readers.
 function isOutOfSight(element) {
@@ -46,6 +48,7 @@ function* shownNodes(tops, box) {
     if (!top || (isElement(top) && isOutOfSight(top))) continue;
     for (const node of [top, ...descendants(top, isOutOfSight)]) {
       if (!isElement(node) && !isText(node)) continue;
+      if (isText(node) && node.parentElement?.matches("details:not([open])")) continue;
       if (!screen || overlaps(rectOfNode(node), screen)) yield node;
     }
   }

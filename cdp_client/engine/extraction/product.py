@@ -14,8 +14,9 @@ from cdp_client.model import action_words, tree_facts
 from cdp_client.model.facts import Fact, says
 from cdp_client.model.money import CURRENCY
 from cdp_client.model.prices import Line, Piece, choose_price
-from cdp_client.model.sightings import Sighting, grown
+from cdp_client.model.sightings import grown
 from cdp_client.model.text import quote, shorten
+from cdp_client.model.visual_items import VisualItem
 
 # Pixels do not tell a line through a price from noise, and OCR misreads signs.
 _TRUST_IN_PIXELS = 0.75
@@ -32,7 +33,8 @@ class _Heading(NamedTuple):
     level: int
     text: str
     aside: bool
-    ref: Callable[[], Awaitable[str | None]]
+    # Or how to get one, as only the winner needs it.
+    ref: str | Callable[[], Awaitable[str | None]]
 
 
 async def title(source: Source) -> Fact:
@@ -49,7 +51,8 @@ async def title(source: Source) -> Fact:
     if len({one.text for one in top}) == 1:
         best = top[0]
         confidence = 0.95 if best.level == 1 and not best.aside else 0.8 if best.level < 7 else 0.6
-        return Fact(best.text, await best.ref(), confidence, best.text)
+        ref = best.ref if isinstance(best.ref, str) else await best.ref()
+        return Fact(best.text, ref, confidence, best.text)
     if may_fall_back:
         return Fact(named, None, 0.6, named)
     return Fact(reason="Several headings rank alike." if top else "No heading is shown.")
@@ -65,7 +68,7 @@ async def _headings(source: Source) -> list[_Heading]:
                 7 + (one.box.height < tallest * 0.85),
                 one.text,
                 False,
-                partial(source.ref_seen, one),
+                one.ref,
             )
             for one in texts
         ]
@@ -115,7 +118,7 @@ async def _price_seen(source: Source) -> Fact:
     seen = [one for one in await source.pixels() if one.text]
     hinted = [one for one in seen if source.fits(one.text)]
 
-    def line(place: int, one: Sighting) -> Line:
+    def line(place: int, one: VisualItem) -> Line:
         row = grown(one.box, 2000, -one.box.height / 3)
         left = [other for other in seen[:place] if other.box.intersect(row)]
         label = left[-1].text if left and not any(map(str.isdigit, left[-1].text)) else ""
@@ -129,7 +132,7 @@ async def _price_seen(source: Source) -> Fact:
 
     fact, piece = choose_price(map(line, range(len(seen)), seen), source.text_includes)
     if piece:
-        fact.ref = await source.ref_seen(seen[piece.node])
+        fact.ref = seen[piece.node].ref
         fact.confidence *= _TRUST_IN_PIXELS * seen[piece.node].confidence
     return fact
 
@@ -160,4 +163,4 @@ async def _cta_seen(source: Source) -> Fact:
     if len(best) != 1:
         return Fact(reason="No button on screen stands out as a call to action.")
     [one] = best
-    return Fact(one.text, await source.ref_seen(one), _TRUST_IN_PIXELS * one.confidence, one.text)
+    return Fact(one.text, one.ref, _TRUST_IN_PIXELS * one.confidence, one.text)

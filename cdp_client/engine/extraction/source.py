@@ -15,14 +15,13 @@ from cdp_client.engine.deadline import Progress
 from cdp_client.engine.finding import name_element
 from cdp_client.engine.looking import live_frames, reading_frame, take_snapshot
 from cdp_client.engine.regions import Area, area_box
-from cdp_client.engine.seeing import read_pixels
 from cdp_client.engine.views import tree_of
 from cdp_client.model.facts import Strategy, says
 from cdp_client.model.geometry import Box
 from cdp_client.model.node import Node
 from cdp_client.model.regions import Region
-from cdp_client.model.sightings import Sighting
 from cdp_client.model.tree_facts import Path, paths
+from cdp_client.model.visual_items import VisualItem
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
@@ -60,10 +59,11 @@ class Source:
             self._tree = (await take_snapshot(self.tab, self.progress)).root
         return self._tree
 
-    async def pixels(self) -> list[Sighting]:
-        """What is on screen in the region. It needs the visual extra."""
-        box = self.area and await area_box(self.area)
-        return [] if self.area and not box else await read_pixels(self.tab, box, self.progress)
+    async def pixels(self) -> list[VisualItem]:
+        """What is on screen in the region, in reading order. It needs the visual extra."""
+        from cdp_client.engine.visual import see
+
+        return await see(self.tab, self.progress, self.region)
 
     async def paths(self) -> list[Path]:
         return list(paths(await self.tree()))
@@ -104,6 +104,3 @@ class Source:
             if len(holders) == 1:
                 return await self.ref_of(document, holders[0].node)
         return next((up.ref for up in reversed(path) if up.ref), None)
-
-    async def ref_seen(self, sighting: Sighting) -> str | None:
-        return None

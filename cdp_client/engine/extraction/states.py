@@ -110,7 +110,7 @@ def _may_be_an_error(alert: str) -> bool:
 
 async def errors(source: Source) -> Fact:
     """The error messages. A part's name is the label of the field that it is about."""
-    parts = []
+    parts: list[Fact] = []
     if source.strategy == "ax":
         for path in await source.paths():
             node = path[-1]
