@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from cdp_client.model import roles
 from cdp_client.model.geometry import Box
 from cdp_client.model.interactive import twin_contexts
 from cdp_client.model.node import Node
+from cdp_client.model.text import shorten, squash
 
 _GROUPS = (
     roles.LANDMARKS
@@ -113,6 +115,8 @@ def gather(root: Node) -> list[Candidate]:
             context = "" if context == name else context
             one = Candidate(node, name, len(found), depth, groups, heading, lead_in, context)
             one.row_text = row_text(row) if row else ""
+            if not name and one.row_text and re.fullmatch(r"\d+ of \d+", context):
+                one.context = f"{shorten(squash(one.row_text), 60)} / {context}"
             if node.role == "button" and found and found[-1].node.role in roles.FIELDS:
                 one.field_before = found[-1].name
             found.append(one)
@@ -125,6 +129,7 @@ def gather(root: Node) -> list[Candidate]:
             if node.role in roles.LANDMARKS | roles.DIALOGS:
                 stack.append((heading, 0, (), None))
         # One column's heading says nothing about the next.
+        lead_in = "" if node.role == "row" else lead_in
         row = node if node.role in _ROWS else None if node.role == "columnheader" else row
         stack.extend((child, depth + 1, groups, row) for child in reversed(node.children))
     count_names(found)

@@ -84,6 +84,9 @@ def _gather_clues(root: Node) -> dict[Node, list[str]]:
     while stack:
         node, container = stack.pop()
         name = "" if node.name_is_content else node.name
+        if node.role == "row":
+            # The end of one row says nothing about the start of the next.
+            words, awaiting_label = "", None
         if node.is_control:
             clues[node] = [node.context, container, heading, words]
             awaiting_label = node if node.role in _LABELLED_AFTER and not name else None

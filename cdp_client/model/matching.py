@@ -32,7 +32,9 @@ _VERB_ROLES = _by_stem(vocabulary.VERB_ROLES)
 _DEEDS = frozenset(map(stem, vocabulary.DEEDS.split()))
 _MINOR = frozenset(map(stem, vocabulary.FILLER.split())) | _ROLE_WORDS.keys()
 _SYMBOLS = {symbol: word for symbols, word in vocabulary.SYMBOLS.items() for symbol in symbols}
-_ORDINAL = re.compile(rf"(?ai)\b({'|'.join(vocabulary.ORDINALS)}|([1-9]\d?)(?:st|nd|rd|th))\b")
+_NUMBERING = re.compile(r"(^| / )\d+ of \d+$")
+_MARKS = ("checkbox", "radio", "switch")
+_ORDINAL = re.compile(rf"(?ai)\b({'|'.join(vocabulary.ORDINALS)}|([1-9]\d?)(?:st|nd|rd|th))\b(?!-)")
 
 
 class _Evidence(NamedTuple):
@@ -46,8 +48,11 @@ def _evidence(one: Candidate) -> _Evidence:
     node = one.node
     aliases = [node.description, *(str(node.states.get(s, "")) for s in ("placeholder", "hint"))]
     label = stems(one.name) or stems(_SYMBOLS.get(one.name, "") or " ".join(aliases))
+    # The "2 of 3" that numbers twins is not on the page, so "order 2" must not find it.
+    context = _NUMBERING.sub("", one.context)
+    is_row_mark = not label and node.role in _MARKS
     if not label and not one.name:
-        label = stems(one.lead_in[-40:])
+        label = stems(context if is_row_mark else one.lead_in[-40:])
     if all(map(str.isdigit, label)):
         # A number beside an icon is a count of something.
         label += stems(one.looks.icons)
@@ -61,16 +66,19 @@ def _evidence(one: Candidate) -> _Evidence:
         *((0.5, f"{g.name[:80]} {vocabulary.PLACES.get(g.role, '')}") for g in one.groups),
         (0.55, one.row_text),
         (0.55, one.field_before),
-        (0.6, one.context),
+        (0.6, context),
         (0.65, node.context),
         (0.7, one.looks.icons),
         (0.7, vocabulary.INPUT_TYPES.get(one.looks.input_type, "")),
         (0.7, "search" if node.role == "searchbox" else ""),
-        (0.7, "submit" if one.looks.submits or one.looks.primary else ""),
+        (0.7, "submit" if one.looks.primary else ""),
+        (0.8, "submit" if one.looks.submits else ""),
         *((0.8, alias) for alias in aliases),
+        (0.8, one.row_text if is_row_mark else ""),
     ]
     weights = {word: weight for weight, text in sources if text for word in stems(text)}
-    return _Evidence(label, weights | dict.fromkeys(label, 1.0))
+    # A label that is a whole sentence mentions much that it is not about.
+    return _Evidence(label, weights | dict.fromkeys(label, 1.0 if len(label) <= 10 else 0.8))
 
 
 def _doubted(score: float) -> float:
@@ -151,7 +159,7 @@ class _Query:
             is_alike = {role, *(_ROLE_WORDS[cue][0] for cue in cues)} == {"link", "button"}
             score *= 0.88 if is_alike else 0.72
         if self.deed and not fits[self.deed]:
-            score *= 0.8
+            return _doubted(0.8 * score)
         # "delete zed" must not settle for the one Delete that there is, in Ada's row.
         is_other_row = self.deed and self.has_unknown and one.node.context and one.row_text
         # Being in Ada's row does not make it what "Ada" means.

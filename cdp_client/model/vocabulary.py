@@ -7,7 +7,8 @@ SYNONYMS = """
     add create new plus insert; add put; delete remove erase trash bin discard;
     edit change modify update rename pencil pen; search find lookup magnifier;
     cart basket bag trolley; buy purchase order; checkout pay; signup register join;
-    settings preferences options configure gear cog; close dismiss exit; next forward following;
+    settings preferences options configure gear cog; close dismiss exit times xmark cross;
+    next forward following;
     previous prev back preceding; back return; home homepage; help support; submit send go;
     save store apply; continue proceed keep; confirm yes ok accept agree allow;
     confirm repeat retype verify; reject decline deny refuse; cancel abort; account profile;
@@ -22,7 +23,8 @@ SYNONYMS = """
     increase increment plus more; decrease decrement minus less fewer;
     coupon promo voucher discount; shipping delivery; company organization organisation employer;
     city town; language locale; color colour; job career; recipient addressee; all every;
-    sort order; date calendar; page pagination
+    sort order; date calendar; page pagination; next right; previous left; collapse minimize minus;
+    compose write new; pay payment; confirm submit
 """
 
 # Patterns, and the words that they are read as.
@@ -31,6 +33,7 @@ PHRASES = {
     r"(?:log|sign)[ -]?(?:in|on)": "login",
     r"(?:log|sign)[ -]?(?:out|off)": "logout",
     r"sign[ -]?up": "signup",
+    r"named|called|labell?ed|titled": "",
     r"e-mail": "email",
     r"surname|family name": "last name",
     r"forename|given name": "first name",
@@ -84,14 +87,15 @@ VERB_ROLES = {
 # A query that begins with one of these is about that deed more than about its object.
 DEEDS = """
     add create delete remove edit save submit send cancel close download upload copy share print
-    buy apply clear discard export import reply archive
+    buy apply clear discard export import reply archive pay confirm refresh collapse minimize reset
 """
 
 FILLER = """
     a an the to of for in on at by with from into and or that this which is are be it its s
     i me my we our you your please want need how do can where what about as so up under inside make
     click press tap hit go open navigate jump take visit read follow use get see show view
-    page section row item entry icon control element chapter docs documentation named called one
+    page section row item entry icon control element chapter docs documentation one
+    card panel widget form off over
 """
 
 INPUT_TYPES = {

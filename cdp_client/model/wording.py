@@ -7,7 +7,6 @@ import unicodedata
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import permutations
-from os.path import commonprefix
 
 from cdp_client.model import vocabulary
 
@@ -65,7 +64,7 @@ def likeness(asked: str, seen: str) -> float:
     if len(short) >= 4 and long.startswith(short):
         return 0.7
     # "registration" and "register".
-    if len(short) >= 6 and len(commonprefix([short, long])) >= max(6, len(short) - 2):
+    if len(short) >= 6 and long.startswith(short[: max(6, len(short) - 2)]):
         return 0.7
     # A slip of the keyboard keeps the first letter; "subscribe" is not "unsubscribe".
     if len(short) >= 4 and len(long) - len(short) < 2 and asked[0] == seen[0]:

@@ -152,6 +152,15 @@ async def test_a_hint_for_what_is_not_there_chooses_nothing(page, show):
             assert not await page.pick(hint), hint
 
 
+async def test_a_nameless_checkbox_goes_by_its_own_row(page, show):
+    cells = "<td><a href=#star>Star</a><td>Mail"
+    rows = "".join(f"<tr><td><input type=checkbox id=m{n}>{cells}<td>{n} days" for n in (5, 28, 40))
+    await show(f"<table><tr><th>Mark<th>Star<th>Kind<th>Age{rows}</table>")
+    picked = await page.pick("select the mail of 28 days")
+    assert await page.locator_from_ref(picked.ref).get_attribute("id") == "m28"
+    assert "5 days" not in picked.context
+
+
 async def test_any_words_give_a_small_answer(page, show):
     name = "😀\u202e購" * 400
     await show(f"<meta charset=utf-8><h1>{name}</h1>" + f"<p><a href=/{name}>{name}</a>" * 2)
