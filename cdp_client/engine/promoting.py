@@ -8,11 +8,12 @@ from typing import Literal
 import anyio
 
 from cdp_client import telemetry
-from cdp_client.driver.frames import Frame
+from cdp_client.driver.frames import Handle
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.underlying import Underlying, underlying
 from cdp_client.engine.deadline import Progress
 from cdp_client.engine.finding import name_element
+from cdp_client.engine.looking import live_frames
 from cdp_client.engine.regions import Area
 from cdp_client.engine.resolve import Found
 from cdp_client.engine.views import tree_of
@@ -39,14 +40,20 @@ class Match:
 
 
 async def look_under(
-    tab: Tab, points: list[Point], around: Box, frames: list[Frame], progress: Progress
+    tab: Tab, points: list[Point], around: Box, progress: Progress
 ) -> list[Underlying | None]:
-    main = tab.frames.main.document
+    main, frames = tab.frames.main.document, await live_frames(tab, progress)
     found = await underlying(main, points, frames)
-    if all(one is None or one.facts.is_native for one in found):
+    plain = [one for one in found if one and not (one.facts.is_native or one.facts.is_page)]
+    if not plain:
         return found
     # Only a survey knows which plain elements are listened to.
-    await tree_of(tab, Area(main, box=around), progress)
+    area = Area(main, box=around)
+    if len({one.element for one in plain}) == 1:
+        element = plain[0].element
+        node = await element.world.call(int, "underlyingNeighbourhood", element.arg)
+        area = Area(element.document, (Handle(element.document, node),))
+    await tree_of(tab, area, progress)
     return await underlying(main, points, frames)
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from cdp_client.driver.frames import Handle
 from cdp_client.driver.patches import glance
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.underlying import Underlying
 from cdp_client.engine.deadline import Progress
 from cdp_client.engine.finding import name_element
-from cdp_client.engine.looking import live_frames
 from cdp_client.engine.promoting import Match, judge, look_under, note_attempt, promote_element
 from cdp_client.engine.reading import bounding_box
 from cdp_client.engine.refinding import expire, read_scene, ref_for
@@ -15,15 +15,26 @@ from cdp_client.engine.resolve import Found, document_with, resolve_ref
 from cdp_client.engine.visual import READING
 from cdp_client.errors import InvalidInputError, NotActionableError, StaleRefError
 from cdp_client.model.geometry import Box, Point
-from cdp_client.model.promotion import RefStatus, confidence_of, intent_likeness
+from cdp_client.model.promotion import PromotionEvidence, RefStatus, confidence_of, intent_likeness
 from cdp_client.model.sightings import grown
 from cdp_client.model.text import mention, quote, shorten
-from cdp_client.model.visual_refs import Mark, holds, middle, part_of, share_of
+from cdp_client.model.visual_refs import (
+    Mark,
+    VisualEntry,
+    holds,
+    middle,
+    part_of,
+    read_alike,
+    share_of,
+)
+
+_Promoted = tuple[Found, PromotionEvidence]
 
 # In pixels. On a longer shape, such as a track, it matters where one points.
 _LARGEST_KNOB = 64
 _POINT_RADIUS = 12
 _SURE_OF_A_BARE_HIT = 0.8
+_SAME_WORDS = 0.95
 _STAYS_PIXELS = "It works as it is, and is looked for again before each use."
 _LOOK_FIRST = "Check the point on a screenshot, or find the control with scan or visual-scan."
 
@@ -63,34 +74,55 @@ def invalidate(tab: Tab, ref: str) -> RefStatus:
 
 
 async def _under(tab: Tab, point: Point, progress: Progress) -> Underlying | None:
-    frames = await live_frames(tab, progress)
-    [under] = await look_under(tab, [point], grown(Box(*point, 0, 0), 1, 1), frames, progress)
+    [under] = await look_under(tab, [point], grown(Box(*point, 0, 0), 1, 1), progress)
     return under
 
 
 async def promote(tab: Tab, progress: Progress, ref: str) -> RefStatus:
     expire(tab)
-    found = await resolve_ref(tab, ref)
-    status = await _status(tab, found)
-    if status.status != "pixels" or status.box is None:
-        return status
-    point = middle(status.box)
-    under = await _under(tab, point, progress)
-    if under is None or under.surface != found.handle:
-        outcome = None
-    else:
-        match = judge(tab, under, found.name, status.box)
-        outcome = await promote_element(tab, under, match, "promote", point, found.name)
-    if not isinstance(outcome, tuple):
-        reason = outcome or "something else is in front of it"
-        note_attempt(tab, "promote", ref, reason)
-        status.note = f"Not promoted: {reason}. {_STAYS_PIXELS}"
-        return status
+    entry = document_with(tab, ref).refs.visual.get(ref)
+    if entry is None or entry.promoted_to:
+        return await _status(tab, await resolve_ref(tab, ref))
+    outcome = await _promote_by_text(tab, progress, entry)
+    if outcome is None:
+        found = await resolve_ref(tab, ref)
+        status = await _status(tab, found)
+        if status.status != "pixels" or status.box is None:
+            return status
+        verdict = await _promote_box(tab, progress, found.handle, status.box, found.name)
+        if isinstance(verdict, str):
+            note_attempt(tab, "promote", ref, verdict)
+            status.note = f"Not promoted: {verdict}. {_STAYS_PIXELS}"
+            return status
+        outcome = verdict
     element, evidence = outcome
-    if entry := found.handle.document.refs.visual.get(ref):
-        entry.promoted_to = element.ref
+    entry.promoted_to = element.ref
     note_attempt(tab, "promote", element.ref, evidence)
     return await _status(tab, element, f"{ref} now names this element too.")
+
+
+async def _promote_by_text(tab: Tab, progress: Progress, entry: VisualEntry) -> _Promoted | None:
+    """An element that still has the very words that were seen on it needs no new picture."""
+    if entry.anchor is None or not entry.mark.text:
+        return None
+    holder = (await resolve_ref(tab, entry.anchor)).handle
+    if (whole := await bounding_box(holder)) is None:
+        return None
+    box = part_of(entry.latest.box, Box(**whole))
+    outcome = await _promote_box(tab, progress, holder, box, entry.mark.text, verbatim=True)
+    return None if isinstance(outcome, str) else outcome
+
+
+async def _promote_box(
+    tab: Tab, progress: Progress, surface: Handle, box: Box, text: str, *, verbatim: bool = False
+) -> _Promoted | str:
+    under = await _under(tab, middle(box), progress)
+    if under is None or under.surface != surface:
+        return "something else is in front of it"
+    if verbatim and not any(read_alike(text, own) for own in under.facts.texts):
+        return "the element's text differs"
+    match = judge(tab, under, text, box)
+    return await promote_element(tab, under, match, "promote", middle(box), text)
 
 
 async def point_at(tab: Tab, progress: Progress, point: Point, intent: str) -> RefStatus:
@@ -170,7 +202,7 @@ async def _point_at_pixels(
     if likeness is not None and likeness < least:
         raise _mismatch(point, what, intent, f"its text is only {likeness:.2f} like the intent")
     for other_box, other in placed if likeness is None else ():
-        if other.kind == "button" and (intent_likeness(intent, [other.text]) or 0) >= 0.95:
+        if other.kind == "button" and (intent_likeness(intent, [other.text]) or 0) >= _SAME_WORDS:
             x, y = middle(other_box)
             raise _mismatch(point, what, intent, f"a button with those words is at {x:.0f},{y:.0f}")
     unchecked = " No words are there to check the intent by." if intent and not mark.text else ""

@@ -65,6 +65,12 @@ class Scene:
         colour = None if seen.text else self.view.colour(seen.box)
         return Mark(seen.kind, seen.text, share_of(seen.box, self.whole), colour)
 
+    def counterpart(self, seen: Sighting) -> Mark:
+        """Its own mark for what another reading of the same picture saw."""
+        mark = self.mark(seen)
+        there = (one for one in self.marks if same_place(one, mark, self.size))
+        return next((one for one in there if read_alike(one.text, mark.text)), mark)
+
     @cached_property
     def digest(self) -> bytes:
         return self.view.digest(self.whole)
@@ -184,29 +190,45 @@ async def _bring_into_view(surface: Handle, spot: Spot) -> str:
 
 
 async def _spot_on(tab: Tab, surface: Handle, entry: VisualEntry) -> Spot:
-    size = (await _box_of(surface, entry))[2:]
-    obstacle = await _bring_into_view(surface, Spot(entry.ref, entry.latest, size))
-    view = await glance(tab)
-    whole = await _box_of(surface, entry)
-    is_bare = entry.mark.kind == "point"
-    if view.digest(part_of(entry.mark.box, whole) if is_bare else whole) != entry.digest:
-        scene = None if is_bare else await read_scene(view, whole)
-        mark = scene and recognise(entry, scene.marks, scene.looked_at, scene.size)
-        if scene is None or not isinstance(mark, Mark):
-            # Under a cover it may be there still.
+    view, whole = await glance(tab), await _box_of(surface, entry)
+    size = whole.width, whole.height
+    if not _looks_the_same(entry, view, whole):
+        obstacle = await _bring_into_view(surface, Spot(entry.ref, entry.latest, size))
+        if (scrolled := await _box_of(surface, entry)) != whole:
+            view, whole = await glance(tab), scrolled
+        if not _looks_the_same(entry, view, whole):
+            obstacle = await _follow(tab, entry, view, whole, obstacle)
             if obstacle:
                 return Spot(entry.ref, entry.latest, size, obstacle)
-            raise _stale(entry, str(mark or "no longer looks as it did"))
-        has_moved = not same_place(entry.latest, mark, size)
-        entry.latest, entry.digest = mark, b""
-        if has_moved:
-            tab.frames.promotions.log("moved", entry.ref)
-        if not await _is_there_still(tab, scene, mark):
-            return Spot(entry.ref, mark, size, "is still moving or changing")
-        entry.digest = scene.digest
     entry.seen_at = anyio.current_time()
     tab.frames.promotions.log("verified", entry.ref)
     return Spot(entry.ref, entry.latest, size)
+
+
+def _looks_the_same(entry: VisualEntry, view: Glance, whole: Box) -> bool:
+    is_bare = entry.mark.kind == "point"
+    shows = holds(view.picture.box, middle(part_of(entry.latest.box, whole)))
+    return shows and entry.digest == view.digest(
+        part_of(entry.mark.box, whole) if is_bare else whole
+    )
+
+
+async def _follow(tab: Tab, entry: VisualEntry, view: Glance, whole: Box, obstacle: str) -> str:
+    """Bring the entry up to date with a changed picture. Returns why it must wait, if it must."""
+    scene = None if entry.mark.kind == "point" else await read_scene(view, whole)
+    mark = scene and recognise(entry, scene.marks, scene.looked_at, scene.size)
+    if scene is None or not isinstance(mark, Mark):
+        # Under a cover it may be there still.
+        if obstacle:
+            return obstacle
+        raise _stale(entry, str(mark or "no longer looks as it did"))
+    if not same_place(entry.latest, mark, scene.size):
+        tab.frames.promotions.log("moved", entry.ref)
+    entry.latest, entry.digest = mark, b""
+    if not await _is_there_still(tab, scene, mark):
+        return "is still moving or changing"
+    entry.digest = scene.digest
+    return ""
 
 
 async def _is_there_still(tab: Tab, scene: Scene, mark: Mark) -> bool:

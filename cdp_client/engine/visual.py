@@ -13,10 +13,9 @@ from cdp_client.driver.patches import Glance, glance
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.underlying import Underlying
 from cdp_client.engine.deadline import Progress, retry
-from cdp_client.engine.looking import live_frames
 from cdp_client.engine.patterns import pattern_matches
 from cdp_client.engine.promoting import judge, look_under, note_attempt, promote_element
-from cdp_client.engine.refinding import MARGIN, Scene, expire, ref_for
+from cdp_client.engine.refinding import MARGIN, Scene, expire, read_scene, ref_for
 from cdp_client.engine.regions import area_box, resolve_region
 from cdp_client.errors import (
     InvalidInputError,
@@ -121,8 +120,7 @@ async def see(tab: Tab, progress: Progress, region: Region | None) -> list[Visua
     sightings = await vision.read(view.picture, read)
     progress.reach("")
     inside = [one for one in sightings if holds(box, middle(one.box))]
-    frames = await live_frames(tab, progress)
-    beneath = await look_under(tab, [middle(one.box) for one in inside], box, frames, progress)
+    beneath = await look_under(tab, [middle(one.box) for one in inside], box, progress)
     namer = _Namer(tab, view, await glance(tab), read, sightings)
     items: dict[str, VisualItem] = {}
     for seen, under in zip(inside, beneath, strict=True):
@@ -191,14 +189,20 @@ class _Namer:
         if facts.secret:
             return None
         if under.surface not in self._scenes:
-            self._scenes[under.surface] = Scene.of(
-                self._view, facts.surface_box, self._read, self._sightings
-            )
+            self._scenes[under.surface] = await self._scene_of(facts.surface_box, is_drawn)
         scene = self._scenes[under.surface]
-        ref = await ref_for(under, scene, scene.mark(seen))
+        ref = await ref_for(under, scene, scene.counterpart(seen))
         if outcome is not None:
             note_attempt(tab, "scan", ref, outcome)
         return VisualItem(ref, text, seen.kind, seen.box, sure, text, seen.kind)
+
+    async def _scene_of(self, whole: Box, is_drawn: bool) -> Scene:
+        """A picture is read beyond the region, where a thing's twins and its label may be."""
+        shown = self._view.picture.box.intersect(whole) or whole
+        is_read = all(holds(grown(self._read, 1, 1), shown.at(end, end)) for end in (0, 1))
+        if is_drawn and not is_read:
+            return await read_scene(self._view, whole)
+        return Scene.of(self._view, whole, self._read, self._sightings)
 
     def _has_changed(self, box: Box) -> bool:
         return self._view.digest(box) != self._later.digest(box)

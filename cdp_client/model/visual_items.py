@@ -43,6 +43,7 @@ class VisualItem(msgspec.Struct):
         self.name = text if self.name == self.text != other.name else self.name
         corners = [box.at(end, end) for box in (self.box, other.box) for end in (0, 1)]
         self.text, self.box = text, bounds([value for corner in corners for value in corner])
+        self.kind = "button" if other.kind == "button" else self.kind
         self.confidence = max(self.confidence, other.confidence)
 
     def to_dict(self) -> dict[str, Any]:

@@ -94,7 +94,7 @@ def holds(box: Box, point: Point) -> bool:
 
 
 def _plain(text: str) -> str:
-    return text.strip(" .,:;'\"_").translate(_ALIKE).casefold()
+    return (text.strip(" .,:;'\"_") or text).translate(_ALIKE).casefold()
 
 
 def read_alike(one: str, other: str) -> bool:

@@ -83,6 +83,15 @@ async def test_a_lone_button_in_another_row_is_stale(page, board):
         await delete.click()
 
 
+async def test_a_twin_scanned_alone_still_knows_its_row(page, site):
+    await page.goto(site.page(BOARD))
+    await draw(page, rows("Ada", "Boris"))
+    [ada] = (await page.visual_scan("box=275,75,130,50")).items
+    await draw(page, rows("Boris", "Ada"))
+    await page.locator(ada.ref).click()
+    assert await page.evaluate("hits") == ["Ada"]
+
+
 async def test_twins_without_labels_are_stale_once_one_goes(page, board):
     upper, lower = await board([["a", "Add", 100, 50], ["b", "Add", 100, 150]], "Add")
     await lower.click()
@@ -165,7 +174,7 @@ async def test_every_verb_obeys_the_spot(page, board):
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 async def test_a_canvas_in_a_frame(page, site, host):
-    inner = site.page(f"{BOARD}<script>draw({json.dumps([BUY])})</script>")
+    inner = site.page(f"{BOARD}<script>draw({json.dumps([BUY])})</script>", "/inner")
     source = inner.replace("127.0.0.1", host)
     await page.goto(site.page(f'<iframe src="{source}" width=600 height=400 style="margin:70px">'))
     [item] = (await page.visual_scan(pattern="Buy now")).items

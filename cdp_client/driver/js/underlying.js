@@ -89,6 +89,13 @@ api.underlyingCentre = (element, down) => {
   scrollBy({ top: y + height * down - innerHeight / 2, behavior: "instant" });
 };
 
+// The largest small thing around an element: whatever listens for its clicks is most likely in it.
+api.underlyingNeighbourhood = (element) => {
+  const line = lineage(element).slice(1, -2);
+  const end = line.findIndex((up) => up === document.body || take(descendants(up), 81).length > 80);
+  return (end < 0 ? line.at(-1) : line[end - 1]) ?? element;
+};
+
 api.underlyingIsConnected = (element) => element.isConnected;
 
 // A picture that cannot take the focus listens for keys on the document, so nothing may hold it.
