@@ -59,7 +59,7 @@ async def underlying(
 ) -> list[Underlying | None]:
     """None for a point outside the viewport. Only `frames` are entered."""
     answers = await document.world.call(list[_Facts | None], "underlying", points)
-    found = [facts and Underlying(document, facts) for facts in answers]
+    found = [Underlying(document, facts) if facts else None for facts in answers]
     owners = {facts.hit for facts in answers if facts and facts.is_frame}
     for frame in frames if owners else ():
         if frame.parent is not document.frame:

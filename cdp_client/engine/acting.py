@@ -116,6 +116,8 @@ async def perform(
             raise NotYet(
                 NotActionableError(f"Cannot {action} {found}: it {obstacle.reason}.")
             ) from None
+        if observer is not None and found.handle.spot is not None:
+            act.result.notes.append("Changes to pixels are not listed; a visual scan shows them.")
 
     return await _run(tab, action, attempt, options, testimony)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Literal
 
 import anyio
@@ -15,9 +16,9 @@ from cdp_client.engine.deadline import Progress
 from cdp_client.engine.finding import name_element
 from cdp_client.engine.looking import live_frames
 from cdp_client.engine.regions import Area
-from cdp_client.engine.resolve import Found
+from cdp_client.engine.resolve import Found, resolve_ref
 from cdp_client.engine.views import tree_of
-from cdp_client.errors import PageChangedError
+from cdp_client.errors import PageChangedError, StaleRefError
 from cdp_client.model.geometry import Box, Point
 from cdp_client.model.promotion import PromotionEvidence, confidence_of, similarity
 from cdp_client.model.visual_refs import holds, middle
@@ -42,7 +43,8 @@ class Match:
 async def look_under(
     tab: Tab, points: list[Point], around: Box, progress: Progress
 ) -> list[Underlying | None]:
-    main, frames = tab.frames.main.document, await live_frames(tab, progress)
+    main = tab.frames.main.document
+    frames = await live_frames(tab, progress) if len(tab.frames.by_id) > 1 else []
     found = await underlying(main, points, frames)
     plain = [one for one in found if one and not (one.facts.is_native or one.facts.is_page)]
     if not plain:
@@ -55,6 +57,16 @@ async def look_under(
         area = Area(element.document, (Handle(element.document, node),))
     await tree_of(tab, area, progress)
     return await underlying(main, points, frames)
+
+
+async def durable(tab: Tab, element: Handle) -> Found:
+    """With the ref and the name that a snapshot gave it, if they still hold."""
+    if ref := element.document.refs.ref_of(element.node_id):
+        with suppress(StaleRefError):
+            found = await resolve_ref(tab, ref)
+            if found.handle == element and found.renamed_from is None:
+                return found
+    return (await name_element(element))[0]
 
 
 def fills(under: Underlying, box: Box) -> bool:
@@ -102,11 +114,9 @@ async def promote_element(
     if match.confidence < least:
         return f"the confidence {match.confidence:.2f} is under {least:g}"
     try:
-        found, _ = await name_element(under.element)
+        found = await durable(tab, under.element)
     except PageChangedError:
         return "the element has just been removed"
-    # By itself a plain element has no name; a snapshot calls it by its text.
-    found = replace(found, name=found.name or under.document.refs.entries[found.ref].shown.name)
     likeness = match.likeness and round(match.likeness, 2)
     evidence = PromotionEvidence(source, point, text, likeness, match.confidence)
     under.document.refs.evidence[found.ref] = (evidence, anyio.current_time())

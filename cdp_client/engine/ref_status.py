@@ -7,8 +7,14 @@ from cdp_client.driver.patches import glance
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.underlying import Underlying
 from cdp_client.engine.deadline import Progress
-from cdp_client.engine.finding import name_element
-from cdp_client.engine.promoting import Match, judge, look_under, note_attempt, promote_element
+from cdp_client.engine.promoting import (
+    Match,
+    durable,
+    judge,
+    look_under,
+    note_attempt,
+    promote_element,
+)
 from cdp_client.engine.reading import bounding_box
 from cdp_client.engine.refinding import expire, read_scene, ref_for
 from cdp_client.engine.resolve import Found, document_with, resolve_ref
@@ -148,7 +154,7 @@ async def point_at(tab: Tab, progress: Progress, point: Point, intent: str) -> R
                 f"There is no control or text at {_spell(point)}.",
                 hint=f"{_LOOK_FIRST} The raw mouse clicks anywhere, unchecked.",
             )
-        there, _ = await name_element(under.element)
+        there = await durable(tab, under.element)
         what = mention(there.role, there.name or next(iter(facts.texts), ""), there.ref)
         raise _mismatch(point, what, intent, outcome)
     found, evidence = outcome
@@ -195,7 +201,7 @@ async def _point_at_pixels(
     around = grown(Box(*point, 0, 0), _POINT_RADIUS, _POINT_RADIUS)
     bare = (around, Mark("point", "", share_of(around, scene.whole)))
     box, mark = min(here, key=lambda pair: pair[0].width * pair[0].height, default=bare)
-    ref = await ref_for(under, scene, mark)
+    ref = await ref_for(tab, under, scene, mark)
     least = tab.frames.promotions.settings.min_similarity
     likeness = intent_likeness(intent, [mark.text])
     what = mention(mark.kind, mark.text, ref)

@@ -15,7 +15,7 @@ from cdp_client.driver.frames import Document, Handle
 from cdp_client.driver.patches import Glance, glance
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.underlying import Underlying
-from cdp_client.engine.finding import name_element
+from cdp_client.engine.promoting import durable
 from cdp_client.engine.reading import bounding_box
 from cdp_client.engine.resolve import Found, resolve_ref
 from cdp_client.errors import PageChangedError, StaleRefError
@@ -82,7 +82,7 @@ async def read_scene(view: Glance, whole: Box) -> Scene:
     return Scene.of(view, whole, shown or Box(0, 0, 0, 0), sightings)
 
 
-async def ref_for(under: Underlying, scene: Scene, mark: Mark) -> str:
+async def ref_for(tab: Tab, under: Underlying, scene: Scene, mark: Mark) -> str:
     """The ref that the mark already has, or a new one."""
     refs, node, now = under.document.refs, under.facts.surface, anyio.current_time()
     is_bare = mark.kind == "point"
@@ -90,7 +90,7 @@ async def ref_for(under: Underlying, scene: Scene, mark: Mark) -> str:
     anchor = None
     if not (under.facts.is_picture or under.facts.over_picture or under.facts.is_page):
         with suppress(PageChangedError):
-            anchor = (await name_element(under.surface))[0].ref
+            anchor = (await durable(tab, under.surface)).ref
     like = [
         entry
         for entry in refs.visual.values()

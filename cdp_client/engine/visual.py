@@ -191,7 +191,7 @@ class _Namer:
         if under.surface not in self._scenes:
             self._scenes[under.surface] = await self._scene_of(facts.surface_box, is_drawn)
         scene = self._scenes[under.surface]
-        ref = await ref_for(under, scene, scene.counterpart(seen))
+        ref = await ref_for(tab, under, scene, scene.counterpart(seen))
         if outcome is not None:
             note_attempt(tab, "scan", ref, outcome)
         return VisualItem(ref, text, seen.kind, seen.box, sure, text, seen.kind)

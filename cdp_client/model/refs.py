@@ -143,6 +143,11 @@ class DocumentRefs:
         self._forget_departed()
         return ref
 
+    def ref_of(self, node: int) -> str | None:
+        """The node's latest ref, which may have gone stale."""
+        entry = self._latest.get(node)
+        return entry.ref if entry else None
+
     def retire(self, ref: str, reason: str) -> None:
         """End a ref. What it named gets a new one when it is next seen."""
         self.visual.pop(ref, None)

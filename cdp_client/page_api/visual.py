@@ -68,7 +68,7 @@ async def pointer(
         raise InvalidInputError(f"{action!r} is not an action.", hint=f"Use {', '.join(actions)}.")
     if unknown := options.keys() - ActionOptions.__optional_keys__:
         raise InvalidInputError(f"pointer has no option {min(unknown)!r}.")
-    words, verb = (intent or "").strip(), action or ""
+    words, verb = (intent or "").strip(), str(action or "")
     if words in actions:
         words, verb = "", verb or words
     telemetry.count("pointer.actions", action=verb or "locate")
