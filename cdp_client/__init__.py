@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cdp_client.browser import Browser, connect, launch
+    from cdp_client.engine.extraction.registry import register_extractor
     from cdp_client.engine.manifest_files import load_manifest
     from cdp_client.errors import (
         AccessDeniedError,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
         ElementNotFoundError,
         EvaluationError,
         EventOverflowError,
+        ExtractorError,
         FlowError,
         InvalidInputError,
         InvalidRefError,
@@ -45,15 +47,23 @@ if TYPE_CHECKING:
         ValueRejectedError,
     )
     from cdp_client.locator import Element, Locator
+    from cdp_client.model.calls_to_action import CallToAction, PrimaryAction
     from cdp_client.model.chains import Chain, Strategy
     from cdp_client.model.conditions import Condition
     from cdp_client.model.description import Description
     from cdp_client.model.diff import SnapshotDiff
+    from cdp_client.model.facts import Fact, Facts
     from cdp_client.model.manifest import Manifest
     from cdp_client.model.node import Node
+    from cdp_client.model.paths import Followed
+    from cdp_client.model.promotion import PromotionEvidence, PromotionSettings, RefStatus
+    from cdp_client.model.ranking import Signals
     from cdp_client.model.reports import ReplayReport, ValidationReport
     from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
+    from cdp_client.model.scan_results import Picked, ScanItem, ScanPage
     from cdp_client.model.snapshot import Snapshot
+    from cdp_client.model.text_search import Matches
+    from cdp_client.model.visual_items import VisualItem, VisualScan
     from cdp_client.page import Page
     from cdp_client.recording import Recorder
     from cdp_client.wire.events import EventStream
@@ -67,6 +77,7 @@ __all__ = [
     "BrowserClosedError",
     "BrowserNotFoundError",
     "BrowserTooOldError",
+    "CallToAction",
     "CdpError",
     "CdpTimeoutError",
     "Chain",
@@ -81,7 +92,11 @@ __all__ = [
     "EvaluationError",
     "EventOverflowError",
     "EventStream",
+    "ExtractorError",
+    "Fact",
+    "Facts",
     "FlowError",
+    "Followed",
     "InvalidInputError",
     "InvalidRefError",
     "KeeperError",
@@ -89,6 +104,7 @@ __all__ = [
     "Locator",
     "Manifest",
     "ManifestError",
+    "Matches",
     "Navigation",
     "NavigationError",
     "NoBrowserError",
@@ -99,12 +115,20 @@ __all__ = [
     "OptionNotFoundError",
     "Page",
     "PageChangedError",
+    "Picked",
+    "PrimaryAction",
+    "PromotionEvidence",
+    "PromotionSettings",
     "ProtocolError",
     "Recorder",
+    "RefStatus",
     "RegionNotFoundError",
     "ReplayReport",
+    "ScanItem",
+    "ScanPage",
     "SchemaMismatchError",
     "Session",
+    "Signals",
     "Snapshot",
     "SnapshotDiff",
     "StalePageTokenError",
@@ -118,36 +142,52 @@ __all__ = [
     "UnsupportedError",
     "ValidationReport",
     "ValueRejectedError",
+    "VisualItem",
+    "VisualScan",
     "connect",
     "launch",
     "load_manifest",
+    "register_extractor",
 ]
 
-# Searched in order, lightest first: the CLI starts without the cost of the rest.
-_HOMES = (
-    "errors",
-    "model.results",
-    "model.snapshot",
-    "model.description",
-    "model.manifest",
-    "model.reports",
-    "engine.manifest_files",
-    "wire.session",
-    "locator",
-    "browser",
-    "recording",
-)
+# A name's module is imported when it is first used. Names that are not here are errors.
+_HOMES = {
+    "browser": ("Browser", "connect", "launch"),
+    "engine.extraction.registry": ("register_extractor",),
+    "engine.manifest_files": ("load_manifest",),
+    "locator": ("Element", "Locator"),
+    "model.calls_to_action": ("CallToAction", "PrimaryAction"),
+    "model.chains": ("Chain", "Strategy"),
+    "model.conditions": ("Condition",),
+    "model.description": ("Description",),
+    "model.diff": ("SnapshotDiff",),
+    "model.facts": ("Fact", "Facts"),
+    "model.manifest": ("Manifest",),
+    "model.node": ("Node",),
+    "model.paths": ("Followed",),
+    "model.promotion": ("PromotionEvidence", "PromotionSettings", "RefStatus"),
+    "model.ranking": ("Signals",),
+    "model.reports": ("ReplayReport", "ValidationReport"),
+    "model.results": ("ActionResult", "Dialog", "Download", "Navigation", "TabInfo"),
+    "model.scan_results": ("Picked", "ScanItem", "ScanPage"),
+    "model.snapshot": ("Snapshot",),
+    "model.text_search": ("Matches",),
+    "model.visual_items": ("VisualItem", "VisualScan"),
+    "page": ("Page",),
+    "recording": ("Recorder",),
+    "wire.events": ("EventStream",),
+    "wire.session": ("Session",),
+}
 
 
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("ax-cdp-client")
-    if name in __all__:
-        for home in _HOMES:
-            if value := getattr(import_module(f"{__name__}.{home}"), name, None):
-                globals()[name] = value
-                return value
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = next((home for home, names in _HOMES.items() if name in names), "errors")
+    globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:
