@@ -1,0 +1,1 @@
+"""The MCP server: a front end derived from `ops/`. Only `server.py` imports the SDK."""
