@@ -35,6 +35,10 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments[:1] in (["--version"], ["-V"]):
         output.print_text(f"cdp {client_version()}")
         return 0
+    if arguments[:1] == ["mcp"]:
+        from cdp_client.mcp.command import main
+
+        return main(arguments[1:])
     wants_overview = arguments[:1] in ([], ["--help"], ["-h"])
     command = None if wants_overview else parse(arguments[0], arguments[1:])
     if command is None:
