@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import anyio
 import msgspec
@@ -22,6 +22,8 @@ from cdp_client.protocol import emulation, inspector, page, target
 from cdp_client.wire.call import Call
 from cdp_client.wire.events import Signal
 from cdp_client.wire.session import Session
+
+T = TypeVar("T")
 
 _LOADED = {"DOMContentLoaded", "load"}
 
@@ -94,6 +96,7 @@ class Tab:
         self.latest_trip: Journal | None = None
         # Told of the session of each new frame that runs in another process.
         self.session_watchers: list[Callable[[Session], None]] = []
+        self._parts: dict[object, Any] = {}
         self._changed = Signal()
         self._awake = False
         watch_dialogs(self)
@@ -103,6 +106,13 @@ class Tab:
 
     def sessions(self) -> list[Session]:
         return list(dict.fromkeys(frame.session for frame in self.frames))
+
+    def part(self, make: Callable[[Tab], T]) -> T:
+        """A feature's own record of this tab, made on first use."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        found: T = self._parts[make]
+        return found
 
     def notify(self) -> None:
         self._changed.notify()

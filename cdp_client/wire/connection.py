@@ -10,6 +10,7 @@ from typing import Any
 
 import anyio
 import msgspec
+from anyio.abc import TaskGroup
 
 from cdp_client.errors import (
     BrowserClosedError,
@@ -49,6 +50,8 @@ class Connection:
         self.pending: dict[int, Call[Any]] = {}
         self.root = Session(self, "", None)
         self.sessions: dict[str, Session] = {"": self.root}
+        # For users' handlers of events, which the reader must not await. Cancelled on closing.
+        self.tasks: TaskGroup | None = None
         self._transport = transport
         self._last_id = 0
         self._outbox: deque[bytes] = deque()
@@ -146,6 +149,7 @@ async def open_connection(transport: Transport, timeout: float) -> AsyncIterator
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(_run_to_the_end, connection._read_forever, reading := _shield())
         tasks.start_soon(_run_to_the_end, connection._write_forever, writing := _shield())
+        connection.tasks = tasks
         try:
             yield connection
         except BaseException as error:
@@ -155,6 +159,7 @@ async def open_connection(transport: Transport, timeout: float) -> AsyncIterator
             connection.root.end(BrowserClosedError("The connection to the browser is closed."))
             reading.cancel()
             writing.cancel()
+            tasks.cancel_scope.cancel()
     if failure is not None:
         raise failure
 
