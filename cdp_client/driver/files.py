@@ -12,6 +12,7 @@ import msgspec
 from cdp_client.driver.frames import Handle
 from cdp_client.driver.tab import Tab
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.limits import limits
 from cdp_client.model.text import quote
 from cdp_client.protocol import dom, page
 
@@ -26,7 +27,8 @@ class _ChooserOpened(msgspec.Struct, rename="camel"):
 def existing_paths(paths: Paths) -> list[Path]:
     """The browser takes a missing file without complaint, so it is checked here."""
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    resolved = [Path(os.path.abspath(Path(path).expanduser())) for path in given]
+    allowed = [limits().check_upload(Path(os.path.expanduser(path))) for path in given]
+    resolved = [Path(os.path.abspath(path)) for path in allowed]
     for path in resolved:
         if not os.access(path, os.R_OK):
             problem = "cannot be read" if os.path.exists(path) else "does not exist"

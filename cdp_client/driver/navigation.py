@@ -14,6 +14,7 @@ from cdp_client.driver.journal import Journal
 from cdp_client.driver.network import Traffic
 from cdp_client.driver.tab import Tab
 from cdp_client.errors import InvalidInputError, NavigationError, ProtocolError
+from cdp_client.model.limits import limits
 from cdp_client.model.results import Navigation, show_url
 from cdp_client.protocol import Command, page
 
@@ -85,6 +86,7 @@ class Trip:
         return self.tab.latest_trip is not self.journal
 
     async def goto(self, url: str) -> Navigation:
+        limits().check_url(url)
         call = self.tab.session.start_as(page.Navigate(url=url), _Started)
         call.on_done = self.tab.notify
         try:

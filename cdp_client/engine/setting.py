@@ -128,6 +128,26 @@ async def _open_chooser(act: Act, found: Found) -> tuple[Handle, Field]:
     return inputs[0], await inputs[0].world.call(Field, "field", inputs[0].arg)
 
 
+async def check_value(found: Found, value: Value, secret: bool) -> None:
+    """Raise what `set_state` would for this kind of control, without touching it."""
+    if found.handle.spot is not None:  # Only a click tells what is behind pixels.
+        return
+    _, field = await read_field(found.handle)
+    chooses = field.kind in ("select", "chooser") or field.has_popup
+    if field.kind in ("other", "option") and not field.has_popup:
+        raise NotActionableError(
+            f"{found} is not a control that takes a value.", hint="Click it instead."
+        )
+    if secret and field.kind not in ("text", "rich", "picker"):
+        raise ValueRejectedError(f"{found} is not a field that takes text.")
+    if field.kind == "toggle":
+        as_boolean(value)
+    elif field.kind == "file":
+        existing_paths([str(value)] if isinstance(value, str | int | float) else value)
+    elif not chooses and (isinstance(value, bool) or not isinstance(value, str | int | float)):
+        raise ValueRejectedError(f"{found} takes text or a number, not {type(value).__name__}.")
+
+
 async def set_state(act: Act, found: Found, value: Value) -> None:
     _, field = await read_field(found.handle)
     is_single = isinstance(value, str | int | float)

@@ -2,6 +2,34 @@
 
 from __future__ import annotations
 
+import os
+import signal
+from importlib.util import find_spec
+
+from cdp_client.errors import UnsupportedError
+from cdp_client.mcp.options import parser, read_options
+
 
 def main(arguments: list[str]) -> int:
-    raise NotImplementedError(arguments)
+    options = read_options(arguments)
+    if options is None:
+        print(parser().format_help(), end="")
+        return 0
+    # The second came with version 2 of the SDK.
+    if find_spec("mcp") is None or find_spec("mcp_types") is None:
+        raise UnsupportedError(
+            "The MCP server needs the mcp extra, which is not installed.",
+            hint='Run: pip install "ax-cdp-client[mcp]"',
+        )
+    import anyio
+
+    from cdp_client.mcp.server import serve
+
+    for name, value in options.secrets.items():
+        if os.environ.get(name) == value:
+            del os.environ[name]  # The browser would inherit it.
+    # The SDK reads in a thread that nothing interrupts, so signals simply end this process. The
+    # watchdog then ends a launched browser, and an attached one drops all that we had set.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    anyio.run(serve, options)
+    return 0

@@ -33,6 +33,7 @@ class Call(msgspec.Struct, frozen=True, kw_only=True, tag=True):
 class Answer(msgspec.Struct, tag=True):
     text: str
     exit_status: int = 0
+    picture: bytes | None = None
 
 
 class Failure(msgspec.Struct, tag=True):
@@ -61,19 +62,23 @@ def failure_from(error: BaseException) -> Failure:
     return Failure(error.code, error.message, error.hint, error.exit_status)
 
 
+def workspace_for(call: Call, desk: Desk, note: Callable[[str], None]) -> Workspace:
+    return Workspace(
+        settings=call.settings,
+        timeout=call.settings.timeout or load_operation(call.name).seconds,
+        folder=Path(call.folder),
+        variables=call.variables,
+        note=lambda text: note(desk.secrets.mask(text)),
+        desk=desk,
+    )
+
+
 async def answer(call: Call, desk: Desk, note: Callable[[str], None]) -> Answer | Failure:
     """Perform a call. All that it says leaves through here, with the desk's secrets masked."""
     secrets = desk.secrets
     try:
         operation = load_operation(call.name)
-        workspace = Workspace(
-            settings=call.settings,
-            timeout=call.settings.timeout or operation.seconds,
-            folder=Path(call.folder),
-            variables=call.variables,
-            note=lambda text: note(secrets.mask(text)),
-            desk=desk,
-        )
+        workspace = workspace_for(call, desk, note)
         request = msgspec.convert(call.arguments, operation.request_type)
         with (
             telemetry.writing_to(call.telemetry, call.folder),
@@ -85,4 +90,4 @@ async def answer(call: Call, desk: Desk, note: Callable[[str], None]) -> Answer 
         failure = failure_from(error)
         failure.message, failure.hint = secrets.mask(failure.message), secrets.mask(failure.hint)
         return failure
-    return Answer(text, result.exit_status)
+    return Answer(text, result.exit_status, result.picture)

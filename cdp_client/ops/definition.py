@@ -67,6 +67,11 @@ class Result(msgspec.Struct):
     def exit_status(self) -> int:
         return 0
 
+    @property
+    def picture(self) -> bytes | None:
+        """A PNG or JPEG, for a caller that can look at one."""
+        return None
+
 
 class Reportable(Protocol):
     def to_dict(self) -> dict[str, Any]: ...

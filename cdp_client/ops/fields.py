@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
@@ -134,5 +133,5 @@ async def set_state(workspace: Workspace, request: SetRequest) -> Acted:
 @operation(UploadRequest)
 async def upload(workspace: Workspace, request: UploadRequest) -> Acted:
     """Give files to a file input, or to the button that opens one."""
-    paths = [workspace.folder / os.path.expanduser(name) for name in request.files]
+    paths = [workspace.path(name) for name in request.files]
     return await act_on(workspace, request, lambda it, how: it.set_input_files(paths, **how))

@@ -92,7 +92,7 @@ def _plan(workspace: Workspace, request: RunRequest, *, acts: bool) -> Plan:
             hint="Export it, and give its name without a $, as in --var-env password=PASSWORD.",
         )
     return Plan(
-        workspace.folder / request.file,
+        workspace.path(request.file, writing=getattr(request, "update", False)),
         request.id,
         variables=_pairs(request.var),
         secrets=secrets,
@@ -185,6 +185,6 @@ async def export(workspace: Workspace, request: ExportRequest) -> Printed:
     """Print a manifest's flows as a Python script."""
     from cdp_client.flows.export import export_script
 
-    path = workspace.folder / request.file
+    path = workspace.path(request.file)
     script = export_script(path, request.id, url=_url(workspace, request))
     return Printed(script, {"script": script})

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.limits import limits
 from cdp_client.model.urls import normalize_url, redact_url
 
 _PATH_START = re.compile(r"[./\\~]|[A-Za-z]:[/\\]")
@@ -16,15 +17,23 @@ _FILE_ENDING = re.compile(r"\.(?:[xsm]?html?|mht|svg|xml|pdf|txt|json|php|png|jp
 
 def resolve_location(text: str, folder: Path) -> str:
     """The URL for a URL or a file name as typed in `folder`. An existing file wins over a host."""
+    url = _locate(text, folder)
+    limits().check_url(url)
+    return url
+
+
+def _locate(text: str, folder: Path) -> str:
     name = re.split(r"[?#]", text, maxsplit=1)[0]
     for candidate in (text, name):
         path = folder / os.path.expanduser(candidate)
         if os.path.isfile(path):
+            limits().check_path(path)
             if not os.access(path, os.R_OK):
                 raise InvalidInputError(f"Cannot read {path}.", hint="Check its permissions.")
             return _file_url(path) + text[len(candidate) :]
     if not _looks_like_path(name):
         return normalize_url(text)
+    limits().check_path(path)  # Or the error would tell what exists.
     if os.path.isdir(path):
         raise InvalidInputError(
             f"{path} is a folder, not a file.", hint="Name a file in it, such as index.html."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import builtins
 import secrets
 import time
 from typing import Annotated
@@ -10,6 +10,7 @@ from typing import Annotated
 import msgspec
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.limits import limits
 from cdp_client.model.text import mention, printable
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
@@ -48,12 +49,13 @@ class Mark(msgspec.Struct):
 
 
 class ScreenshotResult(Result):
-    path: str
+    path: str | None
     bytes: int
     marks: list[Mark]
 
     def __str__(self) -> str:
-        lines, room = [f"Saved {printable(self.path)}"], _MOST_LISTED_BYTES
+        lines = [f"Saved {printable(self.path)}" if self.path else "Took a screenshot."]
+        room = _MOST_LISTED_BYTES
         for listed, mark in enumerate(self.marks):
             line = f"- {mention(mark.role, mark.name, mark.ref)}"
             if (room := room - len(line.encode()) - 1) < 0:
@@ -63,20 +65,31 @@ class ScreenshotResult(Result):
         return "\n".join(lines)
 
 
+class ShownScreenshot(ScreenshotResult):
+    data: builtins.bytes
+
+    @property
+    def picture(self) -> builtins.bytes:
+        return self.data
+
+
 @operation(ScreenshotRequest, seconds=LOADING_SECONDS)
 async def screenshot(workspace: Workspace, request: ScreenshotRequest) -> ScreenshotResult:
-    """Save a picture of the viewport, the full page, or an element or other region."""
+    """Take a picture of the viewport, the full page, or an element or other region."""
     from cdp_client.engine.picture_files import format_of
     from cdp_client.page_api.pictures import shoot
 
     format_of(request.path)
     name = request.path or f"screenshot-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.png"
-    path = workspace.folder / os.path.expanduser(name)
+    is_shown = limits().shows_pictures
+    path = None if is_shown and not request.path else workspace.path(name, writing=True)
     page = await current_page(workspace, request.tab)
     shot = await shoot(
         page, path, request.full_page, request.region, request.annotate, workspace.timeout
     )
     marks = [Mark(node.ref or "", node.role, node.name) for node in shot.marked]
+    if is_shown:
+        return ShownScreenshot(str(path) if path else None, len(shot.data), marks, shot.data)
     return ScreenshotResult(str(path), len(shot.data), marks)
 
 

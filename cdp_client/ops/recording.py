@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
@@ -105,7 +103,7 @@ async def record(workspace: Workspace, request: RecordRequest) -> Recorded:
         raise InvalidInputError(
             "This session is recording already.", hint="End that with `cdp record --stop`."
         )
-    path = Path(workspace.folder, os.path.expanduser(request.file or ""))
+    path = workspace.path(request.file or "", writing=True)
     FlowFile(path, request.id, request.label)  # A wrong file is refused before a browser opens.
     page = await _page_to_record(workspace, request)
     recording = start_recording(page, path, id=request.id, label=request.label)

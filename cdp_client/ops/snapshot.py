@@ -6,6 +6,7 @@ import json
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.limits import limits
 from cdp_client.model.urls import redact_url
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
@@ -109,7 +110,9 @@ async def snapshot(workspace: Workspace, request: SnapshotRequest) -> Result:
 
 
 async def _read_current(workspace: Workspace, request: SnapshotRequest) -> Result:
-    page = await current_page(workspace, request.tab)
+    from cdp_client.engine.views import first_part
+
+    page, budget = await current_page(workspace, request.tab), limits().snapshot_bytes
     now = await _capture(workspace, page, request)
     if request.max_bytes is not None or request.page_token is not None:
         return SnapshotResult(now)
@@ -117,10 +120,11 @@ async def _read_current(workspace: Workspace, request: SnapshotRequest) -> Resul
         page, now, "viewport" if request.viewport else request.region
     )
     if request.diff and older is not None:
-        return DiffResult(now.diff(older))
+        changes = now.diff(older)
+        return DiffResult(changes if budget is None else changes.bounded(budget))
     if request.diff:
         workspace.note("This tab has no earlier snapshot with these options, so here is all of it.")
-    return SnapshotResult(now)
+    return SnapshotResult(now if budget is None else first_part(page._tab, now, budget))
 
 
 async def _capture(workspace: Workspace, page: Page, request: SnapshotRequest) -> Snapshot:

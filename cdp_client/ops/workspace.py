@@ -17,7 +17,7 @@ from cdp_client.errors import (
     TabClosedError,
     UnsupportedError,
 )
-from cdp_client.ops.limits import Limits
+from cdp_client.model.limits import limits
 from cdp_client.ops.settings import Settings
 
 if TYPE_CHECKING:
@@ -34,11 +34,10 @@ class Workspace(msgspec.Struct, kw_only=True):
     variables: Mapping[str, str]  # Those of the caller's that the request names.
     note: Callable[[str], None]  # Tells the caller something beside the result.
     desk: Desk
-    limits: Limits = msgspec.field(default_factory=Limits)
 
     def path(self, text: str, writing: bool = False) -> Path:
         """The file that the caller means. Every path that an operation uses comes from here."""
-        return self.limits.check_path(self.folder / os.path.expanduser(text), writing=writing)
+        return limits().check_path(self.folder / os.path.expanduser(text), writing=writing)
 
 
 async def any_browser(workspace: Workspace, *, headed: bool = False) -> Browser:

@@ -1,0 +1,110 @@
+"""Which operations are tools, in which group, and what each may do."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+Effect = Literal["reads", "changes", "destroys"]
+
+GROUPS = {
+    "input": "raw mouse and keyboard input",
+    "inspect": "durable selectors, highlights, visual refs, and checking and exporting flows",
+    "network": "blocking and stubbing requests, and extra headers",
+    "storage": "cookies and storage",
+    "files": "downloads and PDFs",
+    "emulate": "viewport, user agent, locale, colour scheme and init scripts",
+    "raw": "any CDP command, which no limit holds",
+}
+# For a person at a terminal.
+NOT_OFFERED = ("doctor",)
+
+
+class Offer(NamedTuple):
+    operation: str
+    effect: Effect
+    # The options that a default tool lists beside its positional arguments; `help` has the rest.
+    listed: str = ""
+    group: str | None = None
+    # Whether its answer is a listing, rather than the effect of an action.
+    is_long: bool = False
+    # Whether it has no use for the current page, and so works when that one is out of bounds.
+    leaves_page: bool = False
+    withheld: str = ""
+
+
+def _reading(operation: str, listed: str = "", group: str | None = None) -> Offer:
+    return Offer(operation, "reads", listed, group, is_long=True)
+
+
+TOOLS = {
+    "navigate": Offer("open", "changes", leaves_page=True),
+    "back": Offer("back", "changes", leaves_page=True),
+    "forward": Offer("forward", "changes", leaves_page=True),
+    "reload": Offer("reload", "changes"),
+    "snapshot": _reading("snapshot", "interactive region diff page_token")._replace(
+        withheld="url from_ from_file source jobs output out resume"
+    ),
+    "find": _reading("find", "page_token"),
+    "scan": _reading("scan", "region query page_token"),
+    "pick": _reading("pick"),
+    "extract": _reading("extract", "region"),
+    "visual_scan": _reading("visual-scan", "pattern"),
+    "screenshot": Offer("screenshot", "changes", "full_page region"),
+    "click": Offer("click", "destroys", "dialog"),
+    "dblclick": Offer("dblclick", "destroys"),
+    "hover": Offer("hover", "changes"),
+    "focus": Offer("focus", "changes"),
+    "fill": Offer("fill", "destroys", "env"),
+    "fill_form": Offer("fill-form", "destroys"),
+    "type": Offer("type", "destroys"),
+    "press": Offer("press", "destroys"),
+    "check": Offer("check", "destroys"),
+    "uncheck": Offer("uncheck", "destroys"),
+    "select": Offer("select", "destroys"),
+    "set": Offer("set", "destroys"),
+    "upload": Offer("upload", "destroys"),
+    "drag": Offer("drag", "destroys"),
+    "scroll": Offer("scroll", "changes", "target"),
+    "follow": Offer("follow", "destroys"),
+    "primary": Offer("primary", "destroys", "hint"),
+    "pointer": Offer("pointer", "destroys", "action"),
+    "wait": Offer("wait", "reads", "text url timeout"),
+    "evaluate": Offer("eval", "destroys", is_long=True),
+    "dialog": Offer("dialog", "destroys", leaves_page=True),
+    "tabs": _reading("tabs")._replace(leaves_page=True),
+    "tab": Offer("tab", "changes", leaves_page=True),
+    "tab_new": Offer("tab-new", "changes", leaves_page=True),
+    "tab_close": Offer("tab-close", "destroys", leaves_page=True),
+    "console": _reading("console"),
+    "requests": _reading("requests"),
+    "record": Offer("record", "destroys", "stop", withheld="start"),
+    "replay": Offer("replay", "destroys", is_long=True, leaves_page=True),
+    "close": Offer("close", "destroys", group="inspect", leaves_page=True),
+    "read": _reading("read", group="inspect"),
+    "get": _reading("get", group="inspect"),
+    "describe": _reading("describe", group="inspect"),
+    "highlight": _reading("highlight", group="inspect"),
+    "ref": Offer("ref", "changes", group="inspect", is_long=True),
+    "validate": Offer("validate", "destroys", group="inspect", is_long=True, leaves_page=True),
+    "export": _reading("export", group="inspect")._replace(leaves_page=True),
+    "mouse": Offer("mouse", "destroys", group="input"),
+    "keyboard": Offer("keyboard", "destroys", group="input"),
+    "route": Offer("route", "changes", group="network", is_long=True),
+    "headers": Offer("headers", "changes", group="network"),
+    "cookies": Offer("cookies", "destroys", group="storage", is_long=True),
+    "storage": Offer("storage", "destroys", group="storage", is_long=True),
+    "download": Offer("download", "destroys", group="files"),
+    "pdf": Offer("pdf", "destroys", group="files"),
+    "emulate": Offer("emulate", "changes", group="emulate"),
+    "init_script": Offer("init-script", "destroys", group="emulate"),
+    "send": Offer("send", "destroys", group="raw", is_long=True, leaves_page=True),
+}
+
+# The user decides these when starting the server.
+WITHHELD = frozenset({"headed", "proxy", "proxy_bypass"})
+# Variables reach a tool only as the secrets that the user has named.
+RENAMED = {"env": "secret", "var_env": "var_secret"}
+
+
+def offered(groups: frozenset[str]) -> dict[str, Offer]:
+    return {name: tool for name, tool in TOOLS.items() if tool.group in (None, *groups)}

@@ -1,0 +1,57 @@
+"""The service on the SDK's stdio transport."""
+
+from __future__ import annotations
+
+import base64
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+from cdp_client.mcp.bench import Bench
+from cdp_client.mcp.options import Options
+from cdp_client.mcp.service import Reply, Service
+from cdp_client.ops.version import client_version
+
+
+async def serve(options: Options) -> None:
+    """Serve until standard input closes."""
+    async with anyio.create_task_group() as tasks:
+        bench = Bench(tasks, options)
+        server = _server(Service(options, bench))
+        try:
+            async with stdio_server() as (reading, writing):
+                await server.run(reading, writing, server.create_initialization_options())
+        finally:
+            bench.clear()
+
+
+def _server(service: Service) -> Server[Any]:
+    async def list_tools(
+        context: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
+    ) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[*map(types.Tool.model_validate, service.listing())])
+
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        return _result(await service.call(params.name, params.arguments or {}))
+
+    return Server(
+        "cdp",
+        version=client_version(),
+        instructions=service.instructions(),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def _result(reply: Reply) -> types.CallToolResult:
+    content: list[types.ContentBlock] = [types.TextContent(type="text", text=reply.text)]
+    if reply.picture is not None:
+        kind = "image/png" if reply.picture.startswith(b"\x89PNG") else "image/jpeg"
+        data = base64.b64encode(reply.picture).decode()
+        content.append(types.ImageContent(type="image", data=data, mime_type=kind))
+    return types.CallToolResult(content=content, is_error=reply.is_error)

@@ -1,0 +1,165 @@
+"""An operation as a tool: its schema and help, and its arguments made into a request's."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from typing import Any, NamedTuple, get_args
+
+import msgspec
+import msgspec.inspect as shapes
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.mcp.catalogue import RENAMED, WITHHELD, Offer
+from cdp_client.mcp.wording import in_tool_terms
+from cdp_client.model.text import quote, shorten
+from cdp_client.ops import load_operation
+from cdp_client.ops.settings import Settings
+
+Schema = dict[str, Any]
+
+HELP: Schema = {
+    "name": "help",
+    "description": "Explain a tool and all its arguments; the list shows only the usual ones.",
+    "inputSchema": {"type": "object", "properties": {"tool": {"type": "string"}}},
+    "annotations": {"readOnlyHint": True},
+}
+_SCALARS = {
+    shapes.StrType: "string",
+    shapes.BoolType: "boolean",
+    shapes.IntType: "integer",
+    shapes.FloatType: "number",
+}
+
+
+class Argument(NamedTuple):
+    field: str
+    schema: Schema
+    description: str
+    required: bool
+    positional: bool
+    default: object
+
+    @property
+    def kind(self) -> str:
+        return _kind(self.schema)
+
+
+def _kind(schema: Schema) -> str:
+    if "enum" in schema:
+        return " | ".join(map(str, schema["enum"]))
+    return f"list of {_kind(schema['items'])}" if "items" in schema else schema.get("type", "any")
+
+
+def _schema(shape: shapes.Type) -> Schema:
+    """With no titles, definitions or unions: they cost bytes, and some clients refuse them."""
+    match shape:
+        case shapes.Metadata():
+            return _schema(shape.type)
+        case shapes.UnionType():
+            kinds = [_schema(kind) for kind in shape.types if not isinstance(kind, shapes.NoneType)]
+            # Of several, the first. Where that is text, the others can be written as text.
+            return kinds[0]
+        case shapes.LiteralType():
+            return {"type": "string", "enum": list(shape.values)}
+        case shapes.CollectionType():
+            return {"type": "array", "items": _schema(shape.item_type)}
+        case shapes.StructType():
+            fields = [field for field in shape.fields if field.name != "text"]
+            return {"type": "object", "properties": {f.name: _schema(f.type) for f in fields}}
+    return {"type": _SCALARS.get(type(shape), "object")}
+
+
+def _arguments(request_type: type[msgspec.Struct]) -> dict[str, Argument]:
+    found = {}
+    for field in msgspec.structs.fields(request_type):
+        kind, meta = get_args(field.type)
+        found[RENAMED.get(field.name, field.name)] = Argument(
+            field.encode_name,
+            _schema(shapes.type_info(kind)),
+            meta.description,
+            field.required,
+            meta.extra["positional"],
+            None if field.required else field.default,
+        )
+    return found
+
+
+class Tool:
+    def __init__(self, name: str, offer: Offer) -> None:
+        self.name, self.offer = name, offer
+        self.operation = load_operation(offer.operation)
+        every = _arguments(self.operation.request_type)
+        withheld = WITHHELD | set(offer.withheld.split())
+        self.arguments = {key: value for key, value in every.items() if key not in withheld}
+        self.arguments["timeout"] = _arguments(Settings)["timeout"]
+
+    def translate(self, text: str) -> str:
+        return in_tool_terms(text, self.arguments)
+
+    @property
+    def summary(self) -> str:
+        first = inspect.cleandoc(self.operation.description).partition("\n\n")[0]
+        return self.translate(" ".join(first.split()))
+
+    def listing(self) -> Schema:
+        """Default tools leave the explanations to `help`, as every conversation pays for them."""
+        offer, properties = self.offer, {}
+        for name, argument in self.arguments.items():
+            if offer.group is not None and name not in ("tab", "timeout"):
+                explained = {"description": self.translate(argument.description)}
+                properties[name] = argument.schema | explained
+            elif argument.positional or argument.required or name in offer.listed.split():
+                properties[name] = argument.schema
+        schema: Schema = {"type": "object", "properties": properties}
+        if required := [name for name, argument in self.arguments.items() if argument.required]:
+            schema["required"] = required
+        hints = {"readOnlyHint": offer.effect == "reads"}
+        if offer.effect != "reads":
+            hints["destructiveHint"] = offer.effect == "destroys"
+        return {
+            "name": self.name,
+            "description": self.summary,
+            "inputSchema": schema,
+            "annotations": hints,
+        }
+
+    def explain(self, name: str) -> str:
+        argument = self.arguments[name]
+        default = argument.default
+        usual = "" if default in (None, False, ()) else f" Default: {str(default).lower()}."
+        return self.translate(argument.description) + usual
+
+    def help(self) -> str:
+        lines = [f"{self.name}: {self.summary}"]
+        for name, argument in self.arguments.items():
+            need = ", required" if argument.required else ""
+            lines.append(f"- {name} ({argument.kind}{need}): {self.explain(name)}")
+        return "\n".join(lines)
+
+    def request(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], float | None]:
+        """The request's fields and the timeout. Bad ones are refused before a browser starts."""
+        hint = f"It takes {', '.join(self.arguments)}. `help` explains them."
+        fields = {}
+        for name, value in given.items():
+            if (argument := self.arguments.get(name)) is None:
+                raise InvalidInputError(
+                    f"{self.name} has no argument {quote(shorten(name, 40))}.", hint=hint
+                )
+            if isinstance(value, str) and argument.schema["type"] == "array":
+                value = [value]
+            elif argument.schema["type"] == "string" and type(value) in (bool, int, float):
+                value = msgspec.json.encode(value).decode()
+            if value is not None:
+                fields[argument.field] = value
+        if self.offer.operation == "record":
+            # Its other form runs until Ctrl-C.
+            fields["start"] = not fields.get("stop")
+        try:
+            timeout = msgspec.convert({"timeout": fields.pop("timeout", None)}, Settings).timeout
+            msgspec.convert(fields, self.operation.request_type)
+        except msgspec.ValidationError as error:
+            if isinstance(error.__cause__, InvalidInputError):
+                raise error.__cause__ from None
+            raise InvalidInputError(f"{shorten(str(error), 300)}.", hint=hint) from None
+        return fields, timeout

@@ -1,0 +1,70 @@
+"""Operations speak of commands and options, and the library of Python; a model has tools."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from cdp_client.mcp.catalogue import RENAMED, TOOLS
+
+_TERMS = {
+    "`browser.tabs()`, `cdp tabs`": "`cdp tabs`",
+    "`browser.page()` and `page.goto`": "`cdp open`",
+    "`browser.new_page()`": "`cdp tab-new`",
+    "`cdp open URL --new-tab`": "`cdp tab-new`",
+    "`page.accept_dialog()` or `page.dismiss_dialog()`": "`cdp dialog`",
+    "set_input_files (`cdp upload`)": "`cdp upload`",
+    "narrow the locator with exact, filter or nth": "narrow the selector, as with ` >> nth=0`",
+    "Run `cdp doctor`": "Ask the user to run cdp doctor",
+    "`cdp doctor`'s output": "the output of cdp doctor",
+    "`headers=`": "the server's --header",
+    " (in Python, with variables=)": "",
+    "; --json lists them all": "",
+    " --start`": "`",
+    "Take a secret from this variable, and mask it from now on": "A secret's name, for its text",
+    "A secret variable's value, from the environment": "A variable's secret, as VARIABLE=SECRET",
+    "The variable that --env names is not set, or is empty": "There is no secret of that name",
+    "An environment variable that --var-env names is not set, or is empty": (
+        "There is no secret of that name"
+    ),
+    "Do not wait for the page to settle or show": "Wait for the page to settle, and show",
+    "Without it, a new PNG in this folder": "Without it, none is written",
+    "Write what is done in the browser to a manifest, as a flow to replay": (
+        "Begin to record actions to a file, as a flow to replay, or stop"
+    ),
+    ", launching a browser if there is none": "",
+    " and print its value": " and give its value",
+    " Repeatable.": "",
+    "Print ": "Give ",
+}
+_TOOL_OF = {offer.operation: name for name, offer in TOOLS.items()}
+_COMMAND = re.compile(r"`cdp ([a-z-]+)([^`]*)`")
+_OPTION = re.compile(r"`[^`]*`|(?<![\w-])--([a-z][a-z-]*)|(?<![\w\"'-])([A-Z]{4,})(?![\w=\"'-])")
+
+
+def in_tool_terms(text: str, arguments: Mapping[str, object] = {}) -> str:
+    """Only for our own words. Options become arguments if they are among `arguments`."""
+    for ours, theirs in _TERMS.items():
+        text = text.replace(ours, theirs)
+
+    def option(found: re.Match[str]) -> str:
+        name = _argument(found[1] or found[2] or "")
+        return f"`{name}`" if name in arguments else found[0]
+
+    return _COMMAND.sub(_command, _OPTION.sub(option, text))
+
+
+def _argument(option: str) -> str:
+    name = option.lower().replace("-", "_")
+    return RENAMED.get(name, name)
+
+
+def _command(found: re.Match[str]) -> str:
+    if (tool := _TOOL_OF.get(found[1])) is None:
+        return found[0]
+    if "--help" in found[2]:
+        return f"`help` for {tool}"
+    options = [f"`{_argument(name)}`" for name in re.findall(r"--([a-z-]+)", found[2])]
+    verb = re.match(r" [a-z]+\b(?=\Z| )", found[2])
+    head = f"`{tool}`{verb[0] if verb else ''}"
+    return f"{head} with {' and '.join(options)}" if options else head
