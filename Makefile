@@ -10,13 +10,14 @@ RUNTIME := $(VENV)/.installed
 DEV := $(VENV)/.installed-dev
 HOSTS := $(VENV)/.installed-hosts
 APPS := $(VENV)/.installed-apps
+DASK := $(VENV)/.installed-dask
 VISUAL := $(VENV)/.extra-visual
 WIDGETS := $(VENV)/.widgets
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test test-install test-hosts test-apps test-visual lint format protocol \
-	update-protocol clean browser manual
+.PHONY: help demo test test-install test-hosts test-apps test-visual test-dask lint format \
+	protocol update-protocol clean browser manual
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -42,6 +43,9 @@ test-apps: $(DEV) $(APPS) $(WIDGETS) browser ## Do real tasks in Django's admin 
 
 test-visual: $(DEV) $(VISUAL) browser ## Test what reads pixels, with the visual extra
 	$(PY) -m pytest -n $(WORKERS) tests/visual
+
+test-dask: $(DEV) $(DASK) browser ## Run the Dask example on a local two-worker cluster
+	$(PY) -m pytest tests/cluster
 
 lint: $(DEV) ## Check style, types, import layers and generated code
 	$(BIN)/ruff check .

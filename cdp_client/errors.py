@@ -181,6 +181,20 @@ class NavigationError(CdpError):
     hint = "Check the URL, and that its server is running and reachable from the browser."
 
 
+class HttpStatusError(NavigationError):
+    """One of many pages answered with a status of 400 or more."""
+
+    code = "http_error"
+    hint = "Check the URL. The snapshot shows what the server said."
+
+
+class NotAPageError(NavigationError):
+    """One of many URLs is a download, or has no content."""
+
+    code = "not_a_page"
+    hint = "Take it off the list, or fetch it with an HTTP client."
+
+
 class EvaluationError(CdpError):
     """A script threw in the page, or its result cannot be sent back."""
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from cdp_client.cli.fields import Field, Manner, all_fields, fields_of
+from cdp_client.cli.fields import Field, Manner, ManyPages, all_fields, fields_of
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.urls import redact_url
 from cdp_client.ops import OPERATIONS, load_operation
@@ -34,15 +34,18 @@ class Command(NamedTuple):
     request: Request
     settings: Settings
     manner: Manner
+    many: ManyPages
 
 
-def parse(name: str, arguments: list[str]) -> Command | None:
-    """What a command line asks for, or None if that is help."""
+def parse(
+    name: str, arguments: list[str], shared: Mapping[str, Any] | None = None
+) -> Command | None:
+    """What a command line asks for, or None if that is help. Its options win over `shared`."""
     if name not in OPERATIONS:
         raise _unknown_command(name)
     operation = load_operation(name)
     hint = f"Run `cdp {name} --help` to see what it takes."
-    values, extra = _split(arguments, all_fields(operation), hint)
+    values, extra = split_options(arguments, all_fields(operation), hint)
     if values.get("help"):
         return None
     if extra:
@@ -50,12 +53,16 @@ def parse(name: str, arguments: list[str]) -> Command | None:
         raise InvalidInputError(
             f"Too many arguments for `cdp {name}`.", hint=f"Quote any value with spaces. {hint}"
         )
-    settings = _fill(Settings, values, hint)
-    request = _fill(operation.request_type, values, hint)
-    return Command(name, operation, request, settings, _fill(Manner, values, hint))
+    values = {**(shared or {}), **values}
+    settings = fill(Settings, values, hint)
+    request = fill(operation.request_type, values, hint)
+    many = fill(ManyPages, values if name == "snapshot" else {}, hint)
+    return Command(name, operation, request, settings, fill(Manner, values, hint), many)
 
 
-def _split(arguments: list[str], fields: list[Field], hint: str) -> tuple[dict[str, Any], bool]:
+def split_options(
+    arguments: list[str], fields: list[Field], hint: str
+) -> tuple[dict[str, Any], bool]:
     """Each field's words, and whether any were left over."""
     slots = [field for field in fields if field.shape["positional"]]
     options = {name: field for field in fields if field not in slots for name in field.spellings}
@@ -101,20 +108,23 @@ def _store(values: dict[str, Any], field: Field, value: object) -> None:
 def _unknown_command(name: str) -> InvalidInputError:
     from difflib import get_close_matches
 
+    from cdp_client.cli.own_commands import OWN_COMMANDS
+
     if name.startswith("-"):
         return InvalidInputError(
             f"Expected a command before {name.partition('=')[0]}.",
             hint="Options follow the command, as in `cdp tabs --cdp 9222`.",
         )
     guess = "".join(
-        f"Did you mean `cdp {near}`? " for near in get_close_matches(name, OPERATIONS, 1)
+        f"Did you mean `cdp {near}`? "
+        for near in get_close_matches(name, [*OPERATIONS, *OWN_COMMANDS], 1)
     )
     return InvalidInputError(
         f"No such command: {redact_url(name)}", hint=f"{guess}`cdp --help` lists the commands."
     )
 
 
-def _fill(request_type: type[RequestT], values: Mapping[str, Any], hint: str) -> RequestT:
+def fill(request_type: type[RequestT], values: Mapping[str, Any], hint: str) -> RequestT:
     """Build a request from the command line, then the environment, then its defaults."""
     given = {}
     for field in fields_of(request_type):

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 import msgspec
 
+from cdp_client.errors import InvalidInputError
 from cdp_client.ops.definition import Operation, Request, about
 from cdp_client.ops.settings import Settings
 
@@ -17,6 +18,33 @@ class Manner(Request, frozen=True, kw_only=True):
     once: Annotated[bool, about("Use no keeper, and leave nothing attached.")] = False
     json: Annotated[bool, about("Print results and errors as JSON.")] = False
     help: Annotated[bool, about("Show this help.", short="-h")] = False
+
+
+class ManyPages(Request, frozen=True, kw_only=True):
+    """The options that `snapshot` has only on a command line."""
+
+    from_: Annotated[
+        str | None,
+        about("A list of URLs, or - for standard input: a JSON line for each.", metavar="FILE"),
+    ] = None
+    jobs: Annotated[
+        int | None, about("With --from: pages at once, by default 4.", short="-j", metavar="N")
+    ] = None
+    output: Annotated[
+        str | None,
+        about("With --from: write here, resuming an earlier run.", short="-o", metavar="FILE"),
+    ] = None
+    wait_until: Annotated[
+        Literal["commit", "domcontentloaded", "load", "networkidle"] | None,
+        about("With --from: how far each page must load, by default load."),
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.from_ is None and (self.jobs, self.output, self.wait_until) != (None, None, None):
+            raise InvalidInputError(
+                "--jobs, --output and --wait-until are for a list of URLs, and none was given.",
+                hint="Add --from FILE, or leave them out.",
+            )
 
 
 class Field(NamedTuple):
@@ -31,7 +59,7 @@ class Field(NamedTuple):
     def label(self) -> str:
         if self.shape["positional"]:
             return str(self.shape["metavar"] or self.name.upper())
-        return f"--{'no-' if self.default is True else ''}{self.name.replace('_', '-')}"
+        return f"--{'no-' if self.default is True else ''}{self.name.rstrip('_').replace('_', '-')}"
 
     @property
     def spellings(self) -> list[str]:
@@ -58,5 +86,6 @@ def fields_of(request_type: type[Request]) -> list[Field]:
 
 
 def all_fields(operation: Operation[Any]) -> list[Field]:
-    groups = (operation.request_type, Settings, Manner)
+    own = [ManyPages] if operation.request_type.__name__ == "SnapshotRequest" else []
+    groups = (operation.request_type, *own, Settings, Manner)
     return [field for group in groups for field in fields_of(group)]

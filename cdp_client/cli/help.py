@@ -7,6 +7,7 @@ import inspect
 import typer
 
 from cdp_client.cli.fields import Field, all_fields
+from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
 from cdp_client.ops import OPERATIONS, load_operation
 
 _SUMMARY = "Drive Chromium, CEF and Electron through the accessibility tree."
@@ -14,14 +15,19 @@ _SUMMARY = "Drive Chromium, CEF and Electron through the accessibility tree."
 
 def overview() -> str:
     """The help for `cdp` itself."""
-    width = max(map(len, OPERATIONS))
+    commands = {name: load_operation(name).description for name in OPERATIONS} | OWN_COMMANDS
+    width = max(map(len, commands))
     rows = "".join(
-        "  {:<{}}  {}\n".format(name, width, load_operation(name).description.partition("\n")[0])
-        for name in OPERATIONS
+        "  {:<{}}  {}\n".format(name, width, text.partition("\n")[0])
+        for name, text in commands.items()
     )
     return (
         f"Usage: cdp COMMAND [OPTIONS]\n\n  {_SUMMARY}\n\nCommands:\n{rows}\n"
-        "Options:\n  -V, --version  Show the version.\n  -h, --help     Show this help.\n\n"
+        "Options:\n"
+        "  --install-completion [SHELL]  Install completion for bash, zsh or fish.\n"
+        "  --show-completion [SHELL]     Print its script instead.\n"
+        "  -V, --version                 Show the version.\n"
+        "  -h, --help                    Show this help.\n\n"
         "Try `cdp open example.com`, `cdp snapshot`, then `cdp click REF` with a ref from it.\n"
         "`cdp COMMAND --help` shows a command's options."
     )
@@ -31,12 +37,16 @@ def command_help(name: str) -> str:
     def declaration() -> None:
         """Typer reads a command's parameters from a function's signature."""
 
-    operation = load_operation(name)
-    parameters = [_parameter(field) for field in all_fields(operation)]
+    if name == "batch":
+        description, fields = OWN_COMMANDS[name], batch_fields()
+    else:
+        operation = load_operation(name)
+        description, fields = operation.description, all_fields(operation)
+    parameters = [_parameter(field) for field in fields]
     declaration.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     declaration.__annotations__ = {each.name: each.annotation for each in parameters}
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
-    app.command(name, help=operation.description)(declaration)
+    app.command(name, help=description)(declaration)
     command = typer.main.get_command(app)
     context = typer.Context(command, info_name=f"cdp {name}", help_option_names=[])
     # Typer is told that every argument is text, which is not worth showing.

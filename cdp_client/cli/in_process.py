@@ -16,6 +16,10 @@ from cdp_client.keeper.ledger import Ledger
 from cdp_client.model.refs import RefCounter
 from cdp_client.ops.calls import Answer, Call, Failure, answer
 from cdp_client.ops.desk import Desk, open_desk
+from cdp_client.ops.settings import Settings
+
+# With no handler at all, libraries' log records reach stderr, tracebacks included.
+logging.getLogger().addHandler(logging.NullHandler())
 
 
 class Interrupted(Exception):
@@ -27,15 +31,22 @@ class Interrupted(Exception):
 
 
 def perform(call: Call, note: Callable[[str], None]) -> Answer | Failure:
-    # With no handler at all, libraries' log records reach stderr, tracebacks included.
-    logging.getLogger().addHandler(logging.NullHandler())
+    with ref_numbering(call.settings) as number_refs:
+        return anyio.run(_perform, call, note, number_refs)
+
+
+@contextmanager
+def ref_numbering(settings: Settings) -> Iterator[Callable[[RefCounter], None]]:
+    """Refs come from the keeper's series, or the keeper would take them for its own."""
     try:
-        # Its refs come from the keeper's series, or the keeper would take them for its own.
-        ledger = Ledger(find_home(call.settings).refs)
+        ledger = Ledger(find_home(settings).refs)
     except (KeeperError, InvalidInputError):  # No keeper can be there either.
-        return anyio.run(_perform, call, note, lambda _: None)
-    with closing(ledger):
-        return anyio.run(_perform, call, note, ledger.number)
+        ledger = None
+    if ledger is None:
+        yield lambda _: None
+    else:
+        with closing(ledger):
+            yield ledger.number
 
 
 async def _perform(
@@ -51,7 +62,7 @@ async def _perform(
         finish, desk.on_interrupt = desk.on_interrupt, None
         return finish
 
-    with _cancel_on_signals(scope, take_finisher):
+    with cancel_on_signals(scope, take_finisher):
         async with open_desk(number_refs, lasts=False) as desk:
             with scope:
                 outcome = await answer(call, desk, note)
@@ -59,8 +70,8 @@ async def _perform(
 
 
 @contextmanager
-def _cancel_on_signals(
-    scope: anyio.CancelScope, take_finisher: Callable[[], Callable[[], None] | None]
+def cancel_on_signals(
+    scope: anyio.CancelScope, take_finisher: Callable[[], Callable[[], None] | None] = lambda: None
 ) -> Iterator[None]:
     """Turn a signal into a cancellation, and the cancellation into `Interrupted`."""
     loop = asyncio.get_running_loop()

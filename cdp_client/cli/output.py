@@ -48,13 +48,16 @@ def print_note(note: str, *, as_json: bool) -> None:
     _print_aside(_json({"note": note}) if as_json else _labelled("note", "yellow", note))
 
 
+def error_fields(error: Failure) -> dict[str, str]:
+    return {"code": error.code, "message": error.message, "hint": in_cli_terms(error.hint)}
+
+
 def print_error(error: Failure, *, as_json: bool) -> None:
-    hint = in_cli_terms(error.hint)
     if as_json:
-        _print_aside(_json({"error": {"code": error.code, "message": error.message, "hint": hint}}))
+        _print_aside(_json({"error": error_fields(error)}))
     else:
         _print_aside(_labelled("error", "red", error.message))
-        _print_aside(_labelled("hint", "cyan", hint))
+        _print_aside(_labelled("hint", "cyan", in_cli_terms(error.hint)))
 
 
 def _json(value: object) -> str:

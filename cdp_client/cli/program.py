@@ -2,22 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from itertools import takewhile
 
-import msgspec
-
-from cdp_client import telemetry
 from cdp_client.cli import output
-from cdp_client.cli.commands import Command, parse
-from cdp_client.errors import InvalidInputError
-from cdp_client.keeper.client import ask
-from cdp_client.keeper.home import find_home
-from cdp_client.ops.calls import Answer, Call, Failure, failure_from
-from cdp_client.ops.settings import Settings
+from cdp_client.cli.commands import parse
+from cdp_client.cli.performing import perform
+from cdp_client.ops.calls import Failure, failure_from
 from cdp_client.ops.version import client_version
-from cdp_client.ops.workspace import no_running_browser
-from cdp_client.wire.endpoint import ProfileEndpoint, parse_endpoint
 
 
 def run(arguments: list[str]) -> int:
@@ -39,6 +30,13 @@ def _dispatch(arguments: list[str]) -> int:
         from cdp_client.mcp.command import main
 
         return main(arguments[1:])
+    if arguments[:1] == ["batch"]:
+        from cdp_client.cli.batch import run_batch
+
+        return run_batch(arguments[1:])
+    if arguments and (text := _completion(arguments[0], arguments[1:])) is not None:
+        output.print_text(text)
+        return 0
     wants_overview = arguments[:1] in ([], ["--help"], ["-h"])
     command = None if wants_overview else parse(arguments[0], arguments[1:])
     if command is None:
@@ -46,8 +44,12 @@ def _dispatch(arguments: list[str]) -> int:
 
         output.print_text(overview() if wants_overview else command_help(arguments[0]))
         return 0
+    if command.many.from_ is not None:
+        from cdp_client.cli.many_pages import snapshot_list
+
+        return snapshot_list(command)
     as_json = command.manner.json
-    outcome = _perform(command)
+    outcome = perform(command)
     if isinstance(outcome, Failure):
         output.print_error(outcome, as_json=as_json)
     else:
@@ -55,52 +57,14 @@ def _dispatch(arguments: list[str]) -> int:
     return outcome.exit_status
 
 
-def _perform(command: Command) -> Answer | Failure:
-    call, reach = _call_for(command), command.operation.reach
+def _completion(name: str, arguments: list[str]) -> str | None:
+    """What to print, if the command is about shell completion."""
+    if name == "__complete":
+        from cdp_client.cli.completion import candidates
 
-    def note(text: str) -> None:
-        output.print_note(text, as_json=call.as_json)
+        return "\n".join(candidates(arguments))
+    if name in ("--show-completion", "--install-completion"):
+        from cdp_client.cli.completion_scripts import install, show
 
-    # Letting go is about the keeper, so --once cannot mean to pass it by.
-    if reach == "releases" or not (command.manner.once or command.request.is_one_off):
-        start = reach == "launches" or (reach == "attaches" and call.settings.cdp is not None)
-        home = find_home(call.settings)
-        if outcome := ask(home, call, note, start=start, ending=reach == "releases"):
-            return outcome
-        if reach != "releases":
-            raise no_running_browser()
-
-    from cdp_client.cli.in_process import Interrupted, perform
-
-    try:
-        return perform(call, note)
-    except Interrupted as interruption:
-        return Answer("", 128 + interruption.signal_number)
-
-
-def _call_for(command: Command) -> Call:
-    """Everything of the caller's that the operation needs, wherever it runs."""
-    try:
-        folder = os.getcwd()
-    except OSError:
-        raise InvalidInputError(
-            "The current folder no longer exists.", hint="Change to one that does."
-        ) from None
-    names = command.request.variables
-    return Call(
-        name=command.name,
-        arguments=msgspec.structs.asdict(command.request),
-        settings=command.settings if command.request.is_one_off else _anchored(command.settings),
-        folder=folder,
-        variables={name: os.environ[name] for name in names if name in os.environ},
-        as_json=command.manner.json,
-        telemetry=os.environ.get(telemetry.VARIABLE, ""),
-    )
-
-
-def _anchored(settings: Settings) -> Settings:
-    """With a profile folder's path made absolute."""
-    endpoint = None if settings.cdp is None else parse_endpoint(settings.cdp)
-    if isinstance(endpoint, ProfileEndpoint):
-        return msgspec.structs.replace(settings, cdp=str(endpoint.folder))
-    return settings
+        return show(arguments) if name == "--show-completion" else install(arguments)
+    return None

@@ -22,7 +22,7 @@ async def navigate(
     timeout: float | None,
     dialog: DialogPolicy | None,
 ) -> Navigation:
-    _check_stage(wait_until)
+    check_stage(wait_until)
     # A background tab loads slowly and never reports an idle network.
     tab.wake()
     with (
@@ -48,14 +48,14 @@ async def navigate(
 
 
 async def wait_for_stage(tab: Tab, stage: WaitUntil, timeout: float | None) -> None:
-    _check_stage(stage)
+    check_stage(stage)
     tab.wake()
     with deadline(f"Waiting for {stage}", timeout, tab.timeout) as progress:
         progress.reach("the page is still loading")
         await tab.until(lambda: has_reached(tab, stage))
 
 
-def _check_stage(stage: WaitUntil) -> None:
+def check_stage(stage: WaitUntil) -> None:
     if stage not in LIFECYCLE_EVENTS:
         raise InvalidInputError(
             f"{stage!r} is not a stage of loading.",

@@ -1,0 +1,129 @@
+"""Where the lines of `cdp snapshot --from` go. The lines themselves are the record of progress."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from cdp_client.cli.output import OutputError
+from cdp_client.errors import InvalidInputError
+from cdp_client.keeper.locks import LockBusy, locked
+from cdp_client.model.page_results import shown_url
+
+_STDOUT = 1
+_LINE_START = b'{"index": '
+
+
+class Finished(msgspec.Struct, gc=False):
+    index: int
+    url: str
+    ok: bool
+
+
+class ResultsFile:
+    def __init__(self, descriptor: int, finished: list[Finished]) -> None:
+        self.finished = finished
+        self.is_file = stat.S_ISREG(os.fstat(descriptor).st_mode)
+        self._descriptor = descriptor
+
+    def write(self, line: str) -> bool:
+        """False if the reader has seen enough."""
+        unwritten = memoryview(f"{line}\n".encode())
+        try:
+            while unwritten:
+                unwritten = unwritten[os.write(self._descriptor, unwritten) :]
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
+                raise OutputError(f"Could not write the result: {error.strerror}.") from None
+            return False
+        return True
+
+
+@contextmanager
+def open_results(name: str | None) -> Iterator[ResultsFile]:
+    """The named file or else standard output, with what an earlier run left in it."""
+    with ExitStack() as stack:
+        try:
+            if name is None or name == "-":
+                results = ResultsFile(_STDOUT, _finished_in_stdout())
+            else:
+                path = Path(os.path.expanduser(name))
+                descriptor = stack.enter_context(open(path, "ab", buffering=0)).fileno()
+                results = ResultsFile(descriptor, [])
+                if results.is_file:
+                    if sys.platform != "win32":  # There, a lock would keep us out as well.
+                        stack.enter_context(locked(path, 0))
+                    results.finished = _take_up(path, strict=True)
+        except LockBusy:
+            raise InvalidInputError(
+                f"Another run is writing to {name}.", hint="Wait for it, or name another file."
+            ) from None
+        except OSError as error:
+            raise InvalidInputError(
+                f"{name or 'The output'} cannot be written: {error.strerror}.",
+                hint="Check its folder and its permissions.",
+            ) from None
+        yield results
+
+
+def _finished_in_stdout() -> list[Finished]:
+    """After `>> FILE`, where the system lets us read that file back."""
+    if sys.platform == "linux":
+        import fcntl
+
+        is_appending = fcntl.fcntl(_STDOUT, fcntl.F_GETFL) & os.O_APPEND
+        if is_appending and stat.S_ISREG(os.fstat(_STDOUT).st_mode):
+            with suppress(OSError):
+                return _take_up(Path(f"/proc/self/fd/{_STDOUT}"), strict=False)
+    return []
+
+
+def _take_up(path: Path, *, strict: bool) -> list[Finished]:
+    """Read the whole lines, and cut off one that was half written."""
+    finished = []
+    decoder = msgspec.json.Decoder(Finished)
+    with open(path, "r+b") as file:
+        line = b"\n"
+        for number, line in enumerate(file, 1):
+            try:
+                finished.append(decoder.decode(line))
+            except (msgspec.DecodeError, UnicodeError):
+                is_ours = _LINE_START.startswith(line[: len(_LINE_START)])
+                if is_ours and not line.endswith(b"\n"):
+                    file.truncate(file.tell() - len(line))
+                    return finished
+                if strict and line.strip():
+                    raise InvalidInputError(
+                        f"Line {number} of {path} is not a result of `cdp snapshot --from`.",
+                        hint="The file is as it was. Name a new one, or remove that line.",
+                    ) from None
+        if not line.endswith(b"\n"):
+            file.write(b"\n")
+    return finished
+
+
+def match_finished(urls: list[str], finished: list[Finished]) -> dict[int, bool]:
+    """The places in the list that have their line, and whether each went well.
+
+    A line counts once: for its own place or, if the list was edited, for another with its URL.
+    """
+    shown = [shown_url(url) for url in urls]
+    done: dict[int, bool] = {}
+    moved = defaultdict(list)
+    for line in finished:
+        if line.index not in done and shown[line.index : line.index + 1] == [line.url]:
+            done[line.index] = line.ok
+        else:
+            moved[line.url].append(line.ok)
+    for index, url in enumerate(shown):
+        if index not in done and moved.get(url):
+            done[index] = moved[url].pop()
+    return done
