@@ -223,6 +223,10 @@ class _Interception:
         return fetch.AuthChallengeResponse(response="CancelAuth")
 
 
+def has_rules(tab: Tab) -> bool:
+    return bool(tab.part(_Interception)._rules)
+
+
 def start_rule(tab: Tab, rule: Rule) -> Callable[[], None]:
     """Add a rule without waiting for the browser. Returns what removes it."""
     owner = tab.part(_Interception)

@@ -11,6 +11,9 @@ import msgspec
 from cdp_client.driver.tab import Tab
 from cdp_client.protocol import network
 
+WITHOUT_BODIES = network.Enable(
+    max_total_buffer_size=0, max_resource_buffer_size=0, max_post_data_size=1
+)
 _MOST_TRACKED = 1_000
 # A page is not waiting for these.
 _ENDLESS = ("EventSource", "WebSocket", "Media", "Ping", "Prefetch", "Other")
@@ -77,15 +80,11 @@ def watch_traffic(tab: Tab, *, all_frames: bool = False) -> Iterator[Traffic]:
         traffic.in_flight.pop(event.request_id, None)
         tab.notify()
 
-    # No bodies are kept.
-    enable = network.Enable(
-        max_total_buffer_size=0, max_resource_buffer_size=0, max_post_data_size=1
-    )
     with ExitStack() as undo:
         for session in tab.sessions() if all_frames else [tab.session]:
             undo.callback(session.listen(network.RequestWillBeSent, _RequestEvent, on_request))
             undo.callback(session.listen(network.ResponseReceived, _RequestEvent, on_response))
             undo.callback(session.listen(network.LoadingFinished, _RequestEvent, on_end))
             undo.callback(session.listen(network.LoadingFailed, _RequestEvent, on_end))
-            undo.enter_context(session.enabled(enable, network.Disable()))
+            undo.enter_context(session.enabled(WITHOUT_BODIES, network.Disable()))
         yield traffic

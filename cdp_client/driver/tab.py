@@ -96,6 +96,8 @@ class Tab:
         self.latest_trip: Journal | None = None
         # Told of the session of each new frame that runs in another process.
         self.session_watchers: list[Callable[[Session], None]] = []
+        # Told when an action or a navigation begins.
+        self.action_watchers: list[Callable[[], None]] = []
         self._parts: dict[object, Any] = {}
         self._changed = Signal()
         self._awake = False
@@ -135,11 +137,17 @@ class Tab:
     ) -> Iterator[Journal]:
         """Record what happens, and answer dialogs, until the block ends."""
         journal = Journal(policy, prompt_text)
-        self.journals.append(journal)
+        self.open_journal(journal)
         try:
             yield journal
         finally:
             self.close_journal(journal)
+
+    def open_journal(self, journal: Journal) -> None:
+        if not self.journals:
+            for watcher in self.action_watchers:
+                watcher()
+        self.journals.append(journal)
 
     def close_journal(self, journal: Journal) -> None:
         with suppress(ValueError):

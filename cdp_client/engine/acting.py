@@ -60,7 +60,7 @@ class Act:
         self.committed = True
         # Only from here on is a dialog or a navigation this action's doing.
         if self.journal not in self.tab.journals:
-            self.tab.journals.append(self.journal)
+            self.tab.open_journal(self.journal)
         self.progress.reach("input was sent and may have acted, but the page is not answering")
 
     def retract(self) -> None:

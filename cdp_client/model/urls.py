@@ -102,14 +102,14 @@ def redact_url(url: str) -> str:
     pieces: list[str] = []
     done = 0
     for parameter in _PARAMETER_NAME.finditer(url):
-        if parameter.start() >= done and _is_secret(parameter[1]):
+        if parameter.start() >= done and is_secret_name(parameter[1]):
             pieces += (url[done : parameter.end()], MASK)
             end = _VALUE_END.search(url, parameter.end())
             done = end.start() if end else len(url)
     return "".join(pieces) + url[done:]
 
 
-def _is_secret(name: str) -> bool:
+def is_secret_name(name: str) -> bool:
     # Only the end of a name decides: `csrf_token` is a secret and `token_type` is not.
     words = _CAMEL_HUMP.sub("_", unquote(name[-64:])).lower()
     return _SECRET_NAME.search(words) is not None

@@ -34,16 +34,19 @@ class WaitRequest(Request, frozen=True, kw_only=True):
     condition: Annotated[
         str | None, about("A manifest's kind of condition, to come true.", metavar="JSON")
     ] = None
+    response: Annotated[
+        str | None, about("A response since the last action: URL part or glob.", metavar="URL")
+    ] = None
     tab: Tab = None
 
     def __post_init__(self) -> None:
         element = self.text if self.target is None else self.target
-        kinds = (element, self.url, self.load, self.fn, self.condition)
+        kinds = (element, self.url, self.load, self.fn, self.condition, self.response)
         conditions = [kind for kind in kinds if kind is not None]
         if len(conditions) != 1 or "" in (*conditions, self.text):
             raise InvalidInputError(
                 "`wait` needs one thing to wait for.",
-                hint="Give one of TARGET, --text, --url, --load, --fn and --condition.",
+                hint="Give one of TARGET, --text, --url, --load, --fn, --condition and --response.",
             )
         if self.condition is not None:
             _parse_condition(self.condition)
@@ -78,11 +81,14 @@ class Reached(Result):
 
 @operation(WaitRequest, seconds=LOADING_SECONDS)
 async def wait(workspace: Workspace, request: WaitRequest) -> Reached:
-    """Wait for an element, some text, a URL, a stage of loading, a script or a condition."""
+    """Wait for an element, text, a URL, a response, a stage of loading, a script or a condition."""
     page, timeout = await current_page(workspace, request.tab), workspace.timeout
     if request.url is not None:
         await page.wait_for_url(request.url, timeout=timeout)
         return Reached(f"The URL is {show_url(page.url)}")
+    if request.response is not None:
+        response = await page.wait_for_response(request.response, timeout=timeout)
+        return Reached(f"Answered: {response}")
     if request.load is not None:
         await page.wait_for_load_state(request.load, timeout=timeout)
         return Reached(f"The page has reached {request.load}.")

@@ -53,6 +53,10 @@ def _renewed(error: CdpError) -> CdpError:
     return copy.copy(error)
 
 
+def _same_domain(method: str, other: str) -> bool:
+    return method.partition(".")[0] == other.partition(".")[0]
+
+
 class Session:
     """Sends commands to a target, or to the browser itself, and hands out its events."""
 
@@ -67,6 +71,7 @@ class Session:
         self._listeners: dict[str, list[Listener]] = {}
         self._streams: set[EventStream[Any]] = set()
         self._leases: Counter[str] = Counter()
+        self._leased_with: dict[str, Command[Any]] = {}
         self._enabled_by_user: set[str] = set()
 
     async def send(self, command: Command[R], *, timeout: float | None = None) -> R:
@@ -140,18 +145,28 @@ class Session:
         )
 
     @contextmanager
-    def enabled(self, enable: Command[Any], disable: Command[Any]) -> Iterator[None]:
-        """Keep a domain on for a while, and leave it on if anyone else asked for it."""
+    def enabled(
+        self, enable: Command[Any], disable: Command[Any], *, overrides: bool = False
+    ) -> Iterator[None]:
+        """Keep a domain on for a while, and leave it on if anyone else asked for it.
+
+        With `overrides`, its settings replace those of a domain that is already on.
+        """
         method = enable.__method__
-        self._leases[method] += 1
-        if self._leases[method] == 1 and method not in self._enabled_by_user:
+        if overrides or not self.is_enabled(method):
             self.post(enable)
+        if overrides or not self._leases[method]:
+            self._leased_with[method] = enable
+        self._leases[method] += 1
         try:
             yield
         finally:
             self._leases[method] -= 1
             if not self._leases[method] and method not in self._enabled_by_user:
                 self.post(disable)
+
+    def is_enabled(self, method: str) -> bool:
+        return bool(self._leases[method]) or method in self._enabled_by_user
 
     def dispatch(self, method: str, params: msgspec.Raw) -> None:
         for listener in self._listeners.get(method, ()):
@@ -208,9 +223,12 @@ class Session:
         if call.method.endswith(_SWITCHES):
             self._enabled_by_user.add(call.method)
         elif call.method.endswith((".disable", ".stopScreencast")):
-            self._enabled_by_user.discard(
-                call.method.replace(".disable", ".enable").replace(".stop", ".start")
-            )
+            switch = call.method.replace(".disable", ".enable").replace(".stop", ".start")
+            self._enabled_by_user.discard(switch)
+            # A log or a rule that needs the domain must not end unnoticed.
+            for method, command in self._leased_with.items():
+                if self._leases[switch] and self._leases[method] and _same_domain(method, switch):
+                    self.post(command)
         with anyio.move_on_after(seconds):
             return await call
         raise CdpTimeoutError(f"{call.method} got no reply in {seconds:g} s.")

@@ -1,0 +1,32 @@
+"""What the page has logged and thrown."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from cdp_client.ops.definition import Reported, Request, Tab, about, operation
+from cdp_client.ops.workspace import Workspace, current_page
+
+_BELOW = {"error": ("debug", "info", "warning"), "warning": ("debug", "info"), "info": ("debug",)}
+
+
+class ConsoleRequest(Request, frozen=True, kw_only=True):
+    level: Annotated[
+        Literal["error", "warning", "info"] | None, about("Only this level and worse.")
+    ] = None
+    filter: Annotated[str | None, about("Only those with this text.", metavar="TEXT")] = None
+    clear: Annotated[bool, about("Then empty the log.")] = False
+    tab: Tab = None
+
+
+@operation(ConsoleRequest)
+async def console(workspace: Workspace, request: ConsoleRequest) -> Reported:
+    """List console messages and uncaught errors."""
+    from cdp_client.page_api.network import read_console
+
+    page = await current_page(workspace, request.tab)
+    entries = await read_console(page, clear=request.clear, timeout=workspace.timeout)
+    hidden, text = _BELOW.get(request.level or "", ()), (request.filter or "").casefold()
+    return Reported(
+        entries.where(lambda it: it.level not in hidden and text in it.shown_text.casefold())
+    )

@@ -1,0 +1,227 @@
+"""A tab's requests: list them, block or stub them, and add headers or credentials."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import TYPE_CHECKING, Annotated
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.ops.definition import Reported, Request, Result, Tab, about, operation
+from cdp_client.ops.workspace import Workspace, any_browser, current_page
+
+if TYPE_CHECKING:
+    from cdp_client import Page
+
+Reveal = Annotated[tuple[str, ...], about("Unmask this header or field.", metavar="NAME")]
+
+
+class RequestsRequest(Request, frozen=True, kw_only=True):
+    number: Annotated[int | None, about("Show its headers and bodies.", positional=True)] = None
+    filter: Annotated[str | None, about("Part of the URL, or a glob.", metavar="URL")] = None
+    failed: Annotated[bool, about("Only failures.")] = False
+    clear: Annotated[bool, about("Then empty the log.")] = False
+    save: Annotated[str | None, about("Write its response body here.", metavar="FILE")] = None
+    reveal: Reveal = ()
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        if self.number is None and (self.save is not None or self.reveal):
+            raise InvalidInputError(
+                "--save and --reveal are for one request.",
+                hint="Add its number from `cdp requests`.",
+            )
+        if self.number is not None and (self.filter is not None or self.failed or self.clear):
+            raise InvalidInputError(
+                "--filter, --failed and --clear are for the list.", hint="Leave out the number."
+            )
+
+
+class RouteRequest(Request, frozen=True, kw_only=True):
+    url: Annotated[str | None, about("Part of the URL, or a glob.", positional=True)] = None
+    regex: Annotated[bool, about("URL is a regular expression.")] = False
+    abort: Annotated[bool, about("Block them.")] = False
+    body: Annotated[str | None, about("Answer with this.", metavar="TEXT")] = None
+    file: Annotated[str | None, about("Answer with this file.", metavar="FILE")] = None
+    status: Annotated[int | None, about("200 by default.", metavar="CODE")] = None
+    content_type: Annotated[str | None, about("Guessed by default.", metavar="TYPE")] = None
+    remove: Annotated[bool, about("Remove this route, or all.")] = False
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        stubs = (self.body, self.file, self.status, self.content_type) != (None,) * 4
+        ways = self.abort + stubs + self.remove
+        fits = ways == 1 if self.url is not None else not (self.abort or stubs)
+        if not fits or None not in (self.body, self.file):
+            raise InvalidInputError(
+                "`route` needs a URL and one thing to do with its requests.",
+                hint="Give --abort, or --body or --file (with --status), or --remove.",
+            )
+
+
+class HeadersRequest(Request, frozen=True, kw_only=True):
+    headers: Annotated[
+        tuple[str, ...], about("Replace earlier ones.", positional=True, metavar="NAME:VALUE")
+    ] = ()
+    origin: Annotated[str | None, about("Send only to this site.", metavar="URL")] = None
+    user: Annotated[str | None, about("For HTTP authentication.", metavar="NAME")] = None
+    env: Annotated[
+        str | None,
+        about("The variable with the password, or the last header's value.", metavar="NAME"),
+    ] = None
+    proxy: Annotated[bool, about("The user is the proxy's.")] = False
+    clear: Annotated[bool, about("Remove headers and credentials.")] = False
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        has_user = self.user is not None
+        ways = bool(self.headers) + has_user + self.clear
+        is_stray = not (self.headers or has_user) and (self.env, self.origin) != (None, None)
+        if ways > 1 or is_stray or (has_user and self.env is None) or self.proxy > has_user:
+            raise InvalidInputError(
+                "`headers` takes headers, or a user with a password, or --clear.",
+                hint='Write `cdp headers "X-Team: a"` or `cdp headers --user ada --env PASSWORD`.',
+            )
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return () if self.env is None else (self.env,)
+
+
+class InForce(Result):
+    rules: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join(["In force in this tab:", *self.rules]) if self.rules else "None in force."
+
+
+class Saved(Result):
+    path: str
+    size: int
+
+    def __str__(self) -> str:
+        return f"Saved {self.size:,} bytes to {self.path}"
+
+
+@operation(RequestsRequest)
+async def requests(workspace: Workspace, request: RequestsRequest) -> Result:
+    """List the tab's requests, or show one."""
+    from cdp_client.engine.exchanges import describe_request
+    from cdp_client.model.routes import url_test
+
+    wanted = url_test("**" if request.filter is None else request.filter)
+    page, timeout = await current_page(workspace, request.tab), workspace.timeout
+    entries = await page.requests(clear=request.clear, timeout=timeout)
+    if request.number is None:
+        return Reported(
+            entries.where(lambda it: wanted(it.url) and (it.has_failed or not request.failed))
+        )
+    found = next((it for it in entries if it.number == request.number), None)
+    if found is None:
+        raise InvalidInputError(
+            f"The log holds no request {request.number}.", hint="`cdp requests` lists them."
+        )
+    if request.save is None:
+        return Reported(await describe_request(found, request.reveal, timeout))
+    path = workspace.path(request.save, writing=True)
+    if found.response is None:
+        raise InvalidInputError(f"There is no response to save: {found}", hint="Choose another.")
+    body = await found.response.body(timeout=timeout)
+    try:
+        path.touch(0o600)
+        path.write_bytes(body)
+    except OSError as error:
+        raise InvalidInputError(f"Cannot write {path}: {error.strerror}.") from None
+    return Saved(str(path), len(body))
+
+
+async def _page_to_prepare(workspace: Workspace, tab: str | None) -> Page:
+    """Rules are often set before the first page is opened."""
+    if not workspace.desk.lasts:
+        raise InvalidInputError(
+            "Routes and headers end with the connection, so with --once they would do nothing.",
+            hint="Leave out --once.",
+        )
+    browser = await any_browser(workspace)
+    if workspace.desk.page is None and not await browser.tabs(timeout=workspace.timeout):
+        workspace.desk.choose(await browser.new_page(timeout=workspace.timeout))
+    return await current_page(workspace, tab)
+
+
+def _pattern(request: RouteRequest) -> str | re.Pattern[str] | None:
+    try:
+        return re.compile(request.url) if request.regex and request.url else request.url
+    except re.error as error:
+        raise InvalidInputError(f"The URL is not a regular expression: {error}.") from None
+
+
+def _guess_type(body: str) -> str:
+    try:
+        json.loads(body)
+    except (ValueError, RecursionError):
+        return f"text/{'html' if body.lstrip().startswith('<') else 'plain'}; charset=utf-8"
+    return "application/json"
+
+
+@operation(RouteRequest, reach="launches")
+async def route(workspace: Workspace, request: RouteRequest) -> InForce:
+    """Block or stub the tab's requests. Alone, list the routes."""
+    from cdp_client.engine.routing import Routes
+    from cdp_client.model.routes import Stub
+
+    pattern, stub = _pattern(request), None
+    if pattern is not None and not (request.abort or request.remove):
+        guessed = None if request.body is None else _guess_type(request.body)
+        stub = Stub.of(
+            status=200 if request.status is None else request.status,
+            body=request.body,
+            path=None if request.file is None else workspace.path(request.file, writing=False),
+            content_type=request.content_type or guessed,
+        )
+    page = await _page_to_prepare(workspace, request.tab)
+    routes = page._tab.part(Routes)
+    if request.remove and not routes.remove(pattern) and pattern is not None:
+        raise InvalidInputError("This tab has no such route.", hint="`cdp route` lists them.")
+    if pattern is not None and not request.remove:
+        await routes.add_fixed(pattern, stub, workspace.timeout)
+    return InForce(routes.describe())
+
+
+def _parse_headers(lines: tuple[str, ...], secret: str) -> dict[str, str]:
+    pairs = [line.partition(":") for line in lines]
+    if not all(colon for _, colon, _ in pairs):
+        # The line is not repeated, as it may hold a token.
+        raise InvalidInputError(
+            "A header is not of the form 'Name: value'.", hint='Quote it whole: "X-Team: a".'
+        )
+    parsed = {name.strip(): value.strip() for name, _, value in pairs}
+    if len(parsed) < len(pairs):
+        raise InvalidInputError("A header is given twice.", hint="Give each header once.")
+    if secret:
+        last = next(reversed(parsed))
+        parsed[last] = f"{parsed[last]} {secret}".strip()
+    return parsed
+
+
+@operation(HeadersRequest, reach="launches")
+async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
+    """Set the tab's extra headers or HTTP credentials. Alone, list them."""
+    from cdp_client.engine.credentials import Extras
+    from cdp_client.model.redaction import Redactor
+
+    secret = "" if request.env is None else workspace.secret(request.env)
+    extra = _parse_headers(request.headers, secret) if request.headers else {}
+    page, timeout = await _page_to_prepare(workspace, request.tab), workspace.timeout
+    if request.clear:
+        await page.set_extra_http_headers({}, timeout=timeout)
+        await page.set_http_credentials(None)
+        await page.set_http_credentials(None, proxy=True)
+    elif request.user is not None:
+        await page.set_http_credentials(
+            request.user, secret, origin=request.origin, proxy=request.proxy, timeout=timeout
+        )
+    elif extra:
+        await page.set_extra_http_headers(extra, origin=request.origin, timeout=timeout)
+        if request.origin is None and (secret or any(map(Redactor().hides, extra))):
+            workspace.note("Every site that this tab contacts gets the secret; --origin limits it.")
+    return InForce(page._tab.part(Extras).describe())

@@ -1,0 +1,91 @@
+"""Any command of the protocol, by its name."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Annotated, Any
+
+from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
+from cdp_client.model.text import clip, escape_controls
+from cdp_client.ops.definition import Request, Result, Tab, about, operation
+from cdp_client.ops.network import Reveal
+from cdp_client.ops.workspace import Workspace, current_page, running_browser
+
+_MOST_BYTES = 20_000
+_UNKNOWN_METHOD = -32601
+
+
+class SendRequest(Request, frozen=True, kw_only=True):
+    method: Annotated[str, about("Domain.method", positional=True)]
+    params: Annotated[str, about("A JSON object.", positional=True, metavar="JSON")] = "{}"
+    browser: Annotated[bool, about("Send it to the browser, not the tab.")] = False
+    reveal: Reveal = ()
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z]\w*\.\w+", self.method):
+            raise InvalidInputError(
+                "A command's name has the form Domain.method.",
+                hint="Try `cdp send Page.getLayoutMetrics`.",
+            )
+        if self.browser and self.tab is not None:
+            raise InvalidInputError("--browser and --tab were both given.", hint="Give one.")
+        self.parsed()
+
+    def parsed(self) -> dict[str, Any]:
+        try:
+            params = json.loads(self.params)
+        except (ValueError, RecursionError) as error:
+            params = error
+        if not isinstance(params, dict):
+            cause = f": {params}" if isinstance(params, Exception) else ""
+            raise InvalidInputError(
+                f"The parameters are not a JSON object{cause}.",
+                hint="""Quote them whole: cdp send Runtime.evaluate '{"expression": "1"}'.""",
+            )
+        return params
+
+
+class Reply(Result):
+    reply: dict[str, Any]
+
+    def __str__(self) -> str:
+        whole = self.to_json()
+        size = len(whole.encode())
+        if size <= _MOST_BYTES:
+            return whole
+        return f"{clip(whole, _MOST_BYTES)}\nCut from {size:,} bytes; --json prints it all."
+
+    def to_json(self) -> str:
+        return escape_controls(json.dumps(self.reply, ensure_ascii=False))
+
+
+@operation(SendRequest)
+async def send(workspace: Workspace, request: SendRequest) -> Reply:
+    """Send a raw protocol command and print its reply."""
+    from cdp_client.driver.interception import has_rules
+    from cdp_client.model.redaction import Redactor
+
+    if request.browser:
+        session = (await running_browser(workspace)).session
+    else:
+        page = await current_page(workspace, request.tab)
+        session = page.session
+        if request.method in ("Fetch.enable", "Fetch.disable") and has_rules(page._tab):
+            raise InvalidInputError(
+                f"{request.method} would undo the rules for this tab's requests.",
+                hint="Use `cdp route` and `cdp headers` to change them.",
+            )
+    try:
+        reply = await session.send_raw(request.method, request.parsed(), timeout=workspace.timeout)
+    except ProtocolError as error:
+        if error.number != _UNKNOWN_METHOD:
+            raise
+        raise UnsupportedError(
+            f"This {'browser' if request.browser else 'tab'} has no command {request.method}.",
+            hint="Check the spelling. Some commands need --browser, and embedded hosts lack some.",
+        ) from error
+    if request.method == "Fetch.enable":
+        workspace.note("Requests now hang unanswered until Fetch.disable; see `cdp route`.")
+    return Reply(Redactor(request.reveal).data(reply))
