@@ -28,6 +28,8 @@ def _offers(before: list[str], typed: str) -> list[str]:
     name, *arguments = before
     if name.endswith("-completion"):
         return [] if arguments else list(SHELLS)
+    if name == "mcp":
+        return _mcp_offers(arguments[-1] if arguments else "")
     fields = _fields(name)
     slots = [field for field in fields if field.shape["positional"]]
     options = {word: field for field in fields if field not in slots for word in field.spellings}
@@ -52,6 +54,18 @@ def _offers(before: list[str], typed: str) -> list[str]:
     if slots and not typed.startswith("-"):
         return _values(slots[0])
     return [word for word in options if word.startswith("--")]
+
+
+def _mcp_offers(previous: str) -> list[str]:
+    from cdp_client.mcp.catalogue import GROUPS
+    from cdp_client.mcp.options import parser
+
+    options = dict(re.findall(r"\[(--[\w-]+) ?([^]]*)\]", parser().format_usage()))
+    if value := options.get(previous):
+        return (
+            [*GROUPS, "all"] if value == "GROUPS" else [FILES] * bool(_NAMES_A_FILE.search(value))
+        )
+    return [*options, "--help"]
 
 
 def _fields(name: str) -> list[Field]:

@@ -51,7 +51,7 @@ def parse_url_list(data: bytes) -> UrlList:
     rows = [
         (number, line)
         for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1)
-        if _trim(line).strip(_DELIMITERS + '" ') and not _trim(line).startswith("#")
+        if _trim(line).strip(_DELIMITERS + '" ') and not _trim(line).startswith(("#", "```", "// "))
     ]
     lines = [line for _, line in rows]
     layout = _find_layout(lines[:_MOST_TITLE_ROWS])
@@ -99,31 +99,35 @@ def _split(line: str) -> tuple[str | None, list[str]]:
     return (delimiter, cells) if len(cells) > 1 else (None, [_lone_entry(line)])
 
 
+def _addresses(cells: list[str]) -> list[int]:
+    """The columns that hold one, those with a scheme first."""
+    columns = [column for column, cell in enumerate(cells) if _ADDRESS.match(cell)]
+    return sorted(columns, key=lambda column: "://" not in cells[column])
+
+
 def _find_layout(lines: list[str]) -> _Layout:
     """Judged by the rows up to the first that holds an address."""
-    layout = _Layout()
+    layout, is_named = _Layout(), False
     for place, line in enumerate(lines):
+        if layout.delimiter and (found := _addresses(_rows([line], layout.delimiter)[0])):
+            is_right = is_named and layout.column in found
+            return layout if is_right else layout._replace(column=found[0])
         delimiter, cells = _split(line)
-        addresses = [column for column, cell in enumerate(cells) if _ADDRESS.match(cell)]
-        if addresses:
-            if layout.delimiter is not None:
-                [cells] = _rows([line], layout.delimiter)
-                addresses = [column for column, cell in enumerate(cells) if _ADDRESS.match(cell)]
-                if not addresses or layout.column in addresses:
-                    return layout
-                delimiter = layout.delimiter
-            elif layout.header_rows and delimiter != "\t":
-                return layout
-            whole = [column for column in addresses if "://" in cells[column]]
-            return _Layout(layout.header_rows, delimiter, (whole or addresses)[0])
+        if found := _addresses(cells):
+            return _Layout(layout.header_rows, delimiter, found[0])
         named = [
             column
             for name in _COLUMN_NAMES
             for column, cell in enumerate(cells)
             if name.fullmatch(cell)
         ]
-        is_label = sum(map(bool, cells)) > 1 or (place == 0 and cells[0].rstrip(":").isalpha())
-        # Once there is a header, what is no address is a bad entry, unless it names the column.
-        if is_label or (named and (not layout.header_rows or cells[named[0]].isalpha())):
-            layout = _Layout(place + 1, delimiter, named[0] if named else 0)
+        if is_named:
+            # That was a title, if this names the column more plainly. All else is a bad entry.
+            is_plain = bool(named) and (delimiter is not None or cells[0].isalpha())
+            is_header = is_plain and layout.delimiter is None
+        else:
+            is_label = sum(map(bool, cells)) > 1 or (place == 0 and cells[0].rstrip(":").isalpha())
+            is_header = bool(named) or is_label
+        if is_header:
+            layout, is_named = _Layout(place + 1, delimiter, named[0] if named else 0), bool(named)
     return layout

@@ -20,6 +20,8 @@ from cdp_client.ops import OPERATIONS
         ("click ", []),
         ("scroll --json d", ["down"]),
         ("upload e1 a.txt ", [FILES]),
+        ("mcp --secrets", ["--secrets-file"]),
+        ("mcp --allow-dir ", [FILES]),
         ("nonsense ", []),
     ],
 )

@@ -23,6 +23,8 @@ def test_encodings_and_line_ends(encoding, end):
         f'Page,Page URL\nHome,"{A}"\n,\n"Two\nlines",{B}',
         f'url;note\n"{A}";x\n{B};y',
         f'sep=;\nName;Ziel\nHome;"{A}"\nCafé;{B}',
+        f'name,url\nA\ttab,"{A}"\nCafé,{B}',
+        f"```\n{A}\n{B}\n```",
         f"Home\t{A}\nCafé\t{B}",
         f'1,"{A}"\n2,{B}',
         f"\t{A}\n\u200b{B}\u00a0",
@@ -35,6 +37,10 @@ def test_layouts(text):
 @pytest.mark.parametrize("bad", ["not a url", "htp:/typo", "http://"])
 def test_a_bad_first_entry_is_not_taken_for_a_header(bad):
     assert parse_url_list(f"{bad}\n{A}".encode()) == ([bad, A], [])
+
+
+def test_a_bad_first_row_under_a_header_is_kept():
+    assert parse_url_list(f"name,url\nHome,bad url\nCafé,{B}".encode()).urls == ["bad url", B]
 
 
 def test_other_encodings_are_refused_with_the_line():
