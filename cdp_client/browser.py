@@ -5,18 +5,24 @@ from __future__ import annotations
 import os
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Unpack
 
-from cdp_client.driver.tab import Tab
+from cdp_client.context import BrowserContext, ContextOptions, NewContext
 from cdp_client.driver.targets import Targets, read_version
 from cdp_client.engine.deadline import checked_seconds, deadline
 from cdp_client.engine.tabs import choose_tab
 from cdp_client.model.refs import RefCounter
 from cdp_client.model.results import TabInfo
-from cdp_client.page import Page
+from cdp_client.page import Page, page_of
 from cdp_client.wire.connection import open_connection
 from cdp_client.wire.dial import dial
 from cdp_client.wire.endpoint import EndpointLike
 from cdp_client.wire.session import Session
+
+if TYPE_CHECKING:
+    from cdp_client.engine.storage import StateLike
+    from cdp_client.model.emulation import Emulation
+    from cdp_client.model.proxy import ProxyLike
 
 # A tab that is already open answers at once, unless it is blocked.
 _ATTACH_PATIENCE = 3.0
@@ -32,7 +38,6 @@ class Browser:
         self.pid: int | None = None
         self._targets = targets
         self._page_id = page_id
-        self._pages: dict[str, Page] = {}
 
     @property
     def session(self) -> Session:
@@ -64,33 +69,40 @@ class Browser:
             patience = progress.remaining * 0.9
             if self.pid is None and timeout is None:
                 patience = min(patience, _ATTACH_PATIENCE)
-            return self._page_of(await self._targets.attach(chosen.id, patience))
+            return page_of(await self._targets.attach(chosen.id, patience), self._targets)
 
     async def new_page(self, url: str | None = None, *, timeout: float | None = None) -> Page:
         """Open a tab, without taking the user's focus, and load `url` in it."""
-        target_id = None
-        try:
-            with deadline("Opening a tab", timeout, self._timeout) as progress:
-                target_id = await self._targets.create()
-                page = self._page_of(await self._targets.attach(target_id, progress.remaining))
-            if url is not None:
-                await page.goto(url, timeout=timeout)
-        except BaseException:
-            if target_id is not None:
-                await self._targets.discard(target_id)
-            raise
-        return page
+        return await self.contexts[0].new_page(url, timeout=timeout)
+
+    @property
+    def contexts(self) -> list[BrowserContext]:
+        """The browser's own context, then those that `new_context` has open."""
+        return [BrowserContext(self._targets, kept) for kept in self._targets.profiles.values()]
+
+    def new_context(
+        self,
+        *,
+        storage_state: StateLike | None = None,
+        proxy: ProxyLike | None = None,
+        downloads_path: str | os.PathLike[str] | None = None,
+        extra_http_headers: Mapping[str, str] | None = None,
+        http_credentials: Mapping[str, str] | None = None,
+        timeout: float | None = None,
+        **emulation: Unpack[Emulation],
+    ) -> NewContext:
+        """Tabs with cookies and storage of their own. Use it with `async with`, or await it.
+
+        It is disposed of when the block ends, on `close()`, or when the connection does.
+        """
+        options = ContextOptions(
+            storage_state, proxy, downloads_path, extra_http_headers, http_credentials, emulation
+        )
+        return NewContext(self._targets, options, timeout)
 
     @property
     def _timeout(self) -> float:
         return self._targets.connection.timeout
-
-    def _page_of(self, tab: Tab) -> Page:
-        self._pages = {key: page for key, page in self._pages.items() if not page.is_closed}
-        known = self._pages.get(tab.id)
-        if known is None or known.session is not tab.session:
-            self._pages[tab.id] = Page(tab, self._targets)
-        return self._pages[tab.id]
 
     def __repr__(self) -> str:
         return f"<Browser {self.version} at {self.address}>"
@@ -111,7 +123,9 @@ async def connect(
         open_connection(link.transport, timeout) as connection,
     ):
         version = await read_version(connection, link.address)
-        yield Browser(Targets(connection, RefCounter()), version, link.address, link.page_id)
+        targets = Targets(connection, RefCounter())
+        with targets.leaving:
+            yield Browser(targets, version, link.address, link.page_id)
 
 
 @asynccontextmanager
@@ -121,11 +135,20 @@ async def launch(
     headless: bool = True,
     args: Iterable[str] = (),
     user_data_dir: str | os.PathLike[str] | None = None,
+    proxy: ProxyLike | None = None,
+    downloads_path: str | os.PathLike[str] | None = None,
     timeout: float = 30.0,
 ) -> AsyncIterator[Browser]:
-    """Start Chrome, Chromium or Edge with a temporary profile, and end it on exit."""
-    from cdp_client.driver.launcher import start_browser
+    """Start Chrome, Chromium or Edge with a temporary profile, and end it on exit.
 
+    Downloads go to `downloads_path` or else to a temporary folder, which is removed on exit.
+    """
+    from cdp_client.driver.launcher import checked_args, start_browser
+    from cdp_client.engine import contexts
+    from cdp_client.model.proxy import parse_proxy
+
+    through = None if proxy is None else parse_proxy(proxy)
+    args = [*checked_args(args), *(through.flags if through else ())]
     async with (
         start_browser(
             executable=executable,
@@ -137,4 +160,8 @@ async def launch(
         connect(process.ws_url, timeout=timeout) as browser,
     ):
         browser.pid = process.pid
+        targets = browser._targets
+        with deadline("Setting the browser up", None, timeout):
+            await contexts.keep_downloads(targets, targets.profiles[None], downloads_path)
+            await contexts.log_in_to_proxy(targets, targets.profiles[None], through)
         yield browser

@@ -32,7 +32,16 @@ from cdp_client.model.selectors import ByRef, Step
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.model.text_search import Matches
 from cdp_client.model.urls import normalize_url
-from cdp_client.page_api import discovery, extraction, guiding, pictures, visual
+from cdp_client.page_api import (
+    discovery,
+    environment,
+    extraction,
+    guiding,
+    network,
+    pictures,
+    tabs,
+    visual,
+)
 from cdp_client.wire.session import Session
 
 if TYPE_CHECKING:
@@ -200,6 +209,28 @@ class Page(Scope):
     invalidate_ref = visual.invalidate_ref
     promotion_settings = visual.promotion_settings
     promotion_log = visual.promotion_log
+    context = property(tabs.context)
+    downloads = property(tabs.downloads)
+    viewport_size = property(environment.viewport_size)
+    opener = tabs.opener
+    bring_to_front = tabs.bring_to_front
+    expect_popup = tabs.expect_popup
+    expect_download = tabs.expect_download
+    set_viewport_size = environment.set_viewport_size
+    emulate = environment.emulate
+    emulate_media = environment.emulate_media
+    add_init_script = environment.add_init_script
+    pdf = environment.pdf
+    readable_text = environment.readable_text
+    console_messages = network.console_messages
+    page_errors = network.page_errors
+    requests = network.requests
+    expect_response = network.expect_response
+    wait_for_response = network.wait_for_response
+    route = network.route
+    unroute = network.unroute
+    set_extra_http_headers = network.set_extra_http_headers
+    set_http_credentials = network.set_http_credentials
 
     def locator_from_ref(self, ref: str | None) -> Locator:
         """The element that a snapshot showed with this ref. It is checked at each use."""
@@ -332,3 +363,10 @@ class Page(Scope):
 
     def __repr__(self) -> str:
         return f"<Page {show_url(self.url)}>"
+
+
+def page_of(tab: Tab, targets: Targets) -> Page:
+    """The one `Page` of a tab."""
+    if not isinstance(tab.facade, Page):
+        tab.facade = Page(tab, targets)
+    return tab.facade

@@ -115,14 +115,19 @@ async def start_browser(
             await watchdog.aclose()
 
 
-def browser_flags(args: Iterable[str], *, headless: bool) -> list[str]:
-    """Our flags and the caller's. A flag of theirs replaces ours of the same name."""
+def checked_args(args: Iterable[str]) -> list[str]:
     hint = 'Give a list of strings, like args=["--lang=de"].'
     if isinstance(args, str | bytes) or not isinstance(args, Iterable):
         raise InvalidInputError(f"`args` is of type {type(args).__name__}.", hint=hint)
     theirs = list(args)
     if not all(isinstance(arg, str) and arg and "\0" not in arg for arg in theirs):
         raise InvalidInputError("`args` holds something other than a flag or URL.", hint=hint)
+    return theirs
+
+
+def browser_flags(args: Iterable[str], *, headless: bool) -> list[str]:
+    """Our flags and the caller's. A flag of theirs replaces ours of the same name."""
+    theirs = checked_args(args)
     names = {arg.partition("=")[0] for arg in theirs}
     for name in names & _RESERVED_FLAGS.keys():
         raise InvalidInputError(f"`args` may not hold {name}.", hint=_RESERVED_FLAGS[name])

@@ -36,15 +36,17 @@ class TargetInfo(msgspec.Struct, rename="camel"):
     url: str = ""
     opener_id: str = ""
     parent_frame_id: str = ""
+    browser_context_id: str = ""
     embedder_data: dict[str, Any] | None = None
 
     def as_tab(self) -> TabInfo:
         return TabInfo(self.target_id, self.url, self.title, self.type)
 
 
-class _Attached(msgspec.Struct, rename="camel"):
+class Attached(msgspec.Struct, rename="camel"):
     session_id: str
     target_info: TargetInfo
+    waiting_for_debugger: bool = False
 
 
 class _Tree(msgspec.Struct, rename="camel"):
@@ -67,6 +69,7 @@ class _FrameEvent(msgspec.Struct, rename="camel"):
     reason: str = ""
     disposition: str = "currentTab"
     suggested_filename: str = ""
+    guid: str = ""
 
 
 class Tab:
@@ -98,6 +101,11 @@ class Tab:
         self.session_watchers: list[Callable[[Session], None]] = []
         # Told when an action or a navigation begins.
         self.action_watchers: list[Callable[[], None]] = []
+        self.downloads: deque[Download] = deque(maxlen=50)
+        # Told of the URL of each document.
+        self.on_visit: Callable[[str], None] = lambda url: None
+        # The public object for this tab, so that there is only one.
+        self.facade: object = None
         self._parts: dict[object, Any] = {}
         self._changed = Signal()
         self._awake = False
@@ -115,6 +123,16 @@ class Tab:
             self._parts[make] = make(self)
         found: T = self._parts[make]
         return found
+
+    def note_download(self, download: Download) -> None:
+        """The tab and the browser each announce it, and only the browser follows it up."""
+        for listed in (self.downloads, *(journal.downloads for journal in self.journals)):
+            place = next((n for n, known in enumerate(listed) if known.id == download.id), None)
+            if place is None:
+                listed.append(download)
+            elif download.state != "begun":
+                listed[place] = download
+        self.notify()
 
     def notify(self) -> None:
         self._changed.notify()
@@ -182,7 +200,7 @@ class Tab:
                 self.frames.remove(frame)
 
         session.on_change = lambda: self._on_session_change(session)
-        session.listen(target.AttachedToTarget, _Attached, lambda e: self._on_child(session, e))
+        session.listen(target.AttachedToTarget, Attached, lambda e: self._on_child(session, e))
         session.listen(page.FrameAttached, _FrameEvent, on_frame_attached)
         session.listen(page.FrameNavigated, _Navigated, lambda e: self._on_commit(session, e))
         session.listen(page.WindowOpen, _FrameEvent, self._on_window_open)
@@ -214,6 +232,8 @@ class Tab:
         def merge() -> None:
             with suppress(CdpError):
                 self.frames.merge(call.result().frame_tree, session)
+                for frame in self.frames:
+                    self.on_visit(frame.url)
             if then is not None:
                 then()
             self.notify()
@@ -238,7 +258,7 @@ class Tab:
             self._awake = False
             self.wake()
 
-    def _on_child(self, parent: Session, event: _Attached) -> None:
+    def _on_child(self, parent: Session, event: Attached) -> None:
         info = event.target_info
         if info.type != "iframe":
             return
@@ -261,6 +281,7 @@ class Tab:
 
     def _on_commit(self, session: Session, event: _Navigated) -> None:
         frame = self.frames.commit(event.frame, session)
+        self.on_visit(frame.url)
         if frame is self.frames.main and not isinstance(session.blocked, DialogOpenError):
             session.block(None)
         if event.type != "BackForwardCacheRestore":
@@ -313,6 +334,4 @@ class Tab:
     def _on_download(self, event: _FrameEvent) -> None:
         if frame := self.frames.by_id.get(event.frame_id):
             frame.navigating = False
-        for journal in self.journals:
-            journal.downloads.append(Download(event.url, event.suggested_filename))
-        self.notify()
+        self.note_download(Download(event.url, event.suggested_filename, event.guid))

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import anyio
 import msgspec
 
+from cdp_client.driver.profile import Profile
 from cdp_client.driver.tab import Tab, TargetInfo
 from cdp_client.errors import (
     BrowserClosedError,
@@ -29,6 +32,10 @@ from cdp_client.model.text import quote, shorten
 from cdp_client.protocol import browser, target
 from cdp_client.wire.call import Call
 from cdp_client.wire.connection import Connection
+from cdp_client.wire.session import Session
+
+if TYPE_CHECKING:
+    from cdp_client.driver.downloads import Downloads
 
 # The first with everything that the snapshot and the click stand on.
 OLDEST_CHROMIUM = 121
@@ -105,12 +112,41 @@ class Targets:
         self.known: dict[str, TargetInfo] = {}
         # While there are any, each new tab is attached to at once. They get all that we attach to.
         self.followers: list[Callable[[Tab], None]] = []
+        # By the id of a context that we made, or None for all others.
+        self.profiles: dict[str | None, Profile] = {None: Profile()}
+        self.holds_popups = False
+        # What is undone when we let go of the browser.
+        self.leaving = ExitStack()
         self._attaching: dict[str, Call[target.AttachToTargetResult]] = {}
         root = connection.root
         root.listen(target.TargetCreated, _TargetEvent, self._on_created)
         root.listen(target.TargetInfoChanged, _TargetEvent, self._on_changed)
         root.listen(target.TargetDestroyed, _TargetEvent, self._on_destroyed)
         root.post(target.SetDiscoverTargets(discover=True))
+
+    @cached_property
+    def downloads(self) -> Downloads:
+        from cdp_client.driver.downloads import Downloads
+
+        return Downloads(self)
+
+    def profile_of(self, target_id: str) -> Profile:
+        info = self.known.get(target_id)
+        return self.profiles.get(info.browser_context_id if info else None, self.profiles[None])
+
+    def tabs_in(self, profile: Profile) -> list[Tab]:
+        """Those that we are attached to."""
+        tabs = self.attached.values()
+        return [t for t in tabs if not t.session.ended and self.profile_of(t.id) is profile]
+
+    def is_attaching(self, target_id: str) -> bool:
+        return target_id in self._attaching
+
+    def adopt(self, target_id: str, session: Session, opener: Tab | None) -> None:
+        tab = self.attached[target_id] = Tab(target_id, session, self.counter, self.known, opener)
+        self.profile_of(target_id).furnish(tab)
+        for follower in self.followers:
+            follower(tab)
 
     async def tabs(self) -> list[TargetInfo]:
         reply = await self.connection.root.start_as(target.GetTargets(), _Targets)
@@ -181,9 +217,11 @@ class Targets:
         self.attached.pop(tab.id, None)
         self.connection.root.post(target.DetachFromTarget(session_id=tab.session.id))
 
-    async def create(self) -> str:
+    async def create(self, context_id: str | None = None) -> str:
         # In the background, so that the person at the browser keeps their tab and their focus.
-        command = target.CreateTarget(url="about:blank", background=True)
+        command = target.CreateTarget(
+            url="about:blank", background=True, browser_context_id=context_id
+        )
         call = self.connection.root.start(command)
         try:
             await call.arrival()
@@ -220,10 +258,10 @@ class Targets:
             hint="Some embedded hosts ignore this; close the window in the application.",
         )
 
-    async def discard(self, target_id: str) -> None:
+    async def discard(self, target_id: str, tab: Tab | None = None) -> None:
         """Close a tab that we opened and could not hand over, even while being cancelled."""
         with anyio.move_on_after(2, shield=True), suppress(CdpError):
-            if tab := self.attached.get(target_id):
+            if tab := tab or self.attached.get(target_id):
                 await self.close(tab)
             else:
                 await self.connection.root.start(target.CloseTarget(target_id=target_id))
@@ -243,9 +281,12 @@ class Targets:
                 session = self.connection.sessions[started.result().session_id]
             except (CdpError, KeyError):
                 return
-            self.attached[target_id] = Tab(target_id, session, self.counter, self.known, opener)
-            for follower in self.followers:
-                follower(self.attached[target_id])
+            held = self.attached.get(target_id)
+            if held is None or held.session.ended:
+                self.adopt(target_id, session, opener)
+            else:
+                held.opener = held.opener or opener
+                self.connection.root.post(target.DetachFromTarget(session_id=session.id))
 
         if not started.done:
             started.on_done = register

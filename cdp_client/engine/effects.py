@@ -18,6 +18,8 @@ from cdp_client.protocol import Empty, runtime
 # How long something that was announced may take to appear.
 _ANNOUNCED_SECONDS = 2.0
 _DOWNLOAD_LAG_SECONDS = 0.5
+# A longer download is reported as still in progress.
+_DOWNLOAD_SECONDS = 5.0
 # Kept back from the deadline, so that an action that was done is reported as done.
 _RESERVE_SECONDS = 0.15
 
@@ -68,6 +70,9 @@ async def await_consequences(tab: Tab, frame: Frame, journal: Journal, progress:
 async def report(tab: Tab, journal: Journal, result: ActionResult, progress: Progress) -> None:
     main = tab.frames.main
     result.dialogs, result.downloads = journal.dialogs, journal.downloads
+    if journal.downloads:
+        with spare_time(progress, _DOWNLOAD_SECONDS), suppress(CdpError):
+            await tab.until(lambda: all(d.state != "in_progress" for d in journal.downloads))
     known = tab.known_tabs
     result.new_tabs = [known[i].as_tab() for i in journal.new_tab_ids if i in known]
     if tab.session.ended is not None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import msgspec
 
 from cdp_client.model.diff import SnapshotDiff
-from cdp_client.model.text import mention, printable, quote, shorten
+from cdp_client.model.text import escape_controls, mention, printable, quote, shorten
 from cdp_client.model.urls import redact_url
 
 NavigationKind = Literal["document", "same_document", "cache_restore", "download", "no_content"]
@@ -63,8 +63,22 @@ class Dialog(msgspec.Struct):
 
 
 class Download(msgspec.Struct):
+    """`state` stays "begun" where the host does not tell how a download goes on."""
+
     url: str
     suggested_filename: str = ""
+    id: str = ""
+    state: Literal["begun", "in_progress", "completed", "failed"] = "begun"
+    path: str | None = None
+
+    def __str__(self) -> str:
+        outcome = {
+            "begun": "",
+            "in_progress": ", still in progress",
+            "completed": f", saved as {escape_controls(self.path)}" if self.path else ", completed",
+            "failed": ", failed or was cancelled",
+        }[self.state]
+        return f"Download: {quote(self.suggested_filename)} from {show_url(self.url)}{outcome}"
 
 
 class FailedRequest(msgspec.Struct):
@@ -123,10 +137,7 @@ class ActionResult(msgspec.Struct, omit_defaults=True):
         if self.navigation is not None:
             lines.append(str(self.navigation))
         lines += [f"New tab: {tab}" for tab in self.new_tabs]
-        lines += [
-            f"Download: {quote(item.suggested_filename)} from {show_url(item.url)}"
-            for item in self.downloads
-        ]
+        lines += map(str, self.downloads)
         lines += [f"Alert that came and went: {quote(text)}" for text in self.alerts]
         lines += [
             f"Failed request: {printable(item.method)} {show_url(item.url)} ({item.reason})"

@@ -10,7 +10,7 @@ from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.model.selector_text import parse_selector
 from cdp_client.model.selectors import ByRef
 from cdp_client.ops.definition import Request, Result, Tab, about
-from cdp_client.ops.workspace import Workspace, current_page
+from cdp_client.ops.workspace import Workspace, current_page, follow_downloads
 
 if TYPE_CHECKING:
     from cdp_client import ActionResult, Locator, Page
@@ -86,6 +86,7 @@ async def act(
 ) -> Acted:
     page = await current_page(workspace, request.tab)
     async with workspace.desk.turn_to_act(workspace.timeout):
+        await follow_downloads(workspace, page)
         return Acted(await verb(page, request.action_options(workspace)))
 
 

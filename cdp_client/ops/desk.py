@@ -30,7 +30,10 @@ class Desk:
         self.lasts = lasts
         self.browser: Browser | None = None
         self.headed = False
+        self.proxy: str | None = None
         self.page: Page | None = None
+        #: The tabs that have been current, the latest last.
+        self.used_pages: list[Page] = []
         #: The current tab, which may have been chosen before this desk existed.
         self.tab_id: str | None = None
         self.on_choice: Callable[[str], None] | None = None
@@ -49,10 +52,13 @@ class Desk:
         self._acting = anyio.Lock()
         self._let_go = anyio.Event()
 
-    async def reach(self, settings: Settings, *, headed: bool = False) -> Browser:
+    async def reach(
+        self, settings: Settings, *, headed: bool = False, proxy: str | None = None
+    ) -> Browser:
         async with self._reaching:
             if self.browser is None:
-                self.browser = await self._tasks.start(self._hold, settings, headed)
+                self.browser = await self._tasks.start(self._hold, settings, headed, proxy)
+                self.proxy = proxy
                 self.headed, self._headers = headed, settings.headers()
         if settings.header and settings.headers() != self._headers:
             raise InvalidInputError(
@@ -63,13 +69,18 @@ class Desk:
         return self.browser
 
     async def _hold(
-        self, settings: Settings, headed: bool, *, task_status: TaskStatus[Browser]
+        self,
+        settings: Settings,
+        headed: bool,
+        proxy: str | None,
+        *,
+        task_status: TaskStatus[Browser],
     ) -> None:
         from cdp_client import connect, launch
 
         allowed = settings.timeout or LOADING_SECONDS
         opening = (
-            launch(headless=not headed, timeout=allowed)
+            launch(headless=not headed, proxy=proxy, timeout=allowed)
             if settings.cdp is None
             else connect(settings.cdp, headers=settings.headers(), timeout=allowed)
         )
@@ -121,6 +132,17 @@ class Desk:
 
     def choose(self, page: Page) -> Page:
         self.page, self.tab_id = page, page.id
+        others = [used for used in self.used_pages if used is not page and not used.is_closed]
+        self.used_pages = [*others, page]
+        if self.lasts:
+            from cdp_client.driver.console import ConsoleLog
+            from cdp_client.driver.request_log import RequestLog
+
+            # The browser replays no requests. It does replay the open page's console, and pages
+            # can tell when that is watched, so in someone else's browser it waits to be asked.
+            page._tab.part(RequestLog)
+            if self.browser is not None and self.browser.pid is not None:
+                page._tab.part(ConsoleLog)
         if self.recorder is not None and not self._recording.cancel_called:
             self.recorder.follow(page)
         if self.on_choice is not None:

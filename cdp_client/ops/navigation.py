@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import msgspec
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.results import Download
 from cdp_client.model.urls import redact_url
 from cdp_client.ops.acting import DialogChoice
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.downloads import Downloaded, await_downloads
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.workspace import Workspace, any_browser, current_page
+from cdp_client.ops.workspace import Workspace, any_browser, current_page, follow_downloads
 
 if TYPE_CHECKING:
     from cdp_client import Navigation, Page
@@ -39,6 +41,12 @@ class OpenRequest(NavigateRequest, frozen=True, kw_only=True):
     url: Annotated[str, about("The page to load.", positional=True, metavar="URL-OR-FILE")]
     new_tab: Annotated[bool, about("Load it in a new tab, which becomes the current one.")] = False
     headed: Annotated[bool, about("Give the browser that is launched a window.")] = False
+    proxy: Annotated[
+        str | None,
+        about(
+            "For a browser that is launched.", metavar="[USER:PASSWORD@]HOST:PORT", env="CDP_PROXY"
+        ),
+    ] = None
     expect_url: ExpectUrl = None
     expect_title: ExpectTitle = None
 
@@ -55,14 +63,18 @@ class CloseRequest(Request, frozen=True, kw_only=True):
 
 class Navigated(Result):
     navigation: Navigation
+    downloads: list[Download] = msgspec.field(default_factory=list)
 
     def __str__(self) -> str:
         dialogs = (f"{dialog}: {dialog.outcome}" for dialog in self.navigation.dialogs)
-        return "\n".join([str(self.navigation), *dialogs])
+        return "\n".join([str(self.navigation), *dialogs, *map(str, self.downloads)])
 
     def to_json(self) -> str:
         shown = msgspec.structs.replace(self.navigation, url=redact_url(self.navigation.url))
-        return json.dumps(msgspec.to_builtins(shown), ensure_ascii=False)
+        data = msgspec.to_builtins(shown)
+        if self.downloads:
+            data |= msgspec.to_builtins(Downloaded(self.downloads))
+        return json.dumps(data, ensure_ascii=False)
 
 
 class Closed(Result):
@@ -86,25 +98,42 @@ async def open_page(workspace: Workspace, request: OpenRequest) -> Navigated:
             "--headed is for a browser that cdp launches, and an endpoint was given.",
             hint="Leave out --headed, or --cdp and CDP_URL.",
         )
-    browser = await any_browser(workspace, headed=request.headed)
+    if request.proxy is not None and workspace.settings.cdp is not None:
+        raise InvalidInputError(
+            "A running browser's proxy cannot be changed.",
+            hint="Open a tab with a proxy of its own: `cdp tab-new URL --proxy PROXY`.",
+        )
+    browser = await any_browser(workspace, headed=request.headed, proxy=request.proxy)
+    if request.proxy not in (None, desk.proxy):
+        raise InvalidInputError(
+            "This session's browser is already running without that proxy.",
+            hint="Run `cdp close` first, or `cdp tab-new URL --proxy PROXY`.",
+        )
     if request.headed and not desk.headed:
         raise InvalidInputError(
             "This session's browser is already running without a window.",
             hint="Run `cdp close` first, or give the new one a --session of its own.",
         )
     if request.new_tab or not await browser.tabs(timeout=workspace.timeout):
-        desk.choose(await browser.new_page(timeout=workspace.timeout))
+        # A new tab stays in the current one's context, and so behind its proxy.
+        is_open = desk.page is not None and not desk.page.is_closed
+        context = desk.page.context if desk.page and is_open else browser.contexts[0]
+        desk.choose(await context.new_page(timeout=workspace.timeout))
     page = await current_page(workspace, request.tab)
-    return Navigated(
-        await page.goto(
-            url,
-            wait_until=request.wait_until,
-            expect_url=request.expect_url,
-            expect_title=request.expect_title,
-            timeout=workspace.timeout,
-            dialog=request.dialog,
-        )
+    await follow_downloads(workspace, page)
+    earlier = {download.id for download in page.downloads}
+    navigation = await page.goto(
+        url,
+        wait_until=request.wait_until,
+        expect_url=request.expect_url,
+        expect_title=request.expect_title,
+        timeout=workspace.timeout,
+        dialog=request.dialog,
     )
+    if navigation.kind != "download":
+        return Navigated(navigation)
+    await await_downloads(page, workspace.timeout, earlier)
+    return Navigated(navigation, [d for d in page.downloads if d.id not in earlier])
 
 
 async def _travel(

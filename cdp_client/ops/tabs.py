@@ -1,16 +1,21 @@
-"""List a running browser's tabs, and switch between them."""
+"""List a running browser's tabs, open and close them, and switch between them."""
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 
-from cdp_client.errors import TabClosedError
+from cdp_client.errors import InvalidInputError, TabClosedError
 from cdp_client.model.text import printable
 from cdp_client.model.urls import redact_url
-from cdp_client.ops.definition import Request, Result, about, operation
-from cdp_client.ops.workspace import Workspace, current_page, running_browser
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, about, operation
+from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.workspace import Workspace, any_browser, current_page, running_browser
+
+if TYPE_CHECKING:
+    from cdp_client import Browser, Page
+    from cdp_client.context import BrowserContext
 
 _SHOWN_ID_LENGTH = 8
 _SHOWN_TEXT_LENGTH = 200
@@ -24,6 +29,17 @@ class TabRequest(Request, frozen=True, kw_only=True):
     match: Annotated[
         str, about("Its id, the start of it, or part of its URL or title.", positional=True)
     ]
+    front: Annotated[bool, about("Also show it in the browser.")] = False
+
+
+class TabNewRequest(Request, frozen=True, kw_only=True):
+    url: Annotated[str | None, about("The page to load.", positional=True)] = None
+    isolated: Annotated[bool, about("With cookies and storage of its own.")] = False
+    proxy: Annotated[str | None, about("Isolated, behind this proxy.", metavar="PROXY")] = None
+
+
+class TabCloseRequest(Request, frozen=True, kw_only=True):
+    match: Annotated[str | None, about("Without it, the current tab.", positional=True)] = None
 
 
 class TabRow(msgspec.Struct):
@@ -32,6 +48,7 @@ class TabRow(msgspec.Struct):
     title: str
     type: str
     current: bool = False
+    isolated: bool = False
 
 
 class TabsResult(Result):
@@ -54,9 +71,103 @@ async def tabs(workspace: Workspace, request: TabsRequest) -> TabsResult:
 
 @operation(TabRequest)
 async def tab(workspace: Workspace, request: TabRequest) -> TabsResult:
-    """Make another tab the current one. What the browser shows does not change."""
+    """Make another tab the current one. The browser shows it only with --front."""
     page = await current_page(workspace, request.match)
-    rows = [row for row in (await list_tabs(workspace)).tabs if row.id == page.id]
+    if request.front:
+        await page.bring_to_front(timeout=workspace.timeout)
+    return await _row_of(workspace, page.id)
+
+
+@operation(TabNewRequest, seconds=LOADING_SECONDS, reach="launches")
+async def tab_new(workspace: Workspace, request: TabNewRequest) -> TabsResult:
+    """Open a tab, and make it the current one."""
+    url = None if request.url is None else resolve_location(request.url, workspace.folder)
+    is_isolated = request.isolated or request.proxy is not None
+    if is_isolated and not workspace.desk.lasts:
+        raise InvalidInputError(
+            "An isolated tab lasts only while cdp is attached.", hint="Leave out --once."
+        )
+    browser = await any_browser(workspace)
+    context = browser.contexts[0]
+    try:
+        if is_isolated:
+            context = await _isolated_context(workspace, browser, request.proxy)
+        page = await context.new_page(timeout=workspace.timeout)
+        previous = workspace.desk.page
+        try:
+            # Chosen first, so that the session's logs see it load.
+            workspace.desk.choose(page)
+            if url is not None:
+                await page.goto(url, timeout=workspace.timeout)
+        except BaseException:
+            await page._targets.discard(page.id)
+            _go_back_to(workspace, previous)
+            raise
+    finally:
+        await _close_empty_contexts(browser)
+    return await _row_of(workspace, page.id)
+
+
+async def _isolated_context(
+    workspace: Workspace, browser: Browser, proxy: str | None
+) -> BrowserContext:
+    """It shares the session's emulation and init scripts."""
+    shared = browser.contexts[0]._profile
+    context = await browser.new_context(proxy=proxy, timeout=workspace.timeout, **shared.emulation)
+    for script in shared.scripts:
+        await context.add_init_script(script, timeout=workspace.timeout)
+    return context
+
+
+async def _close_empty_contexts(browser: Browser) -> None:
+    targets = browser._targets
+    in_use = {targets.profile_of(target_id) for target_id in targets.known}
+    for context in browser.contexts[1:]:
+        if context._profile not in in_use:
+            await context.close()
+
+
+def _go_back_to(workspace: Workspace, page: Page | None) -> None:
+    if page is None:
+        workspace.desk.forget_tab()
+    else:
+        workspace.desk.choose(page)
+
+
+class TabClosed(Result):
+    closed: str
+    tabs: list[TabRow]
+
+    def __str__(self) -> str:
+        return f"Closed the tab {self.closed[:_SHOWN_ID_LENGTH]}.\n{TabsResult(self.tabs)}".strip()
+
+
+@operation(TabCloseRequest)
+async def tab_close(workspace: Workspace, request: TabCloseRequest) -> TabClosed:
+    """Close a tab. If it was the current one, the one used before it takes over."""
+    desk, browser = workspace.desk, await running_browser(workspace)
+    if request.match is None:
+        page = await current_page(workspace)
+    elif request.match.strip():
+        page = await browser.page(request.match, timeout=workspace.settings.timeout)
+    else:
+        raise InvalidInputError("The tab's name is empty.", hint="`cdp tabs` lists the tabs.")
+    opener = await page.opener(timeout=workspace.timeout) if page.id == desk.tab_id else None
+    await page.close()
+    if page.id == desk.tab_id:
+        earlier = [used for used in desk.used_pages if not used.is_closed]
+        # Never a tab that the session has not used: that one may be the person's own.
+        if successor := earlier[-1] if earlier else opener:
+            desk.choose(successor)
+        elif browser.pid is not None:
+            desk.forget_tab()
+    await _close_empty_contexts(browser)
+    rows = (await list_tabs(workspace)).tabs
+    return TabClosed(page.id, [row for row in rows if row.id != page.id])
+
+
+async def _row_of(workspace: Workspace, tab_id: str) -> TabsResult:
+    rows = [row for row in (await list_tabs(workspace)).tabs if row.id == tab_id]
     if not rows:
         raise TabClosedError("The tab closed just as it was chosen.")
     return TabsResult(rows)
@@ -68,7 +179,14 @@ async def list_tabs(workspace: Workspace) -> TabsResult:
     # A page without a title is listed under its URL, so titles are redacted too.
     return TabsResult(
         [
-            TabRow(tab.id, redact_url(tab.url), redact_url(tab.title), tab.type, tab.id == current)
+            TabRow(
+                tab.id,
+                redact_url(tab.url),
+                redact_url(tab.title),
+                tab.type,
+                tab.id == current,
+                browser._targets.profile_of(tab.id).id is not None,
+            )
             for tab in await browser.tabs(timeout=workspace.timeout)
         ]
     )
@@ -78,6 +196,8 @@ def _line(tab: TabRow, id_length: int | None) -> str:
     cells = [tab.id[:id_length], _clipped(tab.title), _clipped(tab.url)]
     if tab.type != "page":
         cells.append(f"[{tab.type}]")
+    if tab.isolated:
+        cells.append("[isolated]")
     if tab.current:
         cells.append("[current]")
     return "  ".join(map(printable, cells))

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cdp_client.ops.desk import Desk
 
 _CLOSE_SECONDS = 3
+DOWNLOADS_FOLDER = "downloads"
 
 
 class Workspace(msgspec.Struct, kw_only=True):
@@ -39,10 +40,24 @@ class Workspace(msgspec.Struct, kw_only=True):
         """The file that the caller means. Every path that an operation uses comes from here."""
         return limits().check_path(self.folder / os.path.expanduser(text), writing=writing)
 
+    def secret(self, name: str) -> str:
+        """The value of one of the caller's variables, masked from now on."""
+        secret = self.variables.get(name)
+        if not secret:
+            # The name is not repeated: with `--env $PASSWORD` it is the secret itself.
+            raise InvalidInputError(
+                "The variable that --env names is not set, or is empty.",
+                hint="Export it, and give its name without a $, as in --env PASSWORD.",
+            )
+        self.desk.secrets.add(secret)
+        return secret
 
-async def any_browser(workspace: Workspace, *, headed: bool = False) -> Browser:
+
+async def any_browser(
+    workspace: Workspace, *, headed: bool = False, proxy: str | None = None
+) -> Browser:
     """The browser at the endpoint or, if none was given, one of our own."""
-    return await workspace.desk.reach(workspace.settings, headed=headed)
+    return await workspace.desk.reach(workspace.settings, headed=headed, proxy=proxy)
 
 
 def no_running_browser() -> NoBrowserError:
@@ -78,6 +93,27 @@ async def current_page(workspace: Workspace, tab: str | None = None) -> Page:
             "or run `cdp open URL --new-tab`.",
         )
     return desk.page
+
+
+async def follow_downloads(workspace: Workspace, page: Page) -> None:
+    """Before something that may download, so that the file's final path can be told.
+
+    A browser of ours saves in the caller's downloads folder; another keeps its own settings.
+    """
+    import anyio
+
+    from cdp_client.engine.contexts import keep_downloads
+
+    targets, browser = page._targets, workspace.desk.browser
+    profile = targets.profile_of(page.id)
+    with anyio.move_on_after(workspace.timeout):
+        if profile.id is None and (browser is None or browser.pid is None):
+            await targets.downloads.watch()
+            return
+        try:
+            await keep_downloads(targets, profile, workspace.path(DOWNLOADS_FOLDER, writing=True))
+        except CdpError:
+            await keep_downloads(targets, profile, None)
 
 
 async def _first_page(workspace: Workspace, browser: Browser) -> Page:

@@ -43,7 +43,8 @@ async def shoot(
     timeout: float | None,
 ) -> Shot:
     """`screenshot`, with the controls that were marked."""
-    from cdp_client.engine.picture_files import format_of, write_picture
+    from cdp_client.engine.files import replace_file
+    from cdp_client.engine.picture_files import format_of
     from cdp_client.engine.picturing import take_screenshot
 
     format, part, tab = format_of(path), as_region(region), page._tab
@@ -57,7 +58,7 @@ async def shoot(
             tab, progress, part, full_page=full_page, annotate=annotate, format=format
         )
     if path is not None:
-        await anyio.to_thread.run_sync(write_picture, path, shot.data)
+        await anyio.to_thread.run_sync(replace_file, path, shot.data)
     return shot
 
 

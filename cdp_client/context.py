@@ -1,0 +1,262 @@
+"""A set of tabs that share cookies, storage and settings."""
+
+from __future__ import annotations
+
+import os
+import re
+import warnings
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+import msgspec
+
+from cdp_client.driver.profile import Profile
+from cdp_client.driver.tab import Tab
+from cdp_client.driver.targets import Targets
+from cdp_client.engine import contexts
+from cdp_client.engine.deadline import Progress, deadline
+from cdp_client.errors import InvalidInputError, TabClosedError
+from cdp_client.model.emulation import Emulation, check_emulation
+from cdp_client.page import Page, page_of
+
+if TYPE_CHECKING:
+    from cdp_client.driver.cookies import Jar
+    from cdp_client.engine.storage import StateLike
+    from cdp_client.model.proxy import ProxyLike
+    from cdp_client.model.storage_state import State
+
+Filter = str | re.Pattern[str] | None
+
+
+class BrowserContext:
+    """Get one from `browser.new_context()`, `browser.contexts` or `page.context`."""
+
+    def __init__(self, targets: Targets, profile: Profile, tab: Tab | None = None) -> None:
+        self._targets = targets
+        self._profile = profile
+        # Among contexts that we did not make, this tab tells whose cookies are meant.
+        self._tab = tab
+
+    @property
+    def pages(self) -> list[Page]:
+        """Its tabs that are in use. `browser.tabs()` lists the others too."""
+        return [page_of(tab, self._targets) for tab in self._targets.tabs_in(self._profile)]
+
+    async def new_page(self, url: str | None = None, *, timeout: float | None = None) -> Page:
+        """Open a tab, without taking the user's focus, and load `url` in it."""
+        targets, target_id = self._targets, None
+        try:
+            with self._deadline("Opening a tab", timeout) as progress:
+                target_id = await targets.create(self._profile.id)
+                page = page_of(await targets.attach(target_id, progress.remaining), targets)
+            if url is not None:
+                await page.goto(url, timeout=timeout)
+        except BaseException:
+            if target_id is not None:
+                await targets.discard(target_id)
+            raise
+        return page
+
+    async def cookies(
+        self, urls: str | Iterable[str] | None = None, *, timeout: float | None = None
+    ) -> list[dict[str, Any]]:
+        """All cookies, or those that would be sent to these URLs."""
+        from cdp_client.model.urls import normalize_url
+
+        wanted = [normalize_url(url) for url in ([urls] if isinstance(urls, str) else urls or ())]
+        with self._deadline("Reading cookies", timeout) as progress:
+            cookies = await (await self._jar(progress)).read()
+        sent = [c for c in cookies if not wanted or any(map(c.is_sent_to, wanted))]
+        return [msgspec.to_builtins(cookie) for cookie in sent]
+
+    async def add_cookies(
+        self, cookies: Iterable[Mapping[str, Any]], *, timeout: float | None = None
+    ) -> None:
+        """Each has a name, a value, and a url or a domain. One that is not kept raises."""
+        from cdp_client.model.storage_state import check_cookies
+
+        checked = check_cookies(cookies)
+        with self._deadline("Setting cookies", timeout) as progress:
+            await (await self._jar(progress)).add(checked)
+
+    async def clear_cookies(
+        self,
+        *,
+        name: Filter = None,
+        domain: Filter = None,
+        path: Filter = None,
+        timeout: float | None = None,
+    ) -> None:
+        """Remove all cookies, or those that fit every filter."""
+        with self._deadline("Removing cookies", timeout) as progress:
+            jar = await self._jar(progress)
+            await jar.remove(
+                [
+                    c
+                    for c in await jar.read()
+                    if _fits(name, c.name) and _fits(domain, c.domain) and _fits(path, c.path)
+                ]
+            )
+
+    async def storage_state(
+        self, path: str | os.PathLike[str] | None = None, *, timeout: float | None = None
+    ) -> dict[str, Any]:
+        """Cookies and local storage in Playwright's format. Only its owner can read `path`."""
+        state, missing = await self._save(path, timeout)
+        _warn(missing)
+        document: dict[str, Any] = msgspec.to_builtins(state)
+        return document
+
+    async def add_storage_state(self, state: StateLike, *, timeout: float | None = None) -> None:
+        """Load a file or dict of `storage_state`, and keep the cookies and items it lacks."""
+        from cdp_client.engine.storage import read_state
+
+        _warn(await self._load(read_state(state), timeout))
+
+    async def set_storage_state(self, state: StateLike, *, timeout: float | None = None) -> None:
+        """Like `add_storage_state`, but all other cookies and local storage are removed."""
+        from cdp_client.engine.storage import read_state
+
+        _warn(await self._load(read_state(state), timeout, clear=True))
+
+    async def emulate(self, *, timeout: float | None = None, **settings: Unpack[Emulation]) -> None:
+        """Like `page.emulate`, for the tabs in use, later ones and their popups."""
+        check_emulation(settings)
+        with self._deadline("Emulating", timeout):
+            await contexts.emulate(self._targets, self._profile, settings)
+
+    async def add_init_script(
+        self,
+        script: str | None = None,
+        *,
+        path: str | os.PathLike[str] | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        """Like `page.add_init_script`, for the tabs in use, later ones and their popups."""
+        source = contexts.script_source(script, path)
+        with self._deadline("Adding the init script", timeout):
+            await contexts.add_script(self._targets, self._profile, source)
+
+    async def clear_init_scripts(self, *, timeout: float | None = None) -> None:
+        """Remove the init scripts of the context and of its tabs."""
+        with self._deadline("Removing init scripts", timeout):
+            await contexts.clear_scripts(self._targets, self._profile)
+
+    async def close(self) -> None:
+        """Close its tabs and forget its cookies and storage."""
+        if self._profile.id is None:
+            raise InvalidInputError(
+                "The browser's own context cannot be closed.",
+                hint="Close its pages, or make one with `browser.new_context()`.",
+            )
+        await contexts.dispose(self._targets, self._profile)
+
+    async def __aenter__(self) -> BrowserContext:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await contexts.dispose(self._targets, self._profile)
+
+    async def _save(
+        self, path: str | os.PathLike[str] | None, timeout: float | None
+    ) -> tuple[State, list[str]]:
+        from cdp_client.engine import storage
+        from cdp_client.engine.files import checked_path
+
+        file = None if path is None else checked_path(path)
+        with self._deadline("Saving the storage state", timeout) as progress:
+            jar = await self._jar(progress)
+            state, missing = await storage.save_state(self._targets, self._profile, jar, progress)
+        if file is not None:
+            storage.write_state(file, state)
+        return state, missing
+
+    async def _load(self, state: State, timeout: float | None, *, clear: bool = False) -> list[str]:
+        from cdp_client.engine.storage import load_state
+
+        with self._deadline("Loading the storage state", timeout) as progress:
+            jar = await self._jar(progress)
+            return await load_state(self._targets, self._profile, jar, state, progress, clear=clear)
+
+    async def _jar(self, progress: Progress) -> Jar:
+        from cdp_client.engine.storage import open_jar
+
+        return await open_jar(self._targets, self._profile, self._tab, progress)
+
+    def _deadline(self, doing: str, timeout: float | None) -> AbstractContextManager[Progress]:
+        if self._profile.id not in self._targets.profiles:
+            raise TabClosedError(
+                "The context has been closed.", hint="Make another with `browser.new_context()`."
+            )
+        return deadline(doing, timeout, self._targets.connection.timeout)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, BrowserContext) and other._profile is self._profile
+
+    def __hash__(self) -> int:
+        return hash(self._profile)
+
+    def __repr__(self) -> str:
+        return f"<BrowserContext {(self._profile.id or 'default')[:8]}>"
+
+
+def _fits(wanted: Filter, text: str) -> bool:
+    return bool(wanted.search(text)) if isinstance(wanted, re.Pattern) else wanted in (None, text)
+
+
+def _warn(sentences: list[str]) -> None:
+    for sentence in sentences:
+        warnings.warn(sentence, stacklevel=3)
+
+
+class ContextOptions(NamedTuple):
+    storage_state: StateLike | None
+    proxy: ProxyLike | None
+    downloads_path: str | os.PathLike[str] | None
+    extra_http_headers: Mapping[str, str] | None
+    http_credentials: Mapping[str, str] | None
+    emulation: Emulation
+
+
+class NewContext:
+    """What `browser.new_context()` returns: await it, or enter it with `async with`."""
+
+    def __init__(self, targets: Targets, options: ContextOptions, timeout: float | None) -> None:
+        self._targets, self._options, self._timeout = targets, options, timeout
+
+    def __await__(self) -> Generator[Any, None, BrowserContext]:
+        return self.__aenter__().__await__()
+
+    async def __aenter__(self) -> BrowserContext:
+        from cdp_client.engine.storage import read_state
+        from cdp_client.model.proxy import parse_proxy
+
+        targets, options = self._targets, self._options
+        check_emulation(options.emulation)
+        proxy = None if options.proxy is None else parse_proxy(options.proxy)
+        state = None if options.storage_state is None else read_state(options.storage_state)
+        profile = None
+        try:
+            with deadline("Making a context", self._timeout, targets.connection.timeout):
+                profile = await contexts.create(targets, proxy)
+                self._context = context = BrowserContext(targets, profile)
+                await contexts.keep_downloads(targets, profile, options.downloads_path)
+                await contexts.log_in_to_proxy(targets, profile, proxy)
+                if options.emulation.get("timezone_id"):
+                    await context.new_page()  # Only a tab can tell whether the browser knows it.
+                if options.emulation:
+                    await contexts.emulate(targets, profile, options.emulation)
+                for page in context.pages:
+                    await page.close()
+                # NETWORK
+                if state is not None:
+                    _warn(await context._load(state, self._timeout))
+        except BaseException:
+            if profile is not None:
+                await contexts.dispose(targets, profile)
+            raise
+        return context
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._context.close()

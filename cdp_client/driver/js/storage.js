@@ -1,0 +1,32 @@
+// A document's localStorage or sessionStorage. Both give null where it may have none.
+
+function webStorage(kind) {
+  try {
+    return kind === "session" ? sessionStorage : localStorage;
+  } catch {
+    return null;
+  }
+}
+
+api.storageItems = (kind) => {
+  const store = webStorage(kind);
+  if (!store) return null;
+  // An item may be called "key" or "length", but the prototype's members come first.
+  const names = Array.from({ length: store.length }, (_, place) => store.key(place));
+  return names.sort().map((name) => [name, store.getItem(name)]);
+};
+
+// A null value removes its item. Returns why the browser refused, or "".
+api.storageChange = (kind, items) => {
+  const store = webStorage(kind);
+  if (!store) return null;
+  try {
+    for (const [name, value] of items) {
+      if (value === null) store.removeItem(name);
+      else store.setItem(name, value);
+    }
+    return "";
+  } catch (error) {
+    return error.name;
+  }
+};

@@ -1,0 +1,55 @@
+"""What the tabs of one browser context have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cdp_client.driver.tab import Tab
+    from cdp_client.model.emulation import Emulation
+
+_MOST_ORIGINS = 1000
+
+
+def origin_of(url: str) -> str | None:
+    """The origin of a web URL as the browser spells it, which is already normalised."""
+    if not url.startswith(("http://", "https://")):
+        return None
+    scheme, _, host = url.split("/", 3)[:3]
+    return f"{scheme}//{host.rpartition('@')[2]}"
+
+
+@dataclass(eq=False)
+class Profile:
+    # None stands for the browser's own context, and any that we did not make.
+    id: str | None = None
+    emulation: Emulation = field(default_factory=dict)
+    scripts: list[str] = field(default_factory=list)
+    # Run for each tab, inside the reader and before the tab loads anything.
+    setups: list[Callable[[Tab], object]] = field(default_factory=list)
+    proxy_login: Callable[[Tab], object] | None = None
+    # Those that may have storage, as the browser cannot list them. The latest is last.
+    origins: dict[str, None] = field(default_factory=dict)
+
+    def furnish(self, tab: Tab) -> None:
+        tab.on_visit = self.note_visit
+        if self.emulation or self.scripts:
+            from cdp_client.driver.environment import Environment
+
+            environment = tab.part(Environment)
+            environment.emulate(self.emulation)
+            for source in self.scripts:
+                environment.add_script(source)
+        if self.proxy_login is not None:
+            self.proxy_login(tab)
+        for set_up in self.setups:
+            set_up(tab)
+
+    def note_visit(self, url: str) -> None:
+        if origin := origin_of(url):
+            self.origins.pop(origin, None)
+            self.origins[origin] = None
+            if len(self.origins) > _MOST_ORIGINS:
+                del self.origins[next(iter(self.origins))]

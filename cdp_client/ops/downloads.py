@@ -1,0 +1,82 @@
+"""Download a file, and say where downloads went."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+
+from cdp_client.errors import CdpError, InvalidInputError
+from cdp_client.model.results import Download
+from cdp_client.model.urls import redact_url
+from cdp_client.ops.acting import DialogChoice, locate
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.workspace import DOWNLOADS_FOLDER, Workspace, current_page
+
+if TYPE_CHECKING:
+    from cdp_client import Page
+
+_ANNOUNCING_SECONDS = 1.0
+
+
+class DownloadRequest(Request, frozen=True, kw_only=True):
+    target: Annotated[
+        str | None, about("What to click. Without it, list the downloads.", positional=True)
+    ] = None
+    path: Annotated[str | None, about("A file name or a folder/.", positional=True)] = None
+    dialog: DialogChoice = None
+    tab: Tab = None
+
+
+class Downloaded(Result):
+    downloads: list[Download]
+
+    def __post_init__(self) -> None:
+        self.downloads = [msgspec.structs.replace(d, url=redact_url(d.url)) for d in self.downloads]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.downloads)) or "This tab has downloaded nothing."
+
+
+@operation(DownloadRequest, seconds=LOADING_SECONDS)
+async def download(workspace: Workspace, request: DownloadRequest) -> Downloaded:
+    """Click, wait for the download, and print its path. No file is overwritten."""
+    from cdp_client.driver.downloads import move_beside
+
+    if request.target is None:
+        if request.path is not None:
+            raise InvalidInputError("A path needs a target to click.")
+        page = await current_page(workspace, request.tab)
+        await await_downloads(page, workspace.timeout)
+        return Downloaded(page.downloads)
+    text = request.path or f"{DOWNLOADS_FOLDER}/"
+    path = workspace.path(text, writing=True)
+    is_folder = text.endswith(("/", os.sep)) or os.path.isdir(path)
+    page = await current_page(workspace, request.tab)
+    folder, seconds = path if is_folder else path.parent, workspace.timeout
+    async with (
+        workspace.desk.turn_to_act(seconds),
+        page.expect_download(folder=folder, timeout=seconds) as awaited,
+    ):
+        await locate(workspace, page, request.target).click(timeout=seconds, dialog=request.dialog)
+    file = await awaited.value
+    saved = await file.path()
+    if not is_folder and saved != path:
+        try:
+            file.download.path = str(move_beside(saved, path))
+        except OSError as error:
+            workspace.note(f"It could not be given that name: {error.strerror}.")
+    return Downloaded([file.download])
+
+
+async def await_downloads(page: Page, seconds: float, earlier: set[str] | None = None) -> None:
+    """Wait for those in progress and, given the `earlier` ones, first for a new one."""
+    import anyio
+
+    with anyio.move_on_after(seconds), suppress(CdpError):
+        if earlier is not None:
+            with anyio.move_on_after(_ANNOUNCING_SECONDS):
+                await page._tab.until(lambda: {d.id for d in page.downloads} - earlier)
+        await page._tab.until(lambda: all(d.state != "in_progress" for d in page.downloads))

@@ -1,0 +1,191 @@
+"""Cookies and web storage. Their values are tokens, so listings mask them unless asked."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.model.text import printable, quote
+from cdp_client.model.urls import MASK
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.workspace import Workspace, any_browser, current_page
+
+if TYPE_CHECKING:
+    from cdp_client import Page
+
+Value = Annotated[str | None, about("For set.", positional=True, free_text=True)]
+Reveal = Annotated[bool, about("Show the values.")]
+
+
+def _check_arguments(action: str, name: str | None, value: str | None) -> None:
+    if action == "set" and (name is None or value is None):
+        raise InvalidInputError("set needs a name and a value.")
+    if action != "set" and value is not None:
+        raise InvalidInputError(f"{action} takes no value.")
+
+
+class CookiesRequest(Request, frozen=True, kw_only=True):
+    action: Annotated[Literal["list", "set", "clear"], about("What to do.", positional=True)] = (
+        "list"
+    )
+    name: Annotated[str | None, about("Only this cookie.", positional=True)] = None
+    value: Value = None
+    url: Annotated[str | None, about("The site, if not the page's.", metavar="URL")] = None
+    all: Annotated[bool, about("Those of every site.")] = False
+    reveal: Reveal = False
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        _check_arguments(self.action, self.name, self.value)
+        if self.all and (self.url is not None or self.action == "set"):
+            raise InvalidInputError("--all goes with neither --url nor set.")
+
+
+class Cookies(Result):
+    cookies: list[dict[str, Any]]
+
+    def __str__(self) -> str:
+        return "\n".join(map(_cookie_line, self.cookies)) or "No cookies."
+
+
+def _cookie_line(cookie: dict[str, Any]) -> str:
+    expiry = "session"
+    if cookie["expires"] >= 0:
+        expiry = time.strftime("expires=%Y-%m-%dT%H:%MZ", time.gmtime(cookie["expires"]))
+    flags = [flag for flag in ("httpOnly", "secure") if cookie[flag]]
+    cells = [cookie["domain"] + cookie["path"], expiry, *flags, f"sameSite={cookie['sameSite']}"]
+    return "  ".join([_pair(cookie["name"], cookie["value"]), *map(printable, cells)])
+
+
+def _pair(name: str, value: str) -> str:
+    return f"{printable(name)}={value if value == MASK else quote(value)}"
+
+
+class Changed(Result):
+    message: str
+    count: int
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+@operation(CookiesRequest)
+async def cookies(workspace: Workspace, request: CookiesRequest) -> Cookies | Changed:
+    """List, set or clear the cookies of the page's host."""
+    from urllib.parse import urlsplit
+
+    import msgspec
+
+    from cdp_client.model.urls import normalize_url
+
+    page = await current_page(workspace, request.tab)
+    context = page.context
+    url = urlsplit(page.url if request.url is None else normalize_url(request.url))
+    host = url.netloc.rpartition("@")[2].lower().removesuffix(f":{url.port}")
+    if not request.all and url.scheme not in ("http", "https"):
+        raise InvalidInputError(
+            "Only web pages have cookies.", hint="Open the site, or give --url or --all."
+        )
+    if request.action == "set":
+        cookie = {"name": request.name, "value": request.value, "url": f"{url.scheme}://{host}/"}
+        await context.add_cookies([cookie], timeout=workspace.timeout)
+        return Changed(f"Set the cookie {quote(request.name or '')} for {printable(host)}.", 1)
+    with context._deadline("Reading cookies", workspace.timeout) as progress:
+        jar = await context._jar(progress)
+        found = [
+            cookie
+            for cookie in await jar.read()
+            if request.name in (None, cookie.name) and (request.all or cookie.is_for_host(host))
+        ]
+        if request.action == "clear":
+            await jar.remove(found)
+            return Changed(f"Removed {_counted(len(found), 'cookie')}.", len(found))
+    masked = {} if request.reveal else {"value": MASK}
+    return Cookies([msgspec.to_builtins(cookie) | masked for cookie in found])
+
+
+class StorageRequest(Request, frozen=True, kw_only=True):
+    action: Annotated[
+        Literal["list", "set", "clear", "save", "load"], about("What to do.", positional=True)
+    ] = "list"
+    name: Annotated[str | None, about("An item; for save and load, a file.", positional=True)] = (
+        None
+    )
+    value: Value = None
+    area: Annotated[Literal["local", "session"], about("Which storage.")] = "local"
+    reveal: Reveal = False
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        _check_arguments(self.action, self.name, self.value)
+        if self.action in ("save", "load") and not self.name:
+            raise InvalidInputError(f"{self.action} needs a file.")
+        if self.action in ("save", "load") and self.area == "session":
+            raise InvalidInputError("A storage state holds no session storage.")
+
+
+class Items(Result):
+    items: list[dict[str, str]]
+
+    def __str__(self) -> str:
+        return "\n".join(_pair(item["name"], item["value"]) for item in self.items) or "No items."
+
+
+class Transferred(Result):
+    action: str
+    path: str
+    cookies: int
+    origins: int
+
+    def __str__(self) -> str:
+        what = f"{_counted(self.cookies, 'cookie')} and the storage of "
+        what += _counted(self.origins, "origin")
+        sentence = f"Saved {what} to" if self.action == "save" else f"Loaded {what} from"
+        return f"{sentence} {printable(self.path)}"
+
+
+@operation(StorageRequest, seconds=LOADING_SECONDS, reach="launches")
+async def storage(workspace: Workspace, request: StorageRequest) -> Result:
+    """List, set or clear the page's storage, or save or load a login (Playwright's format)."""
+    if request.action in ("save", "load"):
+        return await _transfer(workspace, request)
+    return await _edit(workspace, request, await current_page(workspace, request.tab))
+
+
+async def _transfer(workspace: Workspace, request: StorageRequest) -> Transferred:
+    from cdp_client.engine.storage import read_state
+
+    path = workspace.path(request.name or "", writing=request.action == "save")
+    if request.action == "save":
+        page = await current_page(workspace, request.tab)
+        state, missing = await page.context._save(path, workspace.timeout)
+    else:
+        state = read_state(path)
+        await any_browser(workspace)
+        page = await current_page(workspace, request.tab)
+        missing = await page.context._load(state, workspace.timeout)
+    for sentence in missing:
+        workspace.note(sentence)
+    return Transferred(request.action, str(path), len(state.cookies), len(state.origins))
+
+
+async def _edit(workspace: Workspace, request: StorageRequest, page: Page) -> Result:
+    from cdp_client.engine.deadline import deadline
+    from cdp_client.engine.storage import change_items, read_items
+
+    tab, name = page._tab, request.name
+    with deadline("Using the storage", workspace.timeout, tab.timeout) as progress:
+        if name is not None and request.action == "set":
+            await change_items(tab, request.area, [(name, request.value)])
+            return Changed(f"Set the item {quote(name)}.", 1)
+        items = await read_items(tab, request.area, progress)
+        names = [key for key in items if name in (None, key)]
+        if request.action == "clear":
+            await change_items(tab, request.area, [(key, None) for key in names])
+            return Changed(f"Removed {_counted(len(names), 'item')}.", len(names))
+    return Items([{"name": key, "value": items[key] if request.reveal else MASK} for key in names])

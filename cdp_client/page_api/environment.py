@@ -1,0 +1,118 @@
+"""A page's emulation and init scripts, and the page as a PDF or as plain text."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Unpack
+
+import anyio.to_thread
+
+from cdp_client.engine import contexts, views
+from cdp_client.engine.deadline import deadline
+from cdp_client.engine.files import checked_path, replace_file
+from cdp_client.locator import Locator, as_region
+from cdp_client.model.budget import checked_budget
+from cdp_client.model.emulation import ColorScheme, Emulation, ViewportSize, check_emulation
+from cdp_client.model.regions import RegionLike
+
+if TYPE_CHECKING:
+    from cdp_client.model.paper import PdfOptions
+    from cdp_client.model.prose import ReadableText
+    from cdp_client.page import Page
+
+
+async def emulate(
+    page: Page, *, timeout: float | None = None, **settings: Unpack[Emulation]
+) -> None:
+    """Change what this tab and all its frames are told, until we let go of it.
+
+    A setting that is left out stays, and None gives the browser's own value back.
+    """
+    from cdp_client.driver import environment
+
+    check_emulation(settings)
+    with deadline("Emulating", timeout, page._tab.timeout):
+        await environment.emulate(page._tab, settings)
+
+
+async def set_viewport_size(
+    page: Page, viewport_size: ViewportSize | None, *, timeout: float | None = None
+) -> None:
+    await emulate(page, viewport=viewport_size, timeout=timeout)
+
+
+async def emulate_media(
+    page: Page, *, color_scheme: ColorScheme | None, timeout: float | None = None
+) -> None:
+    await emulate(page, color_scheme=color_scheme, timeout=timeout)
+
+
+def viewport_size(page: Page) -> ViewportSize | None:
+    """The emulated size, if there is one."""
+    from cdp_client.driver.environment import Environment
+
+    return page._tab.part(Environment).settings.get("viewport")
+
+
+async def add_init_script(
+    page: Page,
+    script: str | None = None,
+    *,
+    path: str | os.PathLike[str] | None = None,
+    timeout: float | None = None,
+) -> None:
+    """Run a script in each new document of every frame, before the page's own."""
+    from cdp_client.driver.environment import Environment, take_effect
+
+    source, tab = contexts.script_source(script, path), page._tab
+    with deadline("Adding the init script", timeout, tab.timeout):
+        tab.session.raise_if_unusable()
+        await take_effect(tab, tab.part(Environment).add_script(source))
+
+
+async def pdf(
+    page: Page,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    timeout: float | None = None,
+    **options: Unpack[PdfOptions],
+) -> bytes:
+    """Print the page. Lengths are CSS pixels, or text such as "2cm"."""
+    from cdp_client.driver.printing import print_to_pdf
+    from cdp_client.model.paper import print_command
+
+    command, file = print_command(options), None if path is None else checked_path(path)
+    with deadline("Printing", timeout, page._tab.timeout):
+        data = await print_to_pdf(page._tab, command)
+    if file is not None:
+        await anyio.to_thread.run_sync(replace_file, file, data)
+    return data
+
+
+async def readable_text(
+    page: Page,
+    *,
+    region: RegionLike | Locator | None = None,
+    max_bytes: int | None = None,
+    page_token: str | None = None,
+    timeout: float | None = None,
+) -> ReadableText:
+    """The words of the page and its frames, or of a region, in reading order.
+
+    With `max_bytes` it is cut to that size, and its `next_token` leads to the next part.
+    """
+    from cdp_client.model.prose import ReadableText, Reading, readable
+
+    tab, main = page._tab, page._tab.frames.main
+    budget = None if max_bytes is None else checked_budget(max_bytes)
+    if page_token is not None:
+        reading, key, start = main.document.shelf.take(page_token, Reading, main.url)
+        reading.max_bytes = budget or reading.max_bytes
+        return reading.part(key, start)
+    with deadline("Reading the page", timeout, tab.timeout) as progress:
+        seen = await views.look(tab, progress, as_region(region))
+    whole = ReadableText(seen.url, seen.title, readable(seen.root))
+    if budget is None or len(whole.text.encode()) < budget:
+        return whole
+    reading = Reading(whole, budget)
+    return reading.part(main.document.shelf.keep(reading, main.url), 0)
