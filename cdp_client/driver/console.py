@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import time
 from collections import deque
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
+import anyio
 import msgspec
 
 from cdp_client.driver.coverage import confirm, cover
 from cdp_client.driver.tab import Tab
+from cdp_client.errors import CdpError
 from cdp_client.model.logs import MOST_ENTRIES, ConsoleMessage, Entries, PageError
 from cdp_client.model.text import shorten
 from cdp_client.protocol import log, runtime
+from cdp_client.wire.call import Call
 from cdp_client.wire.session import Session
 
 _LONGEST_TEXT = 10_000
 _RELEASE_EVERY = 50
+_PREVIEW_PATIENCE = 1.0
 
 
 class _Property(msgspec.Struct):
@@ -39,6 +44,11 @@ class _Value(msgspec.Struct, rename="camel"):
     value: Any = None
     description: str | None = None
     preview: _Preview | None = None
+    object_id: str = ""
+
+    @property
+    def lacks_preview(self) -> bool:
+        return self.type == "object" and self.subtype in ("", "array") and self.preview is None
 
     def __str__(self) -> str:
         if self.type == "string":
@@ -54,6 +64,10 @@ class _Value(msgspec.Struct, rename="camel"):
 
 
 _WORDS = {True: "true", False: "false"}
+
+
+class _Previewed(msgspec.Struct):
+    result: _Value
 
 
 class _Place(msgspec.Struct, rename="camel"):
@@ -133,13 +147,15 @@ class ConsoleLog:
         self._messages: deque[ConsoleMessage] = deque(maxlen=MOST_ENTRIES)
         self._errors: deque[ConsoleMessage] = deque(maxlen=MOST_ENTRIES)
         self._seen: deque[int] = deque(maxlen=2 * MOST_ENTRIES)
+        self._previews: deque[Call[Any]] = deque(maxlen=MOST_ENTRIES)
         self._count = self._dropped = 0
         earlier = (
             "without earlier messages, as the Runtime domain was already in use"
             if tab.session.is_enabled("Runtime.enable")
             else f"with what the page then open had logged (the browser keeps {MOST_ENTRIES:,})"
         )
-        self._began = f"The log began at {time.strftime('%X')}, {earlier}."
+        is_blank = tab.frames.main.url == "about:blank"
+        self._began = f"The log began at {time.strftime('%X')}{'' if is_blank else ', ' + earlier}."
         cover(tab, self._set_up, workers=True)
 
     async def catch_up(self) -> None:
@@ -150,6 +166,9 @@ class ConsoleLog:
             return
         calls = [session.start(runtime.GetIsolateId()) for session in self._tab.sessions()]
         await confirm(self._tab, calls, "reading the console")
+        with anyio.move_on_after(_PREVIEW_PATIENCE):
+            while self._previews:
+                await self._previews.pop().arrival()
 
     def entries(self) -> Entries[ConsoleMessage]:
         merged = sorted([*self._messages, *self._errors], key=lambda entry: entry.timestamp)
@@ -163,8 +182,34 @@ class ConsoleLog:
         if messages and errors:
             self._dropped, self._began = 0, f"The log was cleared at {time.strftime('%X')}."
 
+    def _add_previews(self, session: Session, event: _Event, entry: ConsoleMessage) -> None:
+        """The browser replays an object as only "Object", so we ask what it holds now."""
+        calls = {
+            place: session.start_as(
+                runtime.CallFunctionOn(
+                    function_declaration="function () { return this; }",
+                    object_id=arg.object_id,
+                    generate_preview=True,
+                ),
+                _Previewed,
+            )
+            for place, arg in enumerate(event.args)
+            if arg.lacks_preview
+        }
+
+        def rewrite() -> None:
+            with suppress(CdpError, ValueError):
+                for place, call in calls.items():
+                    event.args[place] = call.result().result
+                self._messages[self._messages.index(entry)] = _read(event) or entry
+
+        last = calls[max(calls)]
+        last.on_done = rewrite
+        self._previews.append(last)
+
     def _set_up(self, session: Session, undo: ExitStack) -> None:
         earlier: set[int] = set()
+        objects = itertools.count(1)
 
         def on_new_document(event: _Event) -> None:
             # A page that returns from the back-forward cache reports its messages again.
@@ -180,7 +225,9 @@ class ConsoleLog:
             self._dropped += len(kept) == MOST_ENTRIES
             kept.append(entry)
             self._count += 1
-            if self._count % _RELEASE_EVERY == 0:
+            if any(arg.lacks_preview for arg in event.args):
+                self._add_previews(session, event, entry)
+            elif any(arg.preview for arg in event.args) and next(objects) % _RELEASE_EVERY == 0:
                 # Otherwise the page could never free what it has logged.
                 session.post(runtime.ReleaseObjectGroup(object_group="console"))
 

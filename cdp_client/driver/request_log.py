@@ -6,7 +6,7 @@ import base64
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +25,7 @@ from cdp_client.wire.call import Call, seconds_or
 from cdp_client.wire.session import Session
 
 _LARGEST_POST = 64_000
+_POLL_SECONDS = 0.1
 _ENABLE = network.Enable(
     max_total_buffer_size=50_000_000,
     max_resource_buffer_size=10_000_000,
@@ -100,6 +101,10 @@ class RequestLog:
             await confirm(self._tab, self._starting, "logging requests")
 
     def entries(self) -> Entries[Request]:
+        for chain in self._chains.values():
+            request = chain.latest
+            if request and not (request.response or request.failure) and self._is_abandoned(chain):
+                request.failure = "unanswered when its page was left"
         return Entries(self._requests, "requests", self._began, self._dropped)
 
     def clear(self) -> None:
@@ -152,6 +157,7 @@ class RequestLog:
         request.url = shorten(request.url, 16_000)
         if len(request.post_data_buffer or b"") > _LARGEST_POST:
             request.post_data_buffer = None
+        chain.frame_id, chain.loader_id = event.frame_id, event.loader_id
         chain.on_the_wire.append(request)
         self._dropped += len(self._requests) == MOST_ENTRIES
         self._requests.append(request)
@@ -164,7 +170,7 @@ class RequestLog:
         def read(timeout: float | None) -> Awaitable[bytes]:
             return self._read_body(chain, event.request_id, request, timeout)
 
-        headers = lower_names(reply.headers)
+        headers, request.failure = lower_names(reply.headers), None
         request.response = Response(request, reply.status, reply.status_text, headers, _read=read)
         chain.merge_headers()
         for watcher in self.watchers:
@@ -178,6 +184,20 @@ class RequestLog:
             if not is_empty:
                 request.failure = event.error_text or event.blocked_reason or None
 
+    def _is_abandoned(self, chain: _Chain) -> bool:
+        """The browser reports no end for a request whose page has gone."""
+        if not chain.loader_id or chain.latest is None or chain.latest.is_navigation_request():
+            return False
+        frame = self._tab.frames.by_id.get(chain.frame_id)
+        return frame is None or frame.document.loader_id not in ("", chain.loader_id)
+
+    async def _held_body(self, chain: _Chain, request_id: str) -> bytes | None:
+        for session in dict.fromkeys([chain.session, self._tab.session]):
+            with suppress(ProtocolError, TabClosedError):
+                reply = await session.start(network.GetResponseBody(request_id=request_id))
+                return base64.b64decode(reply.body) if reply.base64_encoded else reply.body.encode()
+        return None
+
     async def _read_body(
         self, chain: _Chain, request_id: str, request: Request, timeout: float | None
     ) -> bytes:
@@ -189,13 +209,15 @@ class RequestLog:
             return b""
         seconds = seconds_or(self._tab.timeout, timeout)
         with anyio.move_on_after(seconds):
-            await self._tab.until(lambda: request.is_finished)
-            for session in dict.fromkeys([chain.session, self._tab.session]):
-                try:
-                    reply = await session.start(network.GetResponseBody(request_id=request_id))
-                except (ProtocolError, TabClosedError):
-                    continue
-                return base64.b64decode(reply.body) if reply.base64_encoded else reply.body.encode()
+            while not request.is_finished and not self._is_abandoned(chain):
+                # A fetch that the page never reads never finishes, though all of it may be here.
+                is_fetch = request.resource_type == "fetch"
+                if is_fetch and (body := await self._held_body(chain, request_id)):
+                    return body
+                with anyio.move_on_after(_POLL_SECONDS):
+                    await self._tab.until(lambda: request.is_finished)
+            if (body := await self._held_body(chain, request_id)) is not None:
+                return body
             self._tab.session.raise_if_unusable()
             raise BodyUnavailableError(
                 f"The browser does not hold the body of {request}",

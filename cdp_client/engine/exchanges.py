@@ -139,7 +139,7 @@ async def describe_request(request: Request, reveal: Iterable[str], timeout: flo
         try:
             facts |= _body_facts("response", await response.body(timeout=patience), redactor)
         except (BodyUnavailableError, CdpTimeoutError, TabBlockedError) as error:
-            facts["response_body_note"] = f"{error.message}. {error.hint}"
+            facts["response_body_note"] = f"{error.message.rstrip('.')}. {error.hint}"
     masked = {
         "url": redactor.url(request.url),
         "request_headers": redactor.headers(request.headers),

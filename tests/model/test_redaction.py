@@ -1,0 +1,57 @@
+"""Masking by name, and URL patterns."""
+
+import pytest
+
+from cdp_client.model.redaction import Redactor
+from cdp_client.model.routes import origin_of, url_test
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '{"keep": 1, "user": {"password": "S3CRET"}}',
+        '{"keep": 1, "fields": [{"name": "password", "value": "S3CRET"}]}',
+        '{"keep": "{\\"apiKey\\": \\"a S3CRET\\"}"}',
+        '{"keep": 1, "refresh_token": "a b S3CRET',
+        "keep=1&user%5Bpassword%5D=S3CRET",
+        "keep https://a.test/?access_token=S3CRET https://ada:S3CRET@a.test/",
+        "keep\nAuthorization: Digest a S3CRET\nCookie: a=1; b=S3CRET",
+        "keep Bearer S3CRET-and-more",
+        "keep {token: 'a S3CRET'}",
+        'keep--b\r\nContent-Disposition: form-data; name="password"\r\n\r\nS3CRET\r\n--b--',
+        '<p>keep<input value="S3CRET" name="csrf_token"><password>S3CRET</password>',
+    ],
+)
+def test_secrets_in_bodies_are_masked(body):
+    masked = Redactor().body(body)
+    assert "S3CRET" not in masked
+    assert "keep" in masked
+
+
+def test_only_what_is_named_is_revealed():
+    headers = {"Cookie": "a=1", "Authorization": "Bearer abcdefghi", "Accept": "*/*"}
+    assert Redactor(["authorization"]).headers(headers) == headers | {"Cookie": "***"}
+    assert Redactor(["token"]).url("http://a/?token=1&sig=2") == "http://a/?token=1&sig=***"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "url", "matches"),
+    [
+        ("**/api/*", "http://a/api/x?q=1", True),
+        ("**/api/*", "http://a/api/x/y", False),
+        ("http://a/**/y", "http://a/y", True),
+        ("*.{png,jpg}", "http://a/b/c.jpg", True),
+        ("**/x?q=1", "http://a/xxq=1", False),
+        ("/api/", "http://a/api/x", True),
+        ("http://a", "http://a/", True),
+        ("http://a/", "http://a/x", False),
+    ],
+)
+def test_url_patterns(pattern, url, matches):
+    assert bool(url_test(pattern)(url)) is matches
+
+
+def test_origins_are_written_as_the_browser_does():
+    assert origin_of("https://u:p@Example.com:443/x") == "https://example.com"
+    assert origin_of("http://[::1]:81") == "http://[::1]:81"
+    assert origin_of("about:blank") is None
