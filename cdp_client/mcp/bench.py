@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
+from cdp_client.driver.console import ConsoleLog
 from cdp_client.errors import CdpError
 from cdp_client.mcp.guard import Guard, Refusal
 from cdp_client.mcp.options import Options
@@ -24,6 +25,12 @@ _RESTARTED = (
     "The browser had gone, so this is a new start: earlier refs, tabs, settings and any recording "
     "have ended."
 )
+
+
+def _keep_console(desk: Desk) -> None:
+    """In an attached browser too, or what earlier pages logged would be lost."""
+    if desk.page is not None:
+        desk.page._tab.part(ConsoleLog)
 
 
 class Bench:
@@ -80,6 +87,7 @@ class Bench:
             async with open_desk(self._number_refs, lasts=True) as desk:
                 for secret in self._options.secrets.values():
                     desk.secrets.add(secret)
+                desk.on_choice = lambda _: _keep_console(desk)
                 task_status.started(desk)
                 await cleared.wait()
 

@@ -8,7 +8,7 @@ Effect = Literal["reads", "changes", "destroys"]
 
 GROUPS = {
     "input": "raw mouse and keyboard input",
-    "inspect": "durable selectors, highlights, visual refs, and checking and exporting flows",
+    "inspect": "single values, selectors, highlights, visual refs, and validating or exporting flows",
     "network": "blocking and stubbing requests, and extra headers",
     "storage": "cookies and storage",
     "files": "downloads and PDFs",
@@ -30,6 +30,8 @@ class Offer(NamedTuple):
     # Whether it has no use for the current page, and so works when that one is out of bounds.
     leaves_page: bool = False
     withheld: str = ""
+    # The arguments that a default tool also describes, as a name alone would not do.
+    explained: str = ""
 
 
 def _reading(operation: str, listed: str = "", group: str | None = None) -> Offer:
@@ -37,27 +39,27 @@ def _reading(operation: str, listed: str = "", group: str | None = None) -> Offe
 
 
 TOOLS = {
-    "navigate": Offer("open", "changes", leaves_page=True),
+    "navigate": Offer("open", "changes", leaves_page=True, withheld="proxy"),
     "back": Offer("back", "changes", leaves_page=True),
     "forward": Offer("forward", "changes", leaves_page=True),
     "reload": Offer("reload", "changes"),
-    "snapshot": _reading("snapshot", "interactive region diff page_token")._replace(
-        withheld="url from_ from_file source jobs output out resume"
+    "snapshot": _reading("snapshot", "interactive region max_bytes diff page_token")._replace(
+        withheld="url"
     ),
     "find": _reading("find", "page_token"),
     "scan": _reading("scan", "region query page_token"),
     "pick": _reading("pick"),
-    "extract": _reading("extract", "region"),
-    "visual_scan": _reading("visual-scan", "pattern"),
+    "extract": _reading("extract", "region page_token")._replace(explained="fields"),
+    "visual_scan": _reading("visual-scan", "pattern page_token"),
     "screenshot": Offer("screenshot", "changes", "full_page region"),
-    "click": Offer("click", "destroys", "dialog"),
+    "click": Offer("click", "destroys", "dialog button", explained="target"),
     "dblclick": Offer("dblclick", "destroys"),
     "hover": Offer("hover", "changes"),
     "focus": Offer("focus", "changes"),
-    "fill": Offer("fill", "destroys", "env"),
+    "fill": Offer("fill", "destroys", "secret", explained="secret"),
     "fill_form": Offer("fill-form", "destroys"),
     "type": Offer("type", "destroys"),
-    "press": Offer("press", "destroys"),
+    "press": Offer("press", "destroys", "target"),
     "check": Offer("check", "destroys"),
     "uncheck": Offer("uncheck", "destroys"),
     "select": Offer("select", "destroys"),
@@ -68,19 +70,19 @@ TOOLS = {
     "follow": Offer("follow", "destroys"),
     "primary": Offer("primary", "destroys", "hint"),
     "pointer": Offer("pointer", "destroys", "action"),
-    "wait": Offer("wait", "reads", "text url timeout"),
-    "evaluate": Offer("eval", "destroys", is_long=True),
+    "wait": Offer("wait", "reads", "state text url response timeout"),
+    "evaluate": Offer("eval", "destroys", "target", is_long=True),
     "dialog": Offer("dialog", "destroys", leaves_page=True),
     "tabs": _reading("tabs")._replace(leaves_page=True),
     "tab": Offer("tab", "changes", leaves_page=True),
     "tab_new": Offer("tab-new", "changes", leaves_page=True),
     "tab_close": Offer("tab-close", "destroys", leaves_page=True),
-    "console": _reading("console"),
-    "requests": _reading("requests"),
+    "console": _reading("console", "level"),
+    "requests": _reading("requests", "filter")._replace(withheld="save reveal"),
     "record": Offer("record", "destroys", "stop", withheld="start"),
-    "replay": Offer("replay", "destroys", is_long=True, leaves_page=True),
-    "close": Offer("close", "destroys", group="inspect", leaves_page=True),
-    "read": _reading("read", group="inspect"),
+    "replay": Offer("replay", "destroys", "var", is_long=True, leaves_page=True),
+    "close": Offer("close", "destroys", leaves_page=True),
+    "read": _reading("read", "page_token"),
     "get": _reading("get", group="inspect"),
     "describe": _reading("describe", group="inspect"),
     "highlight": _reading("highlight", group="inspect"),
@@ -101,7 +103,7 @@ TOOLS = {
 }
 
 # The user decides these when starting the server.
-WITHHELD = frozenset({"headed", "proxy", "proxy_bypass"})
+WITHHELD = frozenset({"headed", "proxy_bypass"})
 # Variables reach a tool only as the secrets that the user has named.
 RENAMED = {"env": "secret", "var_env": "var_secret"}
 

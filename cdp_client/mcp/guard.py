@@ -7,6 +7,8 @@ attach to it, and leaves each tab's Fetch domain to routes.
 from __future__ import annotations
 
 from collections import deque
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import anyio
@@ -31,6 +33,7 @@ class _Paused(msgspec.Struct, rename="camel"):
     request_id: str
     request: _Request
     frame_id: str = ""
+    resource_type: str = ""
 
 
 class Refusal(NamedTuple):
@@ -47,22 +50,32 @@ class Guard:
         browser.session.listen(fetch.RequestPaused, _Paused, self._judge)
 
     async def start(self) -> None:
-        patterns = [fetch.RequestPattern(url_pattern="file:*")]
-        if self._confinement.origins:
-            patterns.append(fetch.RequestPattern(resource_type="Document"))
         with anyio.move_on_after(_PATIENCE):
-            try:
-                await self._browser.session.start(fetch.Enable(patterns=patterns))
-            except ProtocolError as error:
-                # Without origins, the check of each tab before it is used still covers files.
-                if self._confinement.origins:
-                    raise UnsupportedError(
-                        f"This host cannot hold pages to the allowed origins ({error.reason}).",
-                        hint="The user can start the server without --allowed-origins.",
-                    ) from None
+            await self._intercept()
+            await self._confine_downloads()
             self.is_on = True
             return
         raise CdpTimeoutError(f"The browser did not answer in {_PATIENCE} s.")
+
+    async def _confine_downloads(self) -> None:
+        """In a folder of their own, as it is the page that names them."""
+        folder = self._confinement.check_path(Path("downloads"))
+        with suppress(UnsupportedError):
+            await self._browser._targets.downloads.save_in(None, folder)
+
+    async def _intercept(self) -> None:
+        patterns = [fetch.RequestPattern(url_pattern="file:*")]
+        if self._confinement.origins:
+            patterns.append(fetch.RequestPattern(resource_type="Document"))
+        try:
+            await self._browser.session.start(fetch.Enable(patterns=patterns))
+        except ProtocolError as error:
+            # Without origins, the check of each tab before it is used still covers files.
+            if self._confinement.origins:
+                raise UnsupportedError(
+                    f"This host cannot hold pages to the allowed origins ({error.reason}).",
+                    hint="The user can start the server without --allowed-origins.",
+                ) from None
 
     def take_refusals(self) -> list[Refusal]:
         taken = list(self._refusals)
@@ -76,7 +89,7 @@ class Guard:
                 self._confinement.check_url(event.request.url)
         except CdpError as error:
             is_of_tab = event.frame_id in self._browser._targets.known
-            self._refusals.append(Refusal(error, is_of_tab))
+            self._refusals.append(Refusal(error, is_of_tab and event.resource_type == "Document"))
             # Unlike other failures, this one leaves the page that was there.
             session.post(fetch.FailRequest(request_id=event.request_id, error_reason="Aborted"))
         else:

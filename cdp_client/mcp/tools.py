@@ -82,7 +82,13 @@ def _arguments(request_type: type[msgspec.Struct]) -> dict[str, Argument]:
             meta.extra["positional"],
             None if field.required else field.default,
         )
-    return found
+    return dict(sorted(found.items(), key=lambda item: not item[1].positional))
+
+
+def _as_text(value: object) -> object:
+    """Where an operation reads a number or JSON from text, a model may well send the thing."""
+    is_json = isinstance(value, bool | int | float | dict)
+    return msgspec.json.encode(value).decode() if is_json else value
 
 
 class Tool:
@@ -106,7 +112,8 @@ class Tool:
         """Default tools leave the explanations to `help`, as every conversation pays for them."""
         offer, properties = self.offer, {}
         for name, argument in self.arguments.items():
-            if offer.group is not None and name not in ("tab", "timeout"):
+            is_asked_for = offer.group is not None and name not in ("tab", "timeout")
+            if is_asked_for or name in offer.explained.split():
                 explained = {"description": self.translate(argument.description)}
                 properties[name] = argument.schema | explained
             elif argument.positional or argument.required or name in offer.listed.split():
@@ -148,8 +155,10 @@ class Tool:
                 )
             if isinstance(value, str) and argument.schema["type"] == "array":
                 value = [value]
-            elif argument.schema["type"] == "string" and type(value) in (bool, int, float):
-                value = msgspec.json.encode(value).decode()
+            elif isinstance(value, list) and argument.schema.get("items") == {"type": "string"}:
+                value = [_as_text(item) for item in value]
+            elif argument.schema["type"] == "string" and not isinstance(value, list):
+                value = _as_text(value)
             if value is not None:
                 fields[argument.field] = value
         if self.offer.operation == "record":

@@ -32,9 +32,11 @@ _TERMS = {
     "Write what is done in the browser to a manifest, as a flow to replay": (
         "Begin to record actions to a file, as a flow to replay, or stop"
     ),
+    "Only a browser that `cdp open` launched is closed": "An attached browser stays open",
     ", launching a browser if there is none": "",
-    " and print its value": " and give its value",
     " Repeatable.": "",
+    " and print ": " and give ",
+    "; --json prints it all": "",
     "Print ": "Give ",
 }
 _TOOL_OF = {offer.operation: name for name, offer in TOOLS.items()}
