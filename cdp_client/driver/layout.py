@@ -79,6 +79,18 @@ def find_faces(pixels: Pixels, scale: float) -> list[Face]:
     return faces
 
 
+def find_writing(pixels: Pixels, scale: float) -> list[Rect]:
+    """Rows of close, sharp marks, which may be words."""
+    edges = cv2.morphologyEx(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, _CROSS)
+    across = np.ones((1, round(12 * scale) | 1), np.uint8)
+    rows = cv2.morphologyEx((edges > _INK).astype(np.uint8), cv2.MORPH_CLOSE, across)
+    return [
+        Rect(x, y, width, height)
+        for x, y, width, height, area in cv2.connectedComponentsWithStats(rows)[2][1:].tolist()
+        if 8 * scale <= height <= 60 * scale and width > 1.5 * height and area > width * height / 2
+    ]
+
+
 def _face(pixels: Pixels, rect: Rect, patch: Pixels, scale: float) -> Face | None:
     outline = max(_contours(patch), key=cv2.contourArea)
     filled = cv2.drawContours(np.zeros_like(patch), [outline], -1, (1,), cv2.FILLED)

@@ -68,6 +68,14 @@ async def test_large_letters_are_no_buttons_but_lone_signs_and_digits_are(page, 
     assert [one.text for one in seen if one.kind != "button"] == ["Good Deals 80", "BOARD"]
 
 
+@pytest.mark.parametrize(
+    "beside", ["", '<svg width=1200 height=600><path d="M0 600L1200 0" stroke="#444"/></svg>']
+)
+async def test_lone_words_at_the_edge_of_a_sparse_page_are_read(page, show, beside):
+    await show(f'<p style="font:20px sans-serif">Buy now</p>{beside}')
+    assert [one.text for one in await read(page)] == ["Buy now"]
+
+
 async def test_black_text_on_a_transparent_page_is_read(page, show):
     await show("<h1>Checkout</h1>")
     clear = {"color": {"r": 0, "g": 0, "b": 0, "a": 0}}

@@ -41,7 +41,7 @@ async def test_buttons_come_first_and_patterns_narrow(page, show):
 @pytest.mark.anyio
 async def test_elements_are_promoted_unasked(page, show, tmp_path):
     snapshot = await show(
-        """<body style="font: 20px sans-serif; margin: 40px">
+        """<body style="font: 20px sans-serif">
         <p><button style="font: inherit">Save draft</button>
         <p><span aria-hidden="true" id="buy">Buy now</span>
         <p><input type="password" value="hunter2" aria-label="Password">
