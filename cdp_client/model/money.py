@@ -56,6 +56,8 @@ _PRICE = re.compile(
     rf"(?P<trailed>{_NUMBER}) ?(?:(?P<post>{CURRENCY})(?!\d)|(?P<crowns>:-))"
     r"|(?<![\w.,])(?P<dashed>\d[\d .]*[.,][-\u2013])(?!\d)"
 )
+# East Asia counts in tens of thousands.
+_MYRIADS = re.compile(r"(\d[\d,]*(?:\.\d+)?)[万萬만](?: ?(\d)[千천])?(?: ?(\d,?\d{3}|\d{1,3}))?")
 _PLAIN = str.maketrans("\u2019\u02bc\u066b\u066c", "''.,")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
@@ -75,7 +77,13 @@ def normalised(text: str) -> str:
     text = re.sub(rf"(?<=\d)[{_RAISED}](?![{_RAISED}])", "", text)
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
     kept = (c for c in text if unicodedata.category(c) != "Cf")
-    return re.sub(r"\s+", " ", "".join(str(int(c)) if c.isdecimal() else c for c in kept))
+    text = re.sub(r"\s+", " ", "".join(str(int(c)) if c.isdecimal() else c for c in kept))
+    return _MYRIADS.sub(_counted_out, text)
+
+
+def _counted_out(match: re.Match[str]) -> str:
+    myriads, thousands, rest = (Decimal(one.replace(",", "")) for one in match.groups("0"))
+    return f"{myriads * 10_000 + thousands * 1000 + rest:,.0f}"
 
 
 def parse_amount(number: str, currency: str | None = None) -> Decimal | None:

@@ -17,15 +17,18 @@ _FORMER = _any_of(
     r" ancien_prix prix_conseillé antes ^de(?=\W*$) prima anziché ^van(?=\W*$) adviesprijs tidigare"
     r" ord før 通常価格 定価 原价 정가"
 )
-_EXTRA = (
+_SHIPPING = (
     r"shipping ships delivery postage p&p handling versand\w* lieferung livraison envío frete"
     r" spedizione verzend\w* frakt 送料 运费 배송비"
+)
+_SHIPPING_PRICE = _any_of(_SHIPPING, r"(?<!\w)(?<!free )(?:{}) \w+\W*$")
+_EXTRA = _SHIPPING + (
     r" tax(?:es)? vat mwst tva iva fees? deposit pfand discount"
     r" savings? coupon voucher cashback credit rabatt remise descuento desconto warranty"
 )
 _BEFORE = _any_of(
-    _EXTRA + r" save[ds]? spar\w* économi\w+ ahorr\w+ economize risparmi\w* bespaar spend"
-    r" over above under orders? minimum gift_wrap\w* balance"
+    _EXTRA + r" save[ds]? spar(?:en|st|t)? spare(?=\W*$) économi\w+ ahorr\w+ economize"
+    r" risparmi\w* bespaar spend (?:over|above|under|balance)(?=\W*$) orders? minimum gift_wrap\w*"
 )
 # "Price incl. VAT" and "Order total" name the price all the same.
 _HARMLESS = _any_of(
@@ -33,7 +36,8 @@ _HARMLESS = _any_of(
     r" save_\d+_?% \d+_?%_(?:off|discount) order_(?:total|now)"
 )
 _AFTER = _any_of(
-    _EXTRA + r" off saved gespart de_réduction de_descuento less extra or_more gift_card"
+    _EXTRA
+    + r" off saved gespart de_réduction de_descuento less extra or_more gift_card gift(?!_set|_box)"
     r" ex(?:cl)?\.?_vat",
     r"^ ?(?:in |for |de )?(?:{})(?!\w)(?! ?(?:incl|inkl|free|appl|avail|calc|:))",
 )
@@ -62,6 +66,7 @@ def kind_of(before: str, after: str, marks: str, is_first: bool, is_last: bool) 
         # In "$5 off $20" the word belongs to the first; in "$20 Shipping $5", to the second.
         clause = clause if _BEFORE.fullmatch(clause) else _AFTER.sub("", before)
     is_now = re.search(r"(?i)\b(now|jetzt|only|to|price)\W*$", clause)
+    is_now = None if _SHIPPING_PRICE.search(clause) else is_now
     if (_FORMER.search(clause) and not re.search(r"(?i)\bnow\W*$", clause)) or (
         _FORMER_MARK.search(marks) or (is_last and re.match(r"(?i)\W*(rrp|msrp|uvp)\W*$", after))
     ):
@@ -82,6 +87,12 @@ def kind_of(before: str, after: str, marks: str, is_first: bool, is_last: bool) 
     if re.search(r"(?i)\bregular( price)?\W*$", clause):
         return "regular"
     return "price"
+
+
+def without_name(words: str, name: str) -> str:
+    """With a neutral word for a name of several words. One word alone may well be a label."""
+    parts = re.findall(r"[^\W\d]+", re.split(r"[,(|]| - ", name)[0])[:8]
+    return re.sub(r"(?i)" + r"[\W\d]+".join(parts), "item", words) if len(parts) > 1 else words
 
 
 def names_a_price(words: str) -> bool:

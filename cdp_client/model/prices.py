@@ -11,7 +11,7 @@ import msgspec
 
 from cdp_client.model.facts import Fact, says
 from cdp_client.model.money import CENTS, SHARED_SIGNS, Money, as_shown, find_money, normalised
-from cdp_client.model.price_words import kind_of, names_a_price, names_a_total
+from cdp_client.model.price_words import kind_of, names_a_price, names_a_total, without_name
 from cdp_client.model.text import quote
 
 # How far ahead of every other amount the price must score.
@@ -31,6 +31,8 @@ class Piece(msgspec.Struct):
     raised: bool = False
     # The words in the classes and ids of the elements around it.
     marks: str = ""
+    # A label before it that only screen readers get.
+    spoken: str = ""
 
 
 class Line(msgspec.Struct):
@@ -39,10 +41,15 @@ class Line(msgspec.Struct):
     pieces: list[Piece]
     # The text to its left or above it, if that may be its label.
     label: str = ""
+    # The name of what the page is about. Its words, as in "Delivery bag", label no amount.
+    subject: str = ""
     # Beside the page's subject: in its furniture, or among other products.
     aside: bool = False
     # Under a later heading than the main one.
     elsewhere: bool = False
+    # Under the main heading itself, or else in a later block with a heading of its own.
+    under_title: bool = False
+    other_card: bool = False
     # In one of several like cards or rows.
     listed: bool = False
     # In a button, an option, or a cart that accompanies the page.
@@ -74,12 +81,15 @@ def offers_in(line: Line) -> Iterator[Offer]:
         is_last = index == len(found) - 1
         before = text[start : money.start]
         after = text[money.end : None if is_last else found[index + 1].start]
-        if not index and not any(map(str.isalpha, before)):
-            before = f"{normalised(line.label)} {before}"
-        digits = [owners[at] for at in range(money.start, money.end) if text[at].isdigit()]
-        piece = digits[0]
+        piece = next(owners[at] for at in range(money.start, money.end) if text[at].isdigit())
+        label = owners[money.start].spoken or piece.spoken or ("" if index else line.label)
+        if (label or not index) and not any(map(str.isalpha, before)):
+            before = f"{normalised(label)} {before}"
         follows_former = kind == "former"
-        kind = "former" if piece.struck else kind_of(before, after, piece.marks, not index, is_last)
+        lead, tail, marks = (
+            without_name(one, line.subject) for one in (before, after, piece.marks)
+        )
+        kind = "former" if piece.struck else kind_of(lead, tail, marks, not index, is_last)
         kind = "price" if follows_former and kind == "range" else kind
         shown = as_shown(text[money.start : money.end])
         yield Offer(money, shown, f"{before}{shown}{after if is_last else ''}", kind, piece, line)
@@ -160,6 +170,8 @@ def _eligible(offers: list[Offer], text_includes: str | None) -> list[Offer]:
         offers = [offer for offer in offers if not offer.line.aside and not _is_mention(offer)]
     prices = [offer for offer in offers if offer.kind in ("price", "range")]
     prices = prices or [offer for offer in offers if offer.kind == "regular"]
+    if any(one.line.under_title and not one.line.incidental for one in prices):
+        prices = [one for one in prices if not one.line.other_card or names_a_total(one.words)]
     rates = [offer for offer in offers if offer.kind == "rate"]
     # What is sold by the month or by weight has no other price.
     for group in (prices, rates):

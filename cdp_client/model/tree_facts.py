@@ -41,12 +41,13 @@ def price_lines(found: Sequence[Path], text_includes: str | None) -> list[Line]:
     """A piece's `node` is its place in `found`."""
     hinted = {id(up) for path in found if says(path[-1].name, text_includes) for up in path}
     lines: list[Line] = []
-    label, heading = "", ""
+    label, heading, subject = "", "", ""
     for place, path in enumerate(found):
         node = path[-1]
         if not node.name or node.name_is_content or node.role == "document":
             continue
         heading = node.name if node.role == "heading" else heading
+        subject = node.name if node.role == "heading" and node.states.get("level") == 1 else subject
         if any(map(str.isdigit, node.name)):
             struck = any(up.role == "deletion" or "struck" in up.states for up in path)
             card = next((up for up in path[2:] if up.role in _CARDS), None)
@@ -55,6 +56,7 @@ def price_lines(found: Sequence[Path], text_includes: str | None) -> list[Line]:
                 Line(
                     [Piece(node.name, place, struck=struck)],
                     label,
+                    subject,
                     aside=is_aside(path) or bool(_OTHER_PRODUCTS.search(heading)),
                     listed=card is not None,
                     incidental=any(up.is_control for up in path),

@@ -4,6 +4,7 @@ import sys
 import pytest
 import yaml
 
+from cdp_client.engine.extraction import source
 from cdp_client.engine.extraction.registry import register_extractor
 from cdp_client.errors import ExtractorError, InvalidInputError, StalePageTokenError
 
@@ -21,7 +22,20 @@ CARDS = "".join(
     for name, price in [("Air", "$999"), ("Pro", "$1,299"), ("Pro Max", "$1,999"), ("Old", "Gone")]
 )
 OFFSCREEN = "position:absolute;width:1px;height:1px;overflow:hidden"
+WAS, NOW = (f"<span style='{OFFSCREEN}'>{word}</span>" for word in ("Was", "Now"))
+MUG = "<h2>Our picks</h2><div><h3>Mug</h3><p class=price style='font-size:30px'>$9</p></div>"
 PRICES = [
+    (f"<p>{WAS}<span>$30</span> {NOW}<span>$25</span></p>", 25),
+    (f"<p>{WAS}$30</p><p>$25</p>", 25),
+    (f"<p><s>$30</s>{WAS} <span>$25</span>{NOW}</p>", 25),
+    (f"<p><s>$30</s><i style='{OFFSCREEN}'>Original price was: $30.</i> <b>$25</b></p>", 25),
+    (
+        "<style>b::after{content:'';position:absolute;inset:50% 0 auto;border-top:1px solid}"
+        "</style><b style='position:relative;font-size:24px'>$30</b> <span>$25</span>",
+        25,
+    ),
+    (f"<p>$25</p>{MUG}", 25),
+    (f"<p>Out of stock</p>{MUG}", None),
     ("<span>$</span><span>19</span><sup>99</sup>", 19.99),
     ("<b>1.299</b><sup>95</sup> €", 1299.95),
     ("<div style='display:flex'><div>19€</div><div style='font-size:9px'>90</div></div>", 19.9),
@@ -104,6 +118,33 @@ async def test_the_current_price_or_none(read):
         (html, (await read(f"<h1>Tea</h1>{html}", "price"))["price"].value) for html, _ in PRICES
     ]
     assert [(one, meant[1]) for one, meant in zip(found, PRICES, strict=True) if one != meant] == []
+
+
+@pytest.mark.parametrize("strategy", ["ax", "dom"])
+async def test_a_product_s_name_is_no_label(read, strategy):
+    html = """<h1>Delivery bag</h1><p id=delivery-bag-price>Delivery bag: $25</p>
+    <p>Delivery: $4</p>"""
+    assert (await read(html, hinted("price", strategy=strategy)))["price"].value == 25
+
+
+async def test_fields_are_found_without_reading_the_prose(read, page, monkeypatch):
+    trees, tree_of = [], source.tree_of
+
+    async def kept(*arguments):
+        trees.append(await tree_of(*arguments))
+        return trees[-1]
+
+    monkeypatch.setattr(source, "tree_of", kept)
+    html = """<main><p>Long prose</p><label>Name <input value=Ada></label>
+    <iframe srcdoc="<input aria-label=Card value=42>"></iframe>
+    <div><template shadowrootmode=closed><input aria-label=Code value=7></template></div>
+    <p role=radiogroup aria-label=Size><b role=radio aria-checked=true>M</b></p></main>"""
+    for region in (None, "main"):
+        facts = await read(html, "form", "selected", region=region)
+        assert facts["form"].value == {"Name": "Ada", "Card": "42", "Code": "7", "Size": "M"}
+        assert facts["selected"].value == {"Size": "M"}
+    assert ["Long prose" in str([n.name for n in one.walk()]) for one in trees] == [False, False]
+    assert facts["form"].parts[0].ref == (await page.snapshot()).find(role="textbox")[0].ref
 
 
 async def test_a_hint_or_a_region_says_which_price(read, page):

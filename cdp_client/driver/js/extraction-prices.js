@@ -1,7 +1,9 @@
 // The lines of a page that may hold a price, with their style and their place.
 
 const OTHER_PRODUCTS =
-  /\b(related|recommend\w*|similar|up ?sells?|cross ?sells?|sponsored|suggest\w*|recently viewed|also (like|bought|viewed)|m(ay|ight) like|bought together|more from|other products|ähnliche|similaires|relacionados)\b/i;
+  /\b(related|recommend\w*|similar|up ?sells?|cross ?sells?|sponsored|suggest\w*|recently viewed|also (like|bought|viewed)|m(ay|ight) like|bought together|more from|other products|accessories|goes (well )?with|complete the look|ähnliche|similaires|relacionados)\b/i;
+const NOT_ON_SALE =
+  /\b(sold out|out of stock|unavailable|discontinued|no longer available|on request|ausverkauft|épuisé|agotado)/i;
 const MOST_PRICE_LINES = 600;
 
 function generatedSign(element, pseudo) {
@@ -31,7 +33,7 @@ function linesOfText(tops, box) {
     const goesOn = last?.block === block || (isOnRow && gap < size * 0.8 && !isApart);
     if (!goesOn) lines.push({ runs: [], isOnRow });
     const space = goesOn && (spaced || gap > size * 0.25) ? " " : "";
-    last = { element, block, rect, size, style, text: space + node.data };
+    last = { node, element, block, rect, size, style, text: space + node.data };
     lines.at(-1).runs.push(last);
     spaced = false;
   }
@@ -40,7 +42,41 @@ function linesOfText(tops, box) {
 
 const lineText = (line) => squash(line.runs.map((run) => run.text).join(""));
 
-function pricePiece({ element, text, size, style }) {
+// What only a screen reader is told just before an amount, such as "Was".
+function spokenLabel(text) {
+  const isSpoken = (node) => isElement(node) && node.checkVisibility() && isOutOfSight(node);
+  const digits = (node) => node.textContent.replace(/\D/g, "");
+  for (const node of lineage(text).slice(0, 4)) {
+    const row = childrenOf(parentOf(node) ?? node).filter((one) => one.textContent.trim());
+    const label = row[row.indexOf(node) - 1];
+    if (!label) continue;
+    if (!isSpoken(label) || label.textContent.length > 60) return "";
+    // Labels may follow their amounts instead, or repeat them.
+    const trails = isSpoken(row.at(-1)) && !isSpoken(row[0]);
+    const isOwn = digits(label) ? digits(label) === digits(node) : !trails;
+    return isOwn ? squash(label.textContent.replace(/\S*\d.*/s, "")) : "";
+  }
+  return "";
+}
+
+// By its text style, or by a thin rule that is drawn across its middle.
+function isStruck(element) {
+  if (element.matches("del,s,strike")) return true;
+  const own = getComputedStyle(element);
+  if (own.textDecorationLine.includes("line-through")) return true;
+  const { offsetWidth: width, offsetHeight: height } = element;
+  if (own.position === "static" || !(height < 2 * parseFloat(own.fontSize))) return false;
+  return ["::before", "::after"].some((pseudo) => {
+    const rule = getComputedStyle(element, pseudo);
+    const level = parseFloat(rule.top) / height;
+    const isThin = parseFloat(rule.height) <= 3 && parseFloat(rule.width) > 0.7 * width;
+    return (
+      rule.content === '""' && rule.position === "absolute" && isThin && level > 0.3 && level < 0.7
+    );
+  });
+}
+
+function pricePiece({ node, element, text, size, style }) {
   const line = lineage(element);
   // Only the names of elements that hold little more than the amount describe it.
   const isSmall = (up) =>
@@ -50,13 +86,13 @@ function pricePiece({ element, text, size, style }) {
     (up, at) => !at || (up.textContent.match(/\d[\d.,]*/g) ?? []).length < 2,
   );
   const isPrice = close.some((up) => /price/.test(markWords(up)));
-  const isStruck = (up) => getComputedStyle(up).textDecorationLine.includes("line-through");
   return {
     text: generatedSign(element, "::before") + text + generatedSign(element, "::after"),
     node: element,
     size,
     bold: style.fontWeight >= 600,
-    struck: line.some((up) => up.matches("del,s,strike") || isStruck(up)),
+    struck: line.some(isStruck),
+    spoken: spokenLabel(node),
     raised: style.verticalAlign === "super",
     marks: [...own.map((up) => `${markWords(up)} ${up.localName}`), isPrice ? "price" : ""].join(
       " ",
@@ -115,6 +151,12 @@ api.priceLines = (tops, box, currency, wanted) => {
   const firsts = titles.filter((one) => one?.matches("h1,[aria-level='1']"));
   const title = firsts.find((one) => !lineage(one).some(isFurniture)) ?? firsts[0];
   const aboveTitle = new Set(title ? lineage(title) : []);
+  const subject = title ? readText(title) : document.title.split(/ [-|–] /)[0];
+  const afterTitle = title ? titles.lastIndexOf(title) + 1 : all.length;
+  const sectionEnd = titles.findIndex((one, at) => one && at >= afterTitle);
+  const isOffSale = all
+    .slice(afterTitle, sectionEnd < 0 ? undefined : sectionEnd)
+    .some((line) => NOT_ON_SALE.test(lineText(line)));
   const hinted = all.filter((line) => wanted && lineText(line).toLowerCase().includes(wanted));
   const exact = hinted.filter((line) => lineText(line).toLowerCase() === wanted);
   const aboveHint = new Set(
@@ -152,6 +194,10 @@ api.priceLines = (tops, box, currency, wanted) => {
     const lead = [...(all[line.at - 1]?.runs.slice(-1) ?? []), all[line.at].runs[0]]
       .map((run) => closest(run.element, "a[href]"))
       .find((link) => link && !closest(link, TITLES) && own.slice(0, 3).includes(parentOf(link)));
+    const isOtherCard =
+      isElsewhere &&
+      own.includes(parentOf(nearest)) &&
+      !/pri[cxs]|preis|buy|purchase|total|summary|\p{Sc}|\d[.,]\d/iu.test(nearest.textContent);
     const isNamedOther = (up) => OTHER_PRODUCTS.test(`${markWords(up)} ${up.ariaLabel ?? ""}`);
     // A side column with a buy button is the product's own.
     const isAside = (up) =>
@@ -160,9 +206,13 @@ api.priceLines = (tops, box, currency, wanted) => {
     return {
       pieces: line.pieces,
       label: line.label,
+      subject,
       elsewhere: isElsewhere,
+      under_title: !!title && nearest === title,
+      other_card: isOtherCard,
       aside:
         isUnderOthers ||
+        (isOtherCard && isOffSale) ||
         (isElsewhere && !!lead) ||
         own.some((up) => isAside(up) || isNamedOther(up)),
       listed: !!card,

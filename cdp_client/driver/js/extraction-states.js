@@ -126,6 +126,31 @@ api.shownSlides = (tops, box) => {
   });
 };
 
+const FIELD_GROUP = `form,fieldset,${withRoles("form group radiogroup listbox tablist menu toolbar")}`;
+const MAY_HOLD_A_VALUE =
+  `${FORM_FIELD},${EDITABLE},iframe,frame,[aria-checked],[aria-selected],[aria-pressed],` +
+  withRoles(
+    "textbox searchbox combobox spinbutton slider listbox checkbox radio switch tab option",
+  );
+const MOST_FIELD_PARTS = 100;
+
+// A region's fields and choices, each with the groups around it. Null if it is better read whole.
+api.fieldParts = (tops) => {
+  const parts = new Set();
+  for (const top of tops.length ? tops.filter(isElement) : [document.documentElement]) {
+    if (!top) continue;
+    const above = new Set(lineage(top).slice(1));
+    // A custom element may have a role that no attribute shows.
+    const mayHold = (one) => one.matches(MAY_HOLD_A_VALUE) || one.localName.includes("-");
+    for (const one of [top, ...descendants(top)].filter(isElement).filter(mayHold)) {
+      const line = lineage(one).filter((up) => !above.has(up));
+      if (isRendered(one)) parts.add(line.findLast((up) => mayHold(up) || up.matches(FIELD_GROUP)));
+    }
+  }
+  const isScattered = parts.size > MOST_FIELD_PARTS || document.querySelector("[aria-owns]");
+  return isScattered ? null : [...parts].map((node) => ({ node }));
+};
+
 api.shownFields = (tops, box) =>
   shownElements(tops, box)
     .filter((node) => node.matches(FORM_FIELD) && (node.type !== "radio" || node.checked))

@@ -46,6 +46,7 @@ class Source:
     strategy: Strategy | None = None
     text_includes: str | None = None
     _tree: Node | None = field(default=None, repr=False)
+    _field_paths: list[Path] | None = field(default=None, repr=False)
 
     def fits(self, *texts: str | None) -> bool:
         """Whether one of these holds the hinted text, if there is any."""
@@ -67,6 +68,26 @@ class Source:
 
     async def paths(self) -> list[Path]:
         return list(paths(await self.tree()))
+
+    async def field_paths(self) -> list[Path]:
+        """As `paths`, but it may leave out what is no field or choice, and does not fetch it."""
+        if self._field_paths is None:
+            self._field_paths = await self._read_fields()
+        return self._field_paths
+
+    async def _read_fields(self) -> list[Path]:
+        if self._tree or (self.area and not self.area.nodes):
+            return await self.paths()
+        await live_frames(self.tab, self.progress)
+        area = self.area or Area(self.tab.frames.main.document)
+        tops = [node.arg for node in area.nodes]
+        parts = await area.document.world.call(list[_Anchor] | None, "fieldParts", tops)
+        if parts is None:
+            return await self.paths()
+        if not parts:
+            return []
+        area = Area(area.document, tuple(Handle(area.document, part.node) for part in parts))
+        return list(paths(await tree_of(self.tab, area, self.progress)))
 
     async def ask(self, shape: TypeForm[T], name: str, *args: object) -> list[tuple[Document, T]]:
         """A page-side function's answer for each document that shows in the region."""

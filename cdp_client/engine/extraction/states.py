@@ -47,7 +47,7 @@ async def selected(source: Source) -> Fact:
     """Each group's chosen option, or a list where several are chosen."""
     parts = []
     if source.strategy != "dom":
-        for name, option, path in tree_facts.choices(await source.paths()):
+        for name, option, path in tree_facts.choices(await source.field_paths()):
             if source.fits(name, option):
                 parts.append(Fact(option, await source.ref_at(path), _STATED, name=name))
     for document, one in await _shown(source, "shownChoices") if source.strategy != "ax" else ():
@@ -94,7 +94,7 @@ async def form(source: Source) -> Fact:
             ref = await source.ref_of(document, one.node)
             parts.append(Fact(value, ref, _STATED, name=one.name))
     else:
-        for name, value, path in tree_facts.fields(await source.paths()):
+        for name, value, path in tree_facts.fields(await source.field_paths()):
             if source.fits(name, *(up.name for up in path if up.role in ("form", "group"))):
                 parts.append(Fact(value, await source.ref_at(path), _STATED, name=name))
         if unnamed := {part.ref: part for part in parts if part.name in ("radio", "textbox")}:
