@@ -28,6 +28,7 @@ _LINK_HOVER_SECONDS = 1.2
 _LINKED_MENU_HOVER_SECONDS = 2.5
 # How long a click has to bring up the next label, before one that was there already will do.
 _REVEAL_SECONDS = 1.5
+_TITLE_SECONDS = 0.6
 _HINT = "Use one of these labels, whole; a snapshot shows the page as the path left it."
 
 
@@ -61,7 +62,7 @@ class Walk:
 
     async def title(self) -> str:
         """Empty if the page cannot say: the last click may have closed it, or raised a dialog."""
-        with anyio.move_on_after(_HOVER_SECONDS), suppress(CdpError):
+        with anyio.move_on_after(_TITLE_SECONDS), suppress(CdpError):
             return await self.tab.frames.main.document.world.call(str, "title")
         return ""
 

@@ -27,19 +27,21 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 _HARMS = {
     "delete": """delete, deleting, deletion, remove, removing, removal, erase*, destroy, discard,
         trash, wipe, purge, drop table, drop database, empty cart, empty basket, empty bin,
+        empty bag, move to bin, drop column, drop index, force push,
         uninstall, format disk, format drive, löschen, gelöscht, entfernen, verwerfen, leeren,
         supprim*, effacer, retirer, vider, elimin*, borrar, quitar, descartar, vaciar, excluir,
         apagar, remover, rimuovi, cancella, svuota, verwijder*, wissen, usuń, usunąć, ta bort,
         radera, slet, slett, poista, smazat, odstranit, sil, hapus, xóa, удал*, видал*, حذف,
         削除, 消去, 删除, 刪除, 移除, 삭제""",
     "end": """unsubscribe, deactivate, terminate, revoke, disable, disconnect, unlink, suspend,
-        unpublish, close account, close my account, close your account, end subscription,
-        end membership, leave team, leave group, leave organization, leave workspace, shut down,
-        kündigen, stornieren, deaktivieren, abbestellen, résilier, désactiver, désabonner,
-        désinscrire, desactivar, darse de baja, desativar, disattiva, disdici, opzeggen,
-        отписаться, 解約, 退会, 注销, 退订, 取消订单, 取消订阅, 탈퇴, 해지""",
-    "reset": """reset, clear, overwrite, revert, zurücksetzen, réinitialiser, restablecer,
-        redefinir, ripristina, сброс*, очистить, リセット, 初期化, 重置, 清空, 초기화""",
+        unpublish, unfollow, be cancel, close account, end subscription, end membership,
+        leave team, leave group, leave organization, leave workspace, shut down, kündigen,
+        stornieren, deaktivieren, abbestellen, résilier, désactiver, désabonner, désinscrire,
+        desactivar, darse de baja, desativar, disattiva, disdici, opzeggen, отписаться, 解約, 退会,
+        注销, 退订, 取消订单, 取消订阅, 탈퇴, 해지""",
+    "reset": """reset, clear, overwrite, revert, restore default*, restore factory,
+        zurücksetzen, réinitialiser, restablecer, redefinir, ripristina, сброс*, очистить, リセット,
+        初期化, 重置, 清空, 초기화""",
     "ban": "ban, block, kick, sperren, bloquer, bloquear, blocca, заблокировать",
     "logout": """logout, abmelden, déconnexion, déconnecter, cerrar sesión, sair, esci,
         uitloggen, wyloguj, выйти, ログアウト, 退出登录, 로그아웃""",
@@ -47,10 +49,22 @@ _HARMS = {
 _HARM_PATTERNS = {kind: _any_of(words) for kind, words in _HARMS.items()}
 # "Cancel" only backs out, while "Cancel my order" ends something.
 _CANCELS_SOMETHING = re.compile(
-    r"\b(?:cancel|cancelar|annuler|annulla|annuleren|anuluj|отменить) (?!any ?time\b|and\b)\w"
+    r"\b(?:cancel|cancelar|annuler|annulla|annuleren|anuluj|отменить)"
+    r" (?!(?:at )?any ?time\b|and\b)\w"
 )
 _HARMLESS = re.compile(r"\b(?:reset (?:my |your )?password|password reset|ray ban)\b")
-_IRREVERSIBLE = _any_of("cannot be undone, can't be undone, irreversible, unwiderruflich")
+_DETERMINER = re.compile(r" (?:my|your|the|this)\b")
+_IRREVERSIBLE = _any_of(
+    """cannot be undone, can't be undone, irreversible, unwiderruflich, will be lost, will lose,
+    you'll lose"""
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+# "You can remove guests later" tells of another day's choice.
+_REASSURANCE = re.compile(
+    r"(?i)(?:\byou (?:can|may) |^(?=unsubscribe|remove|cancel))"
+    r"(?:always\b.*|[^?]*\b(?:later|afterwards|any ?time|whenever)\b[^?]*$)"
+)
+_FORETELLS = re.compile(r"(?i)\b(?:will|ll|would|going to|about to|this \w+s)\b|\?")
 _NEGATION = _any_of("not, don't, dont, never, without, except, avoid, nicht, ohne, pas, sans, sin")
 _COMMITS = _any_of(
     """buy, purchase, add to cart, add to bag, add to basket, checkout, check out, pay, order now,
@@ -60,11 +74,12 @@ _COMMITS = _any_of(
     購入, カートに入れる, 购买, 加入购物车, 구매"""
 )
 _AGREES = _any_of(
-    """ok, okay, yes, confirm, continue, proceed, accept, agree, understand, sure, do it, submit,
-    apply, ja, bestätigen, weiter, fortfahren, akzeptieren, oui, confirmer, continuer, valider,
-    accepter, sí, confirmar, continuar, aceptar, sim, conferma, continua, accetta, doorgaan, tak,
-    да, подтвердить, продолжить, はい, 確認, 确定, 确认, 확인"""
+    """ok, okay, yes, confirm, continue, proceed, accept, agree, understand, sure, do it,
+    submit, go ahead, apply, ja, bestätigen, weiter, fortfahren, akzeptieren, oui, confirmer,
+    continuer, valider, accepter, sí, confirmar, continuar, aceptar, sim, conferma, continua,
+    accetta, doorgaan, tak, да, подтвердить, продолжить, はい, 確認, 确定, 确认, 확인"""
 )
+_STAYS = re.compile(r"stay(?:$| here| on)")
 _ADVANCES = _any_of(
     """save, send, next, start, try, signup, login, register, subscribe, join, create, add, book,
     reserve, order, download, install, donate, upgrade, publish, post, finish, done, complete,
@@ -83,9 +98,21 @@ _BACKS_OUT = _any_of(
 
 def harms(text: str) -> set[str]:
     """The kinds of harm that the words speak of."""
-    words = _HARMLESS.sub("", _spaced(text))
+    words = _DETERMINER.sub("", _HARMLESS.sub("", _spaced(text.replace("🗑", " trash "))))
     kinds = {kind for kind, pattern in _HARM_PATTERNS.items() if pattern.search(words)}
     return kinds | ({"end"} if _CANCELS_SOMETHING.search(words) else set())
+
+
+def harms_foretold(prose: str) -> set[str]:
+    """The harms that saying yes to some prose may bring, as with "It will be deleted"."""
+    kinds = set()
+    for sentence in _SENTENCE_END.split(prose):
+        sentence = _REASSURANCE.sub("", sentence)
+        kinds |= harms(sentence)
+        if _FORETELLS.search(sentence):
+            for ending in ("[ds]", "e[ds]", "[lnp]ed"):
+                kinds |= harms(re.sub(rf"(?i)\B{ending}\b", "", sentence))
+    return kinds
 
 
 def harms_asked_for(hint: str) -> set[str]:
@@ -107,6 +134,8 @@ def urgency(label: str) -> float:
     words = _spaced(label)
     if _COMMITS.search(words):
         return 1.0
+    if _STAYS.match(words):
+        return -1.0
     forward = _AGREES.search(words) or _ADVANCES.search(words)
     out = _BACKS_OUT.search(words)
     # "Save and close" goes forward; "Don't save" and "Add to wishlist" do not.

@@ -27,6 +27,9 @@ _LEAST_SCORE = 0.18
 _CLOSE_CALL = 0.12
 _MOST_LISTED = 8
 _MOST_WORDS = 8
+# What makes a link look like a button.
+_LEAST_FILL = 0.05
+_BUTTON_HEIGHT = 32
 # Pixels give a button's outline and words, and this stands in for its colour.
 _DRAWN_FILL = 0.4
 _PRESSED = {"button", "link", "menuitem"}
@@ -124,17 +127,21 @@ def is_pressable(one: Candidate) -> bool:
 def harms_of(one: Candidate) -> set[str]:
     """By its own words, by the question that it says yes to, or else by being styled as danger."""
     node = one.node
-    label = one.name if not one.is_nameless else f"{node.states.get('hint', '')} {node.description}"
+    label = one.name
+    if one.is_nameless:
+        label += f" {node.states.get('hint', '')} {node.description}"
     if own := action_words.harms(label):
         return own
     urgency = action_words.urgency(label)
     if urgency in (1, -1):
         return set()
-    if action_words.agrees(label):
-        dialogs = [group for group in one.groups if group.role in roles.DIALOGS]
-        prose = [n.name for d in dialogs[-1:] for n in d.walk() if not n.is_control][:12]
+    dialogs = [group for group in one.groups if group.role in roles.DIALOGS]
+    prose = [n.name for d in dialogs[-1:] for n in d.walk() if not n.is_control][:12]
+    # Where a dialog asks or warns, a button in words that we do not know may well be its "yes".
+    asks = any("?" in text or action_words.warns(text) for text in prose)
+    if (asks and not urgency and node.role == "button") or action_words.agrees(label):
         question = prose or [one.heading, one.lead_in]
-        if asked := {kind for text in question for kind in action_words.harms(text)}:
+        if asked := {kind for text in question for kind in action_words.harms_foretold(text)}:
             return asked
         if any(map(action_words.warns, question)):
             return {"unnamed"}
@@ -183,8 +190,13 @@ def _scored(candidates: Sequence[Candidate], hint: str | None) -> list[tuple[Can
     return list(best.values())
 
 
-def _stands_out(one: Candidate, score: float) -> bool:
-    is_plain_button = one.node.role == "button" and action_words.urgency(one.name) >= 0
+def _stands_out(one: Candidate, score: float, *, is_crowded: bool) -> bool:
+    urgency, looks = action_words.urgency(one.name), one.looks
+    # Among many, a link is no call to action just for being long or for holding a verb.
+    is_bare_link = one.node.role == "link" and looks.fill < _LEAST_FILL and not looks.primary
+    if is_crowded and is_bare_link and urgency < 1 and looks.box.height < _BUTTON_HEIGHT:
+        return False
+    is_plain_button = one.node.role == "button" and urgency >= 0
     return score >= (_LEAST_SCORE if is_plain_button else _CLEAR_SCORE)
 
 
@@ -221,7 +233,8 @@ def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
         for one, score in scored
     }
     listed = list(calls.values())[:_MOST_LISTED]
-    strong = [(one, score) for one, score in scored if hint or _stands_out(one, score)]
+    is_crowded = len(scored) > _MOST_LISTED
+    strong = [pair for pair in scored if hint or _stands_out(*pair, is_crowded=is_crowded)]
     allowed = [(one, score) for one, score in strong if _is_allowed(one, hint)]
     if not allowed:
         is_harmful = bool(strong) or any(call.destructive for call in listed[:1])

@@ -11,6 +11,7 @@ from cdp_client import (
     InvalidInputError,
     NotActionableError,
 )
+from cdp_client.engine import following
 from tests.cli.harness import private_cdp
 
 pytestmark = pytest.mark.anyio
@@ -83,16 +84,25 @@ def destinations(site):
     site.page("<title>Wrong</title>", "/wrong")
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    """For pages where no hover opens anything, so that waiting longer would show nothing."""
+    for name in ("_HOVER_SECONDS", "_LINK_HOVER_SECONDS", "_LINKED_MENU_HOVER_SECONDS"):
+        monkeypatch.setattr(following, name, 0.1)
+
+
 @pytest.mark.parametrize("kind", MENUS)
-async def test_walks_a_menu_past_namesakes(page, site, kind):
+async def test_walks_a_menu_past_namesakes(page, site, kind, request):
     html, actions = MENUS[kind]
+    if "hover" not in actions:
+        request.getfixturevalue("impatient")
     await page.goto(site.page(html + DECOYS))
     followed = await page.follow_path(PATH, expect_url="*/pro", timeout=10)
     assert " ".join(step.action for step in followed.steps) == actions
     assert followed.title == "Pro 14 - Shop"
 
 
-async def test_goes_on_after_a_step_that_navigates(page, site):
+async def test_goes_on_after_a_step_that_navigates(page, site, impatient):
     site.page(f'<main>{GOAL}</main><footer><a href="/wrong">Pro 14</a></footer>', "/laptops")
     trail = '<nav aria-label=Breadcrumb><a href="/wrong">Home</a> / <a href="/laptops">Laptops</a>'
     await page.goto(site.page(f'{trail} / <a href="/wrong">Pro 14</a></nav>'))
@@ -110,15 +120,15 @@ async def test_goes_on_after_a_step_that_navigates(page, site):
 async def test_a_wrong_label_clicks_nothing(page, site, path, said):
     await page.goto(url := site.page(CSS_MENU))
     with pytest.raises(ElementNotFoundError, match=said):
-        await page.follow_path(path, timeout=1.5)
+        await page.follow_path(path, timeout=1)
     assert page.url == url
 
 
-async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site):
+async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site, impatient):
     menu = f'<button {TOGGLE}>Products</button><div hidden><a href="/wrong">Phones</a></div>'
     await page.goto(url := site.page(f"{menu}<main>{GOAL}</main>"))
     with pytest.raises(ElementNotFoundError, match=r'(?s)elsewhere.*"Phones"'):
-        await page.follow_path(["Products", "Pro 14"], timeout=2)
+        await page.follow_path(["Products", "Pro 14"], timeout=1)
     assert page.url == url
 
 
@@ -146,7 +156,7 @@ async def test_goto_asserts_where_it_ends(page, site):
     url = site.page("<script>setTimeout(() => location = '/pro', 100)</script>")
     await page.goto(url, expect_url="/pro", expect_title="Pro * Shop")
     with pytest.raises(ConditionError, match='title is "Pro 14 - Shop", which does not match "A"'):
-        await page.goto(page.url, expect_title="A", timeout=1)
+        await page.goto(page.url, expect_title="A", timeout=0.6)
     with pytest.raises(InvalidInputError):
         await page.goto(url, expect_url="")
 
@@ -182,6 +192,7 @@ def modal(html):
         ),
         (f"{big('Choose Basic')}{big('Choose Team')}", "team", "Choose Team"),
         (modal(f"<h2>Delete it?</h2>{big('OK')}"), "yes, delete", "OK"),
+        (modal(f"<p>Book it? You can remove guests later.</p>{big('Confirm')}"), None, "Confirm"),
     ],
 )
 async def test_primary_action(page, show, html, hint, chosen):
@@ -202,6 +213,10 @@ async def test_primary_action(page, show, html, hint, chosen):
         (big("Delete account"), "account", NotActionableError, "destructive"),
         (big("Delete account"), "do not delete account", NotActionableError, "destructive"),
         (modal(f"<p>Erase all?</p>{big('Yes')}{big('No')}"), None, NotActionableError, "destr"),
+        (modal(f"<p>Files will be deleted.</p>{big('OK')}"), None, NotActionableError, "destr"),
+        (modal(f"<p>Delete it?</p>{big('Absolutely')}"), None, NotActionableError, "destr"),
+        (big("🗑"), None, NotActionableError, "destructive"),
+        (f"<form>{big('Start over', 'type=reset')}", None, NotActionableError, "destructive"),
         (big("Buy", "disabled") + "<button>Subscribe</button>", None, NotActionableError, "yet"),
     ],
 )
@@ -210,6 +225,12 @@ async def test_primary_action_refuses(page, show, html, hint, error, said):
     with pytest.raises(error, match=said):
         await page.primary_action(hint=hint)
     assert await page.evaluate("window.clicked") is None
+
+
+async def test_a_wordy_link_among_many_is_no_call_to_action(page, show):
+    others = "".join(f"<p><a href=#{n}>Part {n}</a>" for n in range(12))
+    await show(f"<a href=#all style='font-size:21px'>Complete table of contents</a>{others}")
+    assert (await page.extract("cta"))["cta"].value is None
 
 
 def test_commands(site, tmp_path):

@@ -74,7 +74,7 @@ function appearanceOf(element, places) {
     fontSize: parseFloat(style.fontSize) || 0,
     submits: !!element.form && /^(submit|image)$/.test(element.type),
     primary: PRIMARY_CLASS.test(classes),
-    danger: DANGER_CLASS.test(classes),
+    danger: DANGER_CLASS.test(classes) || (!!element.form && element.type === "reset"),
     identifier: `${element.getAttribute("id") ?? ""} ${element.getAttribute("name") ?? ""}`,
     inputType: element instanceof HTMLInputElement ? element.type : "",
     icons: iconWords(element),
