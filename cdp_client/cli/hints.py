@@ -10,6 +10,8 @@ _TERMS = {
     ', pass args=["--no-sandbox"]': ", start it with --no-sandbox yourself and give --cdp",
     "launch headless": "leave out --headed",
     "`browser.new_page()`": "`cdp open URL`",
+    "`browser.new_context()`": "`cdp tab-new --isolated`",
+    "its own context, `page.context`,": "a tab that is not --isolated,",
     "`page.accept_dialog()`": "`cdp dialog accept`",
     "`page.dismiss_dialog()`": "`cdp dialog dismiss`",
     "narrow the locator with exact, filter or nth": "narrow the selector, as with ` >> nth=0`",

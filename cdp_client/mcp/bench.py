@@ -56,7 +56,9 @@ class Bench:
             desk, options = self._desk, self._options
             assert desk is not None
             if with_browser:
-                reached = await desk.reach(options.settings, headed=options.headed)
+                reached = await desk.reach(
+                    options.settings, headed=options.headed, proxy=options.proxy
+                )
                 self._guard = self._guard or Guard(reached, options.confinement)
                 if not self._guard.is_on:
                     await self._guard.start()

@@ -75,7 +75,7 @@ TOOLS = {
     "dialog": Offer("dialog", "destroys", leaves_page=True),
     "tabs": _reading("tabs")._replace(leaves_page=True),
     "tab": Offer("tab", "changes", leaves_page=True),
-    "tab_new": Offer("tab-new", "changes", leaves_page=True),
+    "tab_new": Offer("tab-new", "changes", leaves_page=True, withheld="proxy"),
     "tab_close": Offer("tab-close", "destroys", leaves_page=True),
     "console": _reading("console", "level"),
     "requests": _reading("requests", "filter")._replace(withheld="save reveal"),
@@ -103,7 +103,7 @@ TOOLS = {
 }
 
 # The user decides these when starting the server.
-WITHHELD = frozenset({"headed", "proxy_bypass"})
+WITHHELD = frozenset({"headed"})
 # Variables reach a tool only as the secrets that the user has named.
 RENAMED = {"env": "secret", "var_env": "var_secret"}
 

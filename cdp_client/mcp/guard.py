@@ -16,6 +16,7 @@ import msgspec
 
 from cdp_client.errors import CdpError, CdpTimeoutError, ProtocolError, UnsupportedError
 from cdp_client.mcp.confinement import Confinement
+from cdp_client.ops.workspace import DOWNLOADS_FOLDER
 from cdp_client.protocol import fetch
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class Guard:
 
     async def _confine_downloads(self) -> None:
         """In a folder of their own, as it is the page that names them."""
-        folder = self._confinement.check_path(Path("downloads"))
+        folder = self._confinement.check_path(Path(DOWNLOADS_FOLDER))
         with suppress(UnsupportedError):
             await self._browser._targets.downloads.save_in(None, folder)
 

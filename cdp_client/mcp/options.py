@@ -12,6 +12,7 @@ from typing import NoReturn
 from cdp_client.errors import InvalidInputError
 from cdp_client.mcp.catalogue import GROUPS
 from cdp_client.mcp.confinement import Confinement, Origin
+from cdp_client.model.proxy import parse_proxy
 from cdp_client.model.text import decode_text, printable, quote
 from cdp_client.ops.settings import Settings
 from cdp_client.wire.endpoint import parse_endpoint
@@ -23,6 +24,7 @@ _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
 class Options:
     settings: Settings
     headed: bool
+    proxy: str | None
     groups: frozenset[str]
     confinement: Confinement
     secrets: dict[str, str]
@@ -50,6 +52,7 @@ def parser() -> argparse.ArgumentParser:
     made.add_argument("--cdp", metavar="ENDPOINT", help="Attach to a running browser (CDP_URL).")
     repeatable("--header", "NAME:VALUE", "A header for a hosted endpoint. Repeatable.")
     made.add_argument("--headed", action="store_true", help="Launch the browser with a window.")
+    made.add_argument("--proxy", metavar="PROXY", help="Launch it behind this proxy (CDP_PROXY).")
     made.add_argument(
         "--timeout", type=float, metavar="SECONDS", help="Allowed for each step (CDP_TIMEOUT)."
     )
@@ -78,11 +81,14 @@ def read_options(arguments: list[str]) -> Options | None:
     )
     if settings.cdp is not None:
         parse_endpoint(settings.cdp)
-        if given.headed:
+        if given.headed or given.proxy:
             raise InvalidInputError(
-                "--headed is for a browser that cdp launches, and an endpoint was given.",
-                hint="Leave out --headed, or --cdp and CDP_URL.",
+                "--headed and --proxy are for a browser that cdp launches, not for an endpoint.",
+                hint="Leave them out, or --cdp and CDP_URL.",
             )
+    proxy = given.proxy or (None if settings.cdp else os.environ.get("CDP_PROXY") or None)
+    if proxy is not None:
+        parse_proxy(proxy)
     files = [Path(os.path.expanduser(name)) for name in given.secrets_file]
     secrets = {name: value for file in files for name, value in _secrets_in(file).items()}
     secrets |= {name: _variable(name) for name in given.secret}
@@ -91,7 +97,8 @@ def read_options(arguments: list[str]) -> Options | None:
     if given.allowed_origins and not origins:
         raise InvalidInputError("--allowed-origins is empty.", hint="Name one, or leave it out.")
     confinement = Confinement([*map(_folder, given.allow_dir)], origins, hidden=files)
-    return Options(settings, given.headed, _groups(_listed(given.tools)), confinement, secrets)
+    groups = _groups(_listed(given.tools))
+    return Options(settings, given.headed, proxy, groups, confinement, secrets)
 
 
 def _listed(values: list[str]) -> list[str]:

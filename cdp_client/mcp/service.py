@@ -15,6 +15,7 @@ from cdp_client.mcp.catalogue import GROUPS, TOOLS, offered
 from cdp_client.mcp.confinement import NotAllowedError
 from cdp_client.mcp.options import Options
 from cdp_client.mcp.tools import HELP, Schema, Tool
+from cdp_client.mcp.wording import result_in_tool_terms
 from cdp_client.model.limits import limited_by
 from cdp_client.model.masking import Secrets
 from cdp_client.model.text import clip, quote, shorten
@@ -186,7 +187,7 @@ class Service:
             tail = f"\nHint: {clip(ours(outcome.hint), 700)}{tail}"
             text = shown(f"Error [{outcome.code}]: {outcome.message}")
         else:
-            text = ours(outcome.text) if name == "record" else shown(outcome.text)
+            text = (ours if name == "record" else shown)(result_in_tool_terms(outcome.text))
         text = _bounded(text.rstrip("\n") if tail else text, size - len(tail.encode())) + tail
         return Reply(text, isinstance(outcome, Failure), picture)
 

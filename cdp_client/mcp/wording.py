@@ -17,9 +17,9 @@ _TERMS = {
     "narrow the locator with exact, filter or nth": "narrow the selector, as with ` >> nth=0`",
     "Run `cdp doctor`": "Ask the user to run cdp doctor",
     "`cdp doctor`'s output": "the output of cdp doctor",
+    "`browser.new_context()`": "`cdp tab-new --isolated`",
     "`headers=`": "the server's --header",
     " (in Python, with variables=)": "",
-    "; --json lists them all": "",
     " --start`": "`",
     "Take a secret from this variable, and mask it from now on": "A secret's name, for its text",
     "A secret variable's value, from the environment": "A variable's secret, as VARIABLE=SECRET",
@@ -36,8 +36,16 @@ _TERMS = {
     ", launching a browser if there is none": "",
     " Repeatable.": "",
     " and print ": " and give ",
-    "; --json prints it all": "",
     "Print ": "Give ",
+}
+# A result holds a page's words too, so only these exact phrases are changed in it.
+_IN_RESULTS = {
+    "; --json lists them all": "",
+    "; --json prints it all": "",
+    ", which --json shows": "",
+    "; --save FILE writes it all": "",
+    "; --filter finds others": "; `filter` finds others",
+    "; go on with --page-token ": "; go on with page_token ",
 }
 _TOOL_OF = {offer.operation: name for name, offer in TOOLS.items()}
 _COMMAND = re.compile(r"`cdp ([a-z-]+)([^`]*)`")
@@ -54,6 +62,12 @@ def in_tool_terms(text: str, arguments: Mapping[str, object] = {}) -> str:
         return f"`{name}`" if name in arguments else found[0]
 
     return _COMMAND.sub(_command, _OPTION.sub(option, text))
+
+
+def result_in_tool_terms(text: str) -> str:
+    for ours, theirs in _IN_RESULTS.items():
+        text = text.replace(ours, theirs)
+    return text
 
 
 def _argument(option: str) -> str:
