@@ -14,7 +14,7 @@ from cdp_client.browser import Browser, launch
 from cdp_client.driver.navigation import WaitUntil
 from cdp_client.engine.deadline import checked_seconds
 from cdp_client.engine.navigate import check_stage
-from cdp_client.engine.visiting import Neighbours, Turns, cancel_downloads, close_with_popups
+from cdp_client.engine.visiting import TabPool, Turns
 from cdp_client.errors import (
     BrowserClosedError,
     CdpError,
@@ -33,7 +33,7 @@ from cdp_client.model.regions import RegionLike
 from cdp_client.model.results import show_url
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.model.urls import normalize_url
-from cdp_client.page import Page
+from cdp_client.page import Page, page_of
 from cdp_client.protocol import browser as browser_domain
 
 Opener = Callable[[], AbstractAsyncContextManager[Browser]]
@@ -183,7 +183,7 @@ class _Pool:
         self.failure: Exception | None = None
         self._source, self._capture = source, capture
         self._wait_until, self._timeout = wait_until, timeout
-        self._turns, self._neighbours = Turns(), Neighbours()
+        self._turns, self._tabs = Turns(), TabPool()
 
     async def run(
         self, entries: Iterator[tuple[int, str]], jobs: int, out: MemoryObjectSendStream[PageResult]
@@ -196,9 +196,12 @@ class _Pool:
                 self.failure = self.failure or error
 
         with out:
-            async with anyio.create_task_group() as workers:
-                for _ in range(jobs):
-                    workers.start_soon(work)
+            try:
+                async with anyio.create_task_group() as workers:
+                    for _ in range(jobs):
+                        workers.start_soon(work)
+            finally:
+                await self._tabs.close_all()
 
     async def _result_for(self, index: int, given: str) -> PageResult:
         try:
@@ -210,6 +213,8 @@ class _Pool:
         for alone in (False, True):
             result = PageResult(index, given)
             async with self._turns.take(alone=alone):
+                if alone:
+                    await self._tabs.close_all()
                 if await self._visit(url, result):
                     break
         if isinstance(result.error, BrowserClosedError):
@@ -219,29 +224,30 @@ class _Pool:
     async def _visit(self, url: str, result: PageResult) -> bool:
         """Fill in the result. False if it is a failure that another page may have caused."""
         browser = await self._source.browser()
-        stalls_before = self._neighbours.stalls
-        page = None
+        stalls_before = self._tabs.stalls
+        tab = await self._tabs.reuse(url)
+        inherited = tab.frames.main.document if tab else None
         try:
-            page = await browser.new_page(timeout=self._timeout)
-            # While a journal is open, dialogs are answered.
-            with self._neighbours.joined_by(page._tab), page._tab.journal():
-                cancel_downloads(page._tab)
-                try:
-                    await self._read(page, url, result)
-                except _STALLS as error:
-                    result.error = error
-                    return not await self._neighbours.may_be_to_blame(page._tab, stalls_before)
+            if tab is None:
+                tab = (await browser.new_page(timeout=self._timeout))._tab
+                self._tabs.add(tab, browser._targets)
+            await self._read(page_of(tab, browser._targets), url, result)
         except CdpError as error:
             has_died = not browser.is_connected
-            has_no_tabs = page is None and isinstance(error, UnsupportedError)
+            has_no_tabs = tab is None and isinstance(error, UnsupportedError)
             if has_no_tabs or (has_died and not self._source.can_reopen):
                 raise
             result.error = error
-            return page is not None and not has_died
-        finally:
-            if page is not None:
-                result.dialogs = page.dialogs
-                await close_with_popups(browser._targets, page.id)
+            if tab is None:
+                return False
+            may_be_innocent = isinstance(error, _STALLS) and await self._tabs.may_be_innocent(
+                tab, stalls_before, is_inherited=tab.frames.main.document is inherited
+            )
+            result.dialogs = list(tab.dialogs)
+            await self._tabs.close(tab)
+            return not (has_died or may_be_innocent)
+        result.dialogs = list(tab.dialogs)
+        await self._tabs.put_back(tab)
         return True
 
     async def _read(self, page: Page, url: str, result: PageResult) -> None:

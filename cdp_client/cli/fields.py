@@ -87,5 +87,5 @@ def fields_of(request_type: type[Request]) -> list[Field]:
 
 def all_fields(operation: Operation[Any]) -> list[Field]:
     own = [ManyPages] if operation.request_type.__name__ == "SnapshotRequest" else []
-    groups = (operation.request_type, *own, Settings, Manner)
+    groups: list[type[Request]] = [operation.request_type, *own, Settings, Manner]
     return [field for group in groups for field in fields_of(group)]

@@ -74,7 +74,7 @@ def _check_options(command: Command) -> None:
     for name, value in others.items():
         if value:
             raise InvalidInputError(
-                f"--from loads each URL in a tab of its own, so it cannot be combined with {name}.",
+                f"--from loads its URLs in tabs of its own, so it cannot be combined with {name}.",
                 hint="Leave out one of the two.",
             )
 

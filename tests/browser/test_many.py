@@ -65,6 +65,16 @@ async def test_a_spin_in_a_shared_renderer_fails_no_neighbour(site):
             assert await tab_ids(browser) == before
 
 
+async def test_a_page_leaves_nothing_to_the_next_in_its_tab(browser, site):
+    leaves = "<script>sessionStorage.x = name = 'left'; alert(1); %s</script>"
+    reads = site.page("<script>document.title = sessionStorage.x || name || 'clean'</script>", "/r")
+    urls = [site.page(leaves % "", "/a"), reads]
+    urls += [site.page(leaves % "onbeforeunload = () => { for (;;); }", "/b"), reads]
+    results = await collect(urls, browser=browser, jobs=1, timeout=3)
+    assert codes(results) == [None] * 4
+    assert [(r.snapshot.title, r.dialogs) for r in results[1::2]] == [("clean", [])] * 2
+
+
 @pytest.mark.parametrize("anyio_backend", ["asyncio", "trio"])
 async def test_an_endless_list_is_read_as_needed_and_an_error_leaves_as_itself(browser, site):
     before, url, taken = await tab_ids(browser), site.page("Hello"), itertools.count()
