@@ -129,7 +129,8 @@ def _body_facts(side: str, data: bytes, redactor: Redactor) -> dict[str, str]:
 
 
 async def describe_request(request: Request, reveal: Iterable[str], timeout: float) -> Exchange:
-    redactor, response, facts = Redactor(reveal), request.response, {}
+    redactor, response = Redactor(reveal), request.response
+    facts: dict[str, str] = {}
     if request.post_data_buffer:
         facts |= _body_facts("request", request.post_data_buffer, redactor)
     elif request.has_post_data:
