@@ -10,7 +10,7 @@ from cdp_client.driver.capture import Capture, complete, survey_document
 from cdp_client.driver.frames import Document
 from cdp_client.errors import ProtocolError
 from cdp_client.model.ax import AXNode, AXTree, AXValue
-from cdp_client.protocol import accessibility
+from cdp_client.protocol import accessibility, dom
 
 
 class _Part(msgspec.Struct):
@@ -18,6 +18,18 @@ class _Part(msgspec.Struct):
     # The index of the part that it is in; -1 at the top.
     parent: int
     whole: bool
+    # If given, the part is this pseudo-element of the node: "before" or "after".
+    pseudo: str = ""
+
+
+class _DomNode(msgspec.Struct, rename="camel"):
+    backend_node_id: int
+    pseudo_type: str = ""
+    pseudo_elements: list[_DomNode] = []
+
+
+class _Described(msgspec.Struct):
+    node: _DomNode
 
 
 class Plan(msgspec.Struct):
@@ -29,8 +41,24 @@ class Plan(msgspec.Struct):
     hidden: bool
 
 
+async def _find_pseudo_elements(document: Document, plan: Plan) -> None:
+    """Scripts cannot reach them, so the plan names their elements instead."""
+    parts = [part for part in plan.parts if part.pseudo]
+    calls = [
+        document.session.start_as(dom.DescribeNode(backend_node_id=part.node, depth=0), _Described)
+        for part in parts
+    ]
+    for part, call in zip(parts, calls, strict=True):
+        part.node, part.whole = 0, True
+        with suppress(ProtocolError):
+            for one in (await document.world.checked(call)).node.pseudo_elements:
+                if one.pseudo_type == part.pseudo:
+                    part.node = one.backend_node_id
+
+
 async def capture_part(document: Document, plan: Plan) -> Capture:
     survey = await survey_document(document, planned=True)
+    await _find_pseudo_elements(document, plan)
     calls = [
         document.session.start_as(
             accessibility.QueryAXTree(backend_node_id=part.node)

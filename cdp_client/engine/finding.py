@@ -21,7 +21,7 @@ from cdp_client.model import roles
 from cdp_client.model.fingerprints import take_fingerprints
 from cdp_client.model.node import Node
 from cdp_client.model.selectors import ByRef, ByRole, ByText, FirstOf, HasText, Selector, spell
-from cdp_client.model.text import mention, printable, quote, shorten
+from cdp_client.model.text import mention, printable, quote, shorten, squash
 
 _MOST_CANDIDATES = 10
 _MOST_NEAREST = 5
@@ -64,7 +64,7 @@ async def ambiguity(what: str, elements: list[Handle]) -> AmbiguousError:
         text = "" if found.name else await element.world.call(str, "innerText", element.arg)
         place = entry.shown.record_label or node.context
         detail = f" in {quote(shorten(place, 60))}" if place else ""
-        lines.append(f"  {mention(found.role, found.name or text.strip(), found.ref)}{detail}")
+        lines.append(f"  {mention(found.role, found.name or squash(text), found.ref)}{detail}")
     if len(elements) > len(listed):
         lines.append(f"  … and {len(elements) - len(listed)} more")
     return AmbiguousError("\n".join(lines))

@@ -29,6 +29,7 @@ _LANDMARKS = {
     "search": "search",
     "region": "region",
     "dialog": "dialog",
+    "modal": "dialog",
 }
 _FORMS = (
     'Use a landmark (main, header, "navigation Main"), dialog, viewport, a ref, a selector, '

@@ -200,3 +200,21 @@ async def test_find_pages(page, show):
     assert [m.text for one in pages for m in one] == [
         f"The needle number {n} of many." for n in range(120)
     ]
+
+
+@pytest.mark.parametrize("region", ["viewport", "#price", "modal"])
+async def test_a_region_keeps_the_words_that_styles_add(page, show, region):
+    await show(
+        """<style>span::before {content: "EUR "} span::after, i::after {content: " net"}</style>
+        <div role=dialog style="height:3000px"><span id=price>25<i aria-hidden=true></i></span>"""
+    )
+    for snapshot in (await page.snapshot(region=region), await page.snapshot()):
+        assert str(snapshot).splitlines()[-1].endswith(": EUR 25 net")
+
+
+async def test_the_viewport_keeps_words_apart_at_the_ends_of_lines(page, show):
+    full = await show(
+        '<div style="height:3000px;width:50px">one<br>two <span>three</span> <span>four</span>'
+    )
+    assert str(await page.snapshot(viewport=True)) == str(full)
+    assert "two three four" in str(full)

@@ -11,7 +11,12 @@ const INDIVISIBLE = `${CONTROL},h1,h2,h3,h4,h5,h6,p,tr,svg,video`;
 function isSeeThrough(element) {
   if (element.matches("[role=none],[role=presentation]")) return !element.matches("iframe");
   const isInline = /^(inline|contents)$/.test(getComputedStyle(element).display);
-  return isInline && !element.matches(MAY_GET_A_REF);
+  return isInline && !element.matches(`br,${MAY_GET_A_REF}`);
+}
+
+function generatesText(element, pseudo) {
+  const { content, display } = getComputedStyle(element, `::${pseudo}`);
+  return !/^(none|normal|"\s*")$/.test(content) && display !== "none";
 }
 
 // Each part is fetched `whole`, or alone as the parent of other parts.
@@ -19,7 +24,11 @@ function partsOf(tops, decide) {
   const parts = [];
   const stack = tops.map((node) => [node, -1]).reverse();
   while (stack.length) {
-    const [node, parent] = stack.pop();
+    const [node, parent, pseudo] = stack.pop();
+    if (pseudo) {
+      if (generatesText(node, pseudo)) parts.push({ node, parent, whole: false, pseudo });
+      continue;
+    }
     const isUseless = isElement(node) ? UNRENDERED.test(node.localName) : !isText(node);
     const verdict = isUseless ? null : decide(node);
     if (!verdict) continue;
@@ -28,7 +37,9 @@ function partsOf(tops, decide) {
       inner = parts.push({ node, parent, whole: verdict === "whole" && !isText(node) }) - 1;
       if (verdict === "whole") continue;
     }
+    stack.push([node, inner, "after"]);
     for (const child of childrenOf(node).reverse()) stack.push([child, inner]);
+    stack.push([node, inner, "before"]);
   }
   return parts;
 }
@@ -89,8 +100,13 @@ api.planBox = (given) => {
     range.selectNodeContents(text);
     return overlaps(range.getBoundingClientRect(), screen);
   };
+  // A space at which a line wraps has no box, yet it parts two words.
+  const isWrappedSpace = (text) =>
+    !text.data.trim() &&
+    showing.has(text.nextSibling) &&
+    getComputedStyle(text.nextSibling).display.startsWith("inline");
   const decide = (node) => {
-    if (isText(node)) return textShows(node) && "whole";
+    if (isText(node)) return (textShows(node) || isWrappedSpace(node)) && "whole";
     if (!showing.has(node)) return null;
     const box = node.getBoundingClientRect();
     const isInside = box.top >= screen.top && box.bottom <= screen.bottom && !partly.has(node);
