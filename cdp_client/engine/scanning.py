@@ -154,11 +154,15 @@ async def scan(
         return ScanPage(shown, len(items), left, following, mode, hint)
 
     result = page(most_that_fit(page, min(len(items) - start, listing.page_size or len(items))))
-    depth = listing.depths[start]
-    listing.depths.setdefault(start + len(result.items), depth + 1)
-    telemetry.measure("discovery.pagination_depth", depth)
-    telemetry.measure("discovery.estimated_remaining", result.estimated_remaining)
+    note_page(listing.depths, start, len(result.items), result.estimated_remaining)
     return result
+
+
+def note_page(depths: dict[int, int], start: int, count: int, remaining: int) -> None:
+    """Record a page that was given out. `depths` holds each page's number, by where it starts."""
+    depths.setdefault(start + count, depths[start] + 1)
+    telemetry.measure("discovery.pagination_depth", depths[start])
+    telemetry.measure("discovery.estimated_remaining", remaining)
 
 
 def _check_continuation(wanted: Wanted, listing: _Listing, start: int) -> None:

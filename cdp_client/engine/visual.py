@@ -6,7 +6,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from cdp_client import telemetry
 from cdp_client.driver import vision
 from cdp_client.driver.frames import Handle
 from cdp_client.driver.patches import Glance, glance
@@ -17,6 +16,7 @@ from cdp_client.engine.patterns import pattern_matches
 from cdp_client.engine.promoting import judge, look_under, note_attempt, promote_element
 from cdp_client.engine.refinding import MARGIN, Scene, expire, read_scene, ref_for
 from cdp_client.engine.regions import area_box, resolve_region
+from cdp_client.engine.scanning import note_page
 from cdp_client.errors import (
     InvalidInputError,
     NotActionableError,
@@ -79,10 +79,7 @@ async def visual_scan(
         return VisualScan(items[start : start + count], len(items), left, following)
 
     result = page(most_that_fit(page, min(len(items) - start, listing.page_size or len(items))))
-    depth = listing.depths[start]
-    listing.depths.setdefault(start + len(result.items), depth + 1)
-    telemetry.measure("discovery.pagination_depth", depth)
-    telemetry.measure("discovery.estimated_remaining", result.estimated_remaining)
+    note_page(listing.depths, start, len(result.items), result.estimated_remaining)
     return result
 
 
