@@ -214,8 +214,6 @@ class ContextOptions(NamedTuple):
     storage_state: StateLike | None
     proxy: ProxyLike | None
     downloads_path: str | os.PathLike[str] | None
-    extra_http_headers: Mapping[str, str] | None
-    http_credentials: Mapping[str, str] | None
     emulation: Emulation
 
 
@@ -249,7 +247,6 @@ class NewContext:
                     await contexts.emulate(targets, profile, options.emulation)
                 for page in context.pages:
                     await page.close()
-                # NETWORK
                 if state is not None:
                     _warn(await context._load(state, self._timeout))
         except BaseException:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import itertools
 import os
+import secrets
+import shutil
 import tempfile
 from contextlib import suppress
 from functools import cached_property
@@ -89,8 +91,10 @@ class Downloads:
 
     @cached_property
     def temporary_folder(self) -> Path:
-        folder = tempfile.TemporaryDirectory(prefix="cdp-downloads-", ignore_cleanup_errors=True)
-        return Path(self._targets.leaving.enter_context(folder))
+        """The browser makes it, for its owner alone, with the first download."""
+        folder = Path(tempfile.gettempdir(), f"cdp-downloads-{secrets.token_hex(8)}")
+        self._targets.leaving.callback(shutil.rmtree, folder, ignore_errors=True)
+        return folder
 
     def _abandon(self) -> None:
         """Leave no half of a file under a name that means nothing."""

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from cdp_client.model.emulation import Emulation
+
 if TYPE_CHECKING:
     from cdp_client.driver.tab import Tab
-    from cdp_client.model.emulation import Emulation
 
 _MOST_ORIGINS = 1000
 
@@ -25,15 +26,14 @@ def origin_of(url: str) -> str | None:
 class Profile:
     # None stands for the browser's own context, and any that we did not make.
     id: str | None = None
-    emulation: Emulation = field(default_factory=dict)
+    emulation: Emulation = field(default_factory=Emulation)
     scripts: list[str] = field(default_factory=list)
-    # Run for each tab, inside the reader and before the tab loads anything.
-    setups: list[Callable[[Tab], object]] = field(default_factory=list)
     proxy_login: Callable[[Tab], object] | None = None
     # Those that may have storage, as the browser cannot list them. The latest is last.
     origins: dict[str, None] = field(default_factory=dict)
 
     def furnish(self, tab: Tab) -> None:
+        """Runs inside the reader, before a new tab loads anything."""
         tab.on_visit = self.note_visit
         if self.emulation or self.scripts:
             from cdp_client.driver.environment import Environment
@@ -44,8 +44,6 @@ class Profile:
                 environment.add_script(source)
         if self.proxy_login is not None:
             self.proxy_login(tab)
-        for set_up in self.setups:
-            set_up(tab)
 
     def note_visit(self, url: str) -> None:
         if origin := origin_of(url):

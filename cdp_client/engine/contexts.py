@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +11,6 @@ import anyio
 
 from cdp_client.driver.popups import hold_popups
 from cdp_client.driver.profile import Profile
-from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
 from cdp_client.engine.files import FilePath, checked_path, read_text
 from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
@@ -58,14 +56,6 @@ async def dispose(targets: Targets, profile: Profile) -> None:
         for tab in tabs:
             with suppress(CdpError):
                 await tab.until(lambda: False, despite_block=True)
-
-
-async def set_up_tabs(targets: Targets, profile: Profile, setup: Callable[[Tab], object]) -> None:
-    """Run `setup` on the context's tabs, now and as each is attached or pops up."""
-    profile.setups.append(setup)
-    for tab in targets.tabs_in(profile):
-        setup(tab)
-    await hold_popups(targets)
 
 
 async def log_in_to_proxy(targets: Targets, profile: Profile, proxy: Proxy | None) -> None:

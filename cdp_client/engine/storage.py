@@ -115,7 +115,7 @@ class _Visitor:
             target_id = await targets.create(self._profile.id)
         except UnsupportedError:
             raise UnsupportedError(
-                f"This host cannot open tabs, so the storage of {show_url(origin)} is out of reach.",
+                f"This host opens no tabs, so it cannot reach the storage of {show_url(origin)}.",
                 hint="Navigate the host's own tab to that origin first.",
             ) from None
         self._undo.push_async_callback(targets.discard, target_id)

@@ -12,9 +12,7 @@ from cdp_client.errors import InvalidInputError
 ProxyLike = str | Mapping[str, str | None]
 
 _KEYS = {"server", "bypass", "username", "password"}
-_HINT = (
-    'Give http://host:3128, socks5://host:1080, or {"server", "bypass", "username", "password"}.'
-)
+_HINT = 'Give http://host:3128, socks5://host:1080 or {"server", "bypass", "username", "password"}.'
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,13 @@ from cdp_client.model.text import printable
 from cdp_client.model.urls import redact_url
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, about, operation
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.workspace import Workspace, any_browser, current_page, running_browser
+from cdp_client.ops.workspace import (
+    Workspace,
+    any_browser,
+    current_page,
+    follow_downloads,
+    running_browser,
+)
 
 if TYPE_CHECKING:
     from cdp_client import Browser, Page
@@ -98,7 +104,10 @@ async def tab_new(workspace: Workspace, request: TabNewRequest) -> TabsResult:
             # Chosen first, so that the session's logs see it load.
             workspace.desk.choose(page)
             if url is not None:
-                await page.goto(url, timeout=workspace.timeout)
+                await follow_downloads(workspace, page)
+                navigation = await page.goto(url, timeout=workspace.timeout)
+                if not navigation.ok or navigation.kind in ("download", "no_content"):
+                    workspace.note(str(navigation))
         except BaseException:
             await page._targets.discard(page.id)
             _go_back_to(workspace, previous)
