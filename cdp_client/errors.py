@@ -195,6 +195,13 @@ class NotAPageError(NavigationError):
     hint = "Take it off the list, or fetch it with an HTTP client."
 
 
+class BodyUnavailableError(CdpError):
+    """A response has no body, or the browser no longer holds it."""
+
+    code = "body_unavailable"
+    hint = "Make the request again, and read its body before the page navigates."
+
+
 class EvaluationError(CdpError):
     """A script threw in the page, or its result cannot be sent back."""
 

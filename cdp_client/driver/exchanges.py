@@ -10,16 +10,9 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from cdp_client.driver.interception import WireRequest
-from cdp_client.errors import CdpError, InvalidInputError
+from cdp_client.errors import InvalidInputError
 from cdp_client.model.redaction import Redactor
 from cdp_client.model.text import printable, shorten
-
-
-class BodyUnavailableError(CdpError):
-    """A response has no body, or the browser no longer holds it."""
-
-    code = "body_unavailable"
-    hint = "Make the request again, and read its body before the page navigates."
 
 
 def lower_names(headers: dict[str, str]) -> dict[str, str]:

@@ -14,10 +14,10 @@ import anyio
 import msgspec
 
 from cdp_client.driver.coverage import confirm, cover
-from cdp_client.driver.exchanges import BodyUnavailableError, Request, Response, lower_names
+from cdp_client.driver.exchanges import Request, Response, lower_names
 from cdp_client.driver.interception import WireRequest
 from cdp_client.driver.tab import Tab
-from cdp_client.errors import CdpTimeoutError, ProtocolError, TabClosedError
+from cdp_client.errors import BodyUnavailableError, CdpTimeoutError, ProtocolError, TabClosedError
 from cdp_client.model.logs import MOST_ENTRIES, Entries
 from cdp_client.model.text import shorten
 from cdp_client.protocol import network

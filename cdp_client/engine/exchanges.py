@@ -8,11 +8,16 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from cdp_client.driver.exchanges import BodyUnavailableError, Request, Response
+from cdp_client.driver.exchanges import Request, Response
 from cdp_client.driver.request_log import RequestLog
 from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import checked_seconds, deadline
-from cdp_client.errors import CdpTimeoutError, InvalidInputError, TabBlockedError
+from cdp_client.errors import (
+    BodyUnavailableError,
+    CdpTimeoutError,
+    InvalidInputError,
+    TabBlockedError,
+)
 from cdp_client.model.redaction import Redactor
 from cdp_client.model.routes import url_test
 from cdp_client.model.text import clip, escape_controls, printable, quote, shorten

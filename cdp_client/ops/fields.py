@@ -61,15 +61,7 @@ class UploadRequest(TargetRequest, frozen=True, kw_only=True):
 def _text_of(workspace: Workspace, request: TextRequest) -> str:
     if request.text is not None:
         return request.text
-    secret = workspace.variables.get(request.env or "")
-    if not secret:
-        # The name is not repeated: with `--env $PASSWORD` it is the secret itself.
-        raise InvalidInputError(
-            "The variable that --env names is not set, or is empty.",
-            hint="Export it, and give its name without a $, as in --env PASSWORD.",
-        )
-    workspace.desk.secrets.add(secret)
-    return secret
+    return workspace.secret(request.env or "")
 
 
 @operation(TargetRequest)
