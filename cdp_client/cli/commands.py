@@ -71,9 +71,11 @@ def split_options(
     words = iter(arguments)
     for word in words:
         name, equals, attached = word.partition("=")
+        if word[:2] in options and word[2:].isdigit():  # As in -j4.
+            name, equals, attached = word[:2], "=", word[2:]
         awaits_text = bool(slots and slots[0].shape["free_text"]) and arguments != ["-h"]
         is_option = _LONG_OPTION.fullmatch(name) or (
-            not awaits_text and _SHORT_OPTION.fullmatch(word)
+            not awaits_text and _SHORT_OPTION.fullmatch(name)
         )
         if word == "--" and not options_ended:
             options_ended = True

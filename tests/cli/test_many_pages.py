@@ -75,7 +75,7 @@ def test_a_whole_last_line_without_its_end_is_kept(tmp_path):
     [
         (["--from", "list.txt", "-o", "list.txt"], "is not a result"),
         (["--from", "missing.txt"], "cannot be read"),
-        (["--from", "list.txt", "--jobs", "0"], "from 1 to"),
+        (["--from", "list.txt", "-j0"], "from 1 to"),
         (["--jobs", "2"], "--from"),
     ],
 )
