@@ -31,5 +31,8 @@ def main(arguments: list[str]) -> int:
     # The SDK reads in a thread that nothing interrupts, so signals simply end this process. The
     # watchdog then ends a launched browser, and an attached one drops all that we had set.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    anyio.run(serve, options)
+    try:
+        anyio.run(serve, options)
+    finally:
+        options.confinement.tidy()
     return 0

@@ -81,6 +81,7 @@ class Confinement(Limits):
         # With none allowed, what is written goes to a new folder, which is made when first needed.
         own = Path(tempfile.gettempdir(), f"cdp-mcp-{secrets.token_hex(8)}")
         self.folders = [Path(os.path.realpath(folder)) for folder in folders or [own]]
+        self._is_temporary = not folders
         self.origins = origins
         self._hidden = [Path(os.path.realpath(file)) for file in hidden]
 
@@ -88,6 +89,12 @@ class Confinement(Limits):
     def folder(self) -> Path:
         """Where relative paths start."""
         return self.folders[0]
+
+    def tidy(self) -> None:
+        """Remove the temporary folder, unless something was saved in it."""
+        for folder, _, _ in os.walk(self.folder, topdown=False) if self._is_temporary else ():
+            with suppress(OSError):
+                os.rmdir(folder)
 
     def check_path(self, path: Path, *, writing: bool = False) -> Path:
         if "\0" in str(path):
