@@ -13,7 +13,7 @@ from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import Progress
 from cdp_client.errors import CdpError
 from cdp_client.model.results import ActionResult, Navigation, show_url
-from cdp_client.protocol import Empty, runtime
+from cdp_client.protocol import Empty, runtime, target
 
 # How long something that was announced may take to appear.
 _ANNOUNCED_SECONDS = 2.0
@@ -72,6 +72,8 @@ async def report(tab: Tab, journal: Journal, result: ActionResult, progress: Pro
     result.dialogs, result.downloads = journal.dialogs, journal.downloads
     if journal.downloads:
         with spare_time(progress, _DOWNLOAD_SECONDS), suppress(CdpError):
+            # The browser's own word of a download follows the tab's, and precedes this reply.
+            await tab.session.connection.root.start_as(target.GetTargetInfo(), Empty).arrival()
             await tab.until(lambda: all(d.state != "in_progress" for d in journal.downloads))
     known = tab.known_tabs
     result.new_tabs = [known[i].as_tab() for i in journal.new_tab_ids if i in known]

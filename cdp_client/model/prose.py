@@ -14,25 +14,47 @@ from cdp_client.model.text import escape_controls
 _CELLS = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 _INLINE = roles.INLINE | roles.FIELDS | {"text", "link", "button", "img", "deletion", "math"}
 _LEADS = {"listitem": "- ", "blockquote": "> "}
+_NUMBERED = re.compile(r"(?:[0-9]+|[a-zA-Z]|[ivxIVX]+)\.(?= |\Z)")
 _TIGHT = re.compile(r"[.,;:!?)\]](?:\s|[.,;:!?)\]]|$)")
 # Small enough for the smallest budget, whatever the script.
 _PIECE = re.compile(r"[^\n]{0,59}(?:\n|\Z)|[^\n]{0,59} |[^\n]{60}")
 
 
-def _own_words(node: Node) -> str:
-    """A container's name is a label for assistive software, and not on the page."""
+def _contents(node: Node) -> tuple[str, list[Node]]:
+    """A node's own words, and the children that add to them."""
+    name, children = node.name, node.children
     if node.role in roles.FIELDS:
         value = "checked" if node.states.get("checked") is True else node.value
-        return f"[{': '.join(filter(None, (node.name, value)))}]"
-    if node.children and node.role not in roles.CONTROLS | {"heading"}:
-        return node.value or ""
-    is_repeated = node.children and (node.name_is_content or node.name in _inner_text(node))
-    is_label = node.role in roles.LANDMARKS | {"document", "iframe"}
-    return " ".join(filter(None, ("" if is_repeated or is_label else node.name, node.value)))
+        options = children if node.role == "listbox" else []
+        return f"[{': '.join(filter(None, (name, value)))}]", options
+    if node.role in roles.LANDMARKS | {"document", "iframe"}:
+        name = ""  # A label for assistive software, and not on the page.
+    elif children and name:
+        inner = " ".join(child.text for child in children)
+        is_shown = node.role in roles.CONTROLS | roles.CAPTIONED | {"heading"}
+        if node.name_is_content or name in inner or not is_shown:
+            name = ""
+        elif node.role in roles.CONTROLS and inner in name:
+            children = []
+    return " ".join(filter(None, (name, node.value))), children
 
 
-def _inner_text(node: Node) -> str:
-    return " ".join(child.text for child in node.children)
+def _lead(node: Node) -> tuple[str, list[Node]]:
+    """What a block's first line begins with, and its children without a list item's number."""
+    children = node.children
+    if node.role == "heading":
+        return "#" * min(int(node.states.get("level", 2)), 6) + " ", children
+    first = children[0].name if children and children[0].role == "text" else node.name
+    if node.role == "listitem" and _NUMBERED.match(first):
+        return (f"{first} ", children[1:]) if _NUMBERED.fullmatch(first) else ("", children)
+    return _LEADS.get(node.role, ""), children
+
+
+def _is_inline(node: Node) -> bool:
+    """A link around a whole card is not."""
+    if node.role == "link":
+        return all(child.role in _INLINE for child in node.children)
+    return node.role in _INLINE
 
 
 def readable(root: Node) -> str:
@@ -42,24 +64,32 @@ def readable(root: Node) -> str:
     stack: list[tuple[Node | None, bool]] = [(None, False), (root, False)]
     while stack:
         node, in_row = stack.pop()
-        is_block = node is None or node.role == "row" or not (in_row or node.role in _INLINE)
+        is_block = node is None or node.role == "row" or not (in_row or _is_inline(node))
         if is_block and line:
-            lines.append(escape_controls(lead + line.removesuffix(" |")))
+            lines += map(escape_controls, (lead + line.removesuffix(" |")).expandtabs().split("\n"))
             line = lead = ""
         if node is None:
             lead = ""
             continue
+        words, children = _contents(node)
         if is_block:
             stack.append((None, False))
-            level = int(node.states.get("level", 2)) if node.role == "heading" else 0
-            lead = "#" * min(level, 6) + " " if level else _LEADS.get(node.role, lead)
-        if words := _own_words(node):
+            own_lead, children = _lead(msgspec.structs.replace(node, children=children))
+            lead = own_lead or lead
+        if words:
             is_tight = not line or line[-1] in "([" or _TIGHT.match(words)
             line += words if is_tight else f" {words}"
+        is_caption = is_block and bool(words) and node.role in roles.CAPTIONED
         if node.role in _CELLS:
             stack.append((Node("text", "|"), True))
-        if node.role not in roles.FIELDS or node.role == "listbox":
-            stack += [(child, in_row or node.role == "row") for child in reversed(node.children)]
+        in_row |= node.role == "row"
+        for place in reversed(range(len(children))):
+            stack.append((children[place], in_row))
+            # The tree has merged the runs of one line, so two in a row are two blocks.
+            if place and not in_row and children[place - 1].role == children[place].role == "text":
+                stack.append((None, False))
+        if is_caption:
+            stack.append((None, False))
     return "\n".join(lines)
 
 

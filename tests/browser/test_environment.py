@@ -84,6 +84,8 @@ async def test_download_settings_are_restored(page, site, show, chromium, tmp_pa
         async with page.expect_download(folder=tmp_path, timeout=0.2):
             pass
     [download] = (await page.get_by_role("link").click()).downloads
+    assert download.state != "begun"
+    await page._tab.until(lambda: download.state == "completed")
     assert Path(download.path).is_relative_to(chromium.profile)
 
 
@@ -123,6 +125,14 @@ async def test_readable_text(page, site, show):
         "[City: Oslo]",
         "In a frame",
     ]
+
+
+async def test_readable_text_keeps_lines_numbers_and_captions(page, show):
+    await show("""<pre>if x:\n    y()</pre><div>One</div><div>Two</div>
+      <ol><li>First<li><p>Second</ol><p><a href=/c><b>Card</b></a></p>
+      <table><caption>Prices</caption><tr><th>A<th>B<tr><td>1<td>2</table>""")
+    expected = "if x:\n    y()\nOne\nTwo\n1. First\n2. Second\nCard\nPrices\nA | B\n1 | 2"
+    assert (await page.readable_text()).text == expected
 
 
 async def test_readable_text_in_parts(page, show):
