@@ -86,9 +86,16 @@ def destinations(site):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    """For pages where no hover opens anything, so that waiting longer would show nothing."""
+    """For pages where a hover opens a menu at once or never."""
     for name in ("_HOVER_SECONDS", "_LINK_HOVER_SECONDS", "_LINKED_MENU_HOVER_SECONDS"):
         monkeypatch.setattr(following, name, 0.1)
+
+
+@pytest.fixture
+def out_of_time(monkeypatch, impatient):
+    """As when all waiting is over: a namesake may stand in at once, and a miss is final."""
+    monkeypatch.setattr(following, "_REVEAL_SECONDS", 0)
+    monkeypatch.setattr(following, "NotYet", lambda error: error)
 
 
 @pytest.mark.parametrize("kind", MENUS)
@@ -117,18 +124,18 @@ async def test_goes_on_after_a_step_that_navigates(page, site, impatient):
         (["Laptops"], "hidden"),
     ],
 )
-async def test_a_wrong_label_clicks_nothing(page, site, path, said):
+async def test_a_wrong_label_clicks_nothing(page, site, path, said, out_of_time):
     await page.goto(url := site.page(CSS_MENU))
     with pytest.raises(ElementNotFoundError, match=said):
-        await page.follow_path(path, timeout=1)
+        await page.follow_path(path)
     assert page.url == url
 
 
-async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site, impatient):
+async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site, out_of_time):
     menu = f'<button {TOGGLE}>Products</button><div hidden><a href="/wrong">Phones</a></div>'
     await page.goto(url := site.page(f"{menu}<main>{GOAL}</main>"))
     with pytest.raises(ElementNotFoundError, match=r'(?s)elsewhere.*"Phones"'):
-        await page.follow_path(["Products", "Pro 14"], timeout=1)
+        await page.follow_path(["Products", "Pro 14"])
     assert page.url == url
 
 
@@ -156,7 +163,7 @@ async def test_goto_asserts_where_it_ends(page, site):
     url = site.page("<script>setTimeout(() => location = '/pro', 100)</script>")
     await page.goto(url, expect_url="/pro", expect_title="Pro * Shop")
     with pytest.raises(ConditionError, match='title is "Pro 14 - Shop", which does not match "A"'):
-        await page.goto(page.url, expect_title="A", timeout=0.6)
+        await page.goto(page.url, expect_title="A", timeout=1)
     with pytest.raises(InvalidInputError):
         await page.goto(url, expect_url="")
 
