@@ -5,11 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cdp_client.browser import Browser, connect, launch
+    from cdp_client.context import BrowserContext
+    from cdp_client.driver.exchanges import Request, Response
+    from cdp_client.engine.downloading import DownloadedFile
     from cdp_client.engine.extraction.registry import register_extractor
     from cdp_client.engine.manifest_files import load_manifest
+    from cdp_client.engine.routing import Route
     from cdp_client.errors import (
         AccessDeniedError,
         AmbiguousError,
+        BodyUnavailableError,
         BrowserClosedError,
         BrowserNotFoundError,
         BrowserTooOldError,
@@ -22,6 +27,7 @@ if TYPE_CHECKING:
         EventOverflowError,
         ExtractorError,
         FlowError,
+        HttpStatusError,
         InvalidInputError,
         InvalidRefError,
         KeeperError,
@@ -30,6 +36,7 @@ if TYPE_CHECKING:
         NavigationError,
         NoBrowserError,
         NotActionableError,
+        NotAPageError,
         NotCdpEndpointError,
         NothingListeningError,
         OptionNotFoundError,
@@ -52,11 +59,14 @@ if TYPE_CHECKING:
     from cdp_client.model.conditions import Condition
     from cdp_client.model.description import Description
     from cdp_client.model.diff import SnapshotDiff
+    from cdp_client.model.emulation import ViewportSize
     from cdp_client.model.facts import Fact, Facts
+    from cdp_client.model.logs import ConsoleMessage, PageError
     from cdp_client.model.manifest import Manifest
     from cdp_client.model.node import Node
     from cdp_client.model.paths import Followed
     from cdp_client.model.promotion import PromotionEvidence, PromotionSettings, RefStatus
+    from cdp_client.model.prose import ReadableText
     from cdp_client.model.ranking import Signals
     from cdp_client.model.reports import ReplayReport, ValidationReport
     from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
@@ -73,8 +83,10 @@ __all__ = [
     "AccessDeniedError",
     "ActionResult",
     "AmbiguousError",
+    "BodyUnavailableError",
     "Browser",
     "BrowserClosedError",
+    "BrowserContext",
     "BrowserNotFoundError",
     "BrowserTooOldError",
     "CallToAction",
@@ -83,10 +95,12 @@ __all__ = [
     "Chain",
     "Condition",
     "ConditionError",
+    "ConsoleMessage",
     "Description",
     "Dialog",
     "DialogOpenError",
     "Download",
+    "DownloadedFile",
     "Element",
     "ElementNotFoundError",
     "EvaluationError",
@@ -97,6 +111,7 @@ __all__ = [
     "Facts",
     "FlowError",
     "Followed",
+    "HttpStatusError",
     "InvalidInputError",
     "InvalidRefError",
     "KeeperError",
@@ -109,21 +124,27 @@ __all__ = [
     "NavigationError",
     "NoBrowserError",
     "Node",
+    "NotAPageError",
     "NotActionableError",
     "NotCdpEndpointError",
     "NothingListeningError",
     "OptionNotFoundError",
     "Page",
     "PageChangedError",
+    "PageError",
     "Picked",
     "PrimaryAction",
     "PromotionEvidence",
     "PromotionSettings",
     "ProtocolError",
+    "ReadableText",
     "Recorder",
     "RefStatus",
     "RegionNotFoundError",
     "ReplayReport",
+    "Request",
+    "Response",
+    "Route",
     "ScanItem",
     "ScanPage",
     "SchemaMismatchError",
@@ -142,6 +163,7 @@ __all__ = [
     "UnsupportedError",
     "ValidationReport",
     "ValueRejectedError",
+    "ViewportSize",
     "VisualItem",
     "VisualScan",
     "connect",
@@ -153,19 +175,26 @@ __all__ = [
 # A name's module is imported when it is first used. Names that are not here are errors.
 _HOMES = {
     "browser": ("Browser", "connect", "launch"),
+    "context": ("BrowserContext",),
+    "driver.exchanges": ("Request", "Response"),
+    "engine.downloading": ("DownloadedFile",),
     "engine.extraction.registry": ("register_extractor",),
     "engine.manifest_files": ("load_manifest",),
+    "engine.routing": ("Route",),
     "locator": ("Element", "Locator"),
     "model.calls_to_action": ("CallToAction", "PrimaryAction"),
     "model.chains": ("Chain", "Strategy"),
     "model.conditions": ("Condition",),
     "model.description": ("Description",),
     "model.diff": ("SnapshotDiff",),
+    "model.emulation": ("ViewportSize",),
     "model.facts": ("Fact", "Facts"),
+    "model.logs": ("ConsoleMessage", "PageError"),
     "model.manifest": ("Manifest",),
     "model.node": ("Node",),
     "model.paths": ("Followed",),
     "model.promotion": ("PromotionEvidence", "PromotionSettings", "RefStatus"),
+    "model.prose": ("ReadableText",),
     "model.ranking": ("Signals",),
     "model.reports": ("ReplayReport", "ValidationReport"),
     "model.results": ("ActionResult", "Dialog", "Download", "Navigation", "TabInfo"),
