@@ -1,7 +1,11 @@
 """Where the Python 3.11 manual is. Its HTML pages are the tests' large, real documents."""
 
+import contextlib
+import functools
+import http.server
 import os
 import sys
+import threading
 from pathlib import Path
 
 DEBIAN_HTML = "usr/share/doc/python3.11/html"
@@ -19,3 +23,20 @@ def manual_dir() -> Path:
         f"The Python manual is not in {' or '.join(map(str, folders))}. Set PYTHON_MANUAL to"
         " the folder of its HTML pages, or leave that unset and run `make manual`."
     )
+
+
+class _QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+
+@contextlib.contextmanager
+def served_manual():
+    """Its URL on loopback, ending in a slash."""
+    handler = functools.partial(_QuietHandler, directory=manual_dir())
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()

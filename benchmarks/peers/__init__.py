@@ -1,0 +1,1 @@
+"""Our speed and memory beside those of Playwright, cdp-use and agent-browser."""
