@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import anyio
@@ -13,7 +12,7 @@ from cdp_client.driver.world import PageChangedError
 from cdp_client.errors import ProtocolError
 from cdp_client.model.ax import AXNode, AXTree, Placement, Survey
 from cdp_client.model.graft import blind_spots, graft
-from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, dom_snapshot, page
+from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
 
 _POINTER_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 # A framework's root listens for everything, on behalf of what is inside it.
@@ -28,27 +27,6 @@ class _Listener(msgspec.Struct, rename="camel", gc=False):
 
 class _Listeners(msgspec.Struct):
     listeners: list[_Listener] = []
-
-
-class _RareStrings(msgspec.Struct):
-    index: list[int] = []
-    value: list[int] = []
-
-
-class _FlatNodes(msgspec.Struct, rename="camel"):
-    parent_index: list[int] = []
-    backend_node_id: list[int] = []
-    shadow_root_type: _RareStrings = msgspec.field(default_factory=_RareStrings)
-
-
-class _FlatDocument(msgspec.Struct, rename="camel"):
-    frame_id: int
-    nodes: _FlatNodes
-
-
-class _FlatDom(msgspec.Struct):
-    documents: list[_FlatDocument]
-    strings: list[str]
 
 
 @dataclass
@@ -97,41 +75,6 @@ async def survey_document(document: Document, *, planned: bool = False) -> Surve
     ]
     await world.adopt_unknown(listened)
     return await world.call(Survey, "survey", listened, planned)
-
-
-async def open_closed_roots(root: Frame) -> None:
-    """Let our scripts into the closed shadow roots of one session's documents.
-
-    Finding them takes a copy of the whole DOM, so that is done only when the browser counts more
-    nodes than the scripts can reach.
-    """
-    session, top = root.session, root.document
-    documents = {frame.id: frame.document for frame in root.tree if frame.session is session}
-
-    async def unreachable() -> int:
-        with session.enabled(dom.Enable(), dom.Disable()):
-            search = await top.world.checked(session.start(dom.PerformSearch(query="")))
-            session.post(dom.DiscardSearchResults(search_id=search.search_id))
-        reached = 0
-        for document in documents.values():
-            with suppress(PageChangedError):
-                reached += await document.world.call(int, "census")
-        return search.result_count - reached
-
-    if await unreachable() in (0, top.unreachable_nodes):
-        return
-    copy = dom_snapshot.CaptureSnapshot(computed_styles=[])
-    flat = await top.world.checked(session.start_as(copy, _FlatDom))
-    for item in flat.documents:
-        if document := documents.get(flat.strings[item.frame_id]):
-            nodes, kinds = item.nodes, item.nodes.shadow_root_type
-            one_child_each = {
-                nodes.parent_index[index]: nodes.backend_node_id[index]
-                for index, kind in zip(kinds.index, kinds.value, strict=True)
-                if flat.strings[kind] == "closed"
-            }
-            await document.world.adopt_unknown(one_child_each.values())
-    top.unreachable_nodes = await unreachable()
 
 
 async def owner_of(frame: Frame) -> Handle:

@@ -40,6 +40,8 @@ class Field(msgspec.Struct, rename="camel"):
     max: float | None
     vertical: bool
     files: list[str]
+    # In full view in the top frame, under no backdrop or dialog.
+    is_clear: bool = False
 
 
 async def read_field(element: Handle) -> tuple[Handle, Field]:
@@ -54,6 +56,12 @@ async def read_back(control: Handle) -> Field:
     return await control.world.call(Field, "readBack", control.arg)
 
 
-async def read_back_settled(control: Handle) -> Field:
+async def read_back_late(control: Handle) -> Field:
     await anyio.sleep(_SECOND_THOUGHTS)
     return await read_back(control)
+
+
+async def read_back_settled(control: Handle) -> Field:
+    """At once, unless the page has set a timer or asked for a frame."""
+    final = await control.world.call(Field | None, "readBackIfFinal", control.arg)
+    return final or await read_back_late(control)

@@ -43,7 +43,8 @@ class Document:
         self.loader_id = loader_id
         self.session = frame.session
         self.refs = DocumentRefs(frame.tree.counter)
-        self.world = World(frame.session, frame.id, lambda: self.is_current)
+        depth = sum(1 for _ in frame.ancestors()) if frame.parent_id else 0
+        self.world = World(frame.session, frame.id, depth, lambda: self.is_current)
         # Lifecycle events seen: DOMContentLoaded, load, networkIdle.
         self.reached: set[str] = set()
         self.is_error_page = False

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.results import Dialog, Download, NavigationKind
+from cdp_client.wire.call import Call
 
 DialogPolicy = Literal["accept", "dismiss", "hold"]
 
@@ -24,6 +25,8 @@ class Journal:
     expects_download: bool = False
     windows_requested: int = 0
     new_tab_ids: list[str] = field(default_factory=list)
+    # A call whose reply comes after the events that the last input set off.
+    flush: Call[Any] | None = None
 
     def __post_init__(self) -> None:
         if self.policy not in (None, "accept", "dismiss", "hold"):

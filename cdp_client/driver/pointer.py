@@ -9,8 +9,10 @@ from typing import Any, Literal
 import msgspec
 
 from cdp_client.driver.aiming import Aim
+from cdp_client.driver.frames import Handle
 from cdp_client.driver.keyboard import held_modifiers
 from cdp_client.driver.tab import Tab
+from cdp_client.driver.world import Evaluated, World
 from cdp_client.errors import (
     CdpError,
     DialogOpenError,
@@ -122,6 +124,35 @@ async def guarded_click(
     )
 
 
+async def click_if_plain(
+    tab: Tab, element: Handle, on_sent: Callable[[], None]
+) -> tuple[Verdict, Call[Any]] | None:
+    """A guarded left click in two round trips. None, with no input sent, if it takes more aiming.
+
+    The call is answered once the page's handlers have run.
+    """
+    world = element.world
+    if element.spot is not None or element.document.frame is not tab.frames.main:
+        return None
+    await world.install()
+    aiming = world.begin(Point | None, "armIfPlain", element.arg, "click")
+    judging, aftermath = world.start("verdict"), world.start("aftermath")
+    needs_disarming = True
+    try:
+        point = await aiming
+        # A verdict so early is that of another guard.
+        if point is None or judging.done:
+            needs_disarming = point is not None
+            return None
+        on_sent()
+        verdict = await _judge(tab, world, judging, click_at(tab, point, "left", 1))
+        needs_disarming = not verdict.completed
+        return verdict, aftermath
+    finally:
+        if needs_disarming:
+            world.post("disarm")
+
+
 async def guarded_press(tab: Tab, aim: Aim, on_sent: Callable[[], None]) -> Verdict:
     """Press the left button and keep it down. The caller releases it."""
 
@@ -148,23 +179,30 @@ async def _guarded(
         for step in arming:
             await step
         on_sent()
-        try:
-            await send()
-            world.post("disarm")
-            verdict = await world.read(judging, Verdict)
-        except CdpError as error:
-            # The press itself may have navigated, closed the tab or opened a dialog.
-            if judging.done:
-                with suppress(CdpError):
-                    return await world.read(judging, Verdict)
-            if not isinstance(error, ProtocolError | DialogOpenError) and tab.session.ended:
-                raise
-            if isinstance(error, TabCrashedError):
-                raise
-            return Verdict(pressed=True, reacted=True)
+        verdict = await _judge(tab, world, judging, send())
         for outer in above if not verdict.pressed else ():
             verdict.obstacle = verdict.obstacle or (await outer.call(Verdict, "disarm")).obstacle
         return verdict
     finally:
         for armed in (world, *above):
             armed.post("disarm")
+
+
+async def _judge(
+    tab: Tab, world: World, judging: Call[Evaluated], sending: Awaitable[None]
+) -> Verdict:
+    try:
+        await sending
+        if not judging.done:
+            world.post("disarm")
+        return await world.read(judging, Verdict)
+    except CdpError as error:
+        # The press itself may have navigated, closed the tab or opened a dialog.
+        if judging.done:
+            with suppress(CdpError):
+                return await world.read(judging, Verdict)
+        if not isinstance(error, ProtocolError | DialogOpenError) and tab.session.ended:
+            raise
+        if isinstance(error, TabCrashedError):
+            raise
+        return Verdict(pressed=True, reacted=True)

@@ -11,7 +11,7 @@ from cdp_client.driver.capture import survey_document
 from cdp_client.driver.frames import Document, Handle
 from cdp_client.driver.world import NodeArg
 from cdp_client.errors import InvalidInputError, ProtocolError
-from cdp_client.model.ax import AXNode, AXTree, Facts
+from cdp_client.model.ax import AXNode, AXTree, Facts, Survey
 from cdp_client.model.node import Node
 from cdp_client.model.selectors import ByQuery, ByRole, ByText
 from cdp_client.model.text import printable, squash
@@ -31,6 +31,9 @@ class Candidate(msgspec.Struct, rename="camel"):
     stand_in: AXNode | None = None
     content: str = ""
     disabled: bool = False
+    identity: Survey | None = None
+    # The browser's own node, if the search had to ask for it.
+    computed: AXNode | None = None
 
 
 class _Candidates(msgspec.Struct):
@@ -44,7 +47,8 @@ def _for_script(step: ByRole | ByText | ByQuery) -> dict[str, object]:
     if isinstance(step, ByText):
         return {"kind": step.source, "words": step.words.for_script()}
     literal = step.name.source if step.name and step.name.flags is None else None
-    return {"kind": "role", "role": step.role, "name": literal}
+    exact = step.name is not None and step.name.exact
+    return {"kind": "role", "role": step.role, "name": literal, "exact": exact}
 
 
 async def search_document(
@@ -67,7 +71,8 @@ async def search_document(
     if isinstance(step, ByRole):
         computed = await _ax_nodes(document, [item.node for item in reply.found if item.matches])
         for item in reply.found:
-            ax = computed.get(item.node) or item.stand_in
+            item.computed = computed.get(item.node)
+            ax = item.computed or item.stand_in
             item.matches = item.matches and ax is not None and step.matches(_as_node(ax, item))
     return reply.found
 
@@ -101,7 +106,7 @@ async def _ax_nodes(document: Document, node_ids: Sequence[int]) -> dict[int, AX
     return {node.backend_id: node for node in nodes if not node.ignored}
 
 
-async def describe_element(element: Handle, facts: Facts) -> Node:
+async def describe_element(element: Handle, facts: Facts, ax: AXNode | None = None) -> Node:
     """Its role, name and states, as a snapshot would give them."""
-    ax = (await _ax_nodes(element.document, [element.node_id])).get(element.node_id)
+    ax = ax or (await _ax_nodes(element.document, [element.node_id])).get(element.node_id)
     return describe(ax or await element.world.call(AXNode, "outline", element.arg), facts)

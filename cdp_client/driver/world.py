@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _OUR_FAULT = "This is a fault in cdp_client; please report it with the page."
-_WORLD_NAME = "cdp_client"
 _CALL = "function(name, args) { return this.call(name, args) }"
 _REDEEM = "function(ticket, ids) { return this.redeem(ticket, ids) }"
 _ADOPT = "function(...args) { return this.adopt(...args) }"
@@ -100,8 +99,13 @@ class World:
     """Calls the functions of `api` in js/. Ids are reused by the next document, so every reply
     is trusted only if this document was still the frame's when it came."""
 
-    def __init__(self, session: Session, frame_id: str, is_current: Callable[[], bool]) -> None:
+    def __init__(
+        self, session: Session, frame_id: str, depth: int, is_current: Callable[[], bool]
+    ) -> None:
         self.session = session
+        # Frames share a world of one name. A node that a parent's scripts touched first would then
+        # be of the parent's classes, and fail `instanceof` in its own frame.
+        self._name = f"cdp_client {depth}"
         self._frame_id = frame_id
         self._is_current = is_current
         self._installing = anyio.Lock(fast_acquire=True)
@@ -109,13 +113,17 @@ class World:
         self._bridge = ""
         self._page_document = ""
 
+    @property
+    def is_installed(self) -> bool:
+        return bool(self._bridge)
+
     async def install(self) -> None:
         if self._bridge:
             return
         async with self._installing:
             if self._bridge:
                 return
-            create = page.CreateIsolatedWorld(frame_id=self._frame_id, world_name=_WORLD_NAME)
+            create = page.CreateIsolatedWorld(frame_id=self._frame_id, world_name=self._name)
             context = (await self.checked(self.session.start(create))).execution_context_id
             library = runtime.Evaluate(expression=_library(), context_id=context)
             bridge = await self._value(self.session.start_as(library, Evaluated))

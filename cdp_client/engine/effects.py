@@ -14,6 +14,8 @@ from cdp_client.engine.deadline import Progress
 from cdp_client.errors import CdpError
 from cdp_client.model.results import ActionResult, Navigation, show_url
 from cdp_client.protocol import Empty, runtime, target
+from cdp_client.wire.call import Call
+from cdp_client.wire.session import Session
 
 # How long something that was announced may take to appear.
 _ANNOUNCED_SECONDS = 2.0
@@ -29,16 +31,21 @@ def spare_time(progress: Progress, most: float | None = None) -> anyio.CancelSco
     return anyio.move_on_after(left if most is None else min(left, most))
 
 
+def start_flush(session: Session) -> Call[Empty]:
+    """Input is acknowledged by another route than events come by; this reply comes after them."""
+    return session.start_as(runtime.Evaluate(expression="0"), Empty)
+
+
 async def await_consequences(tab: Tab, frame: Frame, journal: Journal, progress: Progress) -> None:
     """Wait for what the page has already begun in answer to an action in this frame."""
     main = tab.frames.main
 
     async def briefly(condition: Callable[[], object]) -> None:
-        with spare_time(progress, _ANNOUNCED_SECONDS):
-            await tab.until(condition)
+        if not condition():
+            with spare_time(progress, _ANNOUNCED_SECONDS):
+                await tab.until(condition)
 
-    # Input is acknowledged by another route than events come by; this reply comes after them.
-    flushed = frame.session.start_as(runtime.Evaluate(expression="0"), Empty)
+    flushed = journal.flush or start_flush(frame.session)
     flushed.on_done = tab.notify
     await briefly(lambda: flushed.done or journal.began)
     flushed.abandon()
@@ -51,8 +58,9 @@ async def await_consequences(tab: Tab, frame: Frame, journal: Journal, progress:
         refused = any(d.type == "beforeunload" and d.outcome != "accepted" for d in journal.dialogs)
         return moving.navigating and not refused
 
-    with spare_time(progress):
-        await tab.until(lambda: not is_loading(main))
+    if is_loading(main):
+        with spare_time(progress):
+            await tab.until(lambda: not is_loading(main))
     await briefly(lambda: not is_loading(frame))
     if journal.expects_download:
         await briefly(lambda: journal.downloads)

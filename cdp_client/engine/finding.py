@@ -9,12 +9,12 @@ from heapq import nlargest
 import anyio
 
 from cdp_client.driver.frames import Handle
-from cdp_client.driver.search import describe_element
+from cdp_client.driver.search import Candidate, describe_element
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.deadline import NotYet, Progress
-from cdp_client.engine.looking import live_frames, look_at, take_snapshot
-from cdp_client.engine.query import Query
+from cdp_client.engine.looking import look_at, take_snapshot
+from cdp_client.engine.query import run_query
 from cdp_client.engine.resolve import Found, identify, resolve_ref
 from cdp_client.errors import AmbiguousError, ElementNotFoundError
 from cdp_client.model import roles
@@ -28,13 +28,14 @@ _MOST_NEAREST = 5
 _FALLBACK_PAUSE = 0.15
 
 
-async def name_element(element: Handle) -> tuple[Found, Node]:
+async def name_element(element: Handle, glimpse: Candidate | None = None) -> tuple[Found, Node]:
     """An element's role, name and ref, at a cost that does not grow with its page."""
-    survey = await identify(element)
+    glimpse = glimpse if glimpse and glimpse.identity else None
+    survey = glimpse.identity if glimpse else await identify(element)
     if survey is None:
         raise PageChangedError("The element was removed from the page.")
     [facts] = survey.facts
-    node = await describe_element(element, facts)
+    node = await describe_element(element, facts, glimpse.computed if glimpse else None)
     [print_] = take_fingerprints([node], {element.node_id: facts}, survey.records)
     refs = element.document.refs
     if refs.has_changed(print_):
@@ -110,7 +111,6 @@ class SelectorFinder:
         self._tab = tab
         self._selector = selector
         self._nearest = ""
-        self._matched: tuple[str, int] | None = None
         self._has_waited = False
         self._next_look: float | None = None
 
@@ -118,14 +118,15 @@ class SelectorFinder:
         match self._selector:
             case (ByRef(ref),):
                 return await resolve_ref(self._tab, ref)
-        element = await self._at_most_one(progress)
+        query, elements = await run_query(self._tab, self._selector, progress)
+        element = await self._at_most_one(elements, progress)
         if element is None:
             await self._look_for_nearest(progress)
             raise NotYet(self._not_found())
-        found, _ = await name_element(element)
-        if self._matched is None:
+        found, _ = await name_element(element, query.glimpses.get(element))
+        if query.matched is None:
             return found
-        kind, place = self._matched
+        kind, place = query.matched
         if place and not self._has_waited:
             # The page may still be drawing the element that an earlier strategy means.
             self._has_waited = True
@@ -133,10 +134,7 @@ class SelectorFinder:
             return await self(progress)
         return replace(found, strategy=kind, strategy_index=place)
 
-    async def _at_most_one(self, progress: Progress) -> Handle | None:
-        query = Query(self._tab, await live_frames(self._tab, progress))
-        elements = await query.run(self._selector, None)
-        self._matched = query.matched
+    async def _at_most_one(self, elements: list[Handle], progress: Progress) -> Handle | None:
         if len(elements) > 1:
             error = AmbiguousError(f"{self} matches {len(elements)} elements.")
             with anyio.move_on_after(progress.remaining * 0.9):

@@ -43,10 +43,8 @@ async def highlight(tab: Tab, region: Region, seconds: float, timeout: float | N
     # The browser follows a single element as it moves.
     is_element = len(area.nodes) == 1
     session = area.document.session if is_element else tab.session
-    with (
-        session.enabled(dom.Enable(), dom.Disable()),
-        session.enabled(overlay.Enable(), overlay.Disable()),
-    ):
+    session.keep_enabled(dom.Enable())
+    with session.enabled(overlay.Enable(), overlay.Disable()):
         try:
             with deadline("The highlight", timeout, tab.timeout):
                 await session.start(_on_element(area) if is_element else _on_box(box))

@@ -10,10 +10,11 @@ import msgspec
 from cdp_client.driver import keyboard
 from cdp_client.driver.aiming import Obstacle
 from cdp_client.driver.capture import owner_of
-from cdp_client.driver.fields import Field, read_back_settled, read_field
+from cdp_client.driver.fields import Field, read_back_late, read_back_settled, read_field
 from cdp_client.driver.frames import Handle
 from cdp_client.engine import drawn_keys
 from cdp_client.engine.acting import Act
+from cdp_client.engine.effects import start_flush
 from cdp_client.engine.resolve import Found
 from cdp_client.errors import NotActionableError, ValueRejectedError
 from cdp_client.model.keys import Key, key_for
@@ -41,6 +42,8 @@ class _KeyVerdict(msgspec.Struct, rename="camel"):
     strayed_to: str | None = None
     # What the boxes hold together, if each filled up and moved the focus on to the next.
     spread: str | None = None
+    # The control as it was read back, if that could be done at once.
+    field: Field | None = None
 
 
 class _Tried(msgspec.Struct):
@@ -60,6 +63,8 @@ async def require_usable(control: Handle, field: Field, *, writable: bool = True
         raise Obstacle("is disabled")
     if writable and field.readonly:
         raise Obstacle("is read-only")
+    if field.is_clear:
+        return
     control.document.session.post(dom.ScrollIntoViewIfNeeded(backend_node_id=control.node_id))
     frame = control.document.frame
     for element in [control, *[await owner_of(f) for f in [frame, *frame.ancestors()][:-1]]]:
@@ -67,13 +72,15 @@ async def require_usable(control: Handle, field: Field, *, writable: bool = True
             raise Obstacle(f"is covered by {printable(layer)}")
 
 
-async def take_focus(act: Act, control: Handle, caret: str | None = None) -> None:
+async def take_focus(
+    act: Act, control: Handle, caret: str | None = None, *, guards_keys: bool = False
+) -> None:
     was_committed = act.committed
     # A focus handler may open a dialog, and that is ours to answer.
     act.commit()
     if not was_committed:
         act.retract()
-    holder = await control.world.call(str | None, "takeFocus", control.arg, caret)
+    holder = await control.world.call(str | None, "takeFocus", control.arg, caret, guards_keys)
     if holder is not None:
         raise Obstacle(f"does not keep the focus, which is on {printable(holder)}")
 
@@ -100,6 +107,10 @@ async def guarded_keys(
     except BaseException:
         world.post("releaseKeys")
         raise
+    return _unless_strayed(verdict)
+
+
+def _unless_strayed(verdict: _KeyVerdict) -> _KeyVerdict:
     if verdict.strayed_to is not None:
         raise Obstacle(f"lost the focus to {printable(verdict.strayed_to)}, which was sent nothing")
     return verdict
@@ -157,26 +168,46 @@ async def fill_text(act: Act, found: Found, control: Handle, field: Field, text:
     elif field.kind == "text" and field.type != "textarea" and re.search("[\r\n]", text):
         raise _refusal(found, "holds one line only", "Leave out the line break; press Enter after.")
     _check_length(found, field, text)
-    await take_focus(act, control, "all")
+    after = None
     if field.kind == "picker":
+        await take_focus(act, control, "all")
         act.commit()
         await control.world.call(None, "setValue", control.arg, text)
     else:
-        await replace_selection(act, control, text)
-    await _confirm(act, found, control, field, text)
+        after = await _replace_all(act, control, text)
+    await _confirm(act, found, control, field, text, after)
+
+
+async def _replace_all(act: Act, control: Handle, text: str) -> Field:
+    """`take_focus`, `replace_selection` and a read back, in half their round trips."""
+    world = control.world
+    try:
+        await take_focus(act, control, "all", guards_keys=True)
+        act.commit()
+        await _overwrite(act, text)
+        releasing = world.begin(_KeyVerdict, "releaseAndReadBack", control.arg)
+        act.journal.flush = start_flush(world.session)
+        verdict = await releasing
+    except BaseException:
+        world.post("releaseKeys")
+        raise
+    return _unless_strayed(verdict).field or await read_back_late(control)
+
+
+async def _overwrite(act: Act, text: str) -> None:
+    if text:
+        await keyboard.insert_text(act.tab, text)
+    else:
+        await keyboard.press(act.tab, [key_for("Backspace")])
 
 
 async def replace_selection(act: Act, control: Handle, text: str) -> None:
-    async def send() -> None:
-        if text:
-            await keyboard.insert_text(act.tab, text)
-        else:
-            await keyboard.press(act.tab, [key_for("Backspace")])
-
-    await guarded_keys(act, control, send)
+    await guarded_keys(act, control, lambda: _overwrite(act, text))
 
 
-async def _confirm(act: Act, found: Found, control: Handle, before: Field, wanted: str) -> None:
+async def _confirm(
+    act: Act, found: Found, control: Handle, before: Field, wanted: str, after: Field | None = None
+) -> None:
     def holds_it(field: Field) -> bool:
         value = field.value or ""
         if before.type == "password":
@@ -186,7 +217,9 @@ async def _confirm(act: Act, found: Found, control: Handle, before: Field, wante
         typed = value[:start] if start < end == len(value) else value
         return is_reformatting(wanted, value) or is_reformatting(wanted, typed)
 
-    field = await act.poll(lambda: read_back_settled(control), holds_it, _ECHOING)
+    field = after or await read_back_settled(control)
+    if not holds_it(field):
+        field = await act.poll(lambda: read_back_late(control), holds_it, _ECHOING)
     field.secret |= before.secret
     value = field.value or ""
     if not holds_it(field):

@@ -11,10 +11,10 @@ from cdp_client.driver.capture import (
     Capture,
     capture,
     mark_as_hung,
-    open_closed_roots,
     owner_of,
     unresponsive,
 )
+from cdp_client.driver.census import learn_shadow_roots
 from cdp_client.driver.frames import Document, Frame
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
@@ -69,7 +69,7 @@ async def live_frames(tab: Tab, progress: Progress) -> list[Frame]:
     for frame in live:
         if frame.is_session_root:
             with reading_frame(frame):
-                await open_closed_roots(frame)
+                await learn_shadow_roots(frame)
     return [frame for frame in live if not frame.session_root.kept_us_waiting]
 
 

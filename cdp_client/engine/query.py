@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import compress, groupby
 
 from cdp_client.driver.capture import owner_of
+from cdp_client.driver.census import Count
 from cdp_client.driver.frames import Document, Frame, Handle
-from cdp_client.driver.search import search_document
+from cdp_client.driver.search import Candidate, search_document
 from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import Progress
 from cdp_client.engine.looking import frame_may_vanish, live_frames, reading_frame
@@ -31,7 +32,20 @@ from cdp_client.model.text import squash
 
 
 async def query(tab: Tab, selector: Selector, progress: Progress) -> list[Handle]:
-    return await Query(tab, await live_frames(tab, progress)).run(selector, None)
+    return (await run_query(tab, selector, progress))[1]
+
+
+async def run_query(tab: Tab, selector: Selector, progress: Progress) -> tuple[Query, list[Handle]]:
+    """The matches, and the query that knows more about them."""
+    main = tab.frames.main
+    if len(tab.frames.by_id) == 1 and main.document.world.is_installed:
+        # New shadow roots are rare, so the search does not wait to hear that there are none.
+        count, early = Count(main), Query(tab, [main])
+        elements = await early.run(selector, None)
+        if await count.agrees():
+            return early, elements
+    asked = Query(tab, await live_frames(tab, progress))
+    return asked, await asked.run(selector, None)
 
 
 async def ask_each(elements: list[Handle], function: str, *args: object) -> list[bool]:
@@ -49,6 +63,8 @@ class Query:
         self._owners: dict[Document, dict[int, Frame]] = {}
         # Of the last chain that was run: the strategy that matched, and its place.
         self.matched: tuple[str, int] | None = None
+        # What the searches learned of their matches, which need not be asked for again.
+        self.glimpses: dict[Handle, Candidate] = {}
 
     async def run(self, selector: Selector, scopes: list[Handle] | None) -> list[Handle]:
         """`scopes` are the elements to look inside; None is the whole page."""
@@ -131,6 +147,7 @@ class Query:
         for item in await search_document(document, scopes, step, list(owners)):
             if item.matches:
                 found[Handle(document, item.node)] = item.visible
+                self.glimpses[Handle(document, item.node)] = item
             if item.frame:
                 with reading_frame(owners[item.node]):
                     await self._search(owners[item.node].document, None, step, found)

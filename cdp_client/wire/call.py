@@ -48,6 +48,10 @@ class Call(Generic[R]):
     def done(self) -> bool:
         return self._outcome is not None
 
+    @property
+    def has_reply(self) -> bool:
+        return isinstance(self._outcome, msgspec.Raw)
+
     def finish(self, outcome: msgspec.Raw | CdpError) -> None:
         self._outcome = outcome
         if self._arrived is not None:

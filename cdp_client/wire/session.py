@@ -165,6 +165,13 @@ class Session:
             if not self._leases[method] and method not in self._enabled_by_user:
                 self.post(disable)
 
+    def keep_enabled(self, enable: Command[Any]) -> None:
+        """For a domain that costs nothing while it is on. It ends with the session."""
+        method = enable.__method__
+        if not self._leases[method]:
+            self._leases[method], self._leased_with[method] = 1, enable
+            self.post(enable)
+
     def is_enabled(self, method: str) -> bool:
         return bool(self._leases[method]) or method in self._enabled_by_user
 

@@ -125,6 +125,23 @@ api.readiness = (element, { needsEnabled, preferLabel }) => {
   };
 };
 
+// Whether all of it shows in the top frame, so that nothing has to be scrolled.
+function isInFullView(element) {
+  if (window !== top || visualViewport.scale !== 1) return false;
+  const [[x, y, width, height]] = windowsOf(element);
+  const box = element.getBoundingClientRect();
+  return box.left >= x && box.top >= y && box.right <= x + width && box.bottom <= y + height;
+}
+
+// Its centre, if it is ready, still, in full view and reached there.
+function plainPoint(element) {
+  const { problem, surface, pieces, motion } = api.readiness(element, { needsEnabled: true });
+  if (problem || motion || pieces !== 1 || !isInFullView(surface)) return null;
+  const { x, y, width, height } = surface.getBoundingClientRect();
+  const centre = [x + width / 2, y + height / 2];
+  return interceptor(element, elementAt(...centre)) ? null : centre;
+}
+
 api.measure = (surface) => ({
   quads: rectsOf(surface).slice(0, 20).map(corners),
   windows: windowsOf(surface),

@@ -18,6 +18,9 @@ function splitCss(selector, separators) {
   return parts;
 }
 
+const alternativesIn = (selector) =>
+  splitCss(selector.trim(), ",").filter((_, index) => index % 2 === 0);
+
 // A test for one compound selector, such as `li.done:has-text("Tea")`.
 function compoundTest(compound) {
   const [head, ...rest] = splitCss(compound, ":").filter((_, index) => index % 2 === 0);
@@ -40,6 +43,10 @@ function compoundTest(compound) {
   document.createDocumentFragment().querySelector(plain); // Throws if it is not valid.
   return (element) => element.matches(plain) && tests.every((test) => test(element));
 }
+
+// Whether the browser reads a selector as we do, in a document without shadow roots.
+const isPlainCss = (selector) =>
+  !selector.includes(":scope") && CSS.supports(`selector(:is(${selector}))`);
 
 function cssTest(selector, scope) {
   const anchor = scope === document ? document.documentElement : scope;
@@ -67,8 +74,6 @@ function cssTest(selector, scope) {
     }
     return false;
   };
-  const alternatives = splitCss(selector.trim(), ",")
-    .filter((_, index) => index % 2 === 0)
-    .map(compile);
+  const alternatives = alternativesIn(selector).map(compile);
   return (element) => alternatives.some((parts) => fits(element, parts, parts.length - 1));
 }

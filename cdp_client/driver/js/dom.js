@@ -36,6 +36,16 @@ function childrenOf(node) {
   return children;
 }
 
+function childElementsOf(node) {
+  if (node instanceof HTMLSlotElement) return childrenOf(node).filter(isElement);
+  const children = [];
+  const inside = shadowOf(node) ?? node;
+  for (let child = inside.firstElementChild; child; child = child.nextElementSibling) {
+    children.push(child);
+  }
+  return children;
+}
+
 function parentOf(node) {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
@@ -50,6 +60,16 @@ function lineage(node) {
   const line = [];
   for (; node; node = parentOf(node)) line.push(node);
   return line;
+}
+
+function markUpwards(marked, element) {
+  for (let up = element; up && !marked.has(up); up = parentOf(up)) marked.add(up);
+}
+
+function withAncestors(elements) {
+  const all = new Set();
+  for (const element of elements) markUpwards(all, element);
+  return all;
 }
 
 const closest = (node, selector) => lineage(node).find((up) => up.matches?.(selector)) ?? null;
@@ -130,13 +150,3 @@ function sketch(element) {
   const text = isPage ? "" : textOf(element, 60).slice(0, 60);
   return `<${element.localName}${detail}>${text && ` "${text}"`}`;
 }
-
-// How many nodes a script can reach. The browser counts more where a root is closed to us.
-api.census = () => {
-  let count = 1;
-  for (const root of document.documentElement ? rootsIn(document.documentElement) : []) {
-    const walker = document.createTreeWalker(root, ~NodeFilter.SHOW_PROCESSING_INSTRUCTION);
-    while (walker.nextNode()) count++;
-  }
-  return count;
-};

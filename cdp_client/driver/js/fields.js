@@ -145,7 +145,11 @@ function describeField(node) {
   };
 }
 
-api.field = (element) => describeField(fieldOf(element));
+api.field = (element) => {
+  const field = describeField(fieldOf(element));
+  field.isClear = field.visible && isInFullView(field.node) && !api.layerOver(field.node);
+  return field;
+};
 api.keepSecret = (element) => void secretFields.add(element);
 
 const nextTask = () =>
@@ -159,11 +163,23 @@ const nextTask = () =>
 api.readBack = async (element) => {
   await nextFrame();
   await nextTask();
+  return fieldNow(element);
+};
+
+// Null if the page has put work off, and so may yet take the value back.
+api.readBackIfFinal = async (element) => {
+  // React, for one, goes on in a task that it posts from a task.
+  await nextTask();
+  await nextTask();
+  return hasPageDeferredWork() ? null : fieldNow(element);
+};
+
+function fieldNow(element) {
   const active = focusedElement();
   const isRedrawn = !element.isConnected && active?.localName === element.localName;
   if (isRedrawn && isSecret(element)) secretFields.add(active);
   return describeField(isRedrawn ? active : element);
-};
+}
 
 // A backdrop or a dialog that leaves no part of the element within a person's reach.
 api.layerOver = (element) => {
@@ -199,7 +215,7 @@ const firstBlank = (text) =>
   /^(_+|[\d_ ()+./:-]*[ )./:-]\d*_+\)?)$/.test(text) ? text.indexOf("_") : -1;
 
 // Null once the element has the focus, else what has it. `caret` is "all", "end" or null.
-api.takeFocus = async (element, caret) => {
+api.takeFocus = async (element, caret, guardsKeys) => {
   const had = holdsFocus(element);
   (element.isContentEditable ? (closest(element, EDITABLE) ?? element) : element).focus();
   await nextTask();
@@ -218,6 +234,7 @@ api.takeFocus = async (element, caret) => {
       else if (caret === "end") getSelection().modify("move", "forward", "documentboundary");
     }
   }
+  if (guardsKeys) api.guardKeys(element);
   return null;
 };
 
@@ -270,6 +287,11 @@ api.releaseKeys = () => {
     spread: boxes.length > 1 ? boxes.map(valueOf).join("") : null,
   };
 };
+
+api.releaseAndReadBack = async (element) => ({
+  ...api.releaseKeys(),
+  field: await api.readBackIfFinal(element),
+});
 
 // What an input of this type and range would make of the text, tried on a detached copy.
 api.tryValue = (input, text) => {

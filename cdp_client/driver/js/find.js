@@ -48,9 +48,9 @@ const TAGS_FOR_ROLE = {
   toolbar: "x",
   tooltip: "[popover]",
 };
-const NAMED_FROM_ELSEWHERE =
-  "[aria-labelledby],[aria-owns],[aria-label],[title],[alt],[aria-valuenow],[aria-valuetext]," +
-  "svg,slot,input,select,textarea,q,progress,meter,style,script,math,ruby,img,br,li";
+const LABELABLE = "button,input,meter,output,progress,select,textarea";
+// One of so few is probably about to be acted on, so its identity comes along.
+const FEW_MATCHES = 3;
 
 // Python's patterns, as far as their spelling differs from JavaScript's.
 function compilePattern(source, flags) {
@@ -104,23 +104,6 @@ function textReader() {
   };
 }
 
-// False only where the name can come from nowhere but the element's text, and that lacks it.
-function mayBeCalled(element, name) {
-  const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, "").toUpperCase();
-  if (letters(element.textContent).includes(letters(name))) return true;
-  if (!element.matches("a,button") || labelsOf(element).length) return true;
-  const hasGenerated = (inner) =>
-    ["::before", "::after"].some((side) => getComputedStyle(inner, side).content !== "none");
-  return [element, ...element.querySelectorAll("*")].some(
-    (inner) =>
-      inner.matches(`${NAMED_FROM_ELSEWHERE},[aria-hidden]`) ||
-      inner.localName.includes("-") ||
-      shadowOf(inner) ||
-      (inner !== element && !isShown(inner)) ||
-      hasGenerated(inner),
-  );
-}
-
 // Text is found on the smallest element that holds it all, and a slot is not one.
 function textTest(words, orOwnWords = false) {
   const [read, test] = [textReader(), wordTest(words)];
@@ -143,18 +126,36 @@ function textTest(words, orOwnWords = false) {
     ((has(element) && !childrenOf(element).some(holds)) || (orOwnWords && ownsWords(element)));
 }
 
-function elementTest({ kind, query, words, role, name }, scope) {
+function selectorForRole(role) {
+  const tags = Object.hasOwn(TAGS_FOR_ROLE, role) ? TAGS_FOR_ROLE[role] : "*";
+  const synonyms = role === "img" ? ",[role=image],[role^=graphics]" : "";
+  return `${tags},[role~="${CSS.escape(role)}" i]${synonyms}`;
+}
+
+const attributeFor = (kind) => (kind === "testid" ? "data-testid" : kind);
+
+// Every element of the document that a step may match, or null if that takes a walk.
+function shortlist({ kind, query, role }) {
+  const { custom } = takeCensus();
+  const all = (selector) => alternativesIn(selector).flatMap(everyMatch);
+  if (kind === "role") return [...all(selectorForRole(role)), ...custom];
+  if (kind === "label") return [...all(`[aria-label],[aria-labelledby],${LABELABLE}`), ...custom];
+  if (kind === "css")
+    return knownRoots.length === 1 && isPlainCss(query) ? everyMatch(query) : null;
+  return kind === "text" || kind === "xpath" ? null : all(`[${attributeFor(kind)}]`);
+}
+
+function elementTest({ kind, query, words, role, name, exact }, scope, candidates) {
   if (kind === "css") return cssTest(query, scope);
   if (role === "generic" && name)
     return (element) =>
       clickables.has(element) || element.matches("[aria-label],[aria-labelledby],[title]");
   if (kind === "role") {
-    const tags = Object.hasOwn(TAGS_FOR_ROLE, role) ? TAGS_FOR_ROLE[role] : "*";
-    const synonyms = role === "img" ? ",[role=image],[role^=graphics]" : "";
-    const selector = `${tags},[role~="${CSS.escape(role)}" i]${synonyms}`;
+    const selector = selectorForRole(role);
+    const mayBeCalled = name && nameTest(name, exact, candidates);
     return (element) =>
       (element.matches(selector) || element.localName.includes("-")) &&
-      (!name || mayBeCalled(element, name));
+      (!name || mayBeCalled(element));
   }
   const test = wordTest(words);
   if (kind === "label") {
@@ -169,11 +170,12 @@ function elementTest({ kind, query, words, role, name }, scope) {
     };
   }
   if (kind === "text") return textTest(words);
-  const attribute = kind === "testid" ? "data-testid" : kind;
+  const attribute = attributeFor(kind);
   return (element) => element.hasAttribute(attribute) && test(element.getAttribute(attribute));
 }
 
-function* elementsIn(scope) {
+// In the order shown. With `only`, just those elements, and it must hold their ancestors too.
+function* elementsIn(scope, only = null) {
   const stack = [scope];
   while (stack.length) {
     const node = stack.pop();
@@ -184,7 +186,9 @@ function* elementsIn(scope) {
       ? [...node.children].filter((child) => parentOf(child) === node)
       : [];
     const children = [...childrenOf(node), ...unslotted];
-    for (let index = children.length; index--;) stack.push(children[index]);
+    for (let index = children.length; index--;) {
+      if (!only || only.has(children[index])) stack.push(children[index]);
+    }
   }
 }
 
@@ -203,9 +207,12 @@ api.find = (scopes, step, ownerIds) => {
   try {
     for (const scope of scopes ?? [document]) {
       const listed = step.kind === "xpath" ? new Set(xpathMatches(step.query, scope)) : null;
-      const test = listed ? (element) => listed.has(element) : elementTest(step, scope);
+      const few = scope === document ? shortlist(step) : null;
+      const fits = listed ? null : elementTest(step, scope, few?.length ?? 0);
+      const matching = listed ?? (few && new Set(few.filter(fits)));
+      const test = matching ? (element) => matching.has(element) : fits;
       const includesSelf = step.kind === "text" || step.query === ":scope";
-      for (const node of elementsIn(scope)) {
+      for (const node of elementsIn(scope, few && withAncestors([...matching, ...owners]))) {
         const matches = (node !== scope || includesSelf) && test(node);
         const isClosedOff = () =>
           step.kind === "role" && closest(node, "[aria-hidden=true],[inert]");
@@ -221,6 +228,7 @@ api.find = (scopes, step, ownerIds) => {
   for (const item of found.values()) {
     if (step.kind === "role") Object.assign(item, roleExtras(item.node, step.role));
     else if (step.words) item.visible = isVisible(surfaceOf(item.node));
+    if (found.size <= FEW_MATCHES) item.identity = api.identify(item.node);
   }
   return { found: [...found.values()] };
 };

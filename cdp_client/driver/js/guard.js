@@ -66,8 +66,17 @@ api.arm = (element, lastEvent) => {
   guard = { stop, verdict: new Promise((resolve) => (announce = resolve)) };
 };
 
+// The usual click needs no scrolling or waiting, so one call can aim and arm.
+api.armIfPlain = (element, lastEvent) => {
+  const point = plainPoint(element);
+  if (point) api.arm(element, lastEvent);
+  return point;
+};
+
 // Settles before the page's own handlers run, so before they can navigate or open a dialog.
-api.verdict = () => guard.verdict;
+api.verdict = () => guard?.verdict;
+// Settles after the page's own handlers, so its reply follows the events that they set off.
+api.aftermath = () => guard?.verdict.then(nextTask).then(nextTask);
 api.disarm = () => guard?.stop();
 
 let drag = null;

@@ -83,17 +83,55 @@ function isClippedAway(element, box) {
   return false;
 }
 
+// Past this many rules that move elements, measuring every element is quicker than finding them.
+const MOST_DISPLACING_RULES = 80;
+
+const displaces = (style) =>
+  /fixed|absolute|sticky|var\(/.test(style.position) ||
+  /(^|[\s;])(top|right|bottom|left|inset[\w-]*|transform|translate|scale|rotate|offset[\w-]*):/.test(
+    style.cssText,
+  ) ||
+  /margin[\w-]*:[^;]*(-[\d.]|\()/.test(style.cssText);
+
+// The elements that may show far from their parents, and those with their ancestors. Null if unknown.
+function displacedElements() {
+  const selectors = selectorsOfRules(displaces, 3000)?.flatMap(alternativesIn);
+  if (!selectors || selectors.length > MOST_DISPLACING_RULES) return null;
+  const own = new Set([
+    ...[...selectors, "dialog", "[popover]", ":fullscreen"].flatMap(everyMatch),
+    ...everyMatch("[style]").filter(({ style }) => style && displaces(style)),
+    ...knownRoots.flatMap((root) => root.getAnimations()).map(({ effect }) => effect?.target),
+  ]);
+  return { own, above: withAncestors(own) };
+}
+
+// Whether nothing in an element that is off screen can overflow onto it.
+function isFarFrom(screen, element, box) {
+  if (!element.clientHeight || !(element instanceof HTMLElement)) return false;
+  const spill = Math.max(0, element.scrollHeight - element.clientHeight);
+  // What overflows upwards cannot be measured, so a screen's worth is allowed for.
+  return box.bottom + spill < screen.top || box.top - screen.height > screen.bottom;
+}
+
 api.planBox = (given) => {
   const screen = new DOMRect(...(given ?? [0, 0, innerWidth, innerHeight]));
   const [showing, partly] = [new Set(), new Set()];
-  const markUpwards = (set, element) => {
-    for (let up = element; up && !set.has(up); up = parentOf(up)) set.add(up);
-  };
-  for (const element of elementsIn(document)) {
+  const displaced = displacedElements();
+  const stack = document.documentElement ? [[document.documentElement, false]] : [];
+  while (stack.length) {
+    const [element, isInFarPart] = stack.pop();
     const box = element.getBoundingClientRect();
-    if (!box.width && !box.height) continue;
-    if (overlaps(box, screen) && !isClippedAway(element, box)) markUpwards(showing, element);
-    else markUpwards(partly, parentOf(element));
+    const isOnScreen = overlaps(box, screen) && !isClippedAway(element, box);
+    if (box.width || box.height)
+      markUpwards(isOnScreen ? showing : partly, isOnScreen ? element : parentOf(element));
+    const isFar =
+      !!displaced &&
+      !isOnScreen &&
+      ((isInFarPart && !displaced.own.has(element)) || isFarFrom(screen, element, box));
+    if (isFar && !displaced.above.has(element)) continue;
+    for (const child of childElementsOf(element)) {
+      if (!isFar || displaced.above.has(child)) stack.push([child, isFar]);
+    }
   }
   const textShows = (text) => {
     const range = new Range();

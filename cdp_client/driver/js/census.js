@@ -1,0 +1,56 @@
+// What a document holds, known without walking it: its shadow roots and custom elements.
+
+// Python checks our count of nodes against the browser's, so a root that is missing here shows.
+let knownRoots = [document];
+let census = null;
+
+// Only a change to a list of children can outdate the census, so the first one ends the watch.
+const outdating = new MutationObserver(forgetCensus);
+
+function forgetCensus() {
+  census = null;
+  outdating.disconnect();
+}
+
+function takeCensus() {
+  if (outdating.takeRecords().length) forgetCensus();
+  if (census) return census;
+  knownRoots = knownRoots.filter((root) => root.isConnected && isOurs(root));
+  census = { nodes: 0, custom: [] };
+  for (const root of knownRoots) {
+    outdating.observe(root, { childList: true, subtree: true });
+    if (root === document) countDocument();
+    else countShadowRoot(root);
+  }
+  return census;
+}
+
+const isOurs = (node) => (node.ownerDocument ?? node) === document;
+
+// XPath counts without making a script object for each node, but cannot enter a shadow root.
+function countDocument() {
+  const top = document.documentElement;
+  if (!top) return;
+  census.nodes += document.evaluate("count(descendant-or-self::node())", top).numberValue;
+  census.custom = xpathMatches("/descendant::*[contains(local-name(), '-')]", document);
+}
+
+function countShadowRoot(root) {
+  const walker = document.createTreeWalker(root);
+  for (let node; (node = walker.nextNode()); census.nodes++) {
+    if (node.localName?.includes("-")) census.custom.push(node);
+  }
+}
+
+// In no order. The browser finds one tag or class at a time far quicker than a list of them.
+const everyMatch = (selector) =>
+  knownRoots.flatMap((root) => Array.from(root.querySelectorAll(selector)));
+
+// How many nodes we know of. The browser counts more where a root is new, or closed to us.
+api.census = (looksForRoots) => {
+  if (looksForRoots) {
+    knownRoots = rootsIn(document);
+    forgetCensus();
+  }
+  return takeCensus().nodes;
+};

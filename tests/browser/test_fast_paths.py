@@ -1,0 +1,87 @@
+"""Each short cut gives what the whole tree, or the long way, does."""
+
+import pytest
+
+from cdp_client import ValueRejectedError
+from tests.support.random_pages import RandomPage
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_lookups_agree_with_the_full_tree(page, site, seed):
+    made = RandomPage(seed)
+    await page.goto(site.page(made.html()))
+    for _ in range(6):
+        await made.change(page)
+        asked = [(role, made.words()) for role in ("link", "link", "button", "textbox", "heading")]
+        asked = [(role, name, exact) for role, name in asked for exact in (True, False)]
+        # Before the snapshot, which would find any new shadow root for them.
+        counts = [await page.get_by_role(r, name=n, exact=e).count() for r, n, e in asked]
+        nodes = (await page.snapshot()).nodes
+        for (role, name, exact), count in zip(asked, counts, strict=True):
+            names = [node.name for node in nodes if node.role == role]
+            fitting = [n for n in names if (n == name if exact else name.lower() in n.lower())]
+            assert count == len(fitting), (role, name, exact)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_the_viewport_and_regions_agree_with_the_full_tree(page, site, seed):
+    made = RandomPage(seed)
+    await page.goto(site.page(made.html()))
+    # Without readable rules, nothing off screen is passed over.
+    site.reply("/other.css", "x {}", headers={"Content-Type": "text/css"})
+    for _ in range(4):
+        await made.change(page)
+        await page.evaluate("y => scrollTo(0, y)", made.random.randrange(5000))
+        quick = await page.snapshot(viewport=True)
+        await page.evaluate(
+            """href => new Promise(done => document.head.append(Object.assign(
+                document.createElement("link"), {rel: "stylesheet", href, onload: done})))""",
+            f"{site.there}/other.css",
+        )
+        assert str(quick) == str(await page.snapshot(viewport=True))
+        await page.evaluate("document.querySelector('link').remove()")
+
+        region = await page.snapshot(region="main")
+        whole = await page.snapshot()
+        lines = {node.ref: (node.role, node.name) for node in whole.nodes if node.ref}
+        shown = {node.ref: (node.role, node.name) for node in quick.nodes if node.ref}
+        assert shown and shown.items() <= lines.items()
+        assert str(region) == str(whole)
+
+
+@pytest.mark.parametrize("mode", ["open", "closed"])
+async def test_a_root_attached_without_any_other_change_is_searched(page, show, mode):
+    await show("<div id=host></div><button>Go</button>")
+    buttons = page.get_by_role("button", name="Go")
+    assert await buttons.count() == 1
+    await page.evaluate("mode => { host.attachShadow({mode}).innerHTML = '<button>Go' }", mode)
+    assert await buttons.count() == 2
+
+
+async def test_lookups_go_on_after_the_user_turns_the_dom_domain_off(page, show):
+    await show("<button>Go</button>")
+    await page.session.send_raw("DOM.disable")
+    assert await page.get_by_role("button").count() == 1
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "setTimeout(undo, 30)",
+        "requestAnimationFrame(undo)",
+        "queueMicrotask(undo)",
+        "onmessage = undo; postMessage(0)",
+    ],
+)
+async def test_a_value_taken_back_later_is_noticed_after_quick_fills(page, show, later):
+    await show(
+        "<input id=f><script>const undo = () => f.value = 'no';"
+        f"f.oninput = () => {{ if (f.value === 'bad') {{ {later} }} }}</script>"
+    )
+    field = page.get_by_role("textbox")
+    for text in ("one", "two"):
+        assert (await field.fill(text)).value == text
+    with pytest.raises(ValueRejectedError, match='now holds "no"'):
+        await field.fill("bad")
