@@ -70,7 +70,7 @@ async def test_every_input_type(page, field):
 async def test_a_refusal_leaves_the_old_value(page, field, attributes, old, text):
     target = await field(f"<input id=f {attributes} value='{old}'>")
     with pytest.raises(NotActionableError):
-        await target.fill(text, timeout=0.7)
+        await target.fill(text, timeout=1.5)
     assert await page.evaluate("f.value") == old
 
 

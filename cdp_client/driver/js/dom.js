@@ -14,10 +14,14 @@ const CONTROL =
   `a[href],area[href],button,input,select,textarea,summary,option,${EDITABLE},` +
   withRoles(CONTROL_ROLES);
 
-const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+// A form's fields hide its own properties by their names, which would cut a walk short or loop it.
+const builtIn = (node, name) =>
+  node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
+
+const isElement = (node) => node.nodeType === Node.ELEMENT_NODE || node instanceof HTMLFormElement;
 const isText = (node) => node.nodeType === Node.TEXT_NODE;
 const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
-const shadowOf = (node) => node.shadowRoot ?? closedRoots.get(node) ?? null;
+const shadowOf = (node) => builtIn(node, "shadowRoot") ?? closedRoots.get(node) ?? null;
 const firstClass = (element) => element.classList[0] ?? "";
 
 function noteClosedRoots(node) {
@@ -30,24 +34,21 @@ function childrenOf(node) {
   const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
   if (assigned.length) return assigned;
   const children = [];
-  for (let child = (shadowOf(node) ?? node).firstChild; child; child = child.nextSibling) {
-    children.push(child);
-  }
+  let child = builtIn(shadowOf(node) ?? node, "firstChild");
+  for (; child; child = builtIn(child, "nextSibling")) children.push(child);
   return children;
 }
 
 function childElementsOf(node) {
   if (node instanceof HTMLSlotElement) return childrenOf(node).filter(isElement);
   const children = [];
-  const inside = shadowOf(node) ?? node;
-  for (let child = inside.firstElementChild; child; child = child.nextElementSibling) {
-    children.push(child);
-  }
+  let child = builtIn(shadowOf(node) ?? node, "firstElementChild");
+  for (; child; child = builtIn(child, "nextElementSibling")) children.push(child);
   return children;
 }
 
 function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = builtIn(node, "parentNode");
   if (parent instanceof ShadowRoot) return parent.host;
   if (!parent || !isElement(parent)) return null;
   if (node.assignedSlot) return node.assignedSlot;

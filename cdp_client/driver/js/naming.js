@@ -31,7 +31,7 @@ function unseenWordsTest(candidates) {
     .flatMap((selector) => everyMatch(selector.replace(/(?<!\\)::?(before|after)\b.*/, ":is(*)")));
   const holders = new Set();
   for (const part of [...hosts, ...takeCensus().custom, ...knownRoots.map((root) => root.host)]) {
-    for (let up = part; up && !holders.has(up); up = up.parentElement) holders.add(up);
+    for (let up = part; up && !holders.has(up); up = builtIn(up, "parentElement")) holders.add(up);
   }
   const generates = (element) =>
     ["::before", "::after"].some((side) => hasWords(getComputedStyle(element, side)));
