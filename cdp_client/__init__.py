@@ -54,6 +54,7 @@ if TYPE_CHECKING:
         ValueRejectedError,
     )
     from cdp_client.locator import Element, Locator
+    from cdp_client.many import snapshot_many
     from cdp_client.model.calls_to_action import CallToAction, PrimaryAction
     from cdp_client.model.chains import Chain, Strategy
     from cdp_client.model.conditions import Condition
@@ -64,6 +65,7 @@ if TYPE_CHECKING:
     from cdp_client.model.logs import ConsoleMessage, PageError
     from cdp_client.model.manifest import Manifest
     from cdp_client.model.node import Node
+    from cdp_client.model.page_results import PageResult
     from cdp_client.model.paths import Followed
     from cdp_client.model.promotion import PromotionEvidence, PromotionSettings, RefStatus
     from cdp_client.model.prose import ReadableText
@@ -132,6 +134,7 @@ __all__ = [
     "Page",
     "PageChangedError",
     "PageError",
+    "PageResult",
     "Picked",
     "PrimaryAction",
     "PromotionEvidence",
@@ -170,6 +173,7 @@ __all__ = [
     "launch",
     "load_manifest",
     "register_extractor",
+    "snapshot_many",
 ]
 
 # A name's module is imported when it is first used. Names that are not here are errors.
@@ -182,6 +186,7 @@ _HOMES = {
     "engine.manifest_files": ("load_manifest",),
     "engine.routing": ("Route",),
     "locator": ("Element", "Locator"),
+    "many": ("snapshot_many",),
     "model.calls_to_action": ("CallToAction", "PrimaryAction"),
     "model.chains": ("Chain", "Strategy"),
     "model.conditions": ("Condition",),
@@ -192,6 +197,7 @@ _HOMES = {
     "model.logs": ("ConsoleMessage", "PageError"),
     "model.manifest": ("Manifest",),
     "model.node": ("Node",),
+    "model.page_results": ("PageResult",),
     "model.paths": ("Followed",),
     "model.promotion": ("PromotionEvidence", "PromotionSettings", "RefStatus"),
     "model.prose": ("ReadableText",),
