@@ -3,6 +3,7 @@ VENV ?= .venv
 URL = examples/shop.html
 VERSION =
 WORKERS = 2
+BENCH =
 
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PY := $(BIN)/python
@@ -13,11 +14,12 @@ APPS := $(VENV)/.installed-apps
 DASK := $(VENV)/.installed-dask
 VISUAL := $(VENV)/.extra-visual
 WIDGETS := $(VENV)/.widgets
+PEERS := $(VENV)/.installed-peers $(VENV)/.agent-browser
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test test-install test-hosts test-apps test-visual test-dask lint format \
-	protocol update-protocol clean browser manual
+.PHONY: help demo test test-install test-hosts test-apps test-visual test-dask test-faults \
+	test-load bench lint format protocol update-protocol clean browser manual
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -46,6 +48,15 @@ test-visual: $(DEV) $(VISUAL) browser ## Test what reads pixels, with the visual
 
 test-dask: $(DEV) $(DASK) browser ## Run the Dask example on a local two-worker cluster
 	$(PY) -m pytest tests/cluster
+
+test-faults: $(DEV) browser ## Break the browser, keeper and MCP server at every stage of a call
+	$(PY) -m pytest -n $(WORKERS) tests/faults
+
+test-load: $(DEV) browser ## Drive many tabs and long sessions, and watch for growth
+	$(PY) -m pytest -n $(WORKERS) tests/load
+
+bench: $(DEV) $(PEERS) browser manual ## Compare speed and memory with peers (BENCH=... for options)
+	$(PY) -m benchmarks.peers $(BENCH)
 
 lint: $(DEV) ## Check style, types, import layers and generated code
 	$(BIN)/ruff check .
@@ -87,6 +98,10 @@ $(WIDGETS): tests/apps/package.json | $(RUNTIME)
 
 $(VENV)/.extra-%: $(RUNTIME)
 	@$(PY) -m scripts.environment $(VENV) --extra $*
+	@touch $@
+
+$(VENV)/.agent-browser: benchmarks/peers/package.json | $(RUNTIME)
+	@$(PY) -m scripts.agent_browser
 	@touch $@
 
 $(VENV)/.installed-%: $(RUNTIME)
