@@ -86,6 +86,8 @@ class Browser:
         storage_state: StateLike | None = None,
         proxy: ProxyLike | None = None,
         downloads_path: str | os.PathLike[str] | None = None,
+        extra_http_headers: Mapping[str, str] | None = None,
+        http_credentials: Mapping[str, str] | None = None,
         timeout: float | None = None,
         **emulation: Unpack[Emulation],
     ) -> NewContext:
@@ -93,7 +95,9 @@ class Browser:
 
         It is disposed of when the block ends, on `close()`, or when the connection does.
         """
-        options = ContextOptions(storage_state, proxy, downloads_path, emulation)
+        options = ContextOptions(
+            storage_state, proxy, downloads_path, extra_http_headers, http_credentials, emulation
+        )
         return NewContext(self._targets, options, timeout)
 
     @property

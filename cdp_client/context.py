@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import msgspec
 
+from cdp_client.driver.popups import hold_popups
 from cdp_client.driver.profile import Profile
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
@@ -22,8 +23,10 @@ from cdp_client.page import Page, page_of
 
 if TYPE_CHECKING:
     from cdp_client.driver.cookies import Jar
+    from cdp_client.engine.routing import Handler
     from cdp_client.engine.storage import StateLike
     from cdp_client.model.proxy import ProxyLike
+    from cdp_client.model.routes import UrlPattern
     from cdp_client.model.storage_state import State
 
 Filter = str | re.Pattern[str] | None
@@ -143,6 +146,49 @@ class BrowserContext:
         with self._deadline("Removing init scripts", timeout):
             await contexts.clear_scripts(self._targets, self._profile)
 
+    async def route(
+        self,
+        url: UrlPattern,
+        handler: Handler,
+        *,
+        times: int | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        """Like `page.route`, for the tabs in use, later ones and their popups."""
+        from cdp_client.engine.routing import Routes
+
+        with self._deadline("Adding the route", timeout):
+            await self._profile.scope.part(Routes).add(url, handler, times)
+            await hold_popups(self._targets)
+
+    async def unroute(self, url: UrlPattern | None = None, handler: Handler | None = None) -> None:
+        """Remove the context's routes with this pattern and handler; with neither, all of them."""
+        from cdp_client.engine.routing import Routes
+
+        self._profile.scope.part(Routes).remove(url, handler)
+
+    async def set_extra_http_headers(
+        self, headers: Mapping[str, str], *, timeout: float | None = None
+    ) -> None:
+        """Send these to every site from all its tabs. A page's own header of that name wins."""
+        from cdp_client.engine.credentials import Extras
+
+        with self._deadline("Setting the headers", timeout):
+            await self._profile.scope.part(Extras).set_headers(headers, None)
+            await hold_popups(self._targets)
+
+    async def set_http_credentials(
+        self, credentials: Mapping[str, str] | None, *, timeout: float | None = None
+    ) -> None:
+        """A dict of username, password and origin, which by default is the next one opened."""
+        from cdp_client.engine.credentials import Extras
+
+        with self._deadline("Setting the credentials", timeout):
+            await self._profile.scope.part(Extras).set_credentials(
+                credentials, None, None, "Server"
+            )
+            await hold_popups(self._targets)
+
     async def close(self) -> None:
         """Close its tabs and forget its cookies and storage."""
         if self._profile.id is None:
@@ -214,6 +260,8 @@ class ContextOptions(NamedTuple):
     storage_state: StateLike | None
     proxy: ProxyLike | None
     downloads_path: str | os.PathLike[str] | None
+    extra_http_headers: Mapping[str, str] | None
+    http_credentials: Mapping[str, str] | None
     emulation: Emulation
 
 
@@ -249,6 +297,11 @@ class NewContext:
                     await page.close()
                 if state is not None:
                     _warn(await context._load(state, self._timeout))
+                # Last, as loading a state opens origins that the credentials are not meant for.
+                if options.extra_http_headers is not None:
+                    await context.set_extra_http_headers(options.extra_http_headers)
+                if options.http_credentials is not None:
+                    await context.set_http_credentials(options.http_credentials)
         except BaseException:
             if profile is not None:
                 await contexts.dispose(targets, profile)

@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 
 from cdp_client.driver.coverage import confirm, cover
+from cdp_client.driver.scope import Fitting, Scope, Undo
 from cdp_client.driver.tab import Tab
 from cdp_client.protocol import Command, fetch, network
 from cdp_client.wire.call import Call
@@ -69,6 +70,8 @@ class Rule:
     resource_type: network.ResourceType | None = None
     #: Guards are asked before all other rules; otherwise the newest rule is asked first.
     is_guard: bool = False
+    #: A context's rules are asked after a tab's own.
+    is_of_context: bool = False
 
 
 class Paused:
@@ -173,7 +176,7 @@ class _Interception:
         self._tried: dict[tuple[str, str, str], None] = {}
 
     def set_rules(self, rules: list[Rule]) -> None:
-        self._rules = sorted(rules, key=lambda rule: not rule.is_guard)
+        self._rules = sorted(rules, key=lambda rule: (not rule.is_guard, rule.is_of_context))
         if rules and self._uncover is None:
             self._uncover = cover(self._tab, self._set_up)
         elif rules:
@@ -234,11 +237,20 @@ def start_rule(tab: Tab, rule: Rule) -> Callable[[], None]:
     return lambda: owner.set_rules([other for other in owner._rules if other is not rule])
 
 
-async def add_rule(tab: Tab, rule: Rule) -> Callable[[], None]:
+async def add_rule(tab: Tab, rule: Rule) -> Undo:
     """Add a rule, and wait until it is in force. Returns what removes it."""
-    remove = start_rule(tab, rule)
+    return await _confirmed([tab], start_rule(tab, rule))
+
+
+async def fit_rules(scope: Scope, fitting: Fitting) -> Undo:
+    """The same for a whole scope, where `fitting` starts a tab's rule."""
+    return await _confirmed(scope.tabs, scope.fit(fitting))
+
+
+async def _confirmed(tabs: list[Tab], remove: Undo) -> Undo:
     try:
-        await confirm(tab, tab.part(_Interception)._enabling.values(), "intercepting requests")
+        for tab in tabs:
+            await confirm(tab, tab.part(_Interception)._enabling.values(), "intercepting requests")
     except BaseException:
         remove()
         raise

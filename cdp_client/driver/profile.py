@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from cdp_client.driver.scope import Scope, inherit
 from cdp_client.model.emulation import Emulation
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Profile:
     emulation: Emulation = field(default_factory=Emulation)
     scripts: list[str] = field(default_factory=list)
     proxy_login: Callable[[Tab], object] | None = None
+    scope: Scope = field(default_factory=Scope)
     # Those that may have storage, as the browser cannot list them. The latest is last.
     origins: dict[str, None] = field(default_factory=dict)
 
@@ -44,6 +46,9 @@ class Profile:
                 environment.add_script(source)
         if self.proxy_login is not None:
             self.proxy_login(tab)
+        self.scope.join(tab)
+        if tab.opener is not None:
+            inherit(tab, tab.opener)
 
     def note_visit(self, url: str) -> None:
         if origin := origin_of(url):

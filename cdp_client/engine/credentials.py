@@ -1,4 +1,4 @@
-"""What a tab adds to its requests: extra headers, and answers to HTTP authentication."""
+"""What tabs add to their requests: extra headers, and answers to HTTP authentication."""
 
 from __future__ import annotations
 
@@ -8,14 +8,18 @@ from dataclasses import dataclass
 
 from cdp_client.driver.coverage import confirm, cover
 from cdp_client.driver.exchanges import lower_names
-from cdp_client.driver.interception import Challenge, Paused, Rule, add_rule
+from cdp_client.driver.interception import Challenge, Paused, Rule, fit_rules, start_rule
 from cdp_client.driver.network import WITHOUT_BODIES
+from cdp_client.driver.scope import Scope, Undo
 from cdp_client.driver.tab import Tab
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.routes import checked_headers, checked_origin, origin_of
 from cdp_client.model.text import quote
 from cdp_client.protocol import network
 from cdp_client.wire.session import Session
+
+# A user name, or Playwright's dict of username, password and origin.
+Login = str | Mapping[str, str]
 
 # The browser fails every request that sets one of these.
 _BROWSERS_OWN = ("host", "content-length", "connection", "transfer-encoding", "upgrade", "te")
@@ -27,9 +31,42 @@ class _Setting:
     describe: Callable[[], str]
 
 
-class Extras:
+class _Headers:
+    """The browser holds one set for a tab, so those of its context and its openers are merged."""
+
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
+        self._layers: dict[Scope, Mapping[str, str]] = {}
+        self._uncover: Undo = lambda: None
+
+    def add(self, scope: Scope, headers: Mapping[str, str]) -> Undo:
+        self._set(self._layers | {scope: headers})
+        return lambda: self._set({key: it for key, it in self._layers.items() if key is not scope})
+
+    async def confirm(self) -> None:
+        calls = [session.start(self._command()) for session in self._tab.sessions()]
+        await confirm(self._tab, calls, "extra headers")
+
+    def _command(self) -> network.SetExtraHTTPHeaders:
+        scopes = sorted(self._layers, key=lambda it: (not it.is_context, it.owner is self._tab))
+        pairs = {pair[0].lower(): pair for it in scopes for pair in self._layers[it].items()}
+        return network.SetExtraHTTPHeaders(headers=dict(pairs.values()))
+
+    def _set(self, layers: dict[Scope, Mapping[str, str]]) -> None:
+        self._uncover()
+        self._layers = layers
+        if layers:
+            self._uncover = cover(self._tab, self._set_up, workers=True)
+
+    def _set_up(self, session: Session, undo: ExitStack) -> None:
+        none = network.SetExtraHTTPHeaders(headers={})
+        undo.enter_context(session.enabled(WITHOUT_BODIES, network.Disable()))
+        undo.enter_context(session.enabled(self._command(), none))
+
+
+class Extras:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
         self._settings: dict[str, _Setting] = {}
 
     def describe(self) -> list[str]:
@@ -41,7 +78,7 @@ class Extras:
             setting.undo()
 
     async def set_headers(self, headers: Mapping[str, str], origin: str | None) -> None:
-        tab, extra = self._tab, checked_headers(headers)
+        scope, extra = self._scope, checked_headers(headers)
         only = None if origin is None else checked_origin(origin)
         for name in extra:
             if name in _BROWSERS_OWN or name.startswith("proxy-"):
@@ -50,11 +87,6 @@ class Extras:
                     hint="Leave it out. A proxy's password goes in the HTTP credentials.",
                 )
         label = f"Headers for {only or 'every site'}: {', '.join(extra)}"
-        command = network.SetExtraHTTPHeaders(headers=dict(headers))
-
-        def everywhere(session: Session, undo: ExitStack) -> None:
-            undo.enter_context(session.enabled(WITHOUT_BODIES, network.Disable()))
-            undo.enter_context(session.enabled(command, network.SetExtraHTTPHeaders(headers={})))
 
         def for_origin(paused: Paused) -> bool:
             if origin_of(paused.url) == only:
@@ -63,27 +95,39 @@ class Extras:
 
         self.drop("headers")
         if extra and only:
-            undo = await add_rule(tab, Rule(on_request=for_origin, is_guard=True))
+            rule = Rule(on_request=for_origin, is_guard=True)
+            undo = await fit_rules(scope, lambda tab: start_rule(tab, rule))
             self._settings["headers"] = _Setting(undo, lambda: label)
         elif extra:
-            self._settings["headers"] = _Setting(
-                cover(tab, everywhere, workers=True), lambda: label
-            )
-            await confirm(tab, [it.start(command) for it in tab.sessions()], "extra headers")
+            as_spelt = dict(headers)
+            undo = scope.fit(lambda tab: tab.part(_Headers).add(scope, as_spelt))
+            self._settings["headers"] = _Setting(undo, lambda: label)
+            for tab in scope.tabs:
+                await tab.part(_Headers).confirm()
 
     async def set_credentials(
-        self, username: str, password: str, origin: str | None, source: str
+        self, login: Login | None, password: str | None, origin: str | None, source: str
     ) -> None:
-        """`source` is "Server" or "Proxy"."""
-        main, is_proxy = self._tab.frames.main, source == "Proxy"
+        """`source` is "Server" or "Proxy". A login of None removes them."""
+        if login is None:
+            self.drop(source)
+            return
+        username: object = login
+        if isinstance(login, Mapping):
+            username, password = login.get("username"), login.get("password")
+            origin = login.get("origin", origin)
+        if not isinstance(username, str) or not isinstance(password, str):
+            raise InvalidInputError("HTTP credentials are a user name and a password, both text.")
+        scope, is_proxy = self._scope, source == "Proxy"
         only = None if origin is None else checked_origin(origin)
-        if only is None and not is_proxy:
-            only = origin_of(main.url)
+        if only is None and not is_proxy and scope.owner is not None:
+            only = origin_of(scope.owner.frames.main.url)
 
         def learn_origin(paused: Paused) -> bool:
             nonlocal only
-            if only is None and not is_proxy and paused.frame_id == main.id:
-                only = origin_of(paused.url) if paused.resource_type == "Document" else None
+            is_wanted = only is None and not is_proxy and paused.resource_type == "Document"
+            if is_wanted and any(paused.frame_id == tab.frames.main.id for tab in scope.tabs):
+                only = origin_of(paused.url)
             return False
 
         def answer(challenge: Challenge) -> tuple[str, str] | None:
@@ -94,7 +138,7 @@ class Extras:
             unnamed = "the proxy" if is_proxy else "the next site that is opened"
             return f"Credentials of {quote(username)} for {only or unnamed}"
 
-        rule = Rule(on_request=learn_origin, on_challenge=answer, is_guard=True)
-        undo = await add_rule(self._tab, rule)
+        rule = Rule(learn_origin, answer, is_guard=True, is_of_context=scope.is_context)
+        undo = await fit_rules(scope, lambda tab: start_rule(tab, rule))
         self.drop(source)
         self._settings[source] = _Setting(undo, describe)

@@ -9,16 +9,17 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import anyio
 
 from cdp_client.driver.coverage import cover
 from cdp_client.driver.exchanges import Request
-from cdp_client.driver.interception import Paused, Rule, add_rule
+from cdp_client.driver.interception import Paused, Rule, fit_rules, start_rule
 from cdp_client.driver.network import WITHOUT_BODIES
+from cdp_client.driver.scope import Scope, Undo
 from cdp_client.driver.tab import Tab
-from cdp_client.engine.deadline import deadline
 from cdp_client.errors import InvalidInputError, NoBrowserError, ProtocolError, TabClosedError
 from cdp_client.model.redaction import Redactor
 from cdp_client.model.routes import Stub, UrlPattern, as_bytes, checked_headers, url_test
@@ -182,14 +183,12 @@ def _takes_request(handler: Handler) -> bool:
 
 
 class Routes:
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
         self._entries: list[_Entry] = []
 
-    async def add(
-        self, pattern: UrlPattern, handler: Handler, times: int | None, timeout: float | None
-    ) -> _Entry:
-        matches, tab = url_test(pattern), self._tab
+    async def add(self, pattern: UrlPattern, handler: Handler, times: int | None) -> _Entry:
+        matches = url_test(pattern)
         if not callable(handler):
             raise InvalidInputError(
                 "A route's handler is a function.", hint="Try `lambda route: route.abort()`."
@@ -198,7 +197,7 @@ class Routes:
             raise InvalidInputError(f"`times` is a count from 1, not {times!r}.")
         entry = _Entry(pattern, handler, times)
 
-        def on_request(paused: Paused) -> bool:
+        def on_request(tab: Tab, paused: Paused) -> bool:
             if entry not in self._entries or not matches(paused.url):
                 return False
             route, tasks = Route(paused), tab.session.connection.tasks
@@ -207,29 +206,34 @@ class Routes:
             assert tasks is not None
             entry.uses += 1
             entry.running += 1
-            tasks.start_soon(self._run, entry, route)
+            tasks.start_soon(self._run, entry, route, tab.timeout)
             if entry.uses == entry.times:
                 self._retire(entry)
             return True
 
+        def fitting(tab: Tab) -> Undo:
+            rule = Rule(on_request=partial(on_request, tab), is_of_context=self._scope.is_context)
+            undo = ExitStack()
+            undo.callback(cover(tab, _without_cache))
+            undo.callback(start_rule(tab, rule))
+            return undo.close
+
         self._entries.insert(0, entry)
         try:
-            with deadline("Adding the route", timeout, tab.timeout):
-                entry.undo.callback(cover(tab, _without_cache))
-                entry.undo.callback(await add_rule(tab, Rule(on_request=on_request)))
+            entry.undo.callback(await fit_rules(self._scope, fitting))
         except BaseException:
             self._retire(entry)
             raise
         return entry
 
-    async def add_fixed(self, pattern: UrlPattern, stub: Stub | None, timeout: float) -> None:
+    async def add_fixed(self, pattern: UrlPattern, stub: Stub | None) -> None:
         """Always block, or always give this answer, in place of the pattern's earlier route."""
 
         async def handler(route: Route) -> None:
             await (route.abort("blockedbyclient") if stub is None else route._answer_with(stub))
 
         older = [entry for entry in self._entries if entry.pattern == pattern]
-        added = await self.add(pattern, handler, None, timeout)
+        added = await self.add(pattern, handler, None)
         added.label = "blocked" if stub is None else f"{stub.status}, {len(stub.body):,} bytes"
         for entry in older:
             self._retire(entry)
@@ -258,8 +262,8 @@ class Routes:
         if not entry.running:
             entry.undo.close()
 
-    async def _run(self, entry: _Entry, route: Route) -> None:
-        seconds, problem = self._tab.timeout, ""
+    async def _run(self, entry: _Entry, route: Route, seconds: float) -> None:
+        problem = ""
         try:
             with anyio.move_on_after(seconds) as waiting:
                 extra = (route.request,) if _takes_request(entry.handler) else ()

@@ -12,6 +12,8 @@ from cdp_client.ops.workspace import Workspace, any_browser, current_page
 
 if TYPE_CHECKING:
     from cdp_client import Page
+    from cdp_client.engine.credentials import Extras
+    from cdp_client.engine.routing import Routes
 
 Reveal = Annotated[tuple[str, ...], about("Unmask this header or field.", metavar="NAME")]
 
@@ -148,6 +150,16 @@ async def _page_to_prepare(workspace: Workspace, tab: str | None) -> Page:
     return await current_page(workspace, tab)
 
 
+def _in_force(page: Page, kind: type[Routes | Extras]) -> InForce:
+    from cdp_client.driver.scope import inherited_scopes, own_scope
+
+    inherited = [
+        line for scope in inherited_scopes(page._tab) for line in scope.part(kind).describe()
+    ]
+    own = own_scope(page._tab).part(kind).describe()
+    return InForce([*own, *(f"{line}, from the tab that opened it" for line in inherited)])
+
+
 def _pattern(request: RouteRequest) -> str | re.Pattern[str] | None:
     try:
         return re.compile(request.url) if request.regex and request.url else request.url
@@ -166,8 +178,10 @@ def _guess_type(body: str) -> str:
 @operation(RouteRequest, reach="launches")
 async def route(workspace: Workspace, request: RouteRequest) -> InForce:
     """Block or stub the tab's requests. Alone, list the routes."""
+    from cdp_client.driver.scope import own_scope
     from cdp_client.engine.routing import Routes
     from cdp_client.model.routes import Stub
+    from cdp_client.page_api.network import changing_requests
 
     pattern, stub = _pattern(request), None
     if pattern is not None and not (request.abort or request.remove):
@@ -179,12 +193,13 @@ async def route(workspace: Workspace, request: RouteRequest) -> InForce:
             content_type=request.content_type or guessed,
         )
     page = await _page_to_prepare(workspace, request.tab)
-    routes = page._tab.part(Routes)
+    routes = own_scope(page._tab).part(Routes)
     if request.remove and not routes.remove(pattern) and pattern is not None:
         raise InvalidInputError("This tab has no such route.", hint="`cdp route` lists them.")
     if pattern is not None and not request.remove:
-        await routes.add_fixed(pattern, stub, workspace.timeout)
-    return InForce(routes.describe())
+        async with changing_requests(page, "Adding the route", workspace.timeout):
+            await routes.add_fixed(pattern, stub)
+    return _in_force(page, Routes)
 
 
 def _parse_headers(lines: tuple[str, ...], secret: str) -> dict[str, str]:
@@ -224,4 +239,4 @@ async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
         await page.set_extra_http_headers(extra, origin=request.origin, timeout=timeout)
         if request.origin is None and (secret or any(map(Redactor().hides, extra))):
             workspace.note("Every site that this tab contacts gets the secret; --origin limits it.")
-    return InForce(page._tab.part(Extras).describe())
+    return _in_force(page, Extras)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import TYPE_CHECKING, cast
 
+from cdp_client.driver.popups import hold_popups
+from cdp_client.driver.scope import Scope, own_scope
 from cdp_client.engine.deadline import deadline
-from cdp_client.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from cdp_client.driver.exchanges import Request, Response
@@ -83,6 +84,14 @@ async def wait_for_response(
         return await info.value
 
 
+@asynccontextmanager
+async def changing_requests(page: Page, doing: str, timeout: float | None) -> AsyncIterator[Scope]:
+    """The scope of the tab and its popups, to be changed under a deadline."""
+    with deadline(doing, timeout, page._tab.timeout):
+        yield own_scope(page._tab)
+        await hold_popups(page._targets)
+
+
 async def route(
     page: Page,
     url: UrlPattern,
@@ -91,13 +100,14 @@ async def route(
     times: int | None = None,
     timeout: float | None = None,
 ) -> None:
-    """Hand matching requests to `handler(route)`, the newest route first.
+    """Hand matching requests, also those of popups, to `handler(route)`, the newest route first.
 
     If it raises, is too slow or gives no answer, the request is aborted and the cause is logged.
     """
     from cdp_client.engine.routing import Routes
 
-    await page._tab.part(Routes).add(url, handler, times, timeout)
+    async with changing_requests(page, "Adding the route", timeout) as scope:
+        await scope.part(Routes).add(url, handler, times)
 
 
 async def unroute(
@@ -106,7 +116,7 @@ async def unroute(
     """Remove the routes with this pattern and handler; with neither, all of them."""
     from cdp_client.engine.routing import Routes
 
-    page._tab.part(Routes).remove(url, handler)
+    own_scope(page._tab).part(Routes).remove(url, handler)
 
 
 async def set_extra_http_headers(
@@ -119,8 +129,8 @@ async def set_extra_http_headers(
     """Send these to every site, or only to `origin`, in place of those set before."""
     from cdp_client.engine.credentials import Extras
 
-    with deadline("Setting the headers", timeout, page._tab.timeout):
-        await page._tab.part(Extras).set_headers(headers, origin)
+    async with changing_requests(page, "Setting the headers", timeout) as scope:
+        await scope.part(Extras).set_headers(headers, origin)
 
 
 async def set_http_credentials(
@@ -138,14 +148,6 @@ async def set_http_credentials(
     """
     from cdp_client.engine.credentials import Extras
 
-    extras, source = page._tab.part(Extras), "Proxy" if proxy else "Server"
-    if username is None:
-        extras.drop(source)
-        return
-    if isinstance(username, Mapping):
-        password, origin = username.get("password"), username.get("origin", origin)
-        username = username.get("username")
-    if not isinstance(username, str) or not isinstance(password, str):
-        raise InvalidInputError("HTTP credentials are a user name and a password, both text.")
-    with deadline("Setting the credentials", timeout, page._tab.timeout):
-        await extras.set_credentials(username, password, origin, source)
+    source = "Proxy" if proxy else "Server"
+    async with changing_requests(page, "Setting the credentials", timeout) as scope:
+        await scope.part(Extras).set_credentials(username, password, origin, source)
