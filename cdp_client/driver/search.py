@@ -8,6 +8,7 @@ from contextlib import suppress
 import msgspec
 
 from cdp_client.driver.capture import survey_document
+from cdp_client.driver.fields import Field
 from cdp_client.driver.frames import Document, Handle
 from cdp_client.driver.world import NodeArg
 from cdp_client.errors import InvalidInputError, ProtocolError
@@ -32,6 +33,7 @@ class Candidate(msgspec.Struct, rename="camel"):
     content: str = ""
     disabled: bool = False
     identity: Survey | None = None
+    field: Field | None = None
     # The browser's own node, if the search had to ask for it.
     computed: AXNode | None = None
 

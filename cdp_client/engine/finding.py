@@ -38,11 +38,13 @@ async def name_element(element: Handle, glimpse: Candidate | None = None) -> tup
     node = await describe_element(element, facts, glimpse.computed if glimpse else None)
     [print_] = take_fingerprints([node], {element.node_id: facts}, survey.records)
     refs = element.document.refs
+    field = glimpse.field if glimpse else None
     if refs.has_changed(print_):
+        field = None
         # Whether it keeps its ref depends on its twins.
         await look_at(element.document)
     node.ref, node.context = refs.include(print_), print_.record_label
-    return Found(element, node.role, node.name, node.ref), node
+    return Found(element, node.role, node.name, node.ref, field=field), node
 
 
 async def lasting_ref(found: Found) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import dataclasses
 from dataclasses import dataclass
 from typing import Protocol
 
+from cdp_client.driver.fields import Field
 from cdp_client.driver.frames import Document, Handle
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
@@ -29,6 +31,8 @@ class Found:
     # For a chain: the type of the strategy that matched, and its place in the chain.
     strategy: str | None = None
     strategy_index: int | None = None
+    # For a text field: its state, if the search has just read it.
+    field: Field | None = dataclasses.field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return mention(self.role, self.name, self.ref)

@@ -26,7 +26,7 @@ _OTHER_VERBS = {"toggle": "check or uncheck", "file": "set_input_files (`cdp upl
 
 
 async def fill(act: Act, found: Found, text: str, secret: bool = False) -> None:
-    control, field = await read_field(found.handle)
+    control, field = (found.handle, found.field) if found.field else await read_field(found.handle)
     if secret:
         await keying.keep_secret(control, field)
     if field.kind in ("text", "rich", "picker"):

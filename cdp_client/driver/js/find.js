@@ -49,7 +49,7 @@ const TAGS_FOR_ROLE = {
   tooltip: "[popover]",
 };
 const LABELABLE = "button,input,meter,output,progress,select,textarea";
-// One of so few is probably about to be acted on, so its identity comes along.
+// One of so few is probably about to be acted on, so what an action asks first comes along.
 const FEW_MATCHES = 3;
 
 // Python's patterns, as far as their spelling differs from JavaScript's.
@@ -228,7 +228,9 @@ api.find = (scopes, step, ownerIds) => {
   for (const item of found.values()) {
     if (step.kind === "role") Object.assign(item, roleExtras(item.node, step.role));
     else if (step.words) item.visible = isVisible(surfaceOf(item.node));
-    if (found.size <= FEW_MATCHES) item.identity = api.identify(item.node);
+    if (found.size > FEW_MATCHES) continue;
+    item.identity = api.identify(item.node);
+    if (kindOf(item.node) === "text") item.field = api.field(item.node);
   }
   return { found: [...found.values()] };
 };

@@ -23,9 +23,10 @@ api.arm = (element, lastEvent) => {
   const verdict = { pressed: false, completed: false };
   const before = element && stateMark(element);
   const watching = new AbortController();
-  let announce;
+  let announce, announcePress;
   const stop = () => {
     watching.abort();
+    announcePress(false);
     if (verdict.pressed && !verdict.completed) {
       const opensPopup =
         element.matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]") ||
@@ -42,12 +43,15 @@ api.arm = (element, lastEvent) => {
   };
   const judge = (event) => {
     if (!event.isTrusted) return;
+    if (event.type === "mousedown") guard.heldCount = event.detail;
+    else if (RELEASES.includes(event.type)) guard.heldCount = 0;
     const [target] = event.composedPath();
     // The path stops at a closed root, so look inside it ourselves.
     const hit = closedRoots.has(target) ? elementAt(event.clientX, event.clientY) : target;
     const other = element ? interceptor(element, hit, verdict.pressed) : hit;
     if (!other && !(verdict.obstacle && !verdict.pressed)) {
       verdict.pressed = true;
+      announcePress(true);
       if (event.type !== lastEvent) return;
       verdict.completed = true;
       verdict.downloads = !!closest(hit, "a[download]");
@@ -63,7 +67,11 @@ api.arm = (element, lastEvent) => {
   }
   const timer = setTimeout(stop, LONGEST_WATCH_MS);
   watching.signal.addEventListener("abort", () => clearTimeout(timer));
-  guard = { stop, verdict: new Promise((resolve) => (announce = resolve)) };
+  guard = {
+    stop,
+    verdict: new Promise((resolve) => (announce = resolve)),
+    press: new Promise((resolve) => (announcePress = resolve)),
+  };
 };
 
 // The usual click needs no scrolling or waiting, so one call can aim and arm.
@@ -75,8 +83,14 @@ api.armIfPlain = (element, lastEvent) => {
 
 // Settles before the page's own handlers run, so before they can navigate or open a dialog.
 api.verdict = () => guard?.verdict;
+// Settles at the press, so it is known even if the document is gone before the verdict.
+api.wasPressed = () => guard?.press;
+// The click count of a press that has had no release, or 0.
+api.heldCount = () => guard?.heldCount ?? 0;
 // Settles after the page's own handlers, so its reply follows the events that they set off.
-api.aftermath = () => guard?.verdict.then(nextTask).then(nextTask);
+// After a click, any less urgent task is held back until the next frame.
+api.aftermath = () =>
+  guard?.verdict.then(() => scheduler.postTask(() => {}, { priority: "user-blocking" }));
 api.disarm = () => guard?.stop();
 
 let drag = null;
