@@ -1,17 +1,18 @@
-"""The ways to name elements, which a page and a locator share."""
+"""What a page and a locator share: both are something to look inside."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
-from cdp_client.model.chains import Chain, ChainLike
-from cdp_client.model.selector_text import parse_selector
-from cdp_client.model.selectors import ByText, Step, Wording, Words, by_role
+from cdp_client.page_api import Deferred
 
 if TYPE_CHECKING:
     from cdp_client.locator import Locator
+    from cdp_client.model.selectors import Step
+    from cdp_client.page_api import naming
+else:
+    naming = Deferred("naming")
 
 
 class Scope(ABC):
@@ -20,46 +21,11 @@ class Scope(ABC):
     @abstractmethod
     def _narrowed(self, *steps: Step) -> Locator: ...
 
-    def locator(self, selector: str | ChainLike, *, has_text: Wording | None = None) -> Locator:
-        """By CSS, a ref, or any other one-line selector, or a chain."""
-        if isinstance(selector, Chain | Mapping):
-            return self._narrowed(Chain.from_data(selector).as_step()).filter(has_text=has_text)
-        return self._narrowed(*parse_selector(selector)).filter(has_text=has_text)
-
-    def get_by_role(
-        self,
-        role: str,
-        *,
-        name: Wording | None = None,
-        exact: bool = False,
-        checked: bool | Literal["mixed"] | None = None,
-        disabled: bool | None = None,
-        expanded: bool | None = None,
-        pressed: bool | Literal["mixed"] | None = None,
-        selected: bool | None = None,
-        level: int | None = None,
-    ) -> Locator:
-        """By the role and name that the browser computes, as a snapshot shows them."""
-        states = {"checked": checked, "disabled": disabled, "expanded": expanded}
-        more = {"pressed": pressed, "selected": selected, "level": level}
-        words = None if name is None else Words(name, exact)
-        return self._narrowed(by_role(role, words, {**states, **more}))
-
-    def get_by_text(self, text: Wording, *, exact: bool = False) -> Locator:
-        return self._narrowed(ByText("text", Words(text, exact)))
-
-    def get_by_label(self, text: Wording, *, exact: bool = False) -> Locator:
-        return self._narrowed(ByText("label", Words(text, exact)))
-
-    def get_by_placeholder(self, text: Wording, *, exact: bool = False) -> Locator:
-        return self._narrowed(ByText("placeholder", Words(text, exact)))
-
-    def get_by_alt_text(self, text: Wording, *, exact: bool = False) -> Locator:
-        return self._narrowed(ByText("alt", Words(text, exact)))
-
-    def get_by_title(self, text: Wording, *, exact: bool = False) -> Locator:
-        return self._narrowed(ByText("title", Words(text, exact)))
-
-    def get_by_test_id(self, test_id: Wording) -> Locator:
-        """By `data-testid`."""
-        return self._narrowed(ByText("testid", Words(test_id, exact=True)))
+    locator = naming.locator
+    get_by_role = naming.get_by_role
+    get_by_text = naming.get_by_text
+    get_by_label = naming.get_by_label
+    get_by_placeholder = naming.get_by_placeholder
+    get_by_alt_text = naming.get_by_alt_text
+    get_by_title = naming.get_by_title
+    get_by_test_id = naming.get_by_test_id

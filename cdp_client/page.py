@@ -2,54 +2,52 @@
 
 from __future__ import annotations
 
-import os
-import re
-from collections.abc import Callable, Mapping
-from contextlib import AbstractAsyncContextManager
-from typing import TYPE_CHECKING, Any, Unpack
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from cdp_client.devices import Keyboard, Mouse
 from cdp_client.driver.dialogs import answer_dialog
-from cdp_client.driver.journal import DialogPolicy
-from cdp_client.driver.navigation import WaitUntil
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
-from cdp_client.engine import pointing, reading, views
-from cdp_client.engine.acting import ActionOptions, perform_on_page
-from cdp_client.engine.arrival import Arrival, Expected
-from cdp_client.engine.conditions import expecting
 from cdp_client.engine.deadline import checked_seconds, deadline, retry
-from cdp_client.engine.navigate import navigate, wait_for_stage
-from cdp_client.engine.scripts import run_script
-from cdp_client.errors import InvalidInputError
 from cdp_client.locating import Scope
-from cdp_client.locator import Element, Locator, as_region
-from cdp_client.model.conditions import Condition, ConditionLike
 from cdp_client.model.refs import parse_ref
-from cdp_client.model.regions import RegionLike
-from cdp_client.model.results import ActionResult, Dialog, Navigation, show_url
-from cdp_client.model.selectors import ByRef, Step
-from cdp_client.model.snapshot import Snapshot
-from cdp_client.model.text_search import Matches
-from cdp_client.model.urls import normalize_url
-from cdp_client.page_api import (
-    discovery,
-    environment,
-    extraction,
-    guiding,
-    network,
-    pictures,
-    tabs,
-    visual,
-)
+from cdp_client.model.results import Dialog, Download, show_url
+from cdp_client.page_api import Deferred
 from cdp_client.wire.session import Session
 
 if TYPE_CHECKING:
-    from cdp_client.flows.plan import ManifestLike
-    from cdp_client.model.reports import ReplayReport, ValidationReport
-    from cdp_client.recording import Recorder
-
-_EXPECT_SECONDS = 5.0
+    from cdp_client.context import BrowserContext
+    from cdp_client.devices import Keyboard, Mouse
+    from cdp_client.locator import Element, Locator
+    from cdp_client.model.emulation import ViewportSize
+    from cdp_client.model.selectors import Step
+    from cdp_client.page_api import (
+        content,
+        discovery,
+        environment,
+        extraction,
+        guiding,
+        manifests,
+        navigation,
+        network,
+        pictures,
+        tabs,
+        visual,
+        waiting,
+    )
+else:
+    content = Deferred("content")
+    discovery = Deferred("discovery")
+    environment = Deferred("environment")
+    extraction = Deferred("extraction")
+    guiding = Deferred("guiding")
+    manifests = Deferred("manifests")
+    navigation = Deferred("navigation")
+    network = Deferred("network")
+    pictures = Deferred("pictures")
+    tabs = Deferred("tabs")
+    visual = Deferred("visual")
+    waiting = Deferred("waiting")
 
 
 class Page(Scope):
@@ -58,10 +56,10 @@ class Page(Scope):
     def __init__(self, tab: Tab, targets: Targets) -> None:
         self._tab = tab
         self._targets = targets
-        self.keyboard = Keyboard(tab)
-        self.mouse = Mouse(tab)
 
     def _narrowed(self, *steps: Step) -> Locator:
+        from cdp_client.locator import Locator
+
         return Locator(self._tab, steps)
 
     @property
@@ -91,6 +89,37 @@ class Page(Scope):
         """The last twenty dialogs, oldest first, with how each was answered."""
         return list(self._tab.dialogs)
 
+    @cached_property
+    def keyboard(self) -> Keyboard:
+        from cdp_client.devices import Keyboard
+
+        return Keyboard(self._tab)
+
+    @cached_property
+    def mouse(self) -> Mouse:
+        from cdp_client.devices import Mouse
+
+        return Mouse(self._tab)
+
+    @property
+    def downloads(self) -> list[Download]:
+        """The last fifty downloads, oldest first."""
+        return list(self._tab.downloads)
+
+    @property
+    def context(self) -> BrowserContext:
+        """The context whose cookies and storage the page uses."""
+        from cdp_client.context import BrowserContext
+
+        return BrowserContext(self._targets, self._targets.profile_of(self.id), self._tab)
+
+    @property
+    def viewport_size(self) -> ViewportSize | None:
+        """The emulated size, if there is one."""
+        from cdp_client.driver.environment import Environment
+
+        return self._tab.part(Environment).settings.get("viewport")
+
     def set_default_timeout(self, timeout: float) -> None:
         self._tab.timeout = checked_seconds(timeout)
 
@@ -99,102 +128,24 @@ class Page(Scope):
         with deadline("Reading the title", timeout, self._tab.timeout) as progress:
             return await retry(progress, lambda: main.document.world.call(str, "title"))
 
-    async def goto(
-        self,
-        url: str,
-        *,
-        wait_until: WaitUntil = "load",
-        expect_url: Expected = None,
-        expect_title: Expected = None,
-        timeout: float | None = None,
-        dialog: DialogPolicy | None = None,
-    ) -> Navigation:
-        """Load a URL. An HTTP error is reported in `status`; an unreachable server raises.
-
-        `expect_url` and `expect_title` assert where it ends: a part, a glob or a pattern.
-        """
-        whole, arrival = normalize_url(url), Arrival(expect_url, expect_title, timeout)
-        doing = f"Loading {show_url(whole)}"
-        navigation = await navigate(
-            self._tab, doing, lambda t: t.goto(whole), wait_until, timeout, dialog
-        )
-        await arrival.check(self._tab)
-        return navigation
-
-    async def go_back(
-        self,
-        *,
-        wait_until: WaitUntil = "load",
-        timeout: float | None = None,
-        dialog: DialogPolicy | None = None,
-    ) -> Navigation:
-        return await navigate(
-            self._tab, "Going back", lambda t: t.traverse(-1), wait_until, timeout, dialog
-        )
-
-    async def go_forward(
-        self,
-        *,
-        wait_until: WaitUntil = "load",
-        timeout: float | None = None,
-        dialog: DialogPolicy | None = None,
-    ) -> Navigation:
-        return await navigate(
-            self._tab, "Going forward", lambda t: t.traverse(1), wait_until, timeout, dialog
-        )
-
-    back = go_back
-    forward = go_forward
-
-    async def reload(
-        self,
-        *,
-        wait_until: WaitUntil = "load",
-        timeout: float | None = None,
-        dialog: DialogPolicy | None = None,
-    ) -> Navigation:
-        return await navigate(
-            self._tab, "Reloading", lambda t: t.reload(), wait_until, timeout, dialog
-        )
-
-    async def snapshot(
-        self,
-        *,
-        interactive: bool = False,
-        viewport: bool = False,
-        region: RegionLike | Locator | None = None,
-        urls: bool = False,
-        max_bytes: int | None = None,
-        page_token: str | None = None,
-        timeout: float | None = None,
-    ) -> Snapshot:
-        """The accessibility tree of the page, or of a region of it.
-
-        `interactive` keeps only controls, and `urls` adds links' targets. With `max_bytes` it is
-        cut to that size, and its `next_token`, given as `page_token`, leads to the next part.
-        """
-        if page_token is not None:
-            return views.next_part(self._tab, page_token, max_bytes)
-        if viewport and region is not None:
-            raise InvalidInputError("Give a region or the viewport, not both.")
-        part = as_region("viewport" if viewport else region)
-        with deadline("The snapshot", timeout, self._tab.timeout) as progress:
-            whole = await views.look(self._tab, progress, part, interactive=interactive, urls=urls)
-        return whole if max_bytes is None else views.first_part(self._tab, whole, max_bytes)
-
-    async def find(
-        self,
-        text: str | re.Pattern[str] | None = None,
-        *,
-        region: RegionLike | Locator | None = None,
-        page_token: str | None = None,
-        timeout: float | None = None,
-    ) -> Matches:
-        """The places where a text occurs, in context and with refs, 2 KB at a time."""
-        with deadline("The search", timeout, self._tab.timeout) as progress:
-            return await views.find_text(self._tab, progress, text, as_region(region), page_token)
-
     # Each of these is a function of its own module, whose first argument is the page.
+    goto = navigation.goto
+    go_back = back = navigation.go_back
+    go_forward = forward = navigation.go_forward
+    reload = navigation.reload
+    snapshot = content.snapshot
+    find = content.find
+    evaluate = content.evaluate
+    scroll = content.scroll
+    wait_for_url = waiting.wait_for_url
+    wait_for_load_state = waiting.wait_for_load_state
+    wait_for_function = waiting.wait_for_function
+    wait_for = waiting.wait_for
+    expect = waiting.expect
+    expecting = waiting.expecting
+    record = manifests.record
+    replay = manifests.replay
+    validate = manifests.validate
     scan = discovery.scan
     pick = discovery.pick
     follow_path = guiding.follow_path
@@ -209,9 +160,6 @@ class Page(Scope):
     invalidate_ref = visual.invalidate_ref
     promotion_settings = visual.promotion_settings
     promotion_log = visual.promotion_log
-    context = property(tabs.context)
-    downloads = property(tabs.downloads)
-    viewport_size = property(environment.viewport_size)
     opener = tabs.opener
     bring_to_front = tabs.bring_to_front
     expect_popup = tabs.expect_popup
@@ -234,118 +182,12 @@ class Page(Scope):
 
     def locator_from_ref(self, ref: str | None) -> Locator:
         """The element that a snapshot showed with this ref. It is checked at each use."""
+        from cdp_client.model.selectors import ByRef
+
         return self._narrowed(ByRef(parse_ref(ref)))
 
     async def element_from_ref(self, ref: str | None, *, timeout: float | None = None) -> Element:
         return await self.locator_from_ref(ref).element(timeout=timeout)
-
-    async def evaluate(
-        self,
-        script: str,
-        *args: object,
-        timeout: float | None = None,
-        dialog: DialogPolicy | None = None,
-    ) -> Any:
-        """An expression's value, or a function's result for `args`. Promises are awaited."""
-        return await run_script(self._tab, None, script, args, timeout, dialog)
-
-    async def scroll(
-        self,
-        direction: pointing.Direction = "down",
-        amount: float | None = None,
-        **options: Unpack[ActionOptions],
-    ) -> ActionResult:
-        """Scroll the page, or its largest pane, by `amount` pixels or most of a screenful."""
-        pointing.check_scroll(direction, amount)
-        return await perform_on_page(
-            self._tab, "scroll", lambda act: pointing.scroll(act, None, direction, amount), options
-        )
-
-    async def wait_for_url(
-        self, url: str | re.Pattern[str], *, timeout: float | None = None
-    ) -> None:
-        """Wait until the URL holds this text, fits this glob or matches this pattern."""
-        await reading.wait_for_url(self._tab, url, timeout)
-
-    async def wait_for_load_state(
-        self, state: WaitUntil = "load", *, timeout: float | None = None
-    ) -> None:
-        await wait_for_stage(self._tab, state, timeout)
-
-    async def wait_for_function(
-        self, script: str, *args: object, timeout: float | None = None
-    ) -> Any:
-        """Evaluate until the result is truthy, and return it."""
-        return await reading.wait_for_function(self._tab, script, args, timeout)
-
-    async def wait_for(self, condition: ConditionLike, *, timeout: float | None = None) -> None:
-        """Wait until a condition such as `{"visible": "#done"}` holds."""
-        async with self.expecting(condition, timeout=timeout):
-            pass
-
-    async def expect(self, condition: ConditionLike, *, timeout: float | None = None) -> None:
-        """Assert that a condition holds within five seconds, or `timeout`."""
-        brief = min(_EXPECT_SECONDS, self._tab.timeout)
-        await self.wait_for(condition, timeout=brief if timeout is None else timeout)
-
-    def expecting(
-        self, condition: ConditionLike, *, timeout: float | None = None
-    ) -> AbstractAsyncContextManager[None]:
-        """Wait for a condition after an `async with` block, whose clicks count towards it."""
-        return expecting(self._tab, Condition.from_data(condition), timeout)
-
-    def record(
-        self,
-        path: str | os.PathLike[str] | None = None,
-        *,
-        id: str | None = None,
-        label: str | None = None,
-    ) -> AbstractAsyncContextManager[Recorder]:
-        """Write what is done during an `async with` block to a manifest, as a new target."""
-        from cdp_client.recording import record
-
-        return record(self, path, id=id, label=label)
-
-    async def replay(
-        self,
-        manifest: ManifestLike,
-        target_id: str | None = None,
-        variables: Mapping[str, str] | None = None,
-        *,
-        secrets: Mapping[str, str] | None = None,
-        url: str | None = None,
-        timeout: float | None = None,
-        on_progress: Callable[[str], object] | None = None,
-    ) -> ReplayReport:
-        """Run one target's flow, or every one. The first failed step raises `FlowError`."""
-        from cdp_client.flows.plan import Plan
-        from cdp_client.flows.replay import replay
-
-        plan = Plan(manifest, target_id, variables=variables, secrets=secrets, url=url)
-        return await replay(self, plan, timeout, on_progress)
-
-    async def validate(
-        self,
-        manifest: ManifestLike,
-        target_id: str | None = None,
-        variables: Mapping[str, str] | None = None,
-        *,
-        secrets: Mapping[str, str] | None = None,
-        url: str | None = None,
-        walk: bool = False,
-        update: bool = False,
-        strict: bool = False,
-        timeout: float | None = None,
-        on_progress: Callable[[str], object] | None = None,
-    ) -> ValidationReport:
-        """Report each target as ok, drifted, ambiguous or broken. Only `walk` acts on the page."""
-        from cdp_client.flows.plan import Plan
-        from cdp_client.flows.validation import validate
-
-        plan = Plan(manifest, target_id, variables=variables, secrets=secrets, url=url, acts=walk)
-        return await validate(
-            self, plan, update=update, strict=strict, timeout=timeout, on_progress=on_progress
-        )
 
     async def accept_dialog(
         self, text: str | None = None, *, timeout: float | None = None

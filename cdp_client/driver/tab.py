@@ -18,7 +18,7 @@ from cdp_client.model.geometry import Point
 from cdp_client.model.keys import Key
 from cdp_client.model.refs import RefCounter
 from cdp_client.model.results import Dialog, Download, NavigationKind, TabInfo
-from cdp_client.protocol import emulation, inspector, page, target
+from cdp_client.protocol import inspector, page, target
 from cdp_client.wire.call import Call
 from cdp_client.wire.events import Signal
 from cdp_client.wire.session import Session
@@ -89,6 +89,8 @@ class Tab:
         self.frames = FrameTree(target_id, session, counter)
         self.dialog: Dialog | None = None
         self.dialogs: deque[Dialog] = deque(maxlen=20)
+        # Run once, when the open dialog closes.
+        self.after_dialog: list[Callable[[], None]] = []
         self.held_keys: set[Key] = set()
         self.held_buttons: set[str] = set()
         self.pointer: Point = (0, 0)
@@ -178,6 +180,8 @@ class Tab:
     def wake(self) -> None:
         """Let a background tab take input without bringing it forward. Ends when we detach."""
         if not self._awake:
+            from cdp_client.protocol import emulation
+
             self._awake = True
             self.session.post(emulation.SetFocusEmulationEnabled(enabled=True))
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import os
 import re
-import secrets
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -25,7 +25,7 @@ class Shelf:
         self._listings: dict[str, tuple[str, object]] = {}
 
     def keep(self, listing: object, url: str) -> str:
-        key = secrets.token_hex(3)
+        key = os.urandom(3).hex()
         self._listings[key] = (_without_anchor(url), listing)
         while len(self._listings) > _KEPT:
             del self._listings[next(iter(self._listings))]

@@ -47,13 +47,6 @@ async def emulate_media(
     await emulate(page, color_scheme=color_scheme, timeout=timeout)
 
 
-def viewport_size(page: Page) -> ViewportSize | None:
-    """The emulated size, if there is one."""
-    from cdp_client.driver.environment import Environment
-
-    return page._tab.part(Environment).settings.get("viewport")
-
-
 async def add_init_script(
     page: Page,
     script: str | None = None,

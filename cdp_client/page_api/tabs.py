@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import msgspec
@@ -12,12 +12,10 @@ import msgspec
 from cdp_client.driver.tab import TargetInfo
 from cdp_client.engine.deadline import checked_seconds, deadline
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.results import Download
 from cdp_client.protocol import target
 from cdp_client.protocol.page import BringToFront
 
 if TYPE_CHECKING:
-    from cdp_client.context import BrowserContext
     from cdp_client.engine.downloading import DownloadedFile
     from cdp_client.page import Page
 
@@ -43,18 +41,6 @@ class Awaited(Generic[T]):
         return self._found[0]
 
 
-def context(page: Page) -> BrowserContext:
-    """The context whose cookies and storage the page uses."""
-    from cdp_client.context import BrowserContext
-
-    return BrowserContext(page._targets, page._targets.profile_of(page.id), page._tab)
-
-
-def downloads(page: Page) -> list[Download]:
-    """The last fifty downloads, oldest first."""
-    return list(page._tab.downloads)
-
-
 async def opener(page: Page, *, timeout: float | None = None) -> Page | None:
     """The page that opened this one, if it is still open."""
     from cdp_client.page import page_of
@@ -74,9 +60,16 @@ async def bring_to_front(page: Page, *, timeout: float | None = None) -> None:
         await page.session.start(BringToFront())
 
 
-@asynccontextmanager
-async def expect_popup(page: Page, *, timeout: float | None = None) -> AsyncIterator[Awaited[Page]]:
+# Undecorated, since mypy cannot type a decorated function that `Page` binds in an import cycle.
+def expect_popup(
+    page: Page, *, timeout: float | None = None
+) -> AbstractAsyncContextManager[Awaited[Page]]:
     """Wait for the first tab or window that the page opens during or after the block."""
+    return _expecting_popup(page, timeout)
+
+
+@asynccontextmanager
+async def _expecting_popup(page: Page, timeout: float | None) -> AsyncIterator[Awaited[Page]]:
     from cdp_client.page import page_of
 
     tab, targets = page._tab, page._targets
@@ -114,15 +107,21 @@ async def expect_popup(page: Page, *, timeout: float | None = None) -> AsyncIter
     awaited._found.append(page_of(popup, targets))
 
 
-@asynccontextmanager
-async def expect_download(
+def expect_download(
     page: Page, *, folder: str | os.PathLike[str] | None = None, timeout: float | None = None
-) -> AsyncIterator[Awaited[DownloadedFile]]:
+) -> AbstractAsyncContextManager[Awaited[DownloadedFile]]:
     """Wait until the first download that begins during or after the block is complete.
 
     It goes to `folder`, the context's `downloads_path`, or a folder that lasts as long as the
     connection. Afterwards the browser's download settings are as before.
     """
+    return _expecting_download(page, folder, timeout)
+
+
+@asynccontextmanager
+async def _expecting_download(
+    page: Page, folder: str | os.PathLike[str] | None, timeout: float | None
+) -> AsyncIterator[Awaited[DownloadedFile]]:
     from cdp_client.engine.downloading import DownloadedFile, finished, saving_in
 
     tab = page._tab

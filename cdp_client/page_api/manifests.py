@@ -1,0 +1,67 @@
+"""Recording, replaying and validating flows."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING
+
+from cdp_client import recording
+from cdp_client.flows import replay as replaying
+from cdp_client.flows import validation
+from cdp_client.flows.plan import Plan
+
+if TYPE_CHECKING:
+    from cdp_client.flows.plan import ManifestLike
+    from cdp_client.model.reports import ReplayReport, ValidationReport
+    from cdp_client.page import Page
+    from cdp_client.recording import Recorder
+
+
+def record(
+    page: Page,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    id: str | None = None,
+    label: str | None = None,
+) -> AbstractAsyncContextManager[Recorder]:
+    """Write what is done during an `async with` block to a manifest, as a new target."""
+    return recording.record(page, path, id=id, label=label)
+
+
+async def replay(
+    page: Page,
+    manifest: ManifestLike,
+    target_id: str | None = None,
+    variables: Mapping[str, str] | None = None,
+    *,
+    secrets: Mapping[str, str] | None = None,
+    url: str | None = None,
+    timeout: float | None = None,
+    on_progress: Callable[[str], object] | None = None,
+) -> ReplayReport:
+    """Run one target's flow, or every one. The first failed step raises `FlowError`."""
+    plan = Plan(manifest, target_id, variables=variables, secrets=secrets, url=url)
+    return await replaying.replay(page, plan, timeout, on_progress)
+
+
+async def validate(
+    page: Page,
+    manifest: ManifestLike,
+    target_id: str | None = None,
+    variables: Mapping[str, str] | None = None,
+    *,
+    secrets: Mapping[str, str] | None = None,
+    url: str | None = None,
+    walk: bool = False,
+    update: bool = False,
+    strict: bool = False,
+    timeout: float | None = None,
+    on_progress: Callable[[str], object] | None = None,
+) -> ValidationReport:
+    """Report each target as ok, drifted, ambiguous or broken. Only `walk` acts on the page."""
+    plan = Plan(manifest, target_id, variables=variables, secrets=secrets, url=url, acts=walk)
+    return await validation.validate(
+        page, plan, update=update, strict=strict, timeout=timeout, on_progress=on_progress
+    )

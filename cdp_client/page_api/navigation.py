@@ -1,0 +1,72 @@
+"""Loading pages, and moving through their history."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cdp_client.driver.journal import DialogPolicy
+from cdp_client.driver.navigation import WaitUntil
+from cdp_client.engine.arrival import Arrival, Expected
+from cdp_client.engine.navigate import navigate
+from cdp_client.model.results import Navigation, show_url
+from cdp_client.model.urls import normalize_url
+
+if TYPE_CHECKING:
+    from cdp_client.page import Page
+
+
+async def goto(
+    page: Page,
+    url: str,
+    *,
+    wait_until: WaitUntil = "load",
+    expect_url: Expected = None,
+    expect_title: Expected = None,
+    timeout: float | None = None,
+    dialog: DialogPolicy | None = None,
+) -> Navigation:
+    """Load a URL. An HTTP error is reported in `status`; an unreachable server raises.
+
+    `expect_url` and `expect_title` assert where it ends: a part, a glob or a pattern.
+    """
+    whole, arrival = normalize_url(url), Arrival(expect_url, expect_title, timeout)
+    doing = f"Loading {show_url(whole)}"
+    navigation = await navigate(
+        page._tab, doing, lambda t: t.goto(whole), wait_until, timeout, dialog
+    )
+    await arrival.check(page._tab)
+    return navigation
+
+
+async def go_back(
+    page: Page,
+    *,
+    wait_until: WaitUntil = "load",
+    timeout: float | None = None,
+    dialog: DialogPolicy | None = None,
+) -> Navigation:
+    return await navigate(
+        page._tab, "Going back", lambda t: t.traverse(-1), wait_until, timeout, dialog
+    )
+
+
+async def go_forward(
+    page: Page,
+    *,
+    wait_until: WaitUntil = "load",
+    timeout: float | None = None,
+    dialog: DialogPolicy | None = None,
+) -> Navigation:
+    return await navigate(
+        page._tab, "Going forward", lambda t: t.traverse(1), wait_until, timeout, dialog
+    )
+
+
+async def reload(
+    page: Page,
+    *,
+    wait_until: WaitUntil = "load",
+    timeout: float | None = None,
+    dialog: DialogPolicy | None = None,
+) -> Navigation:
+    return await navigate(page._tab, "Reloading", lambda t: t.reload(), wait_until, timeout, dialog)
