@@ -58,13 +58,16 @@ class Connection:
         self._outbox_changed = Signal()
 
     def write(self, method: str, params: object, session_id: str) -> int:
-        """Queue a request. Only the writer touches the socket, so cancelling cannot tear it."""
+        """Send or queue a request. No caller waits on the socket, so cancelling cannot tear it."""
         self._last_id = self._last_id % _LARGEST_ID + 1
         frame = encode_request(self._last_id, method, params, session_id)
         if log.isEnabledFor(logging.DEBUG):
             trace("->", frame, self._last_id, method)
-        self._outbox.append(frame)
-        self._outbox_changed.notify()
+        # A transport that can write without waiting saves each call a turn of the event loop.
+        send_at_once = getattr(self._transport, "send_at_once", None)
+        if self._outbox or send_at_once is None or not send_at_once(frame):
+            self._outbox.append(frame)
+            self._outbox_changed.notify()
         return self._last_id
 
     def shielded(self, handler: Callable[..., None], *args: object) -> None:
@@ -78,7 +81,9 @@ class Connection:
         try:
             while True:
                 await self._outbox_changed.until(lambda: self._outbox)
-                await self._transport.send(self._outbox.popleft())
+                # It stays queued meanwhile, so that no later request overtakes it.
+                await self._transport.send(self._outbox[0])
+                self._outbox.popleft()
         except BrowserClosedError as error:
             self.root.end(error)
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 import anyio
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
+from websockets.protocol import State
 
 from cdp_client.wire.transport import CLOSE_GRACE, closed_error
 
@@ -25,6 +26,15 @@ class AsyncioSocket:
             await self._connection.send(data, text=True)
         except ConnectionClosed:
             raise closed_error(self._address) from None
+
+    def send_at_once(self, data: bytes) -> bool:
+        protocol, transport = self._connection.protocol, self._connection.transport
+        is_free = not transport.is_closing() and not transport.get_write_buffer_size()
+        if not is_free or protocol.state is not State.OPEN:
+            return False
+        protocol.send_text(data)
+        transport.writelines(protocol.data_to_send())
+        return True
 
     async def receive(self) -> bytes:
         try:
