@@ -300,6 +300,16 @@ class RegionNotFoundError(CdpError):
     hint = "Name one that the page has, or use `viewport`, a ref or a selector."
 
 
+class PageTooLargeError(CdpError):
+    """A page or region has too many nodes, levels or frames, or too much text, to read at once."""
+
+    code = "page_too_large"
+    hint = (
+        "Take a snapshot of the viewport (`viewport=True`, `--viewport`) or of a smaller region "
+        "(`region=`, `--region`)."
+    )
+
+
 class StalePageTokenError(CdpError):
     """A page token is from a page that has since navigated."""
 

@@ -10,6 +10,7 @@ import msgspec
 from cdp_client.driver.frames import Document, Frame, Handle
 from cdp_client.driver.world import PageChangedError
 from cdp_client.errors import ProtocolError
+from cdp_client.model import capacity
 from cdp_client.model.ax import AXNode, AXTree, Placement, Survey
 from cdp_client.model.graft import blind_spots, graft
 from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
@@ -29,6 +30,11 @@ class _Listeners(msgspec.Struct):
     listeners: list[_Listener] = []
 
 
+class _Bulk(msgspec.Struct):
+    nodes: int
+    characters: int
+
+
 @dataclass
 class Capture:
     nodes: list[AXNode]
@@ -38,11 +44,21 @@ class Capture:
 
 async def capture(document: Document) -> Capture:
     world = document.world
-    # The survey comes first. If the page changes in between, a ref is then stale, never wrong.
-    survey = await survey_document(document)
+    listened = await _prepare(document, planned=False)
     tree = accessibility.GetFullAXTree(frame_id=document.frame.id)
+    if not world.is_restless:
+        # The page is idle while the browser ships the tree, which is time enough for the survey.
+        world.post("beforeTree")
+        fetching = document.session.start_as(tree, AXTree)
+        surveying = world.begin(Survey | None, "surveyAfterTree", listened)
+        nodes = (await world.checked(fetching)).nodes
+        if (survey := await surveying) is not None:
+            return await complete(document, nodes, survey)
+        world.is_restless = True
+    # With the survey first, a change between the two reads makes a ref stale, never wrong.
+    surveying_first = world.begin(Survey, "survey", listened, False)
     nodes = (await world.checked(document.session.start_as(tree, AXTree))).nodes
-    return await complete(document, nodes, survey)
+    return await complete(document, nodes, await surveying_first)
 
 
 async def complete(
@@ -60,6 +76,24 @@ async def complete(
 
 
 async def survey_document(document: Document, *, planned: bool = False) -> Survey:
+    listened = await (_prepare(document, planned=True) if planned else pointer_listeners(document))
+    return await document.world.call(Survey, "survey", listened, planned)
+
+
+async def _prepare(document: Document, *, planned: bool) -> list[int]:
+    """Like `pointer_listeners`, and refuses what is too large before any of it is fetched."""
+    await document.world.install()
+    nodes, characters = capacity.MOST_NODES, capacity.MOST_CHARACTERS
+    measuring = document.world.begin(_Bulk, "bulk", planned, nodes, characters)
+    listened = await pointer_listeners(document)
+    bulk = await measuring
+    capacity.refuse_above(nodes, bulk.nodes, "nodes", is_part=planned)
+    capacity.refuse_above(characters, bulk.characters, "characters of text", is_part=planned)
+    return listened
+
+
+async def pointer_listeners(document: Document) -> list[int]:
+    """The elements that listen for the pointer, made known to the scripts."""
     world = document.world
     # Asked through an isolated world's object, this corrupts that world and can crash the tab.
     query = dom_debugger.GetEventListeners(
@@ -74,7 +108,7 @@ async def survey_document(document: Document, *, planned: bool = False) -> Surve
         if node_id and kinds & _POINTER_EVENTS and len(kinds) <= _MOST_EVENT_TYPES
     ]
     await world.adopt_unknown(listened)
-    return await world.call(Survey, "survey", listened, planned)
+    return listened
 
 
 async def owner_of(frame: Frame) -> Handle:

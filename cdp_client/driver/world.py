@@ -112,6 +112,8 @@ class World:
         self._context_id = 0
         self._bridge = ""
         self._page_document = ""
+        #: The document once changed while it was being read, and so is likely to again.
+        self.is_restless = False
 
     @property
     def is_installed(self) -> bool:
@@ -209,6 +211,10 @@ class World:
         """The value of a started call that returns no nodes, even if the document has left."""
         reply = (await call).result
         return self._decode(reply.value or reply.deep_serialized_value["value"], shape).value  # type: ignore[return-value]
+
+    async def has_confirmed(self, call: Call[Evaluated]) -> bool:
+        """Whether a started call has already answered true, even if the document has left."""
+        return call.has_reply and bool(await self.read(call, bool | None))
 
     def _invocation(self, function: str, *args: object) -> runtime.CallFunctionOn:
         return runtime.CallFunctionOn(

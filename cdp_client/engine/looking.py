@@ -20,7 +20,8 @@ from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.deadline import Progress, retry
 from cdp_client.errors import ProtocolError, TabClosedError, TabCrashedError
-from cdp_client.model import roles
+from cdp_client.model import capacity, roles
+from cdp_client.model.collector import collector_paused
 from cdp_client.model.fingerprints import take_fingerprints
 from cdp_client.model.interactive import keep_interactive
 from cdp_client.model.node import Node
@@ -40,6 +41,7 @@ async def look_at(document: Document) -> Node:
     return _tree_with_refs(document, await capture(document), ())
 
 
+@collector_paused()
 def _tree_with_refs(document: Document, seen: Capture, frame_owners: Container[int]) -> Node:
     facts = {fact.node: fact for fact in seen.survey.facts}
     root = build_tree(seen.nodes, facts, frame_owners)
@@ -100,6 +102,7 @@ async def take_snapshot(
     tab: Tab, progress: Progress, *, interactive: bool = False, urls: bool = False
 ) -> Snapshot:
     root = await retry(progress, lambda: _whole_tree(tab, progress))
+    capacity.refuse_above(capacity.MOST_LEVELS, capacity.levels_below(root), "levels of nesting")
     shown = keep_interactive(root) if interactive else root
     return Snapshot(tab.frames.main.url, root.name, shown, interactive=interactive, urls=urls)
 
@@ -109,6 +112,7 @@ async def _whole_tree(tab: Tab, progress: Progress) -> Node:
     if main.navigating:
         progress.stage = "the page is waiting for its server"
     document = main.document
+    capacity.refuse_above(capacity.MOST_FRAMES, len(tab.frames.by_id) - 1, "frames")
     await live_frames(tab, progress)
     return await graft_frames(document, None)
 
@@ -116,6 +120,11 @@ async def _whole_tree(tab: Tab, progress: Progress) -> Node:
 async def graft_frames(document: Document, seen: Capture | None) -> Node:
     """The tree of a document, or of the part of it already seen, with its frames filled in."""
     root, slots = await _look_with_slots(document, seen)
+    await fill_frames(document, slots)
+    return root
+
+
+async def fill_frames(document: Document, slots: _Slots) -> None:
     for owner, frame in slots:
         with reading_frame(frame):
             slots += await _fill(owner, frame)
@@ -124,14 +133,18 @@ async def graft_frames(document: Document, seen: Capture | None) -> Node:
             owner.states["unresponsive"] = True
     if not document.is_current:
         raise PageChangedError("The page keeps navigating.")
-    return root
 
 
-async def _look_with_slots(document: Document, seen: Capture | None = None) -> tuple[Node, _Slots]:
+async def frames_by_owner(document: Document) -> dict[int, Frame]:
     frames = {}
     for child in document.frame.tree.children(document.frame):
         with frame_may_vanish(child):
             frames[(await owner_of(child)).node_id] = child
+    return frames
+
+
+async def _look_with_slots(document: Document, seen: Capture | None = None) -> tuple[Node, _Slots]:
+    frames = await frames_by_owner(document)
     tree = _tree_with_refs(document, seen or await capture(document), frames)
     # A hidden frame has no owner in the tree.
     owners = [node for node in tree.walk() if node.backend_node_id in frames] if frames else []

@@ -89,6 +89,11 @@ def leading_label(cells: Cells) -> Cells:
     return cells[: first + 1]
 
 
+def likeness(print_: Fingerprint) -> tuple[str, str]:
+    """Equal for lookalikes: elements that differ by a number at most."""
+    return print_.role, _DIGITS.sub("0", print_.name)
+
+
 def take_fingerprints(
     nodes: Iterable[Node], facts: dict[int, Facts], records: Sequence[Record]
 ) -> list[Fingerprint]:
@@ -108,7 +113,7 @@ def take_fingerprints(
         if node.role != "tab" and not _PAGER.fullmatch(name):
             print_.record = _own_record([record for record in own if not record.doubtful])
         prints.append(print_)
-        lookalikes[node.role, _DIGITS.sub("0", name)].append(print_)
+        lookalikes[likeness(print_)].append(print_)
         # "Remove Ada" and "Remove Bo" are like siblings wherever they stand.
         verb = name.partition(" ")[0] if " " in name and not print_.record else id(print_)
         families.append(((node.role, fact.kin or id(print_)), (node.role, str(verb))))
@@ -156,6 +161,8 @@ def _tell_apart(lookalikes: list[Fingerprint]) -> None:
     """Lengthen records, only as far as it helps, until they differ."""
     groups = [part for part in _split(lookalikes, lambda p: p.record) if len(part) > 1]
     for clue in _CLUES:
+        if not groups:
+            break
         remaining = []
         for group in groups:
             parts = _split(group, clue)

@@ -11,7 +11,7 @@ from cdp_client.model.text import mention
 
 State = bool | int | float | str
 
-_HANDLES = ("clickable", "editable", "scrollable", "draggable", "focusable")
+_HANDLES = frozenset(("clickable", "editable", "scrollable", "draggable", "focusable"))
 
 
 class Node(msgspec.Struct, eq=False):
@@ -35,7 +35,7 @@ class Node(msgspec.Struct, eq=False):
     def is_control(self) -> bool:
         if self.role in roles.CONTROLS or self.role == "canvas":
             return True
-        return bool(self.states) and any(state in self.states for state in _HANDLES)
+        return not _HANDLES.isdisjoint(self.states)
 
     @property
     def text(self) -> str:
@@ -55,7 +55,8 @@ class Node(msgspec.Struct, eq=False):
         while stack:
             node = stack.pop()
             yield node
-            stack.extend(reversed(node.children))
+            if node.children:
+                stack += node.children[::-1]
 
     def walk_with_depth(self) -> Iterator[tuple[Node, int]]:
         stack = [(self, 0)]

@@ -11,11 +11,11 @@ from cdp_client.model.urls import redact_url
 
 # YAML allows a key of 1,024 characters unless it is introduced by "?".
 _LONGEST_SIMPLE_KEY = 1000
-_NOT_PLAIN = re.compile(
-    r"""^[\s\-?:,\[\]{}#&*!|>'"%@`]|[\s:]$|:\s|\s#|\[ref="""
+_NOT_PLAIN_START = re.compile(
+    r"""[\s\-?:,\[\]{}#&*!|>'"%@`]"""
     # What some YAML version would read as a number, date, boolean, null or merge key.
-    r"|^(?:[-+.]?\d[\w.:+\- ]*|[-+]?\.[\w.+\-]*|~|=|<<)$"
-    r"|^(?i:true|false|yes|no|on|off|y|n|null)$"
+    r"|(?:[-+.]?\d[\w.:+\- ]*|[-+]?\.[\w.+\-]*|~|=|<<)$"
+    r"|(?i:true|false|yes|no|on|off|y|n|null)$"
 )
 _NUMBER_THEN_WORDS = re.compile(r"[\d.]+ +[A-Za-z]")
 _BARE = re.compile(r"[\w.+-]+")
@@ -28,10 +28,11 @@ def scalar(text: str) -> str:
     """Text as a YAML value, quoted only where it must be."""
     if not text or not text.isprintable():
         return quote(text)
-    found = _NOT_PLAIN.search(text)
-    if found and found[0] == text and _NUMBER_THEN_WORDS.match(text):
-        found = _NOT_PLAIN.search("a" + text)
-    return quote(text) if found else text
+    # The only white space that is printable is the space.
+    if text[-1] in " :" or ": " in text or " #" in text or "[ref=" in text:
+        return quote(text)
+    is_plain = not _NOT_PLAIN_START.match(text) or _NUMBER_THEN_WORDS.match(text)
+    return text if is_plain else quote(text)
 
 
 def _mark(name: str, value: State) -> str:
@@ -48,8 +49,9 @@ def headline(node: Node, *, context: bool = False) -> str:
     line = node.role
     if node.name and not node.name_is_content:
         line += " " + quote(node.name)
-    for name in sorted(node.states, key=lambda name: (_RANK.get(name, len(_RANK)), name)):
-        line += _mark(name, node.states[name])
+    if node.states:
+        for name in sorted(node.states, key=lambda name: (_RANK.get(name, len(_RANK)), name)):
+            line += _mark(name, node.states[name])
     if node.description:
         line += f" [description={quote(node.description)}]"
     if context and node.context:

@@ -86,6 +86,8 @@ def mask_passwords(nodes: dict[str, AXNode], facts: Mapping[int, Facts]) -> None
     # Fields that this tree lacks, so that the number of their bullets is unknown.
     unread = {fact.node for fact in facts.values() if fact.password}
     for key, ax in nodes.items():
+        if not ax.value.value and ax.backend_id not in facts:
+            continue
         fact = facts.get(ax.backend_id)
         if fact is not None and QUOTES_PASSWORD in fact.states:
             fields = {"name": ax.name, "description": ax.description}

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cdp_client.model import roles
@@ -18,10 +18,10 @@ _Piece = str | Node | None
 
 _CONTENT_AS_NAME = 100
 _IN_A_LINE = ("Abbr", "Ruby")
+_TEXT = ("StaticText", "LineBreak", "ListMarker")
 
 
-@dataclass(slots=True)
-class _Open:
+class _Open(Struct, gc=False):
     """A node whose children are still being read. Its pieces begin at `start`."""
 
     ax: AXNode
@@ -51,20 +51,31 @@ def build_tree(
     stack = [_Open(top, iter(top.child_ids), 0, None, True, False)]
     while stack:
         parent = stack[-1]
-        child_id = next(parent.children, None)
-        if child_id is None:
-            _close(stack.pop(), pieces, facts)
-        elif (ax := unvisited.pop(child_id, None)) is not None:
-            if ax.role.value in ("StaticText", "LineBreak", "ListMarker"):
+        for child_id in parent.children:
+            if (ax := unvisited.pop(child_id, None)) is None:
+                continue
+            role = ax.role.value
+            if role in _TEXT:
                 # The DOM marks text that follows the edge of a block which this tree omits.
-                if (fact := facts.get(ax.backend_id)) and not fact.inline:
+                if ax.backend_id in facts and not facts[ax.backend_id].inline:
                     pieces.append(None)
-                pieces.append(_words(ax))
-            else:
-                if ax.backend_id in frame_owners:
-                    # Whatever role it was given, it must not vanish as an empty wrapper.
-                    ax = replace(ax, role=AXValue("Iframe"))
-                stack.append(_open(ax, parent, pieces, facts, unvisited))
+                text = "" if ax.ignored else str(ax.name.value or "")
+                pieces.append("" if role == "ListMarker" and _is_bullet(text) else text)
+                continue
+            if ax.backend_id in frame_owners:
+                # Whatever role it was given, it must not vanish as an empty wrapper.
+                ax = replace(ax, role=AXValue("Iframe"))
+            elif role in roles.INLINE and ax.backend_id not in facts and _is_bare(ax):
+                # Markup within a sentence is the commonest element, and needs no describing.
+                children, start = iter(ax.child_ids), len(pieces)
+                stack.append(
+                    _Open(ax, children, start, None, False, parent.in_editor, parent.in_paragraph)
+                )
+                break
+            stack.append(_open(ax, parent, pieces, facts, unvisited))
+            break
+        else:
+            _close(stack.pop(), pieces, facts)
     root.children = _merge(pieces)
     return root
 
@@ -78,11 +89,13 @@ def _find_top(nodes: Mapping[str, AXNode]) -> AXNode | None:
     return next(orphans, next(iter(nodes.values()), None))
 
 
-def _words(ax: AXNode) -> str:
-    text = "" if ax.ignored else str(ax.name.value or "")
-    # A list item already says what its bullet does; a number says more.
-    is_bullet = ax.role.value == "ListMarker" and not any(c.isalnum() for c in text)
-    return "" if is_bullet else text
+def _is_bullet(marker: str) -> bool:
+    """A list item already says what its bullet does; a number says more."""
+    return not any(c.isalnum() for c in marker)
+
+
+def _is_bare(ax: AXNode) -> bool:
+    return not (ax.ignored or ax.properties or ax.name.value)
 
 
 def _open(
@@ -95,7 +108,9 @@ def _open(
     fact = facts.get(ax.backend_id)
     node = None if ax.ignored else describe(ax, fact, parent.in_editor)
     role = node.role if node else "generic"
-    editable = [p.value.value for p in ax.properties if p.name == "editable"]
+    editable = (
+        [p.value.value for p in ax.properties if p.name == "editable"] if ax.properties else ()
+    )
     is_plain_field = editable == ["plaintext"] and not parent.in_editor
     is_opaque = ax.role.value in roles.OPAQUE or is_plain_field or bool(fact and fact.password)
     is_defined_word = role == "term" and parent.in_paragraph
@@ -142,7 +157,7 @@ def describe(ax: AXNode, fact: Facts | None = None, in_editor: bool = False) -> 
     role = roles.aria_role(browser_role)
     # Layout tables and labels are "named" after all that they hold.
     is_furniture = role == "generic" and browser_role not in ("generic", "Abbr")
-    node = Node(role, "" if is_furniture else squash(str(ax.name.value or "")))
+    node = Node(role, "" if is_furniture or not ax.name.value else squash(str(ax.name.value)))
     node.backend_node_id = ax.backend_id
     if ax.properties:
         node.states = read_states(ax, role, in_editor)
@@ -245,8 +260,8 @@ def _drop_repeats(node: Node) -> None:
     children = node.children
     if not children:
         return
-    only_text = all(child.role == "text" for child in children)
-    if only_text and not node.name and node.role == "generic" and "clickable" in node.states:
+    is_unnamed_target = not node.name and node.role == "generic" and "clickable" in node.states
+    if is_unnamed_target and _is_only_text(children):
         words = " ".join(child.name for child in children)
         if len(words) <= _CONTENT_AS_NAME:
             node.name, node.children = squash(words), []
@@ -258,7 +273,7 @@ def _drop_repeats(node: Node) -> None:
             node.value = None
     elif node.name and _spells(children, node.name):
         kept = _more_than_words(children)
-        if not kept and (only_text or node.role not in ("row", "table", "list")):
+        if not kept and (node.role not in ("row", "table", "list") or _is_only_text(children)):
             node.children = []
         elif node.role in roles.NAMED_BY_CONTENT:
             node.name_is_content = True
@@ -269,6 +284,10 @@ def _drop_repeats(node: Node) -> None:
             if children[end].role == "text" and children[end].name == node.name:
                 del children[end]
                 break
+
+
+def _is_only_text(nodes: list[Node]) -> bool:
+    return all(node.role == "text" for node in nodes)
 
 
 def _spells(children: list[Node], text: str) -> bool:

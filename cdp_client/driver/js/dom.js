@@ -74,7 +74,11 @@ function withAncestors(elements) {
 }
 
 const closest = (node, selector) => lineage(node).find((up) => up.matches?.(selector)) ?? null;
-const isWithin = (node, ancestor) => lineage(node).includes(ancestor);
+
+function isWithin(node, ancestor) {
+  while (node && node !== ancestor) node = parentOf(node);
+  return !!node;
+}
 
 // Descendants in document order, without entering the elements that `skip` picks.
 function* descendants(root, skip = () => false) {
@@ -141,7 +145,30 @@ const referencedBy = (element, attribute) =>
     .map((id) => id && element.getRootNode().getElementById?.(id))
     .filter(Boolean);
 
-const labelsOf = (element) => (element.localName === "form" ? [] : [...(element.labels ?? [])]);
+// `labels` searches the whole document for each field, so a walk over many reads an index instead.
+let labelIndex = null;
+
+function withLabelIndex(walk) {
+  labelIndex = new Map();
+  try {
+    return walk();
+  } finally {
+    labelIndex = null;
+  }
+}
+
+function labelsOf(element) {
+  if (element.localName === "form" || !("labels" in element)) return [];
+  if (!labelIndex) return [...(element.labels ?? [])];
+  const root = element.getRootNode();
+  if (!labelIndex.has(root)) {
+    labelIndex.set(
+      root,
+      Map.groupBy(root.querySelectorAll("label"), (label) => label.control),
+    );
+  }
+  return labelIndex.get(root).get(element) ?? [];
+}
 
 // An element as an error names it: <div id="cover"> "We use cookies".
 function sketch(element) {

@@ -36,6 +36,10 @@ const fieldLabels = new WeakMap();
 const isMarkedRecord = (element) =>
   element.matches(MARKED_RECORD) || CARD_CLASS.test(element.getAttribute("class") ?? "");
 
+// `childElementCount` would count them all, for each of a long list's items.
+const onlyChildOf = (parent) =>
+  parent && parent.firstElementChild === parent.lastElementChild ? parent.firstElementChild : null;
+
 function shapeOf(element) {
   const tags = [];
   const inside = shadowOf(element) ?? element;
@@ -109,8 +113,7 @@ function labelInField(field) {
 
 // A combobox may draw its choice, or its placeholder, in a box beside its own bare input.
 function showsChoice(element) {
-  const wrapper = element.parentElement?.lastElementChild;
-  const input = wrapper?.childElementCount === 1 ? wrapper.firstElementChild : null;
+  const input = onlyChildOf(element.parentElement?.lastElementChild);
   if (!input?.matches("input[role=combobox]") || element.matches("td,th,label")) return false;
   return !isMarkedRecord(element.parentElement);
 }
@@ -122,8 +125,9 @@ function piecesOf(parts, readsFields) {
   let holder = null; // The element whose text the open piece is.
   let budget = 400;
   const skip = (element) => {
-    const skipped = element.matches(NOT_A_LABEL) || isSwitchedOff(element) || showsChoice(element);
-    if (skipped || !/^(inline|contents)$/.test(getComputedStyle(element).display)) holder = null;
+    const { display } = getComputedStyle(element);
+    const skipped = display === "none" || element.matches(NOT_A_LABEL) || showsChoice(element);
+    if (skipped || (display !== "inline" && display !== "contents")) holder = null;
     if (element.localName === "br") holder = null;
     if (!fallbacks.length && element.matches(BUTTON)) fallbacks.push(element);
     return skipped;

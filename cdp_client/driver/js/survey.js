@@ -2,6 +2,9 @@
 
 const MAY_GET_A_REF =
   `${CONTROL},${CONTAINER},` + "[role],[tabindex],img,svg,canvas,iframe,video,audio,search";
+// Without attributes of note, no other tag can match that, and `matches` is slow on a long list.
+const TAGS_OF_NOTE = new Set(MAY_GET_A_REF.match(/(?<=^|,)\w+/g));
+const PHRASE_TAG = /^(code|em|strong|mark|sub|sup|time|ins|abbr|dfn)$/;
 
 // What the last survey found to be clickable, though it is no control.
 let clickables = new WeakSet();
@@ -21,7 +24,7 @@ function factsOf(element, records) {
 function quotesPassword(element, attribute) {
   const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
   const labels = ids.map((id) => element.getRootNode().getElementById(id));
-  if (attribute === "aria-labelledby") labels.push(...(element.labels ?? []));
+  if (attribute === "aria-labelledby") labels.push(...labelsOf(element));
   const fields = labels
     .filter(Boolean)
     .flatMap((label) => [label, ...label.querySelectorAll("input")]);
@@ -55,6 +58,7 @@ function statesOf(element) {
 }
 
 function scrolls(element, style) {
+  if (!/auto|scroll/.test(style.overflow)) return false;
   if (element === document.documentElement || element.matches("select,textarea,input"))
     return false;
   if (element === document.body && element.clientHeight >= innerHeight) return false;
@@ -78,7 +82,9 @@ function labelsShownControl(label) {
 }
 
 // With `planned`, only the parts of the last plan (see regions.js) are surveyed.
-api.survey = (listenedIds, planned) => {
+api.survey = (listenedIds, planned) => withLabelIndex(() => survey(listenedIds, planned));
+
+function survey(listenedIds, planned) {
   const scope = planned ? surveyScope : null;
   const walked = [];
   const listened = new Set(listenedIds.map(nodeWithId));
@@ -95,26 +101,29 @@ api.survey = (listenedIds, planned) => {
   const stack = top ? [[top, {}]] : [];
   while (stack.length) {
     const [element, outer] = stack.pop();
-    if (UNRENDERED.test(element.localName)) continue;
+    const tag = element.localName;
+    if (UNRENDERED.test(tag)) continue;
     const isWhole = !scope || outer.isWhole || scope.wholes.has(element);
     if (!isWhole && !scope.spine.has(element)) continue;
     if (!isWhole && element.querySelector(CONTROL)) holders.add(element);
     if (scope) walked.push(element);
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" && element.localName !== "area") continue;
-    const isControl = element.matches(CONTROL);
+    if (display === "none" && tag !== "area") continue;
+    const plain = element.getAttributeNames().every((name) => name === "class" || name === "style");
+    const isOfNote = (!plain || TAGS_OF_NOTE.has(tag)) && element.matches(MAY_GET_A_REF);
+    const isControl = isOfNote && element.matches(CONTROL);
     const here = {
       isWhole,
       pointer: style.cursor === "pointer",
       inControl:
         outer.inControl ||
         (isControl && !element.matches("[role=listbox],[role=treeitem]")) ||
-        (element.localName === "label" && labelsShownControl(element)),
-      hidden: outer.hidden || element.getAttribute("aria-hidden") === "true",
+        (tag === "label" && labelsShownControl(element)),
+      hidden: outer.hidden || (!plain && element.getAttribute("aria-hidden") === "true"),
     };
     const isInline = display === "inline" || display === "contents";
-    if (isControl || element.matches(MAY_GET_A_REF) || element.localName.includes("-")) {
+    if (isOfNote || tag.includes("-")) {
       Object.assign(note(element), {
         tracked: true,
         isControl,
@@ -126,31 +135,30 @@ api.survey = (listenedIds, planned) => {
     const isPage = element === top || element === document.body;
     const reacts = (ownPointer || listened.has(element)) && !here.inControl && !isPage;
     const delegated =
-      !reacts &&
-      outer.delegates &&
-      !here.inControl &&
-      element.localName !== "tbody" &&
-      hasLikeNeighbour(element);
+      !reacts && outer.delegates && !here.inControl && tag !== "tbody" && hasLikeNeighbour(element);
     if (reacts || delegated) {
       const pointer = reacts ? ownPointer : here.pointer;
       candidates.push([element, { pointer, delegated, hidden: here.hidden }]);
     }
-    here.inReactingTable = reacts && element.localName === "table";
+    here.inReactingTable = reacts && tag === "table";
     here.delegates =
-      (reacts && servesItsItems(element)) ||
-      (outer.inReactingTable && element.localName === "tbody");
-    if (element.hasAttribute("aria-current") || element.getAttribute("draggable") === "true") {
+      (reacts && servesItsItems(element)) || (outer.inReactingTable && tag === "tbody");
+    if (
+      !plain &&
+      (element.hasAttribute("aria-current") || element.getAttribute("draggable") === "true")
+    ) {
       note(element).tracked = true;
     }
     if (style.textDecorationLine.includes("line-through")) note(element).states.struck = true;
-    const quoting = [
-      quotesPassword(element, "aria-labelledby") && "name",
-      quotesPassword(element, "aria-describedby") && "description",
-    ];
-    if (quoting.some(Boolean)) note(element).quoting = quoting.filter(Boolean).join(" ");
-    if (!isInline && element.matches("code,em,strong,mark,sub,sup,time,ins,abbr,dfn"))
-      note(element);
-    if (!isInline && element.matches("[role=none],[role=presentation]")) {
+    if (!plain || "labels" in element) {
+      const quoting = [
+        quotesPassword(element, "aria-labelledby") && "name",
+        quotesPassword(element, "aria-describedby") && "description",
+      ];
+      if (quoting.some(Boolean)) note(element).quoting = quoting.filter(Boolean).join(" ");
+    }
+    if (!isInline && PHRASE_TAG.test(tag)) note(element);
+    if (!isInline && isOfNote && element.matches("[role=none],[role=presentation]")) {
       // The tree omits such a block, so the text at its two edges is marked instead.
       for (const edge of [element.firstChild, element.nextSibling]) {
         const text =
@@ -162,15 +170,12 @@ api.survey = (listenedIds, planned) => {
     }
     if (isInline) {
       // Plain inline elements are not in the accessibility tree at all.
-      const plain =
-        element.attributes.length ===
-        +element.hasAttribute("class") + +element.hasAttribute("style");
       if (
         found.has(element) ||
         !plain ||
         display === "contents" ||
         listened.has(element) ||
-        element.localName === "label"
+        tag === "label"
       ) {
         note(element).inline = true;
       }
@@ -179,10 +184,8 @@ api.survey = (listenedIds, planned) => {
         Object.assign(note(element), { tracked: true }).states.scrollable = true;
       if (style.contentVisibility === "auto" && !here.hidden) note(element).lazy = true;
     }
-    const children = childrenOf(element);
-    for (let index = children.length; index--;) {
-      if (isElement(children[index])) stack.push([children[index], here]);
-    }
+    const children = childElementsOf(element);
+    for (let index = children.length; index--;) stack.push([children[index], here]);
   }
 
   if (scope) for (const element of walked) clickables.delete(element);
@@ -199,7 +202,7 @@ api.survey = (listenedIds, planned) => {
     records,
     loading: document.readyState === "loading",
   };
-};
+}
 
 const firstTextIn = (node) =>
   node && document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode();
@@ -212,6 +215,7 @@ const hasLikeNeighbour = (element) =>
 function finishFacts(found, records) {
   let openModals;
   const modals = () => (openModals ??= queryAll(document, DIALOG).filter(isModal));
+  const isBlocked = showsModalDialog();
   const kinds = new Map();
   const serial = (key) => kinds.get(key) ?? kinds.set(key, kinds.size + 1).size;
   const facts = [];
@@ -227,7 +231,7 @@ function finishFacts(found, records) {
     if (hidden && isUsable && isSeenThoughHidden(element, modals)) states["aria-hidden"] = true;
     else if (Object.keys(states).length && closest(element, "[aria-hidden=true]")) continue;
     if (Object.keys(states).length) {
-      if (isShown(element) && !isInert(element) && (!states.canvas || hasArea(element)))
+      if (isShown(element) && !isInert(element, isBlocked) && (!states.canvas || hasArea(element)))
         fact.states = states;
     }
     if (quoting) fact.states = { ...fact.states, "quotes-password": quoting };
@@ -239,11 +243,7 @@ function finishFacts(found, records) {
 // The nearest ancestor that holds more than this element's own wrappers.
 function familyOf(element) {
   let parent = parentOf(element);
-  while (
-    parent?.childElementCount === 1 &&
-    parentOf(parent) &&
-    !isMarkedRecordWithText(parent, element)
-  ) {
+  while (onlyChildOf(parent) && parentOf(parent) && !isMarkedRecordWithText(parent, element)) {
     parent = parentOf(parent);
   }
   return parent;

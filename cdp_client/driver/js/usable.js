@@ -17,10 +17,10 @@ function isModal(dialog) {
 
 const takesPointer = (element) => getComputedStyle(element).pointerEvents !== "none";
 
-function isInert(element) {
-  if (closest(element, "[inert]")) return true;
-  const modal = [...document.querySelectorAll("dialog:modal")];
-  return modal.length > 0 && !closest(element, "dialog:modal");
+const showsModalDialog = () => !!document.querySelector("dialog:modal");
+
+function isInert(element, isBlocked = showsModalDialog()) {
+  return !!closest(element, "[inert]") || (isBlocked && !closest(element, "dialog:modal"));
 }
 
 // Whether a person sees a control that is under aria-hidden, and could use it.
