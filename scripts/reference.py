@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cdp_client.cli.fields import Field, Manner, all_fields, fields_of
 from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
-from cdp_client.mcp.catalogue import GROUPS, TOOLS
+from cdp_client.mcp.catalogue import FOLDED, GROUPS, TOOLS
 from cdp_client.mcp.options import parser
 from cdp_client.mcp.tools import HELP, Tool
 from cdp_client.ops import OPERATIONS, load_operation
@@ -75,6 +75,8 @@ def _tool(tool: Tool) -> list[str]:
         if name != "timeout"
     )
     about = f"{tool.summary} {_EFFECTS[tool.offer.effect]}".strip()
+    if tool.name in FOLDED:
+        about += f" The tool list offers it as {FOLDED[tool.name]}."
     return [f"### {tool.name}", about, *_table(["Argument", "Type", "Meaning"], rows)]
 
 

@@ -10,6 +10,7 @@ from cdp_client.model.text import quote
 
 _BROWSER_PAGES = ("chrome://", "edge://", "chrome-extension://", "about:blank")
 _MOST_LISTED = 20
+_LONGEST_PLACE = 2
 
 
 def _listing(tabs: list[TabInfo]) -> str:
@@ -33,6 +34,9 @@ def choose_tab(tabs: list[TabInfo], match: str | None, in_front: Collection[str]
         lambda tab: text in tab.url.casefold() or text in tab.title.casefold(),
         lambda tab: tab.id.casefold().startswith(text),
     ]
+    if text.isdecimal() and len(text) <= _LONGEST_PLACE and not any(map(tests[0], tabs)):
+        # Meant as a place in the list, it would match a digit of some port or title.
+        raise TabNotFoundError(f"Tabs are not numbered. Open tabs:{_listing(tabs)}")
     for test in tests:
         matching = [tab for tab in tabs if test(tab)]
         if len(matching) == 1:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 Effect = Literal["reads", "changes", "destroys"]
 
 GROUPS = {
-    "input": "raw mouse and keyboard input",
+    "input": "focus, setting any control, and raw mouse and keyboard input",
     "inspect": "single values, selectors, highlights, visual refs, validation and export",
     "network": "blocking and stubbing requests, and extra headers",
     "storage": "cookies and storage",
@@ -32,6 +32,8 @@ class Offer(NamedTuple):
     withheld: str = ""
     # The arguments that a default tool also describes, as a name alone would not do.
     explained: str = ""
+    # The argument that `text` also stands for, as it does in `fill`.
+    text_is: str = ""
 
 
 def _reading(operation: str, listed: str = "", group: str | None = None) -> Offer:
@@ -44,7 +46,7 @@ TOOLS = {
     "forward": Offer("forward", "changes", leaves_page=True),
     "reload": Offer("reload", "changes"),
     "snapshot": _reading("snapshot", "interactive region max_bytes diff page_token")._replace(
-        explained="region", withheld="url"
+        withheld="url"
     ),
     "find": _reading("find", "page_token"),
     "scan": _reading("scan", "region query page_token"),
@@ -52,25 +54,26 @@ TOOLS = {
     "extract": _reading("extract", "region page_token")._replace(explained="fields"),
     "visual_scan": _reading("visual-scan", "pattern page_token"),
     "screenshot": Offer("screenshot", "changes", "full_page region annotate"),
-    "click": Offer("click", "destroys", "dialog button", explained="target"),
+    "click": Offer("click", "destroys", "dialog button"),
     "dblclick": Offer("dblclick", "destroys"),
     "hover": Offer("hover", "changes"),
-    "focus": Offer("focus", "changes"),
-    "fill": Offer("fill", "destroys", "secret", explained="secret"),
+    "focus": Offer("focus", "changes", group="input"),
+    "fill": Offer("fill", "destroys", "secret"),
     "fill_form": Offer("fill-form", "destroys"),
     "type": Offer("type", "destroys", "secret"),
-    "press": Offer("press", "destroys", "target"),
+    "press": Offer("press", "destroys", "target", text_is="key"),
     "check": Offer("check", "destroys"),
     "uncheck": Offer("uncheck", "destroys"),
-    "select": Offer("select", "destroys"),
-    "set": Offer("set", "destroys"),
+    "select": Offer("select", "destroys", text_is="options"),
+    "set": Offer("set", "destroys", group="input", text_is="value"),
     "upload": Offer("upload", "destroys"),
     "drag": Offer("drag", "destroys"),
     "scroll": Offer("scroll", "changes", "target"),
     "follow": Offer("follow", "destroys"),
     "primary": Offer("primary", "destroys", "region hint dry_run"),
     "pointer": Offer("pointer", "destroys", "action"),
-    "wait": Offer("wait", "reads", "state text url response timeout"),
+    # A script could change the page, and clients may run a read-only tool without asking.
+    "wait": Offer("wait", "reads", "state text url response timeout", withheld="fn"),
     "evaluate": Offer("eval", "destroys", "target", is_long=True),
     "dialog": Offer("dialog", "destroys", leaves_page=True),
     "tabs": _reading("tabs")._replace(leaves_page=True),
@@ -102,6 +105,44 @@ TOOLS = {
     "emulate": Offer("emulate", "changes", group="emulate"),
     "init_script": Offer("init-script", "destroys", group="emulate"),
     "send": Offer("send", "destroys", group="raw", is_long=True, leaves_page=True),
+}
+
+
+class Switch(NamedTuple):
+    """An argument by which a listed tool stands for others, as every entry costs bytes."""
+
+    argument: str
+    tools: dict[str | bool, str]
+    summary: str
+
+
+SWITCHES = {
+    "navigate": Switch(
+        "history",
+        {"back": "back", "forward": "forward", "reload": "reload"},
+        "Load a URL or a file, or move in the history.",
+    ),
+    "snapshot": Switch(
+        "as_text",
+        {False: "snapshot", True: "read"},
+        "Give the page's accessibility snapshot, or its readable text.",
+    ),
+    "click": Switch("double", {False: "click", True: "dblclick"}, "Click an element."),
+    "check": Switch(
+        "checked", {True: "check", False: "uncheck"}, "Turn a checkbox, radio or switch on or off."
+    ),
+    "tabs": Switch(
+        "action",
+        {"list": "tabs", "select": "tab", "new": "tab_new", "close": "tab_close"},
+        "List, select, open or close tabs. `match` is an id, URL or title.",
+    ),
+}
+# How the list reaches each tool that it leaves out. These answer to their own names as well.
+FOLDED = {
+    tool: f"`{host}` with {switch.argument}={str(value).lower()}"
+    for host, switch in SWITCHES.items()
+    for value, tool in switch.tools.items()
+    if tool != host
 }
 
 # The user decides these when starting the server.

@@ -10,8 +10,8 @@ import msgspec
 import msgspec.inspect as shapes
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.catalogue import RENAMED, WITHHELD, Offer
-from cdp_client.mcp.wording import in_tool_terms
+from cdp_client.mcp.catalogue import FOLDED, RENAMED, SWITCHES, TOOLS, WITHHELD, Offer
+from cdp_client.mcp.wording import in_brief, in_tool_terms
 from cdp_client.model.text import quote, shorten
 from cdp_client.ops import load_operation
 from cdp_client.ops.settings import Settings
@@ -20,7 +20,7 @@ Schema = dict[str, Any]
 
 HELP: Schema = {
     "name": "help",
-    "description": "Explain a tool and all its arguments; the list shows only the usual ones.",
+    "description": "Explain a tool, with the arguments not listed here.",
     "inputSchema": {"type": "object", "properties": {"tool": {"type": "string"}}},
     "annotations": {"readOnlyHint": True},
 }
@@ -99,6 +99,9 @@ class Tool:
         withheld = WITHHELD | set(offer.withheld.split())
         self.arguments = {key: value for key, value in every.items() if key not in withheld}
         self.arguments["timeout"] = _arguments(Settings)["timeout"]
+        self.switch = SWITCHES.get(name)
+        others = self.switch.tools.values() if self.switch else ()
+        self.folded = {other: Tool(other, TOOLS[other]) for other in others if other != name}
 
     def translate(self, text: str) -> str:
         return in_tool_terms(text, self.arguments)
@@ -108,25 +111,57 @@ class Tool:
         first = inspect.cleandoc(self.operation.description).partition("\n\n")[0]
         return self.translate(" ".join(first.split()))
 
-    def listing(self) -> Schema:
+    def meant_by(self, given: Mapping[str, Any]) -> tuple[Tool, dict[str, Any]]:
+        """The tool that the switch among these arguments selects, and the other arguments."""
+        rest = dict(given)
+        value = rest.pop(self.switch.argument, None) if self.switch else None
+        if self.switch is None or value is None:
+            return self, rest
+        choices = {str(key).lower(): name for key, name in self.switch.tools.items()}
+        if (name := choices.get(str(value).lower())) is None:
+            raise InvalidInputError(
+                f"`{self.switch.argument}` cannot be {quote(shorten(str(value), 40))}.",
+                hint=f"Give one of {', '.join(choices)}.",
+            )
+        tool = self.folded.get(name, self)
+        # Some clients send every listed argument, with an empty value for those they do not mean.
+        return tool, {key: it for key, it in rest.items() if it or key in tool.arguments}
+
+    def _properties(self) -> Schema:
         """Default tools leave the explanations to `help`, as every conversation pays for them."""
         offer, properties = self.offer, {}
         for name, argument in self.arguments.items():
             is_asked_for = offer.group is not None and name not in ("tab", "timeout")
             if is_asked_for or name in offer.explained.split():
-                explained = {"description": self.translate(argument.description)}
+                explained = {"description": in_brief(self.translate(argument.description))}
                 properties[name] = argument.schema | explained
             elif argument.positional or argument.required or name in offer.listed.split():
                 properties[name] = argument.schema
+        return properties
+
+    def listing(self) -> Schema:
+        family, properties = [self, *self.folded.values()], self._properties()
+        if switch := self.switch:
+            values = list(switch.tools)
+            kind = {"type": "boolean"} if True in values else {"type": "string", "enum": values}
+            properties[switch.argument] = kind
+        for tool in self.folded.values():
+            properties |= tool._properties()
         schema: Schema = {"type": "object", "properties": properties}
-        if required := [name for name, argument in self.arguments.items() if argument.required]:
+        required = [
+            name
+            for name in self.arguments
+            if all(name in tool.arguments and tool.arguments[name].required for tool in family)
+        ]
+        if required:
             schema["required"] = required
-        hints = {"readOnlyHint": offer.effect == "reads"}
-        if offer.effect != "reads":
-            hints["destructiveHint"] = offer.effect == "destroys"
+        effects = {tool.offer.effect for tool in family}
+        hints = {"readOnlyHint": effects == {"reads"}}
+        if effects != {"reads"}:
+            hints["destructiveHint"] = "destroys" in effects
         return {
             "name": self.name,
-            "description": self.summary,
+            "description": switch.summary if switch else in_brief(self.summary),
             "inputSchema": schema,
             "annotations": hints,
         }
@@ -142,13 +177,17 @@ class Tool:
         for name, argument in self.arguments.items():
             need = ", required" if argument.required else ""
             lines.append(f"- {name} ({argument.kind}{need}): {self.explain(name)}")
+        lines += [f"{FOLDED[name]} is {tool.help()}" for name, tool in self.folded.items()]
         return "\n".join(lines)
 
     def request(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], float | None]:
         """The request's fields and the timeout. Bad ones are refused before a browser starts."""
-        hint = f"It takes {', '.join(self.arguments)}. `help` explains them."
+        names = [*self.arguments, *([self.switch.argument] if self.switch else ())]
+        hint = f"It takes {', '.join(names)}. `help` explains them."
         fields = {}
         for name, value in given.items():
+            if name == "text" and self.offer.text_is and self.offer.text_is not in given:
+                name = self.offer.text_is
             if (argument := self.arguments.get(name)) is None:
                 raise InvalidInputError(
                     f"{self.name} has no argument {quote(shorten(name, 40))}.", hint=hint

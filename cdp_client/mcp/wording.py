@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from cdp_client.mcp.catalogue import RENAMED, TOOLS
+from cdp_client.mcp.catalogue import FOLDED, RENAMED, TOOLS
 
 _TERMS = {
     "`browser.tabs()`, `cdp tabs`": "`cdp tabs`",
@@ -38,10 +38,30 @@ _TERMS = {
     ),
     "Only a browser that `cdp open` launched is closed": "An attached browser stays open",
     ", launching a browser if there is none": "",
+    "a stage of loading, a script or a condition": "or a stage of loading",
+    "--load, --fn, ": "--load, ",
+    "`cdp tabs` and `cdp tab`": "`cdp tab`",
     " Repeatable.": "",
     " and print ": " and give ",
     "Print ": "Give ",
 }
+# What the tool list leaves to `help`.
+_DETAILS = (
+    ", with its chain and box",
+    ", hovering or clicking as each needs",
+    " alert, confirm, prompt or beforeunload",
+    ", and stop at the first step that fails",
+    ", 2 KB at a time",
+    " (the visual extra)",
+    " Promises are awaited.",
+    " An attached browser stays open.",
+    "; null if absent",
+    ", or a package's",
+    ", or the close candidates",
+    " or other region",
+    ", each with its ref and a confidence",
+    """; or JSON, as in {"field": "price", "hint": {"textIncludes": "Total"}}""",
+)
 # A result holds a page's words too, so only these exact phrases are changed in it.
 _IN_RESULTS = {
     "; --json lists them all": "",
@@ -68,6 +88,12 @@ def in_tool_terms(text: str, arguments: Mapping[str, object] = {}) -> str:
     return _COMMAND.sub(_command, _OPTION.sub(option, text))
 
 
+def in_brief(text: str) -> str:
+    for detail in _DETAILS:
+        text = text.replace(detail, "")
+    return text
+
+
 def result_in_tool_terms(text: str) -> str:
     for ours, theirs in _IN_RESULTS.items():
         text = text.replace(ours, theirs)
@@ -86,5 +112,6 @@ def _command(found: re.Match[str]) -> str:
         return f"`help` for {tool}"
     options = [f"`{_argument(name)}`" for name in re.findall(r"--([a-z-]+)", found[2])]
     verb = re.match(r" [a-z]+\b(?=\Z| )", found[2])
-    head = f"`{tool}`{verb[0] if verb else ''}"
-    return f"{head} with {' and '.join(options)}" if options else head
+    head = FOLDED.get(tool, f"`{tool}`") + (verb[0] if verb else "")
+    joint = "and" if tool in FOLDED else "with"
+    return f"{head} {joint} {' and '.join(options)}" if options else head
