@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from cdp_client.cli import output
+from cdp_client.cli.aliases import expand
 from cdp_client.cli.commands import fill, parse, split_options
 from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
 from cdp_client.cli.performing import perform
@@ -147,6 +148,7 @@ def _answer(number: int, words: Words, shared: Mapping[str, Any]) -> int:
 def _perform(words: list[str], shared: Mapping[str, Any]) -> tuple[Answer | Failure, TextFormat]:
     if not words:
         raise InvalidInputError("The command is missing.", hint="`cdp --help` lists the commands.")
+    words = expand(words)
     command = None if words[0] in OWN_COMMANDS else parse(words[0], words[1:], shared)
     if command is None or command.many.from_ is not None:
         raise InvalidInputError(

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from cdp_client.cli.aliases import OPTIONS, nearest, unknown_command
 from cdp_client.cli.fields import Field, Manner, ManyPages, all_fields, fields_of
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.urls import redact_url
 from cdp_client.ops import OPERATIONS, load_operation
 from cdp_client.ops.definition import Operation, Request
 from cdp_client.ops.settings import Settings
@@ -42,7 +42,7 @@ def parse(
 ) -> Command | None:
     """What a command line asks for, or None if that is help. Its options win over `shared`."""
     if name not in OPERATIONS:
-        raise _unknown_command(name)
+        raise unknown_command(name)
     operation = load_operation(name)
     hint = f"Run `cdp {name} --help` to see what it takes."
     values, extra = split_options(arguments, all_fields(operation), hint)
@@ -66,14 +66,17 @@ def split_options(
     """Each field's words, and whether any were left over."""
     slots = [field for field in fields if field.shape["positional"]]
     options = {name: field for field in fields if field not in slots for name in field.spellings}
+    listed, options = options, _other_spellings(fields) | options
     values: dict[str, Any] = {}
-    extra = options_ended = False
+    loose: list[str] = []
+    options_ended = False
     words = iter(arguments)
     for word in words:
         name, equals, attached = word.partition("=")
         if word[:2] in options and word[2:].isdigit():  # As in -j4.
             name, equals, attached = word[:2], "=", word[2:]
-        awaits_text = bool(slots and slots[0].shape["free_text"]) and arguments != ["-h"]
+        slot = _slot_for(len(loose), slots, values)
+        awaits_text = bool(slot and slot.shape["free_text"]) and arguments != ["-h"]
         is_option = _LONG_OPTION.fullmatch(name) or (
             not awaits_text and _SHORT_OPTION.fullmatch(name)
         )
@@ -82,7 +85,9 @@ def split_options(
         elif is_option and not options_ended:
             if name not in options:
                 as_text = "If it is the text, put it last, after `--`. " if awaits_text else ""
-                raise InvalidInputError(f"No such option: {name}", hint=as_text + hint)
+                near = nearest(name, listed) if name.startswith("--") else None
+                guess = f"Did you mean {near}? " if near else ""
+                raise InvalidInputError(f"No such option: {name}", hint=guess + as_text + hint)
             field = options[name]
             if field.type is bool and equals:
                 raise InvalidInputError(f"{name} takes no value.", hint=hint)
@@ -96,34 +101,30 @@ def split_options(
             if value is None:
                 raise InvalidInputError(f"{name} needs a value.", hint=hint)
             _store(values, field, value)
-        elif slots:
-            _store(values, slots[0] if slots[0].repeats else slots.pop(0), word)
         else:
-            extra = True
-    return values, extra
+            loose.append(word)
+    places = [_slot_for(place, slots, values) for place in range(len(loose))]
+    for slot, word in zip(places, loose, strict=True):
+        if slot is not None:
+            _store(values, slot, word)
+    return values, None in places
+
+
+def _slot_for(place: int, slots: list[Field], named: Mapping[str, Any]) -> Field | None:
+    """The field of the positional word at this place, among those not given by name."""
+    free = [slot for slot in slots if slot.repeats or slot.name not in named]
+    return next((slot for at, slot in enumerate(free) if at == place or slot.repeats), None)
 
 
 def _store(values: dict[str, Any], field: Field, value: object) -> None:
     values[field.name] = (*values.get(field.name, ()), value) if field.repeats else value
 
 
-def _unknown_command(name: str) -> InvalidInputError:
-    from difflib import get_close_matches
-
-    from cdp_client.cli.own_commands import OWN_COMMANDS
-
-    if name.startswith("-"):
-        return InvalidInputError(
-            f"Expected a command before {name.partition('=')[0]}.",
-            hint="Options follow the command, as in `cdp tabs --cdp 9222`.",
-        )
-    guess = "".join(
-        f"Did you mean `cdp {near}`? "
-        for near in get_close_matches(name, [*OPERATIONS, *OWN_COMMANDS], 1)
-    )
-    return InvalidInputError(
-        f"No such command: {redact_url(name)}", hint=f"{guess}`cdp --help` lists the commands."
-    )
+def _other_spellings(fields: list[Field]) -> dict[str, Field]:
+    """Any argument can be given under its name in the API, even one that is a positional here."""
+    by_name = {field.name: field for field in fields if field.type is not bool or not field.default}
+    named = {f"--{name.rstrip('_').replace('_', '-')}": field for name, field in by_name.items()}
+    return named | {option: by_name[name] for option, name in OPTIONS.items() if name in by_name}
 
 
 def fill(request_type: type[RequestT], values: Mapping[str, Any], hint: str) -> RequestT:

@@ -38,12 +38,20 @@ class ManyPages(Request, frozen=True, kw_only=True):
         Literal["commit", "domcontentloaded", "load", "networkidle"] | None,
         about("With --from: how far each page must load, by default load."),
     ] = None
+    retry_failed: Annotated[
+        bool, about("With --output: load again the URLs whose lines hold an error.")
+    ] = False
 
     def __post_init__(self) -> None:
         if self.from_ is None and (self.jobs, self.output, self.wait_until) != (None, None, None):
             raise InvalidInputError(
                 "--jobs, --output and --wait-until are for a list of URLs, and none was given.",
                 hint="Add --from FILE, or leave them out.",
+            )
+        if self.retry_failed and self.output in (None, "-"):
+            raise InvalidInputError(
+                "--retry-failed replaces lines in the file of an earlier run, and none was given.",
+                hint="Name it with --output FILE.",
             )
 
 

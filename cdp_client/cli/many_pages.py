@@ -39,7 +39,7 @@ def snapshot_list(command: Command) -> int:
     urls, header_lines = _read_list(command.many.from_)
     if header_lines:
         note(f"Skipped as a header: line {', '.join(map(str, header_lines))} of the list.")
-    with open_results(command.many.output) as results:
+    with open_results(command.many.output, urls if command.many.retry_failed else ()) as results:
         run = _Run(command, urls, results)
         progress = run.progress
         if progress.done:
@@ -58,7 +58,12 @@ def snapshot_list(command: Command) -> int:
                 note(run.how_to_go_on())
             raise
     if progress.failed:
-        note(f"{progress.failed} of {progress.done} URLs failed; their lines hold the errors.")
+        again = (
+            " --retry-failed tries them again." if command.many.output not in (None, "-") else ""
+        )
+        note(
+            f"{progress.failed} of {progress.done} URLs failed; their lines hold the errors.{again}"
+        )
     return 1 if progress.failed else 0
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from cdp_client.cli import output
+from cdp_client.cli.aliases import expand
 from cdp_client.cli.commands import parse
 from cdp_client.cli.performing import perform
 from cdp_client.ops.calls import Failure, failure_from
@@ -37,6 +38,7 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments and (text := _completion(arguments[0], arguments[1:])) is not None:
         output.print_text(text)
         return 0
+    arguments = arguments and expand(arguments)
     wants_overview = arguments[:1] in ([], ["--help"], ["-h"])
     command = None if wants_overview else parse(arguments[0], arguments[1:])
     if command is None:

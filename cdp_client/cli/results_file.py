@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import errno
 import os
+import shutil
 import stat
 import sys
+import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import msgspec
@@ -48,19 +50,23 @@ class ResultsFile:
 
 
 @contextmanager
-def open_results(name: str | None) -> Iterator[ResultsFile]:
-    """The named file or else standard output, with what an earlier run left in it."""
+def open_results(name: str | None, retrying: Collection[str] = ()) -> Iterator[ResultsFile]:
+    """The named file or else standard output, with what an earlier run left in it.
+
+    The lines that hold an error for one of the URLs `retrying` are taken out of the file.
+    """
     with ExitStack() as stack:
         try:
             if name is None or name == "-":
                 results = ResultsFile(_STDOUT, _finished_in_stdout())
             else:
                 path = Path(os.path.expanduser(name))
+                if retrying and path.is_file():
+                    _drop_failures(path.resolve(), {shown_url(url) for url in retrying})
                 descriptor = stack.enter_context(open(path, "ab", buffering=0)).fileno()
                 results = ResultsFile(descriptor, [])
                 if results.is_file:
-                    if sys.platform != "win32":  # There, a lock would keep us out as well.
-                        stack.enter_context(locked(path, 0))
+                    stack.enter_context(_alone_in(path))
                     results.finished = _take_up(path, strict=True)
         except LockBusy:
             raise InvalidInputError(
@@ -72,6 +78,25 @@ def open_results(name: str | None) -> Iterator[ResultsFile]:
                 hint="Check its folder and its permissions.",
             ) from None
         yield results
+
+
+def _alone_in(path: Path) -> AbstractContextManager[object]:
+    # On Windows, a lock would keep us out as well.
+    return nullcontext() if sys.platform == "win32" else locked(path, 0)
+
+
+def _drop_failures(path: Path, urls: set[str]) -> None:
+    """In one step, so that an interruption loses no line."""
+    with _alone_in(path), tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        finished, draft = _take_up(path, strict=True), Path(folder, path.name)
+        with open(path, "rb") as old, open(draft, "wb") as new:
+            for result, line in zip(finished, filter(bytes.strip, old), strict=True):
+                if result.ok or result.url not in urls:
+                    new.write(line)
+            new.flush()
+            os.fsync(new.fileno())
+        shutil.copymode(path, draft)
+        os.replace(draft, path)
 
 
 def _finished_in_stdout() -> list[Finished]:

@@ -57,6 +57,19 @@ def test_resuming_after_interruptions(cdp, chromium, site, tmp_path):
     assert out.read_text() == whole
 
 
+def test_failed_lines_are_tried_again_on_request(cdp, chromium, site, tmp_path):
+    good, mended = site.page("Hello", "/good"), site.page("Mended", "/mended")
+    (tmp_path / "list.txt").write_text(f"{good}\n{mended}")
+    earlier = [(1, mended, False), (0, good, True), (5, "no longer listed", False)]
+    lines = [json.dumps({"index": index, "url": url, "ok": ok}) for index, url, ok in earlier]
+    out = tmp_path / "out.jsonl"
+    out.write_text("\n\n".join(lines))
+    cdp("snapshot", "--from", "list.txt", "--cdp", chromium.port, "-o", out, "--retry-failed")
+    *kept, new = out.read_text().splitlines()
+    assert kept == lines[1:]
+    assert json.loads(new)["index"] == 1 and "Mended" in json.loads(new)["snapshot"]
+
+
 def test_a_line_counts_once_even_if_the_list_was_edited():
     finished = [Finished(1, "a", True), Finished(0, "b", False), Finished(9, "gone", True)]
     assert match_finished(["a", "a", "new", "b", "b"], finished) == {1: True, 3: False}
@@ -77,6 +90,7 @@ def test_a_whole_last_line_without_its_end_is_kept(tmp_path):
         (["--from", "missing.txt"], "cannot be read"),
         (["--from", "list.txt", "-j0"], "from 1 to"),
         (["--jobs", "2"], "--from"),
+        (["--from", "list.txt", "--retry-failed"], "--output"),
     ],
 )
 def test_bad_usage_loses_nothing(cdp, tmp_path, arguments, expected):
