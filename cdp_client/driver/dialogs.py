@@ -66,13 +66,19 @@ def _forget(tab: Tab, accepted: bool) -> None:
     for session in tab.sessions():
         if isinstance(session.blocked, DialogOpenError):
             session.block(None)
+    while tab.after_dialog:
+        tab.after_dialog.pop(0)()
     tab.notify()
 
 
 async def answer_dialog(tab: Tab, accept: bool, text: str | None) -> Dialog:
     dialog = tab.dialog
     if dialog is None:
-        raise InvalidInputError("No dialog is open.", hint="Take a snapshot to see the page.")
+        raise InvalidInputError(
+            "No dialog is open.",
+            hint="An action answers the dialogs that it opens. To choose how, give the action "
+            "its dialog option: accept, dismiss or hold.",
+        )
     await tab.session.start(_answer(dialog, accept, text))
     if tab.dialog is dialog:
         _forget(tab, accept)

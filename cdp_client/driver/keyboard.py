@@ -9,6 +9,7 @@ from typing import Any
 
 from cdp_client.driver.tab import Tab
 from cdp_client.model.keys import MODIFIER_BITS, SHIFT, Key, key_for, with_shift
+from cdp_client.protocol import Empty, target
 from cdp_client.protocol import input as input_
 from cdp_client.wire.call import Call
 
@@ -74,7 +75,26 @@ def holding(tab: Tab, keys: Sequence[Key]) -> Iterator[None]:
         yield
     finally:
         for key in reversed(fresh):
+            _let_go(tab, key)
+
+
+def _let_go(tab: Tab, key: Key) -> None:
+    """The browser drops input while a dialog is open, so a release that met one is sent again."""
+
+    def again() -> None:
+        if key not in tab.held_keys:
             key_up(tab, key).abandon()
+
+    def check() -> None:
+        if tab.dialog is not None:
+            tab.after_dialog.append(again)
+
+    key_up(tab, key).abandon()
+    if tab.dialog is not None:
+        tab.after_dialog.append(again)
+    else:
+        # The release itself may never be answered. This is, after word of any dialog that it met.
+        tab.session.connection.root.start_as(target.GetTargetInfo(), Empty).on_done = check
 
 
 async def insert_text(tab: Tab, text: str) -> None:

@@ -201,6 +201,8 @@ async def _once(act: Act, attempt: Callable[[], Awaitable[None]]) -> None:
         await attempt()
     except NotYet as failure:
         if act.committed:
+            if act.tab.session.ended:
+                act.tab.session.raise_if_unusable()
             raise failure.error from None
         raise
     except (PageChangedError, DialogOpenError, TabClosedError):

@@ -16,7 +16,12 @@ from cdp_client.engine import drawn_keys
 from cdp_client.engine.acting import Act
 from cdp_client.engine.effects import start_flush
 from cdp_client.engine.resolve import Found
-from cdp_client.errors import NotActionableError, ValueRejectedError
+from cdp_client.errors import (
+    NotActionableError,
+    PageChangedError,
+    TabClosedError,
+    ValueRejectedError,
+)
 from cdp_client.model.keys import Key, key_for
 from cdp_client.model.readback import is_reformatting
 from cdp_client.model.states import MASK
@@ -99,8 +104,8 @@ async def guarded_keys(
 ) -> _KeyVerdict:
     """Send input that the page swallows if the focus has left the control by then."""
     world = control.world
-    await world.call(None, "guardKeys", control.arg)
     try:
+        await world.call(None, "guardKeys", control.arg)
         act.commit()
         await send()
         verdict = await world.call(_KeyVerdict, "releaseKeys")
@@ -180,16 +185,20 @@ async def fill_text(act: Act, found: Found, control: Handle, field: Field, text:
 
 async def _replace_all(act: Act, control: Handle, text: str) -> Field:
     """`take_focus`, `replace_selection` and a read back, in half their round trips."""
-    world = control.world
+    world, arriving = control.world, None
     try:
         await take_focus(act, control, "all", guards_keys=True)
+        arriving = world.start("keysArrived")
         act.commit()
         await _overwrite(act, text)
         releasing = world.begin(_KeyVerdict, "releaseAndReadBack", control.arg)
         act.journal.flush = start_flush(world.session)
         verdict = await releasing
-    except BaseException:
+    except BaseException as error:
         world.post("releaseKeys")
+        has_gone = isinstance(error, PageChangedError | TabClosedError)
+        if has_gone and arriving and not await world.has_confirmed(arriving):
+            raise Obstacle("was gone before the text reached it, which is not sent again") from None
         raise
     return _unless_strayed(verdict).field or await read_back_late(control)
 

@@ -12,7 +12,7 @@ import anyio
 import anyio.lowlevel
 import msgspec
 
-from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
+from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError, TabCrashedError
 from cdp_client.protocol import Command, Event
 from cdp_client.wire.call import Call, seconds_or
 from cdp_client.wire.codec import decode_payload
@@ -181,6 +181,10 @@ class Session:
 
     def block(self, error: CdpError | None) -> None:
         """Fail every call that needs the renderer with this error, until blocked with None."""
+        if error is None and isinstance(self.blocked, TabCrashedError):
+            # What was switched on as the renderer died never reached it.
+            for method in +self._leases:
+                self.post(self._leased_with[method])
         self.blocked = error
         if error is not None:
             self._fail_calls(error, spare=_WITHOUT_RENDERER)

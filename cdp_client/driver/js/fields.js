@@ -217,6 +217,7 @@ const firstBlank = (text) =>
 // Null once the element has the focus, else what has it. `caret` is "all", "end" or null.
 api.takeFocus = async (element, caret, guardsKeys) => {
   const had = holdsFocus(element);
+  const releasesBefore = keyReleases;
   (element.isContentEditable ? (closest(element, EDITABLE) ?? element) : element).focus();
   await nextTask();
   if (!holdsFocus(element)) return sketch(focusedElement() ?? document.documentElement);
@@ -234,11 +235,13 @@ api.takeFocus = async (element, caret, guardsKeys) => {
       else if (caret === "end") getSelection().modify("move", "forward", "documentboundary");
     }
   }
-  if (guardsKeys) api.guardKeys(element);
+  // A caller that gave up meanwhile has already sent its release.
+  if (guardsKeys && keyReleases === releasesBefore) api.guardKeys(element);
   return null;
 };
 
 let keyGuard = null;
+let keyReleases = 0;
 
 const fitsOneCharacter = (box) => !!box && box.offsetWidth < Math.max(70, 1.5 * box.offsetHeight);
 
@@ -247,7 +250,11 @@ api.guardKeys = (element) => {
   keyGuard?.watching.abort();
   const watching = new AbortController();
   const state = (keyGuard = { watching, strayedTo: null, boxes: [element] });
+  let announce;
+  state.arrived = new Promise((resolve) => (announce = resolve));
+  watching.signal.addEventListener("abort", () => announce(false));
   const judge = (event) => {
+    if (event.isTrusted) announce(true);
     if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
     const active = focusedElement();
     const isFull =
@@ -276,10 +283,15 @@ api.guardKeys = (element) => {
   for (const type of ["keydown", "keypress", "beforeinput"]) {
     addEventListener(type, judge, { capture: true, signal: watching.signal });
   }
-  setTimeout(() => watching.abort(), LONGEST_WATCH_MS);
+  const timer = setTimeout(() => watching.abort(), LONGEST_WATCH_MS);
+  watching.signal.addEventListener("abort", () => clearTimeout(timer));
 };
 
+// Settles before the page's own handlers run, so it is known even if they end the document.
+api.keysArrived = () => keyGuard?.arrived;
+
 api.releaseKeys = () => {
+  keyReleases++;
   keyGuard?.watching.abort();
   const boxes = keyGuard?.boxes ?? [];
   return {
