@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
+from unittest.mock import patch
 
 from benchmarks.peers.clients import Clients, Program
-from benchmarks.peers.measuring import US, Row, Target, Trial, in_turn, timed
+from benchmarks.peers.measuring import US, Row, Target, Trial, in_turn, milliseconds_since, timed
+from cdp_client.engine.observing import Observer
 from cdp_client.protocol import runtime
 
 PLAYWRIGHT, CDP_USE, AGENT_BROWSER = "Playwright", "cdp-use", "agent-browser"
@@ -115,6 +119,41 @@ async def viewport(clients: Clients) -> Row:
     samples = await in_turn(trials, 3, 3)
     what = "Viewport snapshot against a full one, stdtypes.html"
     return Row(what, "ms", samples, [Target(PLAYWRIGHT, 10)])
+
+
+@work
+async def observe(clients: Clients) -> Row:
+    await _open(clients, "library/stdtypes.html")
+    button = clients.ours.get_by_role("button", name="Count up")
+    await button.click(observe=True)  # The first on a page reads all of it.
+
+    async def observing() -> float:
+        """All that `observe=True` does before and after a click, less its wait for calm."""
+        with _clocked("begin") as begin, _clocked("finish") as finish, _clocked("_settle") as wait:
+            result = await button.click(observe=True)
+        tally = await clients.ours.evaluate("tally.value")
+        assert [change.text.split(": ")[1] for change in result.diff.changes] == [f'"{tally}"']
+        return sum(begin) + sum(finish) - sum(wait)
+
+    trials = {US: observing, PLAYWRIGHT: _snapshots(clients)[PLAYWRIGHT]}
+    what = "Observing a small change against a full snapshot, stdtypes.html"
+    return Row(what, "ms", await in_turn(trials, 3, 3), [Target(PLAYWRIGHT, 10)])
+
+
+@contextmanager
+def _clocked(step: str) -> Iterator[list[float]]:
+    """The milliseconds that each call of this method of the observer takes."""
+    method, spent = getattr(Observer, step), []
+
+    async def clocked(*args: object) -> object:
+        start = time.perf_counter()
+        try:
+            return await method(*args)
+        finally:
+            spent.append(milliseconds_since(start))
+
+    with patch.object(Observer, step, clocked):
+        yield spent
 
 
 async def _full_snapshot(clients: Clients, what: str, targets: list[Target]) -> Row:

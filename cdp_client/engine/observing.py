@@ -12,11 +12,11 @@ from cdp_client.driver.journal import Journal
 from cdp_client.driver.network import Traffic, watch_traffic
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
+from cdp_client.engine.comparing import Sight, catch_sight, compare
 from cdp_client.engine.deadline import Progress
 from cdp_client.engine.effects import await_consequences, spare_time
-from cdp_client.engine.looking import reading_frame, take_snapshot
+from cdp_client.engine.looking import reading_frame
 from cdp_client.model.results import ActionResult, FailedRequest
-from cdp_client.model.snapshot import Snapshot
 
 # In seconds: the wait for a first change, the calm that ends the wait, and its upper bounds.
 _FIRST_CHANGE = 0.4
@@ -39,7 +39,7 @@ class Observer:
         self._tab = tab
         self._progress = progress
         self._undo = undo
-        self._before: Snapshot | None = None
+        self._before: Sight | None = None
         self._traffic: Traffic | None = None
         self._documents: list[Document] = []
         self._alerts: dict[str, None] = {}
@@ -51,16 +51,17 @@ class Observer:
             self._traffic = self._undo.enter_context(watch_traffic(self._tab, all_frames=True))
             # A page too large to read in time must not cost the action itself.
             with anyio.move_on_after(self._progress.remaining * 0.6):
-                self._before = await take_snapshot(self._tab, self._progress)
+                self._before = await catch_sight(self._tab, self._progress)
         for watched in (self._tab.frames.main.document, document):
-            await self._watch(watched)
+            await self._watch(watched, knows_roots=is_first and self._before is not None)
         return is_first
 
-    async def _watch(self, document: Document) -> None:
+    async def _watch(self, document: Document, *, knows_roots: bool = False) -> None:
         if document not in self._documents:
             self._documents.append(document)
             self._undo.callback(document.world.post, "stopWatching")
-            await document.world.call(None, "startWatching", self._progress.remaining * 1000)
+            lifetime = self._progress.remaining * 1000
+            await document.world.call(None, "startWatching", lifetime, knows_roots)
 
     async def finish(self, journal: Journal, result: ActionResult) -> None:
         assert self._traffic is not None
@@ -71,7 +72,7 @@ class Observer:
                 await self._settle(journal, self._traffic)
             with spare_time(self._progress):
                 if not (main.navigating and main.id not in journal.commits):
-                    after = await take_snapshot(self._tab, self._progress)
+                    after = await catch_sight(self._tab, self._progress)
         finally:
             failures = self._traffic.failures[:_MOST_FAILURES]
             result.failed_requests = [FailedRequest(*failure) for failure in failures]
@@ -79,11 +80,10 @@ class Observer:
         if after is None or self._before is None:
             result.notes.append("There was no time to see what changed; take a snapshot.")
             return
-        result.diff = after.diff(self._before).bounded(_DIFF_BYTES)
+        diff, text = compare(self._before, after, with_alerts=bool(result.alerts))
+        result.diff = diff.bounded(_DIFF_BYTES)
         # Those that are still showing are in the diff, or were there before.
-        shown = (
-            "".join(f"{after.root.text}{self._before.root.text}".split()) if result.alerts else ""
-        )
+        shown = "".join(text.split())
         result.alerts = [text for text in result.alerts if "".join(text.split()) not in shown]
         if waiting := len(self._traffic.in_flight):
             result.notes.append(f"Requests still unanswered: {waiting}.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -100,8 +100,11 @@ class DocumentRefs:
     _latest: dict[int, Entry] = field(default_factory=dict)
     _looks: int = 0
 
-    def assign(self, prints: Sequence[Fingerprint]) -> list[str]:
-        """Refs for a whole document's elements: the old one wherever it still holds."""
+    def assign(self, prints: Sequence[Fingerprint], unchanged: Iterable[int] = ()) -> list[str]:
+        """Refs for a whole document's elements: the old one wherever it still holds.
+
+        The `unchanged` nodes are there too, just as their refs show them.
+        """
         self._looks += 1
         recycled = {
             (print_.role, print_.name)
@@ -110,6 +113,9 @@ class DocumentRefs:
             and not known.shown.is_in(print_.surroundings)
         }
         self.current = {p.node: self._entry_for(p, (p.role, p.name) in recycled) for p in prints}
+        for node in unchanged:
+            self.current[node] = entry = self._latest[node]
+            entry.last_seen = self._looks
         self._forget_departed()
         return [self.current[print_.node].ref for print_ in prints]
 
@@ -130,6 +136,16 @@ class DocumentRefs:
         known = self._latest.get(print_.node)
         return known is not None and not (
             known.shown.name == print_.name and known.shown.is_in(print_.surroundings)
+        )
+
+    def shows(self, ref: str, print_: Fingerprint) -> bool:
+        """Whether this is the node's latest ref, and stands for this name and these records."""
+        known = self._latest.get(print_.node)
+        if known is None or known.ref != ref:
+            return False
+        shown = known.shown
+        return shown is print_ or (
+            shown.name == print_.name and shown.surroundings == print_.surroundings
         )
 
     def include(self, print_: Fingerprint) -> str:

@@ -6,7 +6,7 @@ const MOST_ALERTS = 10;
 
 let watch = null;
 
-api.startWatching = (lifetime) => {
+api.startWatching = (lifetime, knowsRoots) => {
   watch?.observer.disconnect();
   const state = (watch = { changedAt: null, alerts: new Set() });
   state.observer = new MutationObserver((mutations) => {
@@ -24,7 +24,7 @@ api.startWatching = (lifetime) => {
       if (text && state.alerts.size < MOST_ALERTS) state.alerts.add(text);
     }
   });
-  for (const root of rootsIn(document)) {
+  for (const root of knowsRoots ? knownRoots : rootsIn(document)) {
     state.observer.observe(root, {
       subtree: true,
       childList: true,

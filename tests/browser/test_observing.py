@@ -1,0 +1,192 @@
+"""On a long page, an observed action reads only what changed, and says what two snapshots would."""
+
+from copy import deepcopy
+
+import pytest
+
+from cdp_client.engine import comparing
+from cdp_client.engine.deadline import deadline
+from cdp_client.model.diff import diff_trees
+from tests.support.random_pages import LivelyPage
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture(autouse=True)
+def every_page_is_long(monkeypatch):
+    monkeypatch.setattr(comparing, "LARGE_DOCUMENT", 0)
+
+
+async def sight(page):
+    with deadline("Looking", 30, 30) as progress:
+        return await comparing.catch_sight(page._tab, progress)
+
+
+async def checked_diff(page, change):
+    """The quick diff of a change, held against the slow one, and whether it was quick."""
+    before = await sight(page)
+    old = await page.snapshot()
+    document = page._tab.frames.main.document
+    untouched = deepcopy(document.refs, {id(document.refs.counter): document.refs.counter})
+    made = await change()
+    after = await sight(page)
+    diff, _ = comparing.compare(before, after, with_alerts=False)
+    was_quick = after.root is None
+    new = await page.snapshot()
+    assert diff == new.diff(old), f"{made}\n{diff}\nshould be\n{new.diff(old)}"
+    # What is kept for the next time has not drifted either.
+    drift = diff_trees(after.whole_tree(), new.root)
+    assert not drift, f"{made}\n{drift}"
+    # And without the quick look, the same elements would have kept their refs.
+    refs, document.refs = document.refs, untouched
+    slow = await page.snapshot()
+    document.refs = refs
+    assert [n.ref for n in slow if n.ref in old] == [n.ref for n in new if n.ref in old], made
+    return diff, was_quick
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_quick_diffs_agree_with_full_snapshots(page, site, seed):
+    made = LivelyPage(seed)
+    await page.goto(site.page(made.html(sections=6)))
+
+    async def some_changes():
+        return [await made.change(page) for _ in range(made.random.randint(1, 3))]
+
+    quick = 0
+    for _ in range(8):
+        if made.random.random() < 0.3:
+            await some_changes()
+        diff, was_quick = await checked_diff(page, some_changes)
+        quick += was_quick and bool(diff)
+    assert quick >= 4
+
+
+FILLER = "".join(f"<p>Line {n} <a href=#{n}>more {n}</a></p>" for n in range(12))
+ROWS = "".join(f"<tr><td>{name}<td><button>Delete</button>" for name in "ABCDEFGHIJKLMNOP")
+
+# Markup, a script, and a piece of the diff.
+QUICK = {
+    "label elsewhere": (
+        f"<label for=b id=a>Old</label>{FILLER}<input id=b>",
+        "a.textContent = 'New'",
+        'textbox "New"',
+    ),
+    "label removed": (f"<label for=b id=a>Old</label>{FILLER}<input id=b>", "a.remove()", "Old"),
+    "hidden description": (
+        f"<p id=a hidden>Old</p>{FILLER}<button aria-describedby=a>Go</button>",
+        "a.textContent = 'New'",
+        'description="New"',
+    ),
+    "class on the body": (
+        "<style>.on #a { display: none }</style><p id=a>Going</p>",
+        "document.body.className = 'on'",
+        "- paragraph: Going",
+    ),
+    "variable": (
+        "<style>#a { display: var(--shown, none) }</style><p id=a>Coming</p>",
+        "document.documentElement.style.setProperty('--shown', 'block')",
+        "+ paragraph: Coming",
+    ),
+    "sheet switched off": (
+        "<style>#a { display: none }</style><p id=a>Coming</p>",
+        "document.styleSheets[0].disabled = true",
+        "+ paragraph: Coming",
+    ),
+    "container query": (
+        "<style>#a { container-type: inline-size } @container (width < 99px) { b {display: none} }"
+        "</style><div><div id=a><b>Wide</b></div></div><input id=c type=checkbox>"
+        "<style>body:has(:checked) #a { width: 50px }</style>",
+        "c.checked = true",
+        "Wide",
+    ),
+    "animation": (
+        "<p id=a>Going</p>",
+        "a.animate({visibility: 'hidden'}, {fill: 'forwards'}).finish()",
+        "- paragraph: Going",
+    ),
+    "now scrolls": (
+        "<div style='height: 60px; overflow: auto'><p id=a>Tall</p></div>",
+        "a.style.height = '200px'",
+        "[scrollable]",
+    ),
+    "validity": ("<input id=a>", "a.setCustomValidity('No')", "[invalid]"),
+    "password": ("<input type=password id=a>", "a.value = 'hunter2'", "********"),
+    "recycled row": (
+        f"<table id=a>{ROWS}</table>",
+        "a.rows[3].cells[0].textContent = 'Zoe'",
+        '+ button "Delete"',
+    ),
+    "frame": (
+        "<iframe id=a srcdoc='<p>Old</p>'></iframe>",
+        "a.contentDocument.body.innerHTML = '<button>New</button>'",
+        '+ button "New"',
+    ),
+    "clickable span": (
+        "<p>Some <span id=a>words</span> here</p>",
+        "a.onclick = () => {}",
+        "[clickable]",
+    ),
+    "long details": (
+        f"<details open><summary>All</summary>{'<p>Old<b></b>' * 160}<p id=a>Last</details>",
+        "a.remove()",
+        "- paragraph: Last",
+    ),
+    "counters": (
+        "<style>body { counter-reset: n } h2::before { counter-increment: n; content: counter(n) }"
+        f"</style><h2 id=a>One</h2>{FILLER}<h2>Two</h2>",
+        "a.remove()",
+        "One",
+    ),
+}
+WHOLE = {
+    "modal": ("<dialog id=a>Sure?</dialog>", "a.showModal()", "+ dialog"),
+    "owner": (
+        f"<div role=group aria-label=Owner id=a></div>{FILLER}<button id=b>Go</button>",
+        "a.setAttribute('aria-owns', 'b')",
+        'button "Go"',
+    ),
+    "flood": ("<p id=a></p>", "for (let n = 0; n < 4000; n++) a.append('x')", "xxx"),
+}
+
+
+@pytest.mark.parametrize("case", [*QUICK, *WHOLE])
+async def test_changes_that_show_elsewhere_or_in_no_mutation(page, show, case):
+    html, script, expected = (QUICK | WHOLE)[case]
+    await show(f"{FILLER}{html}{FILLER}")
+    diff, was_quick = await checked_diff(page, lambda: page.evaluate(f"() => {{ {script} }}"))
+    assert expected in str(diff)
+    assert was_quick == (case in QUICK)
+
+
+async def test_a_run_of_actions_reads_the_page_once_and_gives_refs_that_work(
+    page, show, monkeypatch
+):
+    reads = []
+    capture = comparing.capture
+    monkeypatch.setattr(comparing, "capture", lambda doc: reads.append(doc) or capture(doc))
+    await show(f"""<style>.tip {{ display: none }} #help:hover + .tip {{ display: block }}</style>
+        <button id=help>Help</button><p class=tip>A tip</p>{FILLER}<p id=clock>Noon</p>{FILLER}
+        <button onclick="this.insertAdjacentHTML('afterend',
+          '<button onclick=this.remove()>Undo</button>')">Add</button>""")
+    hovered = await page.get_by_role("button", name="Help").hover(observe=True)
+    assert str(hovered.diff) == "+ paragraph: A tip"
+    await page.evaluate("clock.textContent = 'Night'")
+    added = await page.get_by_role("button", name="Add").click(observe=True)
+    [undo] = added.diff.added
+    assert str(added.diff) == f'- paragraph: A tip\n+ button "Undo" [ref={undo.ref}]'
+    undone = await page.locator_from_ref(undo.ref).click(observe=True)
+    assert [change.ref for change in undone.diff.removed] == [undo.ref]
+    assert len(reads) == 1
+
+
+async def test_a_page_that_has_stopped_noting_changes_is_read_whole(page, show):
+    await show(f"<p id=a>Old</p>{FILLER}")
+
+    async def change_unnoted():
+        await page._tab.frames.main.document.world.call(None, "closeLedger")
+        await page.evaluate("a.textContent = 'New'")
+
+    diff, was_quick = await checked_diff(page, change_unnoted)
+    assert "+ paragraph: New" in str(diff)
+    assert not was_quick
