@@ -32,6 +32,7 @@ class _Listeners(msgspec.Struct):
 
 class _Bulk(msgspec.Struct):
     nodes: int
+    levels: int
     characters: int
 
 
@@ -83,11 +84,12 @@ async def survey_document(document: Document, *, planned: bool = False) -> Surve
 async def _prepare(document: Document, *, planned: bool) -> list[int]:
     """Like `pointer_listeners`, and refuses what is too large before any of it is fetched."""
     await document.world.install()
-    nodes, characters = capacity.MOST_NODES, capacity.MOST_CHARACTERS
-    measuring = document.world.begin(_Bulk, "bulk", planned, nodes, characters)
+    nodes, levels, characters = capacity.MOST_NODES, capacity.MOST_LEVELS, capacity.MOST_CHARACTERS
+    measuring = document.world.begin(_Bulk, "bulk", planned, nodes, levels, characters)
     listened = await pointer_listeners(document)
     bulk = await measuring
     capacity.refuse_above(nodes, bulk.nodes, "nodes", is_part=planned)
+    capacity.refuse_above(levels, bulk.levels, "levels of nesting")
     capacity.refuse_above(characters, bulk.characters, "characters of text", is_part=planned)
     return listened
 

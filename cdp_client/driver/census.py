@@ -8,10 +8,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+import anyio
 import msgspec
 
 from cdp_client.driver.frames import Frame
-from cdp_client.errors import PageChangedError
+from cdp_client.driver.world import World
+from cdp_client.errors import CdpError, PageChangedError
 from cdp_client.protocol import dom
 
 
@@ -65,10 +67,22 @@ class Count:
         return await self.unknown_nodes() in (0, self._top.unreachable_nodes)
 
 
+async def _install_together(worlds: list[World]) -> None:
+    async def install(world: World) -> None:
+        with suppress(CdpError):  # The next use of this world meets the error again.
+            await world.install()
+
+    async with anyio.create_task_group() as tasks:
+        for world in worlds:
+            tasks.start_soon(install, world)
+
+
 async def learn_shadow_roots(root: Frame) -> None:
     """For the documents of one session."""
     session, top = root.session, root.document
     documents = {frame.id: frame.document for frame in root.tree if frame.session is session}
+    if len(new := [d.world for d in documents.values() if not d.world.is_installed]) > 1:
+        await _install_together(new)
     for document in documents.values():
         with suppress(PageChangedError):
             await document.world.install()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 from heapq import nlargest
@@ -16,7 +17,7 @@ from cdp_client.engine.deadline import NotYet, Progress
 from cdp_client.engine.looking import look_at, take_snapshot
 from cdp_client.engine.query import run_query
 from cdp_client.engine.resolve import Found, identify, resolve_ref
-from cdp_client.errors import AmbiguousError, ElementNotFoundError
+from cdp_client.errors import AmbiguousError, ElementNotFoundError, PageTooLargeError
 from cdp_client.model import roles
 from cdp_client.model.fingerprints import take_fingerprints
 from cdp_client.model.node import Node
@@ -60,7 +61,8 @@ async def ambiguity(what: str, elements: list[Handle]) -> AmbiguousError:
     lines = [f"{what} matches {len(elements)} elements:"]
     listed = elements[:_MOST_CANDIDATES]
     for document in dict.fromkeys(element.document for element in listed):
-        await look_at(document)
+        with suppress(PageTooLargeError):
+            await look_at(document)
     for element in listed:
         found, node = await name_element(element)
         entry = element.document.refs.entries[found.ref]
@@ -157,5 +159,6 @@ class SelectorFinder:
             return
         progress.obstacle = self._not_found()
         role, words = _sought(self._selector)
-        self._nearest = nearest((await take_snapshot(self._tab, progress)).nodes, role, words)
+        with suppress(PageTooLargeError):
+            self._nearest = nearest((await take_snapshot(self._tab, progress)).nodes, role, words)
         self._next_look = (progress.seconds - progress.remaining) * 3

@@ -11,7 +11,6 @@ from cdp_client.driver.capture import (
     Capture,
     capture,
     mark_as_hung,
-    owner_of,
     unresponsive,
 )
 from cdp_client.driver.census import learn_shadow_roots
@@ -27,6 +26,7 @@ from cdp_client.model.interactive import keep_interactive
 from cdp_client.model.node import Node
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.model.tree import build_tree
+from cdp_client.protocol import dom
 
 # How long a frame in another process may take to show that it is alive.
 _FRAME_PATIENCE = 1.0
@@ -102,7 +102,6 @@ async def take_snapshot(
     tab: Tab, progress: Progress, *, interactive: bool = False, urls: bool = False
 ) -> Snapshot:
     root = await retry(progress, lambda: _whole_tree(tab, progress))
-    capacity.refuse_above(capacity.MOST_LEVELS, capacity.levels_below(root), "levels of nesting")
     shown = keep_interactive(root) if interactive else root
     return Snapshot(tab.frames.main.url, root.name, shown, interactive=interactive, urls=urls)
 
@@ -126,6 +125,7 @@ async def graft_frames(document: Document, seen: Capture | None) -> Node:
 
 async def fill_frames(document: Document, slots: _Slots) -> None:
     for owner, frame in slots:
+        capacity.refuse_above(capacity.MOST_FRAMES, len(slots), "frames", is_part=True)
         with reading_frame(frame):
             slots += await _fill(owner, frame)
         if frame.session_root.kept_us_waiting and not frame.navigating:
@@ -137,9 +137,13 @@ async def fill_frames(document: Document, slots: _Slots) -> None:
 
 async def frames_by_owner(document: Document) -> dict[int, Frame]:
     frames = {}
-    for child in document.frame.tree.children(document.frame):
+    asked = {
+        child: document.session.start(dom.GetFrameOwner(frame_id=child.id))
+        for child in document.frame.tree.children(document.frame)
+    }
+    for child, call in asked.items():
         with frame_may_vanish(child):
-            frames[(await owner_of(child)).node_id] = child
+            frames[(await document.world.checked(call)).backend_node_id] = child
     return frames
 
 

@@ -22,6 +22,7 @@ from cdp_client.errors import (
     AmbiguousError,
     InvalidInputError,
     PageChangedError,
+    PageTooLargeError,
     RegionNotFoundError,
 )
 from cdp_client.model import roles
@@ -117,7 +118,9 @@ async def _landmark(tab: Tab, region: Landmark, progress: Progress) -> Handle:
         raise await ambiguity(f"The region {region}", found)
     if found:
         return found[0]
-    nodes = (await take_snapshot(tab, progress)).nodes
+    nodes = []
+    with suppress(PageTooLargeError):
+        nodes = (await take_snapshot(tab, progress)).nodes
     others = [node for node in nodes if node.role in roles.LANDMARKS | roles.DIALOGS][:12]
     listed = "".join(f"\n  {mention(node.role, node.name, node.ref)}" for node in others)
     raise NotYet(RegionNotFoundError(f"The page has no {region}.{listed and ' It has:'}{listed}"))

@@ -3,19 +3,11 @@
 from __future__ import annotations
 
 from cdp_client.errors import PageTooLargeError
-from cdp_client.model.node import Node
 
 MOST_NODES = 400_000
 MOST_CHARACTERS = 20_000_000
 MOST_LEVELS = 2_000
 MOST_FRAMES = 500
-
-
-def levels_below(root: Node) -> int:
-    levels, level = 0, [root]
-    while level := [child for node in level for child in node.children]:
-        levels += 1
-    return levels
 
 
 def refuse_above(most: int, count: int, unit: str, *, is_part: bool = False) -> None:

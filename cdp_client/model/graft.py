@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cdp_client.model.ax import AXNode, Facts, Placement
 
 _WORTH_A_NODE = ("clickable", "aria-hidden", "scrollable", "draggable", "struck", "canvas")
+# Stands before the first child and after the last.
+_EDGE = "edge"
 
 
 def blind_spots(nodes: Iterable[AXNode], facts: Iterable[Facts]) -> list[int]:
@@ -26,66 +28,129 @@ def blind_spots(nodes: Iterable[AXNode], facts: Iterable[Facts]) -> list[int]:
     return missing
 
 
+class _Children:
+    """A node's child ids as a ring, so that an edit costs the same however many there are."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._next: dict[str, str] = {_EDGE: _EDGE}
+        self._previous = dict(self._next)
+        self.extend(ids)
+
+    def __contains__(self, child: str) -> bool:
+        return child in self._next
+
+    def __iter__(self) -> Iterator[str]:
+        child = _EDGE
+        while (child := self._next[child]) != _EDGE:
+            yield child
+
+    def extend(self, ids: Iterable[str]) -> None:
+        for child in ids:
+            self.insert(child, after=self._previous[_EDGE])
+
+    def insert(self, child: str, *, after: str) -> None:
+        if child not in self:
+            self._link(child, self._next[after])
+            self._link(after, child)
+
+    def replace_span(self, members: set[str], new: str) -> list[str]:
+        """Take out these children and those between them, and put the new one there."""
+        left = right = first = last = members.pop()
+        while members:
+            left = left if left == _EDGE else self._previous[left]
+            right = right if right == _EDGE else self._next[right]
+            first, last = left if left in members else first, right if right in members else last
+            members -= {left, right}
+        before, after = self._previous[first], self._next[last]
+        taken = []
+        while first != after:
+            taken.append(first)
+            del self._previous[first]
+            first = self._next.pop(first)
+        self._link(before, after)
+        self.insert(new, after=before)
+        return taken
+
+    def _link(self, one: str, following: str) -> None:
+        self._next[one], self._previous[following] = following, one
+
+
+class _Tree:
+    """The array's nodes, indexed, with the lists of children that are being edited."""
+
+    def __init__(self, nodes: list[AXNode]) -> None:
+        self.by_id: dict[str, AXNode] = {}
+        self.by_element: dict[int, AXNode] = {}
+        self.edited: dict[str, _Children] = {}
+        self.index(nodes)
+
+    def index(self, nodes: list[AXNode]) -> None:
+        self.by_id.update((node.node_id, node) for node in nodes)
+        self.by_element.update((node.backend_id, node) for node in nodes if node.backend_id)
+
+    def children(self, parent: AXNode) -> _Children:
+        if parent.node_id not in self.edited:
+            self.edited[parent.node_id] = _Children(parent.child_ids)
+        return self.edited[parent.node_id]
+
+    def nodes_of(self, elements: list[int]) -> list[AXNode]:
+        return [self.by_element[element] for element in elements if element in self.by_element]
+
+
 def graft(nodes: list[AXNode], placements: Iterable[Placement]) -> None:
     """Add each placement's nodes to `nodes`. Placements come in document order."""
-    by_id = {node.node_id: node for node in nodes}
-    by_element = {node.backend_id: node for node in nodes if node.backend_id}
+    tree = _Tree(nodes)
     for placement in placements:
         if not placement.nodes:
             continue
         top, *rest = placement.nodes
-        if present := by_element.get(top.backend_id):
+        if present := tree.by_element.get(top.backend_id):
             if present.ignored:
                 present.ignored, present.role, present.name = False, top.role, top.name
                 present.value, present.properties = top.value, top.properties
-            present.child_ids += top.child_ids
+            tree.children(present).extend(top.child_ids)
             added = rest
-        elif _wrap(top, placement, by_id, by_element) or _insert(top, placement, by_id, by_element):
+        elif _wrap(top, placement, tree) or _insert(top, placement, tree):
             added = placement.nodes
         else:
             continue
         nodes.extend(added)
-        by_id.update((node.node_id, node) for node in added)
-        by_element.update((node.backend_id, node) for node in added if node.backend_id)
+        tree.index(added)
+    for node_id, children in tree.edited.items():
+        tree.by_id[node_id].child_ids = tuple(children)
 
 
-def _wrap(
-    new: AXNode, placement: Placement, by_id: dict[str, AXNode], by_element: dict[int, AXNode]
-) -> bool:
+def _wrap(new: AXNode, placement: Placement, tree: _Tree) -> bool:
     """Put the new node around those of its descendants that are in the tree."""
-    inside = [by_element[element] for element in placement.inside if element in by_element]
-    parent = by_id.get(inside[0].parent_id or "") if inside else None
+    inside = tree.nodes_of(placement.inside)
+    parent = tree.by_id.get(inside[0].parent_id or "") if inside else None
     if parent is None:
         return False
-    inside_ids = {node.node_id for node in inside}
-    places = [index for index, child in enumerate(parent.child_ids) if child in inside_ids]
-    if not places:
+    siblings = tree.children(parent)
+    members = {node.node_id for node in inside if node.node_id in siblings}
+    if not members:
         return False
-    start, end = places[0], places[-1] + 1
-    taken = parent.child_ids[start:end]
-    parent.child_ids = (*parent.child_ids[:start], new.node_id, *parent.child_ids[end:])
-    new.parent_id, new.child_ids = parent.node_id, new.child_ids + taken
+    taken = siblings.replace_span(members, new.node_id)
+    new.parent_id, new.child_ids = parent.node_id, (*new.child_ids, *taken)
     for child in taken:
-        if child in by_id:
-            by_id[child].parent_id = new.node_id
+        if child in tree.by_id:
+            tree.by_id[child].parent_id = new.node_id
     return True
 
 
-def _insert(
-    new: AXNode, placement: Placement, by_id: dict[str, AXNode], by_element: dict[int, AXNode]
-) -> bool:
+def _insert(new: AXNode, placement: Placement, tree: _Tree) -> bool:
     """Put the new node under its nearest ancestor, after whatever comes before it."""
-    parent = next((by_element[up] for up in placement.ancestors if up in by_element), None)
+    parent = next(iter(tree.nodes_of(placement.ancestors)), None)
     if parent is None:
         return False
-    place = 0
+    siblings, place = tree.children(parent), _EDGE
     for element in placement.preceding:
-        before = by_element.get(element)
+        before = tree.by_element.get(element)
         while before is not None and before.parent_id != parent.node_id:
-            before = by_id.get(before.parent_id or "")
-        if before is not None and before.node_id in parent.child_ids:
-            place = parent.child_ids.index(before.node_id) + 1
+            before = tree.by_id.get(before.parent_id or "")
+        if before is not None and before.node_id in siblings:
+            place = before.node_id
             break
-    parent.child_ids = (*parent.child_ids[:place], new.node_id, *parent.child_ids[place:])
+    siblings.insert(new.node_id, after=place)
     new.parent_id = parent.node_id
     return True

@@ -1,4 +1,4 @@
-// How much there is to read, learnt without making a script object for each node.
+// How much there is to read, learnt before any of it is fetched.
 
 // XPath cannot start in a shadow tree, so there only the elements are counted.
 function nodesUnder(element) {
@@ -14,8 +14,18 @@ function lengthOfText(tops, most) {
   return length - total(tops.flatMap((top) => [...top.querySelectorAll(unseen)]));
 }
 
+function levelsOfElements() {
+  let levels = 0;
+  for (let level = childElementsOf(document); level.length; levels++) {
+    const next = [];
+    for (const element of level) for (const child of childElementsOf(element)) next.push(child);
+    level = next;
+  }
+  return levels;
+}
+
 // Of the document, or with `planned` of the last plan. Exact only above the given limits.
-api.bulk = (planned, mostNodes, mostCharacters) => {
+api.bulk = (planned, mostNodes, mostLevels, mostCharacters) => {
   const all = takeCensus().nodes;
   const tops = planned
     ? [...surveyScope.wholes]
@@ -23,6 +33,7 @@ api.bulk = (planned, mostNodes, mostCharacters) => {
   const counted = () => tops.reduce((sum, top) => sum + nodesUnder(top), 0);
   return {
     nodes: planned && all > mostNodes ? counted() : all,
+    levels: planned || all <= mostLevels || all > mostNodes ? 0 : levelsOfElements(),
     characters: lengthOfText(tops, mostCharacters),
   };
 };

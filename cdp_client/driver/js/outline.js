@@ -171,28 +171,35 @@ function* nodesBefore(element) {
 const inDocumentOrder = (one, other) =>
   one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 
+// The browser compares siblings by walking along them, which a long list makes dear.
+function sortedInDocumentOrder(elements) {
+  const places = new Map();
+  for (const parent of new Set(elements.map((element) => element.parentElement))) {
+    const siblings = parent ? childElementsOf(parent) : [];
+    siblings.forEach((sibling, place) => places.set(sibling, place));
+  }
+  const areListed = (one, other) =>
+    one.parentElement === other.parentElement && places.has(one) && places.has(other);
+  return elements.sort((one, other) =>
+    areListed(one, other) ? places.get(one) - places.get(other) : inDocumentOrder(one, other),
+  );
+}
+
 const isLazy = (element) => getComputedStyle(element).contentVisibility === "auto";
 
 api.place = (ids) => {
   const elements = ids.map(nodeWithId).filter((element) => element?.isConnected);
   const sections = new Set(elements.filter(isLazy));
-  return elements
-    .filter(
-      (element) =>
-        !lineage(element)
-          .slice(1)
-          .some((up) => sections.has(up)),
-    )
-    .sort(inDocumentOrder)
-    .map((element) => {
-      const whole = sections.has(element) || !!closest(element, "[aria-hidden=true]");
-      return {
-        nodes: whole && isShown(element) ? outlineOf(element) : [axNodeOf(element)],
-        inside: take(descendants(element), 60),
-        ancestors: lineage(element).slice(1),
-        preceding: take(nodesBefore(element), 24),
-      };
-    });
+  const isOutermost = (element) => !lineage(parentOf(element)).some((up) => sections.has(up));
+  return sortedInDocumentOrder(elements.filter(isOutermost)).map((element) => {
+    const whole = sections.has(element) || !!closest(element, "[aria-hidden=true]");
+    return {
+      nodes: whole && isShown(element) ? outlineOf(element) : [axNodeOf(element)],
+      inside: take(descendants(element), 60),
+      ancestors: lineage(element).slice(1),
+      preceding: take(nodesBefore(element), 24),
+    };
+  });
 };
 
 api.outline = axNodeOf;

@@ -4,7 +4,7 @@
 let sinceTree = null;
 
 const typedValues = () => JSON.stringify(everyMatch("input").map((field) => field.value));
-const displayIn = (style) => `${style?.match(/(display|--[\w-]+)\s*:[^;]*/g)}`;
+const displayIn = (style) => `${style?.match(/(display|--[\w-]+)\s*:[^;]*/g) ?? ""}`;
 
 // An animation moves things at every frame, and leaves their words alone.
 const mayReword = ({ attributeName, oldValue, target }) =>
