@@ -31,7 +31,7 @@ from cdp_client.wire.codec import (
 from cdp_client.wire.events import Signal
 from cdp_client.wire.session import Session
 from cdp_client.wire.traffic import log, trace
-from cdp_client.wire.transport import Transport
+from cdp_client.wire.transport import CLOSE_GRACE, Transport
 
 _LARGEST_ID = 2**31 - 1
 _UNKNOWN_SESSION = -32001
@@ -84,8 +84,15 @@ class Connection:
                 # It stays queued meanwhile, so that no later request overtakes it.
                 await self._transport.send(self._outbox[0])
                 self._outbox.popleft()
+                self._outbox_changed.notify()
         except BrowserClosedError as error:
             self.root.end(error)
+
+    async def _drain(self) -> None:
+        """What is still queued on leaving is clean-up, such as the release of a key."""
+        if self._outbox and self.root.ended is None:
+            with anyio.move_on_after(CLOSE_GRACE, shield=True):
+                await self._outbox_changed.until(lambda: not self._outbox)
 
     async def _read_forever(self) -> None:
         try:
@@ -160,6 +167,9 @@ async def open_connection(transport: Transport, timeout: float) -> AsyncIterator
         except BaseException as error:
             # Raised again outside the task group, which would wrap it in an ExceptionGroup.
             failure = error
+        try:
+            if not isinstance(failure, GeneratorExit):
+                await connection._drain()
         finally:
             connection.root.end(BrowserClosedError("The connection to the browser is closed."))
             reading.cancel()
