@@ -167,6 +167,8 @@ class BrowserContext:
 
         self._profile.scope.part(Routes).remove(url, handler)
 
+    unroute_all = unroute
+
     async def set_extra_http_headers(
         self, headers: Mapping[str, str], *, timeout: float | None = None
     ) -> None:

@@ -170,13 +170,14 @@ class Page(Scope):
     add_init_script = environment.add_init_script
     pdf = environment.pdf
     readable_text = environment.readable_text
+    content = environment.content
     console_messages = network.console_messages
     page_errors = network.page_errors
     requests = network.requests
     expect_response = network.expect_response
     wait_for_response = network.wait_for_response
     route = network.route
-    unroute = network.unroute
+    unroute = unroute_all = network.unroute
     set_extra_http_headers = network.set_extra_http_headers
     set_http_credentials = network.set_http_credentials
 

@@ -129,7 +129,7 @@ class _Run:
         @asynccontextmanager
         async def open_browser() -> AsyncIterator[Browser]:
             async with (
-                launch(timeout=max(timeout, LOADING_SECONDS))
+                launch(proxy=settings.proxy(), timeout=max(timeout, LOADING_SECONDS))
                 if settings.cdp is None
                 else connect(settings.cdp, headers=settings.headers(), timeout=timeout)
             ) as browser:

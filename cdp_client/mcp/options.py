@@ -86,7 +86,7 @@ def read_options(arguments: list[str]) -> Options | None:
                 "--headed and --proxy are for a browser that cdp launches, not for an endpoint.",
                 hint="Leave them out, or --cdp and CDP_URL.",
             )
-    proxy = given.proxy or (None if settings.cdp else os.environ.get("CDP_PROXY") or None)
+    proxy = settings.proxy(given.proxy)
     if proxy is not None:
         parse_proxy(proxy)
     files = [Path(os.path.expanduser(name)) for name in given.secrets_file]

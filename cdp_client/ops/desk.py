@@ -57,6 +57,7 @@ class Desk:
     ) -> Browser:
         async with self._reaching:
             if self.browser is None:
+                proxy = settings.proxy(proxy)
                 self.browser = await self._tasks.start(self._hold, settings, headed, proxy)
                 self.proxy = proxy
                 self.headed, self._headers = headed, settings.headers()

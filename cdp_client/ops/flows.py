@@ -119,7 +119,8 @@ async def _page_for(
                 )
             # Not the desk's, which would stay as this session's browser.
             patience = max(settings.timeout or 0, LOADING_SECONDS)
-            page = await (await stack.enter_async_context(launch(timeout=patience))).page()
+            launching = launch(proxy=settings.proxy(), timeout=patience)
+            page = await (await stack.enter_async_context(launching)).page()
         elif aside and request.tab is None and all(flow.start_url for flow in plan.flows):
             with suppress(UnsupportedError):
                 page = await stack.enter_async_context(temporary_page(workspace))

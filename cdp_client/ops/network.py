@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
@@ -12,8 +13,7 @@ from cdp_client.ops.workspace import Workspace, any_browser, current_page
 
 if TYPE_CHECKING:
     from cdp_client import Page
-    from cdp_client.engine.credentials import Extras
-    from cdp_client.engine.routing import Routes
+    from cdp_client.driver.scope import Scope
 
 Reveal = Annotated[tuple[str, ...], about("Unmask this header or field.", metavar="NAME")]
 
@@ -150,13 +150,11 @@ async def _page_to_prepare(workspace: Workspace, tab: str | None) -> Page:
     return await current_page(workspace, tab)
 
 
-def _in_force(page: Page, kind: type[Routes | Extras]) -> InForce:
+def _in_force(page: Page, describe: Callable[[Scope], list[str]]) -> InForce:
     from cdp_client.driver.scope import inherited_scopes, own_scope
 
-    inherited = [
-        line for scope in inherited_scopes(page._tab) for line in scope.part(kind).describe()
-    ]
-    own = own_scope(page._tab).part(kind).describe()
+    inherited = [line for scope in inherited_scopes(page._tab) for line in describe(scope)]
+    own = describe(own_scope(page._tab))
     return InForce([*own, *(f"{line}, from the tab that opened it" for line in inherited)])
 
 
@@ -199,7 +197,7 @@ async def route(workspace: Workspace, request: RouteRequest) -> InForce:
     if pattern is not None and not request.remove:
         async with changing_requests(page, "Adding the route", workspace.timeout):
             await routes.add_fixed(pattern, stub)
-    return _in_force(page, Routes)
+    return _in_force(page, lambda scope: scope.part(Routes).describe())
 
 
 def _parse_headers(lines: tuple[str, ...], secret: str) -> dict[str, str]:
@@ -239,4 +237,4 @@ async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
         await page.set_extra_http_headers(extra, origin=request.origin, timeout=timeout)
         if request.origin is None and (secret or any(map(Redactor().hides, extra))):
             workspace.note("Every site that this tab contacts gets the secret; --origin limits it.")
-    return _in_force(page, Extras)
+    return _in_force(page, lambda scope: scope.part(Extras).describe())

@@ -1,6 +1,7 @@
 """Which browser to work with, and how: the options that every operation shares."""
 
 import math
+import os
 import re
 from typing import Annotated
 
@@ -59,6 +60,10 @@ class Settings(Request, frozen=True, kw_only=True):
                 "--header is sent to an endpoint, not to pages, and no endpoint was given.",
                 hint="Add --cdp ENDPOINT, or leave --header out.",
             )
+
+    def proxy(self, given: str | None = None) -> str | None:
+        """For a browser that is launched, by whichever command."""
+        return given or (os.environ.get("CDP_PROXY") if self.cdp is None else None) or None
 
     def headers(self) -> dict[str, str]:
         headers: dict[str, str] = {}

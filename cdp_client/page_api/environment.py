@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from cdp_client.model.prose import ReadableText
     from cdp_client.page import Page
 
+_HTML = """(document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "") +
+    (document.documentElement?.outerHTML ?? "")"""
+
 
 async def emulate(
     page: Page, *, timeout: float | None = None, **settings: Unpack[Emulation]
@@ -80,6 +83,11 @@ async def pdf(
     if file is not None:
         await anyio.to_thread.run_sync(replace_file, file, data)
     return data
+
+
+async def content(page: Page, *, timeout: float | None = None) -> str:
+    """The main frame's HTML as it is now, with its doctype."""
+    return str(await page.evaluate(_HTML, timeout=timeout))
 
 
 async def readable_text(

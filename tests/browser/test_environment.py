@@ -156,3 +156,9 @@ async def test_workers_still_start_while_new_targets_are_held(browser, site):
             while len(site.hits) < 3:
                 await anyio.sleep(0.02)
     assert site.hits == ["started"] * 3
+
+
+async def test_content_is_the_html_as_it_is_now(page, show):
+    await show("<p id=p>Old</p><script>p.textContent = 'New'</script>")
+    html = await page.content()
+    assert html.startswith("<!DOCTYPE html><html>") and '<p id="p">New</p>' in html

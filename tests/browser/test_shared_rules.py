@@ -63,7 +63,7 @@ async def test_a_contexts_rules_reach_its_tabs_and_yield_to_a_pages(browser, sit
 
         await context.unroute()
         await context.set_extra_http_headers({})
-        await first.unroute()
+        await first.unroute_all()
         assert await first.evaluate("fetch('/api').then(r => r.text())") == "real"
         sent = site.headers_of("/api")[-1]
         assert (sent["x-team"], sent["x-other"]) == ("page", None)

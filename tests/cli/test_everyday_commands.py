@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.support.proxy import Proxy
 
 PAGE = '<title>Shop</title><h1>Shop</h1><a href="/a.csv">Get</a>'
@@ -51,3 +53,11 @@ def test_open_through_a_proxy(cdp, site):
         assert site.here + "/" in proxy.served
         refusal = cdp("open", site.here, "--proxy", "ada:s3cret@127.0.0.1:1", status=2)
         assert "s3cret" not in refusal.stderr
+
+
+@pytest.mark.parametrize("command", [["snapshot"], ["snapshot", "--from", "list.txt"]])
+def test_every_launch_uses_the_environments_proxy(cdp, site, tmp_path, command):
+    (tmp_path / "list.txt").write_text(site.here)
+    words = command if "--from" in command else [*command, site.here]
+    with Proxy("ada:s3cret") as proxy:
+        assert "Proxied" in cdp(*words, env={"CDP_PROXY": f"ada:s3cret@{proxy.address}"}).stdout

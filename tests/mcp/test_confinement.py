@@ -85,7 +85,7 @@ async def test_files_are_confined_on_every_route(folders):
 
 @pytest.mark.anyio
 @pytest.mark.parametrize("attached", [False, True])
-async def test_origins_hold_however_a_page_leaves(site, chromium, attached):
+async def test_origins_hold_however_a_page_leaves(site, chromium, page, attached):
     away = f"{site.there}/hit?reached"
     site.reply("/bounce", status=302, headers={"Location": away})
     home = site.page(
@@ -95,29 +95,27 @@ async def test_origins_hold_however_a_page_leaves(site, chromium, attached):
     flags = ("--cdp", chromium.port) if attached else ()
     async with serving("--allowed-origins", site.here, *flags) as agent:
         earlier = await agent.ok("tabs")
+        await agent.ok("tab_new")
         await agent.fails("not_allowed", "navigate", url=away)
-        assert "Blocked" in await agent.ok("navigate", url=home, new_tab=True)
+        assert "Blocked" in await agent.ok("navigate", url=home)
         await agent.fails("not_allowed", "navigate", url=f"{site.here}/bounce")
         for name in ("Link", "Script", "Popup"):
             await agent.fails("not_allowed", "click", target=f"text={name}")
         await agent.fails("not_allowed", "tab_new", url=f"{site.here}/bounce", isolated=True)
         await agent.ok("tab", match="Home")
         assert "# Home" in await agent.ok("snapshot")
-        for line in (await agent.ok("tabs")).splitlines():
-            if line[:8] not in earlier:
-                await agent.ok("tab", match=line[:8])
-                await agent.ok("tab_close")
+        if attached:
+            for line in (await agent.ok("tabs")).splitlines():
+                if line[:8] not in earlier:
+                    await agent.ok("tab_close", match=line[:8])
+            await check_the_persons_tab_is_free_but_unread(agent, site, page)
     assert site.hits == []
 
 
-@pytest.mark.anyio
-async def test_the_persons_tab_is_free_but_unread(site, chromium, page):
-    async with serving("--allowed-origins", site.here, "--cdp", chromium.port) as agent:
-        await agent.ok("tabs")
-        site.page("<h1>Private words</h1>", "/theirs")
-        with anyio.fail_after(10):
-            await page.goto(f"{site.there}/theirs")
-        assert "Private" not in await agent.fails("not_allowed", "snapshot", tab=page.id)
+async def check_the_persons_tab_is_free_but_unread(agent, site, page):
+    site.page("<h1>Private words</h1>", "/theirs")
+    await page.goto(f"{site.there}/theirs")
+    assert "Private" not in await agent.fails("not_allowed", "snapshot", tab=page.id)
 
 
 @pytest.mark.parametrize(
