@@ -243,9 +243,7 @@ class Locator(Scope):
             if found.role != "option" or not await choosing.click_native_option(
                 act, found, bool(keys)
             ):
-                await pointing.click(
-                    act, found.handle, button, click_count, keys, is_last_input=True
-                )
+                await pointing.click(act, found.handle, button, click_count, keys)
 
         intent = Intent(button=button, modifiers=tuple(key.key for key in keys), clicks=click_count)
         return await self._act("dblclick" if click_count == 2 else "click", verb, options, intent)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, Literal
 
 import msgspec
@@ -14,10 +15,10 @@ from cdp_client.driver.keyboard import held_modifiers
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import Evaluated, World
 from cdp_client.errors import (
+    BrowserClosedError,
     CdpError,
     DialogOpenError,
     InvalidInputError,
-    ProtocolError,
     TabCrashedError,
 )
 from cdp_client.model.geometry import Point
@@ -118,25 +119,31 @@ async def guarded_click(
 ) -> Verdict:
     last_event = {"right": "contextmenu", "middle": "auxclick"}.get(button)
     last_event = last_event or ("click" if count == 1 else "dblclick")
-    session = aim.element.document.session
-    return await _guarded(
-        tab, aim, last_event, on_sent, lambda: click_at(tab, aim.point, button, count, session)
-    )
+    send = partial(_click_in, tab, aim.element.world, aim.point, button, count)
+    return await _guarded(tab, aim, last_event, on_sent, send)
 
 
-async def click_if_plain(
-    tab: Tab, element: Handle, on_sent: Callable[[], None]
-) -> tuple[Verdict, Call[Any]] | None:
-    """A guarded left click in two round trips. None, with no input sent, if it takes more aiming.
+async def _click_in(
+    tab: Tab, world: World, point: Point, button: Button, count: int, judging: Call[Evaluated]
+) -> None:
+    """The browser drops input while a dialog is open, so a release that met one is sent again."""
+    earlier = tab.dialogs[-1] if tab.dialogs else None
+    await click_at(tab, point, button, count, world.session)
+    if not judging.done and tab.dialogs and tab.dialogs[-1] is not earlier:
+        await tab.until(lambda: tab.dialog is None)
+        if held := await world.call(int, "heldCount"):
+            details = {"button": button, "click_count": held, "modifiers": held_modifiers(tab)}
+            await world.session.start(mouse_event("mouseReleased", point, buttons=0, **details))
 
-    The call is answered once the page's handlers have run.
-    """
+
+async def click_if_plain(tab: Tab, element: Handle, on_sent: Callable[[], None]) -> Verdict | None:
+    """A guarded left click in two round trips; None, with no input sent, if it needs aiming."""
     world = element.world
     if element.spot is not None or element.document.frame is not tab.frames.main:
         return None
     await world.install()
     aiming = world.begin(Point | None, "armIfPlain", element.arg, "click")
-    judging, aftermath = world.start("verdict"), world.start("aftermath")
+    pressing, judging = world.start("wasPressed"), world.start("verdict")
     needs_disarming = True
     try:
         point = await aiming
@@ -145,9 +152,10 @@ async def click_if_plain(
             needs_disarming = point is not None
             return None
         on_sent()
-        verdict = await _judge(tab, world, judging, click_at(tab, point, "left", 1))
+        sending = _click_in(tab, world, point, "left", 1, judging)
+        verdict = await _judge(tab, world, pressing, judging, sending)
         needs_disarming = not verdict.completed
-        return verdict, aftermath
+        return verdict
     finally:
         if needs_disarming:
             world.post("disarm")
@@ -156,7 +164,7 @@ async def click_if_plain(
 async def guarded_press(tab: Tab, aim: Aim, on_sent: Callable[[], None]) -> Verdict:
     """Press the left button and keep it down. The caller releases it."""
 
-    async def send() -> None:
+    async def send(judging: Call[Evaluated]) -> None:
         await move(tab, aim.page_point)
         await press(tab, "left")
 
@@ -168,18 +176,18 @@ async def _guarded(
     aim: Aim,
     last_event: str,
     on_sent: Callable[[], None],
-    send: Callable[[], Awaitable[None]],
+    send: Callable[[Call[Evaluated]], Awaitable[None]],
 ) -> Verdict:
     world = aim.element.world
     above = [document.world for document in aim.local_ancestors]
     try:
         arming = [world.begin(None, "arm", aim.element.arg, last_event)]
         arming += [outer.begin(None, "arm", None, last_event) for outer in above]
-        judging = world.start("verdict")
+        pressing, judging = world.start("wasPressed"), world.start("verdict")
         for step in arming:
             await step
         on_sent()
-        verdict = await _judge(tab, world, judging, send())
+        verdict = await _judge(tab, world, pressing, judging, send(judging))
         for outer in above if not verdict.pressed else ():
             verdict.obstacle = verdict.obstacle or (await outer.call(Verdict, "disarm")).obstacle
         return verdict
@@ -189,7 +197,11 @@ async def _guarded(
 
 
 async def _judge(
-    tab: Tab, world: World, judging: Call[Evaluated], sending: Awaitable[None]
+    tab: Tab,
+    world: World,
+    pressing: Call[Evaluated],
+    judging: Call[Evaluated],
+    sending: Awaitable[None],
 ) -> Verdict:
     try:
         await sending
@@ -201,8 +213,8 @@ async def _judge(
         if judging.done:
             with suppress(CdpError):
                 return await world.read(judging, Verdict)
-        if not isinstance(error, ProtocolError | DialogOpenError) and tab.session.ended:
+        if isinstance(error, TabCrashedError | BrowserClosedError):
             raise
-        if isinstance(error, TabCrashedError):
-            raise
-        return Verdict(pressed=True, reacted=True)
+        # Or the document went for reasons of its own, before the press could reach it.
+        pressed = isinstance(error, DialogOpenError) or await world.has_confirmed(pressing)
+        return Verdict(pressed=pressed, reacted=pressed)

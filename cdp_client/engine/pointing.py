@@ -48,21 +48,12 @@ async def _aim_anywhere_on(element: Handle) -> Aim:
 
 
 async def click(
-    act: Act,
-    element: Handle,
-    button: Button = "left",
-    count: int = 1,
-    keys: Sequence[Key] = (),
-    *,
-    is_last_input: bool = False,
+    act: Act, element: Handle, button: Button = "left", count: int = 1, keys: Sequence[Key] = ()
 ) -> None:
     was_committed = act.committed
     is_simple = (button, count) == ("left", 1) and not keys
-    if is_simple and (plain := await pointer.click_if_plain(act.tab, element, act.commit)):
-        verdict, aftermath = plain
-        if is_last_input and verdict.completed:
-            act.journal.flush = aftermath
-    else:
+    verdict = await pointer.click_if_plain(act.tab, element, act.commit) if is_simple else None
+    if verdict is None:
         aim = await aim_at(element)
         with holding(act.tab, keys):
             verdict = await guarded_click(act.tab, aim, button, count, act.commit)

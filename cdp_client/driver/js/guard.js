@@ -87,10 +87,6 @@ api.verdict = () => guard?.verdict;
 api.wasPressed = () => guard?.press;
 // The click count of a press that has had no release, or 0.
 api.heldCount = () => guard?.heldCount ?? 0;
-// Settles after the page's own handlers, so its reply follows the events that they set off.
-// After a click, any less urgent task is held back until the next frame.
-api.aftermath = () =>
-  guard?.verdict.then(() => scheduler.postTask(() => {}, { priority: "user-blocking" }));
 api.disarm = () => guard?.stop();
 
 let drag = null;
