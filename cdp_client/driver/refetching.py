@@ -70,7 +70,7 @@ async def refetch(document: Document, old: Baseline, secretive: list[int]) -> Up
     nodes = (await complete(document, list(fetcher.nodes.values()), survey)).nodes
     by_id = {ax.node_id: ax for ax in nodes}
     # Nodes from the DOM are placed among their siblings, so those must all have been read.
-    hosts_now = {ax.parent_id for ax in nodes if is_grafted(ax)}
+    hosts_now = {ax.parent_id or "" for ax in nodes if is_grafted(ax)}
     for host in (old.hosts | hosts_now) & by_id.keys():
         if host not in fetcher.in_sections and not is_grafted(by_id[host]):
             raise UnsureError
