@@ -14,6 +14,12 @@ function lengthOfText(tops, most) {
   return length - total(tops.flatMap((top) => [...top.querySelectorAll(unseen)]));
 }
 
+// XPath rules out a deep page far quicker than a walk measures one, but sees no shadow tree.
+function mayBeDeeperThan(most) {
+  const path = "/*".repeat(Math.min(most, 100) + 1);
+  return knownRoots.length > 1 || document.evaluate(`boolean(${path})`, document).booleanValue;
+}
+
 function levelsOfElements() {
   let levels = 0;
   for (let level = childElementsOf(document); level.length; levels++) {
@@ -33,7 +39,7 @@ api.bulk = (planned, mostNodes, mostLevels, mostCharacters) => {
   const counted = () => tops.reduce((sum, top) => sum + nodesUnder(top), 0);
   return {
     nodes: planned && all > mostNodes ? counted() : all,
-    levels: planned || all <= mostLevels || all > mostNodes ? 0 : levelsOfElements(),
+    levels: !planned && all <= mostNodes && mayBeDeeperThan(mostLevels) ? levelsOfElements() : 0,
     characters: lengthOfText(tops, mostCharacters),
   };
 };
