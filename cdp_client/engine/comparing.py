@@ -100,9 +100,7 @@ async def _look(tab: Tab, progress: Progress) -> Sight:
     await live_frames(tab, progress)
     # Taken out meanwhile: a look that is cut short has used up the page's notes.
     last = _latest.pop(document, None)
-    size = await document.world.call(int, "census", False)
-    if not LARGE_DOCUMENT <= size <= capacity.MOST_NODES:
-        document.world.post("closeLedger")
+    if last is None and not await _is_worth_a_baseline(document):
         return Sight(await graft_frames(document, None))
     frames = await frames_by_owner(document)
     owners = {owner: Node("iframe") for owner in frames}
@@ -119,6 +117,11 @@ async def _look(tab: Tab, progress: Progress) -> Sight:
         reading.finished(sight.root)
     _latest[document] = reading
     return sight
+
+
+async def _is_worth_a_baseline(document: Document) -> bool:
+    """One that is too large to read is refused more quickly without."""
+    return LARGE_DOCUMENT <= await document.world.call(int, "census", False) <= capacity.MOST_NODES
 
 
 async def _read_whole(document: Document, owners: dict[int, Node]) -> Sight:

@@ -224,4 +224,5 @@ api.planChanges = (...idLists) => {
   return plan && { ...plan, secretive: secretiveElements() };
 };
 
+// As its timer does.
 api.closeLedger = () => ledger?.end();
