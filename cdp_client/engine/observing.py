@@ -16,6 +16,7 @@ from cdp_client.engine.comparing import Sight, catch_sight, compare
 from cdp_client.engine.deadline import Progress
 from cdp_client.engine.effects import await_consequences, spare_time
 from cdp_client.engine.looking import reading_frame
+from cdp_client.errors import PageTooLargeError
 from cdp_client.model.results import ActionResult, FailedRequest
 
 # In seconds: the wait for a first change, the calm that ends the wait, and its upper bounds.
@@ -50,7 +51,7 @@ class Observer:
         if is_first:
             self._traffic = self._undo.enter_context(watch_traffic(self._tab, all_frames=True))
             # A page too large to read in time must not cost the action itself.
-            with anyio.move_on_after(self._progress.remaining * 0.6):
+            with anyio.move_on_after(self._progress.remaining * 0.6), suppress(PageTooLargeError):
                 self._before = await catch_sight(self._tab, self._progress)
         for watched in (self._tab.frames.main.document, document):
             await self._watch(watched, knows_roots=is_first and self._before is not None)
@@ -70,7 +71,7 @@ class Observer:
         try:
             with spare_time(self._progress, self._progress.remaining * 0.7):
                 await self._settle(journal, self._traffic)
-            with spare_time(self._progress):
+            with spare_time(self._progress), suppress(PageTooLargeError):
                 if not (main.navigating and main.id not in journal.commits):
                     after = await catch_sight(self._tab, self._progress)
         finally:

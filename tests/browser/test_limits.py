@@ -63,3 +63,9 @@ async def test_other_errors_keep_their_own_cause(page, past):
         await page.get_by_role("button", name="Cancel").click(timeout=1.5)
     with pytest.raises(RegionNotFoundError):
         await page.snapshot(region="dialog", timeout=1.5)
+
+
+async def test_an_observed_action_is_still_done(page, past):
+    await past("nodes")
+    await page.get_by_role("button", name="Save").click(observe=True)
+    assert await page.evaluate("document.title") == "saved"
