@@ -6,6 +6,7 @@ import http.server
 import os
 import sys
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 DEBIAN_HTML = "usr/share/doc/python3.11/html"
@@ -26,12 +27,12 @@ def manual_dir() -> Path:
 
 
 class _QuietHandler(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, *args):
+    def log_message(self, format: str, *args: object) -> None:
         pass
 
 
 @contextlib.contextmanager
-def served_manual():
+def served_manual() -> Iterator[str]:
     """Its URL on loopback, ending in a slash."""
     handler = functools.partial(_QuietHandler, directory=manual_dir())
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
