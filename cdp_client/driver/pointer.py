@@ -7,9 +7,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Literal
 
+import anyio
 import msgspec
 
-from cdp_client.driver.aiming import Aim
+from cdp_client.driver.aiming import Aim, Obstacle
 from cdp_client.driver.frames import Handle
 from cdp_client.driver.keyboard import held_modifiers
 from cdp_client.driver.tab import Tab
@@ -29,6 +30,8 @@ from cdp_client.wire.session import Session
 Button = Literal["left", "right", "middle"]
 
 BUTTON_BITS: dict[str, int] = {"left": 1, "right": 2, "middle": 4}
+# A guard ends by itself after ten seconds, so one whose arming took half of that is not used.
+_FRESH_SECONDS = 5.0
 
 
 class Verdict(msgspec.Struct):
@@ -142,13 +145,14 @@ async def click_if_plain(tab: Tab, element: Handle, on_sent: Callable[[], None])
     if element.spot is not None or element.document.frame is not tab.frames.main:
         return None
     await world.install()
-    aiming = world.begin(Point | None, "armIfPlain", element.arg, "click")
     pressing, judging = world.start("wasPressed"), world.start("verdict")
+    aiming = world.begin(Point | None, "armIfPlain", element.arg, "click")
+    too_late = anyio.current_time() + _FRESH_SECONDS
     needs_disarming = True
     try:
         point = await aiming
-        # A verdict so early is that of another guard.
-        if point is None or judging.done:
+        # A verdict so early is that of a person's click.
+        if point is None or judging.done or anyio.current_time() > too_late:
             needs_disarming = point is not None
             return None
         on_sent()
@@ -181,11 +185,14 @@ async def _guarded(
     world = aim.element.world
     above = [document.world for document in aim.local_ancestors]
     try:
+        too_late = anyio.current_time() + _FRESH_SECONDS
+        pressing, judging = world.start("wasPressed"), world.start("verdict")
         arming = [world.begin(None, "arm", aim.element.arg, last_event)]
         arming += [outer.begin(None, "arm", None, last_event) for outer in above]
-        pressing, judging = world.start("wasPressed"), world.start("verdict")
         for step in arming:
             await step
+        if anyio.current_time() > too_late:
+            raise Obstacle("is in a page that answers too slowly for a click to be checked")
         on_sent()
         verdict = await _judge(tab, world, pressing, judging, send(judging))
         for outer in above if not verdict.pressed else ():

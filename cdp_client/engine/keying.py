@@ -185,11 +185,13 @@ async def fill_text(act: Act, found: Found, control: Handle, field: Field, text:
 
 async def _replace_all(act: Act, control: Handle, text: str) -> Field:
     """`take_focus`, `replace_selection` and a read back, in half their round trips."""
-    world, arriving = control.world, None
+    world, is_sent = control.world, False
+    # Asked first, as input overtakes calls that have not been answered.
+    arriving = world.start("keysArrived")
     try:
         await take_focus(act, control, "all", guards_keys=True)
-        arriving = world.start("keysArrived")
         act.commit()
+        is_sent = True
         await _overwrite(act, text)
         releasing = world.begin(_KeyVerdict, "releaseAndReadBack", control.arg)
         act.journal.flush = start_flush(world.session)
@@ -197,7 +199,7 @@ async def _replace_all(act: Act, control: Handle, text: str) -> Field:
     except BaseException as error:
         world.post("releaseKeys")
         has_gone = isinstance(error, PageChangedError | TabClosedError)
-        if has_gone and arriving and not await world.has_confirmed(arriving):
+        if has_gone and is_sent and not await world.has_confirmed(arriving):
             raise Obstacle("was gone before the text reached it, which is not sent again") from None
         raise
     return _unless_strayed(verdict).field or await read_back_late(control)

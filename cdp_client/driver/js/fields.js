@@ -242,6 +242,7 @@ api.takeFocus = async (element, caret, guardsKeys) => {
 
 let keyGuard = null;
 let keyReleases = 0;
+let keyArrival = null;
 
 const fitsOneCharacter = (box) => !!box && box.offsetWidth < Math.max(70, 1.5 * box.offsetHeight);
 
@@ -250,11 +251,8 @@ api.guardKeys = (element) => {
   keyGuard?.watching.abort();
   const watching = new AbortController();
   const state = (keyGuard = { watching, strayedTo: null, boxes: [element] });
-  let announce;
-  state.arrived = new Promise((resolve) => (announce = resolve));
-  watching.signal.addEventListener("abort", () => announce(false));
   const judge = (event) => {
-    if (event.isTrusted) announce(true);
+    if (event.isTrusted) keyArrival?.resolve(true);
     if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
     const active = focusedElement();
     const isFull =
@@ -288,10 +286,11 @@ api.guardKeys = (element) => {
 };
 
 // Settles before the page's own handlers run, so it is known even if they end the document.
-api.keysArrived = () => keyGuard?.arrived;
+api.keysArrived = () => (keyArrival = Promise.withResolvers()).promise;
 
 api.releaseKeys = () => {
   keyReleases++;
+  keyArrival?.resolve(false);
   keyGuard?.watching.abort();
   const boxes = keyGuard?.boxes ?? [];
   return {

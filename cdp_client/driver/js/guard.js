@@ -16,6 +16,16 @@ const STATE_ATTRIBUTES = [
 const stateMark = (element) => STATE_ATTRIBUTES.map((name) => element.getAttribute(name)).join();
 
 let guard = null;
+// What the next guard will tell. It is asked for before arming, as input overtakes later calls.
+let awaited = null;
+const guardOutcome = () =>
+  (awaited ??= { press: Promise.withResolvers(), verdict: Promise.withResolvers() });
+
+function armNothing() {
+  awaited?.press.resolve(false);
+  awaited?.verdict.resolve({});
+  awaited = null;
+}
 
 // With no element, this document is above the target's frame and should get no event at all.
 api.arm = (element, lastEvent) => {
@@ -23,10 +33,11 @@ api.arm = (element, lastEvent) => {
   const verdict = { pressed: false, completed: false };
   const before = element && stateMark(element);
   const watching = new AbortController();
-  let announce, announcePress;
+  const told = guardOutcome();
+  awaited = null;
   const stop = () => {
     watching.abort();
-    announcePress(false);
+    told.press.resolve(false);
     if (verdict.pressed && !verdict.completed) {
       const opensPopup =
         element.matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]") ||
@@ -38,7 +49,7 @@ api.arm = (element, lastEvent) => {
         isDisabled(element) ||
         stateMark(element) !== before;
     }
-    announce(verdict);
+    told.verdict.resolve(verdict);
     return verdict;
   };
   const judge = (event) => {
@@ -51,7 +62,7 @@ api.arm = (element, lastEvent) => {
     const other = element ? interceptor(element, hit, verdict.pressed) : hit;
     if (!other && !(verdict.obstacle && !verdict.pressed)) {
       verdict.pressed = true;
-      announcePress(true);
+      told.press.resolve(true);
       if (event.type !== lastEvent) return;
       verdict.completed = true;
       verdict.downloads = !!closest(hit, "a[download]");
@@ -67,27 +78,24 @@ api.arm = (element, lastEvent) => {
   }
   const timer = setTimeout(stop, LONGEST_WATCH_MS);
   watching.signal.addEventListener("abort", () => clearTimeout(timer));
-  guard = {
-    stop,
-    verdict: new Promise((resolve) => (announce = resolve)),
-    press: new Promise((resolve) => (announcePress = resolve)),
-  };
+  guard = { stop, heldCount: 0 };
 };
 
 // The usual click needs no scrolling or waiting, so one call can aim and arm.
 api.armIfPlain = (element, lastEvent) => {
   const point = plainPoint(element);
   if (point) api.arm(element, lastEvent);
+  else armNothing();
   return point;
 };
 
 // Settles before the page's own handlers run, so before they can navigate or open a dialog.
-api.verdict = () => guard?.verdict;
+api.verdict = () => guardOutcome().verdict.promise;
 // Settles at the press, so it is known even if the document is gone before the verdict.
-api.wasPressed = () => guard?.press;
+api.wasPressed = () => guardOutcome().press.promise;
 // The click count of a press that has had no release, or 0.
 api.heldCount = () => guard?.heldCount ?? 0;
-api.disarm = () => guard?.stop();
+api.disarm = () => (armNothing(), guard?.stop());
 
 let drag = null;
 
