@@ -9,7 +9,7 @@ const revealers = new WeakMap();
 let hasSurveyed = false;
 let hovered = null;
 let lastStep = null;
-let lastStep = null;
+let outcome = null;
 
 // How many levels above one element its tree meets another's.
 function distance(from, to) {
@@ -85,13 +85,13 @@ const baseline = (element) => ({ dialogs: shownDialogs(), states: statesNow(elem
 
 function watchOutcome(id, captured, before) {
   const timers = LOOKS_AFTER_MS.map((delay) => setTimeout(lookAtOutcome, delay));
-  lastStep = { id, ...captured, before, timers, told: "{}" };
+  outcome = { id, ...captured, before, timers, told: "{}" };
 }
 
 // The last look wins, so what only flickered is no condition.
 function lookAtOutcome() {
-  if (!lastStep) return;
-  const { id, element, mark, before } = lastStep;
+  if (!outcome) return;
+  const { id, element, mark, before } = outcome;
   const found = {};
   const dialog = shownDialogs().find((one) => !before.dialogs.includes(one));
   if (dialog && /dialog/.test(roughRole(dialog))) {
@@ -104,11 +104,11 @@ function lookAtOutcome() {
     if (changed >= 0 && !closest(element, "[aria-hidden=true],[inert]"))
       found.state = STATES[changed];
   }
-  if (lastStep.told !== (lastStep.told = JSON.stringify(found))) tell("outcome", { id, ...found });
+  if (outcome.told !== (outcome.told = JSON.stringify(found))) tell("outcome", { id, ...found });
 }
 
 function closeOutcome() {
   lookAtOutcome();
-  lastStep?.timers.forEach(clearTimeout);
-  lastStep = null;
+  outcome?.timers.forEach(clearTimeout);
+  outcome = null;
 }
