@@ -22,9 +22,9 @@ import cv2
 import numpy as np
 
 from cdp_client import connect
-from cdp_client.driver import ocr
-from cdp_client.driver.layout import find_faces
-from cdp_client.driver.recognition import recognise
+from cdp_client.driver.visual import ocr
+from cdp_client.driver.visual.layout import find_faces
+from cdp_client.driver.visual.recognition import recognise
 from cdp_client.model.geometry import Box
 from tests.support.chromium import running_chromium
 

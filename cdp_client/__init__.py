@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cdp_client.browser import Browser, connect, launch
     from cdp_client.context import BrowserContext
-    from cdp_client.driver.exchanges import Request, Response
+    from cdp_client.driver.network.exchanges import Request, Response
     from cdp_client.engine.downloading import DownloadedFile
     from cdp_client.engine.extraction.registry import register_extractor
-    from cdp_client.engine.manifest_files import load_manifest
-    from cdp_client.engine.routing import Route
+    from cdp_client.engine.flows.manifest_files import load_manifest
+    from cdp_client.engine.network.routing import Route
     from cdp_client.errors import (
         AccessDeniedError,
         AmbiguousError,
@@ -56,27 +56,27 @@ if TYPE_CHECKING:
     )
     from cdp_client.locator import Element, Locator
     from cdp_client.many import snapshot_many
-    from cdp_client.model.calls_to_action import CallToAction, PrimaryAction
-    from cdp_client.model.chains import Chain, Strategy
-    from cdp_client.model.conditions import Condition
-    from cdp_client.model.description import Description
-    from cdp_client.model.diff import SnapshotDiff
+    from cdp_client.model.changes.diff import SnapshotDiff
+    from cdp_client.model.discovery.calls_to_action import CallToAction, PrimaryAction
+    from cdp_client.model.discovery.paths import Followed
+    from cdp_client.model.discovery.ranking import Signals
+    from cdp_client.model.discovery.scan_results import Picked, ScanItem, ScanPage
     from cdp_client.model.emulation import ViewportSize
-    from cdp_client.model.facts import Fact, Facts
-    from cdp_client.model.logs import ConsoleMessage, PageError
-    from cdp_client.model.manifest import Manifest
+    from cdp_client.model.extraction.facts import Fact, Facts
+    from cdp_client.model.flows.chains import Chain, Strategy
+    from cdp_client.model.flows.conditions import Condition
+    from cdp_client.model.flows.description import Description
+    from cdp_client.model.flows.manifest import Manifest
+    from cdp_client.model.flows.reports import ReplayReport, ValidationReport
+    from cdp_client.model.network.logs import ConsoleMessage, PageError
     from cdp_client.model.node import Node
     from cdp_client.model.page_results import PageResult
-    from cdp_client.model.paths import Followed
-    from cdp_client.model.promotion import PromotionEvidence, PromotionSettings, RefStatus
     from cdp_client.model.prose import ReadableText
-    from cdp_client.model.ranking import Signals
-    from cdp_client.model.reports import ReplayReport, ValidationReport
     from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
-    from cdp_client.model.scan_results import Picked, ScanItem, ScanPage
     from cdp_client.model.snapshot import Snapshot
     from cdp_client.model.text_search import Matches
-    from cdp_client.model.visual_items import VisualItem, VisualScan
+    from cdp_client.model.visual.promotion import PromotionEvidence, PromotionSettings, RefStatus
+    from cdp_client.model.visual.visual_items import VisualItem, VisualScan
     from cdp_client.page import Page
     from cdp_client.recording import Recorder
     from cdp_client.wire.events import EventStream
@@ -182,34 +182,34 @@ __all__ = [
 _HOMES = {
     "browser": ("Browser", "connect", "launch"),
     "context": ("BrowserContext",),
-    "driver.exchanges": ("Request", "Response"),
+    "driver.network.exchanges": ("Request", "Response"),
     "engine.downloading": ("DownloadedFile",),
     "engine.extraction.registry": ("register_extractor",),
-    "engine.manifest_files": ("load_manifest",),
-    "engine.routing": ("Route",),
+    "engine.flows.manifest_files": ("load_manifest",),
+    "engine.network.routing": ("Route",),
     "locator": ("Element", "Locator"),
     "many": ("snapshot_many",),
-    "model.calls_to_action": ("CallToAction", "PrimaryAction"),
-    "model.chains": ("Chain", "Strategy"),
-    "model.conditions": ("Condition",),
-    "model.description": ("Description",),
-    "model.diff": ("SnapshotDiff",),
+    "model.discovery.calls_to_action": ("CallToAction", "PrimaryAction"),
+    "model.flows.chains": ("Chain", "Strategy"),
+    "model.flows.conditions": ("Condition",),
+    "model.flows.description": ("Description",),
+    "model.changes.diff": ("SnapshotDiff",),
     "model.emulation": ("ViewportSize",),
-    "model.facts": ("Fact", "Facts"),
-    "model.logs": ("ConsoleMessage", "PageError"),
-    "model.manifest": ("Manifest",),
+    "model.extraction.facts": ("Fact", "Facts"),
+    "model.network.logs": ("ConsoleMessage", "PageError"),
+    "model.flows.manifest": ("Manifest",),
     "model.node": ("Node",),
     "model.page_results": ("PageResult",),
-    "model.paths": ("Followed",),
-    "model.promotion": ("PromotionEvidence", "PromotionSettings", "RefStatus"),
+    "model.discovery.paths": ("Followed",),
+    "model.visual.promotion": ("PromotionEvidence", "PromotionSettings", "RefStatus"),
     "model.prose": ("ReadableText",),
-    "model.ranking": ("Signals",),
-    "model.reports": ("ReplayReport", "ValidationReport"),
+    "model.discovery.ranking": ("Signals",),
+    "model.flows.reports": ("ReplayReport", "ValidationReport"),
     "model.results": ("ActionResult", "Dialog", "Download", "Navigation", "TabInfo"),
-    "model.scan_results": ("Picked", "ScanItem", "ScanPage"),
+    "model.discovery.scan_results": ("Picked", "ScanItem", "ScanPage"),
     "model.snapshot": ("Snapshot",),
     "model.text_search": ("Matches",),
-    "model.visual_items": ("VisualItem", "VisualScan"),
+    "model.visual.visual_items": ("VisualItem", "VisualScan"),
     "page": ("Page",),
     "recording": ("Recorder",),
     "wire.events": ("EventStream",),

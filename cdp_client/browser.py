@@ -22,7 +22,7 @@ from cdp_client.wire.session import Session
 if TYPE_CHECKING:
     from cdp_client.engine.storage import StateLike
     from cdp_client.model.emulation import Emulation
-    from cdp_client.model.proxy import ProxyLike
+    from cdp_client.model.network.proxy import ProxyLike
 
 # A tab that is already open answers at once, unless it is blocked.
 _ATTACH_PATIENCE = 3.0
@@ -143,9 +143,9 @@ async def launch(
 
     Downloads go to `downloads_path` or else to a temporary folder, which is removed on exit.
     """
-    from cdp_client.driver.launcher import checked_args, start_browser
+    from cdp_client.driver.process.launcher import checked_args, start_browser
     from cdp_client.engine import contexts
-    from cdp_client.model.proxy import parse_proxy
+    from cdp_client.model.network.proxy import parse_proxy
 
     through = None if proxy is None else parse_proxy(proxy)
     args = [*checked_args(args), *(through.flags if through else ())]

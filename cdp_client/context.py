@@ -23,11 +23,11 @@ from cdp_client.page import Page, page_of
 
 if TYPE_CHECKING:
     from cdp_client.driver.cookies import Jar
-    from cdp_client.engine.routing import Handler
+    from cdp_client.engine.network.routing import Handler
     from cdp_client.engine.storage import StateLike
-    from cdp_client.model.proxy import ProxyLike
-    from cdp_client.model.routes import UrlPattern
-    from cdp_client.model.storage_state import State
+    from cdp_client.model.network.proxy import ProxyLike
+    from cdp_client.model.network.routes import UrlPattern
+    from cdp_client.model.network.storage_state import State
 
 Filter = str | re.Pattern[str] | None
 
@@ -77,7 +77,7 @@ class BrowserContext:
         self, cookies: Iterable[Mapping[str, Any]], *, timeout: float | None = None
     ) -> None:
         """Each has a name, a value, and a url or a domain. One that is not kept raises."""
-        from cdp_client.model.storage_state import check_cookies
+        from cdp_client.model.network.storage_state import check_cookies
 
         checked = check_cookies(cookies)
         with self._deadline("Setting cookies", timeout) as progress:
@@ -155,7 +155,7 @@ class BrowserContext:
         timeout: float | None = None,
     ) -> None:
         """Like `page.route`, for the tabs in use, later ones and their popups."""
-        from cdp_client.engine.routing import Routes
+        from cdp_client.engine.network.routing import Routes
 
         with self._deadline("Adding the route", timeout):
             await self._profile.scope.part(Routes).add(url, handler, times)
@@ -163,7 +163,7 @@ class BrowserContext:
 
     async def unroute(self, url: UrlPattern | None = None, handler: Handler | None = None) -> None:
         """Remove the context's routes with this pattern and handler; with neither, all of them."""
-        from cdp_client.engine.routing import Routes
+        from cdp_client.engine.network.routing import Routes
 
         self._profile.scope.part(Routes).remove(url, handler)
 
@@ -173,7 +173,7 @@ class BrowserContext:
         self, headers: Mapping[str, str], *, timeout: float | None = None
     ) -> None:
         """Send these to every site from all its tabs. A page's own header of that name wins."""
-        from cdp_client.engine.credentials import Extras
+        from cdp_client.engine.network.credentials import Extras
 
         with self._deadline("Setting the headers", timeout):
             await self._profile.scope.part(Extras).set_headers(headers, None)
@@ -183,7 +183,7 @@ class BrowserContext:
         self, credentials: Mapping[str, str] | None, *, timeout: float | None = None
     ) -> None:
         """A dict of username, password and origin, which by default is the next one opened."""
-        from cdp_client.engine.credentials import Extras
+        from cdp_client.engine.network.credentials import Extras
 
         with self._deadline("Setting the credentials", timeout):
             await self._profile.scope.part(Extras).set_credentials(
@@ -278,7 +278,7 @@ class NewContext:
 
     async def __aenter__(self) -> BrowserContext:
         from cdp_client.engine.storage import read_state
-        from cdp_client.model.proxy import parse_proxy
+        from cdp_client.model.network.proxy import parse_proxy
 
         targets, options = self._targets, self._options
         check_emulation(options.emulation)

@@ -12,16 +12,17 @@ from cdp_client.driver.frames import Handle
 from cdp_client.driver.journal import DialogPolicy
 from cdp_client.driver.pointer import Button, checked_button
 from cdp_client.driver.tab import Tab
-from cdp_client.engine import choosing, describing, keying, pointing, reading, setting
+from cdp_client.engine import choosing, keying, pointing, reading, setting
 from cdp_client.engine.acting import Act, ActionOptions, Verb, perform
 from cdp_client.engine.finding import SelectorFinder, lasting_ref, name_element
+from cdp_client.engine.flows import describing
+from cdp_client.engine.flows.witnessing import Intent
 from cdp_client.engine.resolve import Found
 from cdp_client.engine.scripts import run_script
-from cdp_client.engine.witnessing import Intent
 from cdp_client.errors import InvalidInputError
 from cdp_client.locating import Scope
 from cdp_client.model.choices import wishes_from
-from cdp_client.model.description import Description
+from cdp_client.model.flows.description import Description
 from cdp_client.model.keys import parse_chord, parse_modifiers
 from cdp_client.model.node import State
 from cdp_client.model.regions import Region, RegionLike, Selected, parse_region

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import anyio
 import msgspec
 
-from cdp_client.engine.recording import FlowFile, Recording, open_recording
-from cdp_client.model.manifest import Manifest, Step
+from cdp_client.engine.flows.recording import FlowFile, Recording, open_recording
+from cdp_client.model.flows.manifest import Manifest, Step
 
 if TYPE_CHECKING:
     from cdp_client.page import Page

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from cdp_client.driver.executables import find_browser
+from cdp_client.driver.process.executables import find_browser
 from cdp_client.errors import BrowserNotFoundError
 from scripts.system import install, package_manager
 

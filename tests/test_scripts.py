@@ -18,7 +18,8 @@ def test_no_name_is_declared_twice():
 
 
 def test_every_name_is_used():
-    python = "\n".join(file.read_text() for file in PACKAGE.rglob("*.py"))
+    files = [*PACKAGE.rglob("*.py"), *Path(__file__).parent.rglob("*.py")]
+    python = set(re.findall(r"\w+", "\n".join(file.read_text() for file in files)))
     words = Counter(re.findall(r"\w+", SCRIPTS))
     unused = [name for name in DECLARED + OFFERED if words[name] == 1]
-    assert [name for name in unused if not re.search(rf"\b{name}\b", python)] == []
+    assert [name for name in unused if name not in python] == []

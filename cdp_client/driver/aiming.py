@@ -17,7 +17,7 @@ from cdp_client.model.text import printable
 from cdp_client.protocol import dom
 
 if TYPE_CHECKING:
-    from cdp_client.model.visual_refs import Spot
+    from cdp_client.model.visual.visual_refs import Spot
 
 Alignment = Literal["center", "start", "end"]
 

@@ -15,7 +15,7 @@ import msgspec
 from cdp_client.driver.coverage import confirm, cover
 from cdp_client.driver.tab import Tab
 from cdp_client.errors import CdpError
-from cdp_client.model.logs import MOST_ENTRIES, ConsoleMessage, Entries, PageError
+from cdp_client.model.network.logs import MOST_ENTRIES, ConsoleMessage, Entries, PageError
 from cdp_client.model.text import shorten
 from cdp_client.protocol import log, runtime
 from cdp_client.wire.call import Call

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from cdp_client.errors import InvalidInputError, ProtocolError
-from cdp_client.model.storage_state import Cookie
+from cdp_client.model.network.storage_state import Cookie
 from cdp_client.protocol import network, storage
 from cdp_client.wire.session import Session
 

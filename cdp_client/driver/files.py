@@ -12,7 +12,7 @@ import msgspec
 from cdp_client.driver.frames import Handle
 from cdp_client.driver.tab import Tab
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.limits import limits
+from cdp_client.model.confinement import limits
 from cdp_client.model.text import quote
 from cdp_client.protocol import dom, page
 

@@ -17,8 +17,8 @@ from cdp_client.wire.call import Call
 from cdp_client.wire.session import Session
 
 if TYPE_CHECKING:
-    from cdp_client.model.promotion import Promotions
-    from cdp_client.model.visual_refs import Spot
+    from cdp_client.model.visual.promotion import Promotions
+    from cdp_client.model.visual.visual_refs import Spot
 
 
 class FrameInfo(msgspec.Struct, rename="camel"):
@@ -113,7 +113,7 @@ class Handle:
     def world(self) -> World:
         if self.spot is None:
             return self.document.world
-        from cdp_client.driver.spots import world_of
+        from cdp_client.driver.visual.spots import world_of
 
         return world_of(self.document.world, self.spot)
 
@@ -130,7 +130,7 @@ class FrameTree:
 
     @cached_property
     def promotions(self) -> Promotions:
-        from cdp_client.model.promotion import Promotions
+        from cdp_client.model.visual.promotion import Promotions
 
         return Promotions()
 

@@ -14,7 +14,7 @@ import msgspec
 from cdp_client.driver.world import Evaluated, library_source
 from cdp_client.errors import CdpError, ProtocolError
 from cdp_client.model.ax import AXTree
-from cdp_client.model.recorded import Report
+from cdp_client.model.flows.recorded import Report
 from cdp_client.model.tree import describe
 from cdp_client.protocol import accessibility, page, runtime
 from cdp_client.wire.call import Call

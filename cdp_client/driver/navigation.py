@@ -11,10 +11,10 @@ import msgspec
 
 from cdp_client.driver.dialogs import let_refusal_land
 from cdp_client.driver.journal import Journal
-from cdp_client.driver.network import Traffic
+from cdp_client.driver.network.traffic import Traffic
 from cdp_client.driver.tab import Tab
 from cdp_client.errors import InvalidInputError, NavigationError, ProtocolError
-from cdp_client.model.limits import limits
+from cdp_client.model.confinement import limits
 from cdp_client.model.results import Navigation, show_url
 from cdp_client.protocol import Command, page
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from cdp_client.driver.scope import Scope, inherit
+from cdp_client.driver.network.scope import Scope, inherit
 from cdp_client.model.emulation import Emulation
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from cdp_client.driver.frames import Document
 from cdp_client.driver.world import NodeArg
 from cdp_client.errors import ProtocolError
 from cdp_client.model.ax import AXNode, AXTree, Survey
-from cdp_client.model.baseline import Baseline, is_grafted, normalized
+from cdp_client.model.changes.baseline import Baseline, is_grafted, normalized
 from cdp_client.protocol import accessibility
 
 _MOST_ROUNDS = 12

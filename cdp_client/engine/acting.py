@@ -17,9 +17,9 @@ from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.deadline import NotYet, Progress, deadline, retry
 from cdp_client.engine.effects import await_consequences, report, spare_time
+from cdp_client.engine.flows.witnessing import Intent, Testimony
 from cdp_client.engine.observing import Observer
 from cdp_client.engine.resolve import Finder, Found
-from cdp_client.engine.witnessing import Intent, Testimony
 from cdp_client.errors import (
     BrowserClosedError,
     CdpError,

@@ -13,12 +13,12 @@ from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import Progress, retry
 from cdp_client.engine.looking import fill_frames, frames_by_owner, graft_frames, live_frames
 from cdp_client.model import capacity
-from cdp_client.model.baseline import OMITTED, Baseline
+from cdp_client.model.changes.baseline import OMITTED, Baseline
+from cdp_client.model.changes.diff import SnapshotDiff, diff_trees
+from cdp_client.model.changes.narrowing import narrow
+from cdp_client.model.changes.roster import Roster, enrol, give_refs, revise
 from cdp_client.model.collector import collector_paused
-from cdp_client.model.diff import SnapshotDiff, diff_trees
-from cdp_client.model.narrowing import narrow
 from cdp_client.model.node import Node
-from cdp_client.model.roster import Roster, enrol, give_refs, revise
 
 # A document with fewer DOM nodes is simply read whole each time.
 LARGE_DOCUMENT = 3000

@@ -19,7 +19,7 @@ from cdp_client.protocol import target
 
 if TYPE_CHECKING:
     from cdp_client.model.emulation import Emulation
-    from cdp_client.model.proxy import Proxy
+    from cdp_client.model.network.proxy import Proxy
 
 _DISPOSING_SECONDS = 5.0
 
@@ -61,7 +61,7 @@ async def dispose(targets: Targets, profile: Profile) -> None:
 async def log_in_to_proxy(targets: Targets, profile: Profile, proxy: Proxy | None) -> None:
     if proxy is None or not (proxy.username or proxy.password):
         return
-    from cdp_client.driver.interception import Rule, start_rule
+    from cdp_client.driver.network.interception import Rule, start_rule
 
     login = proxy.username, proxy.password
     rule = Rule(on_challenge=lambda challenge: login if challenge.source == "Proxy" else None)

@@ -12,10 +12,10 @@ from cdp_client.driver.aiming import Obstacle
 from cdp_client.driver.capture import owner_of
 from cdp_client.driver.fields import Field, read_back_late, read_back_settled, read_field
 from cdp_client.driver.frames import Handle
-from cdp_client.engine import drawn_keys
 from cdp_client.engine.acting import Act
 from cdp_client.engine.effects import start_flush
 from cdp_client.engine.resolve import Found
+from cdp_client.engine.visual import drawn_keys
 from cdp_client.errors import (
     NotActionableError,
     PageChangedError,

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from cdp_client.driver.journal import DialogPolicy
 from cdp_client.driver.navigation import LIFECYCLE_EVENTS, Trip, WaitUntil, has_reached
-from cdp_client.driver.network import watch_traffic
+from cdp_client.driver.network.traffic import watch_traffic
 from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import deadline
 from cdp_client.errors import CdpError, InvalidInputError

@@ -9,7 +9,7 @@ import msgspec
 
 from cdp_client.driver.frames import Document
 from cdp_client.driver.journal import Journal
-from cdp_client.driver.network import Traffic, watch_traffic
+from cdp_client.driver.network.traffic import Traffic, watch_traffic
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.comparing import Sight, catch_sight, compare

@@ -17,7 +17,7 @@ from cdp_client.engine.finding import SelectorFinder, ambiguity
 from cdp_client.engine.looking import live_frames, reading_frame, take_snapshot
 from cdp_client.engine.query import Query, ask_each
 from cdp_client.engine.reading import bounding_box, quad_on_page
-from cdp_client.engine.seeing import read_pixels, still_shows
+from cdp_client.engine.visual.seeing import read_pixels, still_shows
 from cdp_client.errors import (
     AmbiguousError,
     InvalidInputError,
@@ -29,8 +29,8 @@ from cdp_client.model import roles
 from cdp_client.model.geometry import Box, bounds
 from cdp_client.model.regions import Landmark, Near, OnScreen, Region, Selected
 from cdp_client.model.selectors import ByQuery, ByRole, Visible, Words
-from cdp_client.model.sightings import Sighting, most_like, surroundings
 from cdp_client.model.text import mention, quote
+from cdp_client.model.visual.sightings import Sighting, most_like, surroundings
 
 # In seconds: how long a search for an anchor is trusted, and how long a missing region may take.
 CACHE_SECONDS = 5.0

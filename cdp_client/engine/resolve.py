@@ -77,7 +77,7 @@ async def resolve_ref(tab: Tab, ref: str) -> Found:
     document = document_with(tab, ref)
     entry = document.refs.entries.get(ref)
     if entry is None:
-        from cdp_client.engine.refinding import find_again
+        from cdp_client.engine.visual.refinding import find_again
 
         return await find_again(tab, document, document.refs.visual[ref])
     then = entry.shown

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import msgspec
 
 from cdp_client.driver.cookies import Jar
-from cdp_client.driver.interception import Paused, Rule, add_rule
+from cdp_client.driver.network.interception import Paused, Rule, add_rule
 from cdp_client.driver.profile import Profile, origin_of
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
@@ -17,8 +17,8 @@ from cdp_client.engine.deadline import Progress, retry
 from cdp_client.engine.files import FilePath, read_text, replace_file
 from cdp_client.engine.navigate import navigate
 from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
+from cdp_client.model.network.storage_state import Item, Origin, State, check_state, parse_state
 from cdp_client.model.results import show_url
-from cdp_client.model.storage_state import Item, Origin, State, check_state, parse_state
 from cdp_client.model.text import printable
 from cdp_client.protocol import network, target
 

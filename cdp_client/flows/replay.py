@@ -6,7 +6,7 @@ from cdp_client.errors import AmbiguousError, CdpError, FlowError, NoBrowserErro
 from cdp_client.flows.plan import Plan
 from cdp_client.flows.running import OnProgress, Run, check_syntax
 from cdp_client.flows.tabs import FlowTabs
-from cdp_client.model.reports import ReplayReport, StepDone, StepFailure
+from cdp_client.model.flows.reports import ReplayReport, StepDone, StepFailure
 from cdp_client.model.results import show_url
 from cdp_client.model.text import shorten
 from cdp_client.page import Page

@@ -7,17 +7,17 @@ from contextlib import nullcontext
 
 from cdp_client.driver.search import search_document
 from cdp_client.engine.acting import ActionOptions
-from cdp_client.engine.conditions import expecting
 from cdp_client.engine.deadline import checked_seconds, deadline, retry
-from cdp_client.engine.manifest_files import naming
-from cdp_client.engine.patterns import pattern_matches
+from cdp_client.engine.flows.conditions import expecting
+from cdp_client.engine.flows.manifest_files import naming
+from cdp_client.engine.flows.patterns import pattern_matches
 from cdp_client.errors import NavigationError, NotActionableError
 from cdp_client.flows.plan import Flow, Move, Plan, goto_address
 from cdp_client.flows.tabs import FlowTabs
-from cdp_client.model.chains import Chain
-from cdp_client.model.conditions import as_chain
-from cdp_client.model.manifest import Step
-from cdp_client.model.manifest_text import at
+from cdp_client.model.flows.chains import Chain
+from cdp_client.model.flows.conditions import as_chain
+from cdp_client.model.flows.manifest import Step
+from cdp_client.model.flows.manifest_text import at
 from cdp_client.model.results import ActionResult, show_url
 from cdp_client.model.selectors import ByQuery
 from cdp_client.model.text import printable, shorten

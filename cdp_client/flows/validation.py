@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from cdp_client.engine.manifest_files import read_checked, write_document
+from cdp_client.engine.flows.manifest_files import read_checked, write_document
 from cdp_client.errors import AmbiguousError, CdpError, InvalidInputError, NoBrowserError
 from cdp_client.flows.plan import Plan
 from cdp_client.flows.running import OnProgress, Run, check_syntax
 from cdp_client.flows.tabs import FlowTabs
 from cdp_client.locator import Element
-from cdp_client.model.chains import Chain
-from cdp_client.model.conditions import as_chain
-from cdp_client.model.manifest import Step
-from cdp_client.model.mending import mend
-from cdp_client.model.reports import Check, TargetReport, ValidationReport
+from cdp_client.model.flows.chains import Chain
+from cdp_client.model.flows.conditions import as_chain
+from cdp_client.model.flows.manifest import Step
+from cdp_client.model.flows.mending import mend
+from cdp_client.model.flows.reports import Check, TargetReport, ValidationReport
 from cdp_client.page import Page
 
 _EDITS = ("fill", "select", "check", "upload")

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from cdp_client.errors import CdpError, InvalidInputError
-from cdp_client.model.limits import Limits
+from cdp_client.model.confinement import Limits
 from cdp_client.model.results import show_url
 from cdp_client.model.text import quote, shorten
 

@@ -12,7 +12,7 @@ from typing import NoReturn
 from cdp_client.errors import InvalidInputError
 from cdp_client.mcp.catalogue import GROUPS
 from cdp_client.mcp.confinement import Confinement, Origin
-from cdp_client.model.proxy import parse_proxy
+from cdp_client.model.network.proxy import parse_proxy
 from cdp_client.model.text import decode_text, printable, quote
 from cdp_client.ops.settings import Settings
 from cdp_client.wire.endpoint import parse_endpoint

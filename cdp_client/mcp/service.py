@@ -16,7 +16,7 @@ from cdp_client.mcp.confinement import NotAllowedError
 from cdp_client.mcp.options import Options
 from cdp_client.mcp.tools import HELP, Schema, Tool
 from cdp_client.mcp.wording import result_in_tool_terms
-from cdp_client.model.limits import limited_by
+from cdp_client.model.confinement import limited_by
 from cdp_client.model.masking import Secrets
 from cdp_client.model.text import clip, quote, shorten
 from cdp_client.ops.calls import Answer, Call, Failure, answer, failure_from, workspace_for

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from cdp_client.model.diff import SnapshotDiff
+from cdp_client.model.changes.diff import SnapshotDiff
 from cdp_client.model.text import escape_controls, mention, printable, quote, shorten
 from cdp_client.model.urls import redact_url
 

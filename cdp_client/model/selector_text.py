@@ -6,7 +6,7 @@ import json
 import re
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.chains import Chain
+from cdp_client.model.flows.chains import Chain
 from cdp_client.model.refs import parse_ref
 from cdp_client.model.selectors import (
     ROLE_STATES,

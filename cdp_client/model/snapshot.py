@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from cdp_client.errors import InvalidInputError, InvalidRefError
-from cdp_client.model.diff import SnapshotDiff, diff_trees
+from cdp_client.model.changes.diff import SnapshotDiff, diff_trees
 from cdp_client.model.node import Node, State
 from cdp_client.model.refs import parse_ref
 from cdp_client.model.render import render_lines

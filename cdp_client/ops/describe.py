@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from cdp_client.model.description import Description
+from cdp_client.model.flows.description import Description
 from cdp_client.model.selector_text import parse_selector
 from cdp_client.ops.acting import Target, locate
 from cdp_client.ops.definition import Request, Result, Tab, operation

@@ -137,7 +137,7 @@ class Desk:
         self.used_pages = [*others, page]
         if self.lasts:
             from cdp_client.driver.console import ConsoleLog
-            from cdp_client.driver.request_log import RequestLog
+            from cdp_client.driver.network.request_log import RequestLog
 
             # The browser replays no requests. It does replay the open page's console, and pages
             # can tell when that is watched, so in someone else's browser it waits to be asked.

@@ -82,7 +82,7 @@ async def doctor(workspace: Workspace, request: DoctorRequest) -> Diagnosis:
 
 
 async def _check_launching(workspace: Workspace, diagnosis: Diagnosis) -> None:
-    from cdp_client.driver.executables import find_browser
+    from cdp_client.driver.process.executables import find_browser
 
     with _checking(diagnosis, "endpoint") as check:
         check.detail = "none given (--cdp, CDP_URL), so a headless browser is launched"

@@ -18,7 +18,7 @@ from cdp_client.ops.workspace import Workspace, current_page
 if TYPE_CHECKING:
     from cdp_client import ActionResult, Locator, Snapshot
     from cdp_client.engine.acting import ActionOptions
-    from cdp_client.model.diff import SnapshotDiff
+    from cdp_client.model.changes.diff import SnapshotDiff
 
 _FIELDS_BYTES = 1100
 _DIFF_BYTES = 800

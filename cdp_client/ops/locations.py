@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.limits import limits
+from cdp_client.model.confinement import limits
 from cdp_client.model.urls import normalize_url, redact_url
 
 _PATH_START = re.compile(r"[./\\~]|[A-Za-z]:[/\\]")

@@ -13,7 +13,7 @@ from cdp_client.ops.workspace import Workspace, any_browser, current_page
 
 if TYPE_CHECKING:
     from cdp_client import Page
-    from cdp_client.driver.scope import Scope
+    from cdp_client.driver.network.scope import Scope
 
 Reveal = Annotated[tuple[str, ...], about("Unmask this header or field.", metavar="NAME")]
 
@@ -108,8 +108,8 @@ class Saved(Result):
 @operation(RequestsRequest)
 async def requests(workspace: Workspace, request: RequestsRequest) -> Result:
     """List the tab's requests, or show one."""
-    from cdp_client.engine.exchanges import describe_request
-    from cdp_client.model.routes import url_test
+    from cdp_client.engine.network.exchanges import describe_request
+    from cdp_client.model.network.routes import url_test
 
     wanted = url_test("**" if request.filter is None else request.filter)
     page, timeout = await current_page(workspace, request.tab), workspace.timeout
@@ -151,7 +151,7 @@ async def _page_to_prepare(workspace: Workspace, tab: str | None) -> Page:
 
 
 def _in_force(page: Page, describe: Callable[[Scope], list[str]]) -> InForce:
-    from cdp_client.driver.scope import inherited_scopes, own_scope
+    from cdp_client.driver.network.scope import inherited_scopes, own_scope
 
     inherited = [line for scope in inherited_scopes(page._tab) for line in describe(scope)]
     own = describe(own_scope(page._tab))
@@ -176,9 +176,9 @@ def _guess_type(body: str) -> str:
 @operation(RouteRequest, reach="launches")
 async def route(workspace: Workspace, request: RouteRequest) -> InForce:
     """Block or stub the tab's requests. Alone, list the routes."""
-    from cdp_client.driver.scope import own_scope
-    from cdp_client.engine.routing import Routes
-    from cdp_client.model.routes import Stub
+    from cdp_client.driver.network.scope import own_scope
+    from cdp_client.engine.network.routing import Routes
+    from cdp_client.model.network.routes import Stub
     from cdp_client.page_api.network import changing_requests
 
     pattern, stub = _pattern(request), None
@@ -219,8 +219,8 @@ def _parse_headers(lines: tuple[str, ...], secret: str) -> dict[str, str]:
 @operation(HeadersRequest, reach="launches")
 async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
     """Set the tab's extra headers or HTTP credentials. Alone, list them."""
-    from cdp_client.engine.credentials import Extras
-    from cdp_client.model.redaction import Redactor
+    from cdp_client.engine.network.credentials import Extras
+    from cdp_client.model.network.redaction import Redactor
 
     secret = "" if request.env is None else workspace.secret(request.env)
     extra = _parse_headers(request.headers, secret) if request.headers else {}

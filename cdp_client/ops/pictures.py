@@ -10,7 +10,7 @@ from typing import Annotated
 import msgspec
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.limits import limits
+from cdp_client.model.confinement import limits
 from cdp_client.model.text import mention, printable
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
@@ -76,7 +76,7 @@ class ShownScreenshot(ScreenshotResult):
 @operation(ScreenshotRequest, seconds=LOADING_SECONDS)
 async def screenshot(workspace: Workspace, request: ScreenshotRequest) -> ScreenshotResult:
     """Take a picture of the viewport, the full page, or an element or other region."""
-    from cdp_client.engine.picture_files import format_of
+    from cdp_client.engine.visual.picture_files import format_of
     from cdp_client.page_api.pictures import shoot
 
     format_of(request.path)

@@ -64,8 +64,8 @@ class Reply(Result):
 @operation(SendRequest)
 async def send(workspace: Workspace, request: SendRequest) -> Reply:
     """Send a raw protocol command and print its reply."""
-    from cdp_client.driver.interception import has_rules
-    from cdp_client.model.redaction import Redactor
+    from cdp_client.driver.network.interception import has_rules
+    from cdp_client.model.network.redaction import Redactor
 
     if request.browser:
         session = (await running_browser(workspace)).session

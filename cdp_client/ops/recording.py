@@ -88,7 +88,7 @@ async def record(workspace: Workspace, request: RecordRequest) -> Recorded:
     It runs until Ctrl-C or the browser's end, and launches a browser if none is named. With
     --start it returns at once, and this session's commands are recorded too.
     """
-    from cdp_client.engine.recording import FlowFile
+    from cdp_client.engine.flows.recording import FlowFile
     from cdp_client.recording import record as start_recording
 
     desk = workspace.desk

@@ -6,7 +6,7 @@ import json
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.limits import limits
+from cdp_client.model.confinement import limits
 from cdp_client.model.urls import redact_url
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
@@ -23,7 +23,7 @@ from cdp_client.ops.workspace import Workspace, current_page, temporary_page
 
 if TYPE_CHECKING:
     from cdp_client import Navigation, Page, Snapshot
-    from cdp_client.model.diff import SnapshotDiff
+    from cdp_client.model.changes.diff import SnapshotDiff
 
 
 class SnapshotRequest(Request, frozen=True, kw_only=True):

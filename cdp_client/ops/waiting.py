@@ -13,7 +13,7 @@ from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, abo
 from cdp_client.ops.workspace import Workspace, current_page
 
 if TYPE_CHECKING:
-    from cdp_client.model.conditions import Condition
+    from cdp_client.model.flows.conditions import Condition
 
 
 class WaitRequest(Request, frozen=True, kw_only=True):
@@ -60,7 +60,7 @@ class WaitRequest(Request, frozen=True, kw_only=True):
 
 
 def _parse_condition(text: str) -> Condition:
-    from cdp_client.model.conditions import Condition
+    from cdp_client.model.flows.conditions import Condition
 
     try:
         data = json.loads(text)

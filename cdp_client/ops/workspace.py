@@ -17,7 +17,7 @@ from cdp_client.errors import (
     TabClosedError,
     UnsupportedError,
 )
-from cdp_client.model.limits import limits
+from cdp_client.model.confinement import limits
 from cdp_client.ops.settings import Settings
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cdp_client.engine.deadline import deadline
 from cdp_client.locator import Locator, as_region
-from cdp_client.model.facts import Facts, FieldLike, parse_fields
+from cdp_client.model.extraction.facts import Facts, FieldLike, parse_fields
 from cdp_client.model.regions import RegionLike
 
 if TYPE_CHECKING:

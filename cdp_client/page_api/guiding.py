@@ -11,15 +11,15 @@ from cdp_client.driver.foreground import as_if_in_front
 from cdp_client.engine.acting import ActionOptions, check_options, within
 from cdp_client.engine.arrival import Arrival, Expected
 from cdp_client.engine.deadline import Progress, deadline
-from cdp_client.engine.following import Walk
-from cdp_client.engine.scanning import checked_words
+from cdp_client.engine.discovery.following import Walk
+from cdp_client.engine.discovery.scanning import checked_words
 from cdp_client.errors import CdpError
 from cdp_client.locator import Locator, as_region
-from cdp_client.model.paths import Followed, checked_path
+from cdp_client.model.discovery.paths import Followed, checked_path
 from cdp_client.model.regions import Region, RegionLike
 
 if TYPE_CHECKING:
-    from cdp_client.model.calls_to_action import PrimaryAction, Verdict
+    from cdp_client.model.discovery.calls_to_action import PrimaryAction, Verdict
     from cdp_client.page import Page
 
 
@@ -65,8 +65,8 @@ async def primary_action(
     A close call is refused, and so is a destructive action that `hint` does not ask for.
     """
     # Its word lists take a moment to compile.
-    from cdp_client.engine.calls_to_action import find_call_to_action
-    from cdp_client.model.calls_to_action import PrimaryAction
+    from cdp_client.engine.discovery.calls_to_action import find_call_to_action
+    from cdp_client.model.discovery.calls_to_action import PrimaryAction
 
     check_options("primary_action", options)
     tab, part = page._tab, as_region(region)
@@ -88,8 +88,8 @@ async def primary_action(
 async def _or_from_pixels(
     page: Page, progress: Progress, region: Region | None, hint: str | None, in_dom: Verdict
 ) -> Verdict:
-    from cdp_client.driver import vision
-    from cdp_client.model.calls_to_action import drawn_buttons, judge
+    from cdp_client.driver.visual import vision
+    from cdp_client.model.discovery.calls_to_action import drawn_buttons, judge
 
     if not in_dom.is_doubtful or not vision.is_available():
         return in_dom

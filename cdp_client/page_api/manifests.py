@@ -14,7 +14,7 @@ from cdp_client.flows.plan import Plan
 
 if TYPE_CHECKING:
     from cdp_client.flows.plan import ManifestLike
-    from cdp_client.model.reports import ReplayReport, ValidationReport
+    from cdp_client.model.flows.reports import ReplayReport, ValidationReport
     from cdp_client.page import Page
     from cdp_client.recording import Recorder
 

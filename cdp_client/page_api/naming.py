@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
-from cdp_client.model.chains import Chain, ChainLike
+from cdp_client.model.flows.chains import Chain, ChainLike
 from cdp_client.model.selector_text import parse_selector
 from cdp_client.model.selectors import ByText, Wording, Words, by_role
 

@@ -14,7 +14,7 @@ from cdp_client.locator import Locator, as_region
 from cdp_client.model.regions import RegionLike
 
 if TYPE_CHECKING:
-    from cdp_client.engine.picturing import Shot
+    from cdp_client.engine.visual.picturing import Shot
     from cdp_client.page import Page
 
 
@@ -44,8 +44,8 @@ async def shoot(
 ) -> Shot:
     """`screenshot`, with the controls that were marked."""
     from cdp_client.engine.files import replace_file
-    from cdp_client.engine.picture_files import format_of
-    from cdp_client.engine.picturing import take_screenshot
+    from cdp_client.engine.visual.picture_files import format_of
+    from cdp_client.engine.visual.picturing import take_screenshot
 
     format, part, tab = format_of(path), as_region(region), page._tab
     if full_page and part is not None:
@@ -72,7 +72,7 @@ async def highlight(
 async def light_up(
     page: Page | Locator, region: RegionLike | Locator, seconds: float, timeout: float | None
 ) -> dict[str, float]:
-    from cdp_client.engine import highlighting
+    from cdp_client.engine.visual import highlighting
 
     part = as_region(region)
     if part is None:

@@ -14,8 +14,8 @@ from cdp_client.model.refs import parse_ref
 from cdp_client.model.regions import RegionLike
 
 if TYPE_CHECKING:
-    from cdp_client.model.promotion import PromotionLog, PromotionSettings, RefStatus
-    from cdp_client.model.visual_items import VisualScan
+    from cdp_client.model.visual.promotion import PromotionLog, PromotionSettings, RefStatus
+    from cdp_client.model.visual.visual_items import VisualScan
     from cdp_client.page import Page
 
 PointerAction = Literal["click", "dblclick", "hover"]
@@ -34,12 +34,12 @@ async def visual_scan(
 
     `pattern` keeps those that are like some words, or that a regular expression finds.
     """
-    from cdp_client.engine import visual
+    from cdp_client.engine.visual import scan
 
     if not isinstance(pattern, str | re.Pattern | None):
         raise InvalidInputError("The pattern must be some words or a regular expression.")
     with deadline("The visual scan", timeout, page._tab.timeout) as progress:
-        return await visual.visual_scan(
+        return await scan.visual_scan(
             page._tab, progress, as_region(region), pattern or None, page_size, page_token
         )
 
@@ -57,7 +57,7 @@ async def pointer(
 
     It sends no input unless given an `action`, or an intent that is just the name of one.
     """
-    from cdp_client.engine.ref_status import point_at
+    from cdp_client.engine.visual.ref_status import point_at
 
     if not all(type(v) is not bool and isinstance(v, int | float) and abs(v) < 1e9 for v in (x, y)):
         raise InvalidInputError(f"({x!r}, {y!r}) is not a point.", hint="Give two numbers.")
@@ -82,7 +82,7 @@ async def pointer(
 
 async def promote(page: Page, ref: str, *, timeout: float | None = None) -> RefStatus:
     """Map a ref to pixels to its element. If it has none, the result's note says why."""
-    from cdp_client.engine import ref_status
+    from cdp_client.engine.visual import ref_status
 
     known = parse_ref(ref)
     with deadline("The promotion", timeout, page._tab.timeout) as progress:
@@ -91,7 +91,7 @@ async def promote(page: Page, ref: str, *, timeout: float | None = None) -> RefS
 
 async def verify_ref(page: Page, ref: str, *, timeout: float | None = None) -> RefStatus:
     """What any ref names now, and where. The result is false if it cannot be used."""
-    from cdp_client.engine.ref_status import verify
+    from cdp_client.engine.visual.ref_status import verify
 
     known = parse_ref(ref)
     with deadline("Verifying the ref", timeout, page._tab.timeout) as progress:
@@ -100,7 +100,7 @@ async def verify_ref(page: Page, ref: str, *, timeout: float | None = None) -> R
 
 async def invalidate_ref(page: Page, ref: str) -> RefStatus:
     """Make a ref stale for good. What it named gets a new one when it is next seen."""
-    from cdp_client.engine.ref_status import invalidate
+    from cdp_client.engine.visual.ref_status import invalidate
 
     return invalidate(page._tab, parse_ref(ref))
 
@@ -114,8 +114,8 @@ def promotion_settings(page: Page, **changes: float | bool) -> PromotionSettings
 
 def promotion_log(page: Page) -> PromotionLog:
     """This tab's latest attempts, verifications and expiries."""
-    from cdp_client.engine.refinding import expire
-    from cdp_client.model.promotion import PromotionLog
+    from cdp_client.engine.visual.refinding import expire
+    from cdp_client.model.visual.promotion import PromotionLog
 
     expire(page._tab)
     return PromotionLog(list(page._tab.frames.promotions.events))

@@ -7,9 +7,10 @@ from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any
 
 from cdp_client.driver.navigation import WaitUntil
-from cdp_client.engine import conditions, reading
+from cdp_client.engine import reading
+from cdp_client.engine.flows import conditions
 from cdp_client.engine.navigate import wait_for_stage
-from cdp_client.model.conditions import Condition, ConditionLike
+from cdp_client.model.flows.conditions import Condition, ConditionLike
 
 if TYPE_CHECKING:
     from cdp_client.page import Page

@@ -1,7 +1,7 @@
 import pytest
 
-from cdp_client.driver import executables
-from cdp_client.driver.executables import candidates, find_browser
+from cdp_client.driver.process import executables
+from cdp_client.driver.process.executables import candidates, find_browser
 from cdp_client.errors import BrowserNotFoundError, InvalidInputError
 
 

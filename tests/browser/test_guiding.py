@@ -11,7 +11,7 @@ from cdp_client import (
     InvalidInputError,
     NotActionableError,
 )
-from cdp_client.engine import following
+from cdp_client.engine.discovery import following
 from tests.cli.harness import private_cdp
 
 pytestmark = pytest.mark.anyio

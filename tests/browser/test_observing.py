@@ -6,7 +6,7 @@ import pytest
 
 from cdp_client.engine import comparing
 from cdp_client.engine.deadline import deadline
-from cdp_client.model.diff import diff_trees
+from cdp_client.model.changes.diff import diff_trees
 from tests.support.random_pages import LivelyPage
 
 pytestmark = pytest.mark.anyio

@@ -1,6 +1,6 @@
 import pytest
 
-from cdp_client.model.action_words import harms, harms_foretold
+from cdp_client.model.discovery.action_words import harms, harms_foretold
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from cdp_client.driver import vision
+from cdp_client.driver.visual import vision
 from cdp_client.errors import UnsupportedError
 
 pytestmark = pytest.mark.anyio

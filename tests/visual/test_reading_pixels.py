@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from cdp_client import AmbiguousError, RegionNotFoundError
-from cdp_client.driver import ocr, recognition
-from cdp_client.driver.screenshot import size_of
+from cdp_client.driver.visual import ocr, recognition
+from cdp_client.driver.visual.screenshot import size_of
 from cdp_client.engine.deadline import deadline
-from cdp_client.engine.seeing import read_pixels
+from cdp_client.engine.visual.seeing import read_pixels
 from cdp_client.model.geometry import Box
 
 pytestmark = pytest.mark.anyio
@@ -151,7 +151,7 @@ def watch(event, arguments):
         raise OSError("offline")
 sys.addaudithook(watch)
 import cv2, numpy
-from cdp_client.driver.recognition import recognise
+from cdp_client.driver.visual.recognition import recognise
 pixels = numpy.full((80, 300, 3), 255, numpy.uint8)
 pixels[0, 0] = 0
 assert recognise(pixels, 1, lambda: None) == []

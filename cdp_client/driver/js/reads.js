@@ -12,8 +12,6 @@ api.innerText = (element) =>
   shadowOf(element) ? textOf(element) : (element.innerText ?? element.textContent);
 api.textContent = (element) => element.textContent;
 api.attribute = (element, name) => element.getAttribute(name);
-api.isHovered = (element) =>
-  [element, ...labelsOf(element), closest(element, CONTROL)].some((one) => one?.matches(":hover"));
 
 api.boundingQuad = (element) => {
   if (!isVisible(element)) return null;

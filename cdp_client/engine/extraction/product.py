@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from cdp_client.engine.calls_to_action import find_call_to_action
+from cdp_client.engine.discovery.calls_to_action import find_call_to_action
 from cdp_client.engine.extraction.source import Source
-from cdp_client.model import action_words, tree_facts
-from cdp_client.model.facts import Fact, says
-from cdp_client.model.money import CURRENCY
-from cdp_client.model.prices import Line, Piece, choose_price
-from cdp_client.model.sightings import grown
+from cdp_client.model.discovery import action_words
+from cdp_client.model.extraction import tree_facts
+from cdp_client.model.extraction.facts import Fact, says
+from cdp_client.model.extraction.money import CURRENCY
+from cdp_client.model.extraction.prices import Line, Piece, choose_price
 from cdp_client.model.text import quote, shorten
-from cdp_client.model.visual_items import VisualItem
+from cdp_client.model.visual.sightings import grown
+from cdp_client.model.visual.visual_items import VisualItem
 
 # Pixels do not tell a line through a price from noise, and OCR misreads signs.
 _TRUST_IN_PIXELS = 0.75

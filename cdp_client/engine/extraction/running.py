@@ -13,7 +13,7 @@ from cdp_client.engine.extraction.registry import Extractor, Stock, find_extract
 from cdp_client.engine.extraction.source import Source
 from cdp_client.engine.regions import resolve_region
 from cdp_client.errors import CdpError, ExtractorError, InvalidInputError, PageChangedError
-from cdp_client.model.facts import Fact, Facts, Wanted
+from cdp_client.model.extraction.facts import Fact, Facts, Wanted
 from cdp_client.model.regions import Region
 from cdp_client.model.text import printable, quote
 

@@ -16,12 +16,12 @@ from cdp_client.engine.finding import name_element
 from cdp_client.engine.looking import live_frames, reading_frame, take_snapshot
 from cdp_client.engine.regions import Area, area_box
 from cdp_client.engine.views import tree_of
-from cdp_client.model.facts import Strategy, says
+from cdp_client.model.extraction.facts import Strategy, says
+from cdp_client.model.extraction.tree_facts import Path, paths
 from cdp_client.model.geometry import Box
 from cdp_client.model.node import Node
 from cdp_client.model.regions import Region
-from cdp_client.model.tree_facts import Path, paths
-from cdp_client.model.visual_items import VisualItem
+from cdp_client.model.visual.visual_items import VisualItem
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
@@ -62,7 +62,7 @@ class Source:
 
     async def pixels(self) -> list[VisualItem]:
         """What is on screen in the region, in reading order. It needs the visual extra."""
-        from cdp_client.engine.visual import see
+        from cdp_client.engine.visual.scan import see
 
         return await see(self.tab, self.progress, self.region)
 

@@ -8,8 +8,8 @@ import msgspec
 
 from cdp_client.driver.frames import Document
 from cdp_client.engine.extraction.source import Source
-from cdp_client.model import tree_facts
-from cdp_client.model.facts import Fact, gathered
+from cdp_client.model.extraction import tree_facts
+from cdp_client.model.extraction.facts import Fact, gathered
 from cdp_client.model.states import MASK
 
 _GOOD_NEWS = re.compile(r"(?i)\b(success\w*|thanks?|saved|added|welcome|sent|updated|copied)\b")

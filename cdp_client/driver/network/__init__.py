@@ -1,0 +1,1 @@
+"""A tab's requests: watching, logging and intercepting them."""

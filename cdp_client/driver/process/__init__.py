@@ -1,0 +1,1 @@
+"""Finding, starting and ending a browser of our own."""

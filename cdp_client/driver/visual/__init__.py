@@ -1,0 +1,1 @@
+"""Pictures of a tab, and what can be read from them."""

@@ -1,0 +1,1 @@
+"""Scanning, picking, following paths and finding the call to action."""

@@ -1,0 +1,1 @@
+"""Describing elements, checking conditions and recording."""

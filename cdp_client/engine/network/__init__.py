@@ -1,0 +1,1 @@
+"""Routes, credentials and waiting for responses."""

@@ -1,0 +1,1 @@
+"""Screenshots, reading pixels, and refs to them."""

@@ -1,0 +1,1 @@
+"""What changed in a page, from whole trees or from sections."""

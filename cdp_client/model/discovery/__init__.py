@@ -1,0 +1,1 @@
+"""Ranking controls, and judging which is meant."""

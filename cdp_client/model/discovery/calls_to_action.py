@@ -1,0 +1,250 @@
+"""Which control is the dominant call to action, and when none may be taken for it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
+
+from cdp_client.errors import AmbiguousError, ElementNotFoundError, NotActionableError
+from cdp_client.model import roles
+from cdp_client.model.discovery import action_words
+from cdp_client.model.discovery.candidates import Appearance, Candidate
+from cdp_client.model.discovery.matching import match_all
+from cdp_client.model.discovery.ranking import SURE_MATCH, prominence
+from cdp_client.model.node import Node
+from cdp_client.model.results import ActionResult
+from cdp_client.model.text import mention, quote, shorten, squash
+from cdp_client.model.visual.visual_items import VisualItem
+
+Refusal = Literal["none", "close_call", "destructive", "disabled"]
+
+# Below the first a control is an ordinary link; a plain button needs only the second.
+_CLEAR_SCORE = 0.3
+_LEAST_SCORE = 0.18
+# A rival within this share of the best score makes it a close call.
+_CLOSE_CALL = 0.12
+_MOST_LISTED = 8
+_MOST_WORDS = 8
+# What makes a link look like a button.
+_LEAST_FILL = 0.05
+_BUTTON_HEIGHT = 32
+# Pixels give a button's outline and words, and this stands in for its colour.
+_DRAWN_FILL = 0.4
+_PRESSED = {"button", "link", "menuitem"}
+_PAGE_FURNITURE = ("navigation", "contentinfo", "banner", "complementary", "search")
+
+
+class CallToAction(msgspec.Struct):
+    ref: str
+    role: str
+    name: str
+    context: str
+    # From 0 to 1, by its looks, its wording and its place, and by the hint if there is one.
+    score: float
+    destructive: bool = False
+    disabled: bool = False
+
+    def __str__(self) -> str:
+        marks = " [destructive]" * self.destructive + " [disabled]" * self.disabled
+        where = f" in {quote(shorten(self.context, 50))}" if self.context else ""
+        return f"{mention(self.role, self.name, self.ref)}{marks}{where} (score {self.score:.2f})"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`best` is None if nothing dominates. A disabled one is named, though it is refused."""
+
+    best: CallToAction | None
+    refusal: Refusal | None
+    # Best first. After a close call, only those that were close.
+    candidates: list[CallToAction]
+    # The ref of the open dialog, if that stood for the page.
+    dialog: str | None = None
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether pixels may show something better."""
+        leaders = [self.best] if self.best else self.candidates[:1]
+        is_weak = all(call.score < _CLEAR_SCORE or not call.name for call in leaders)
+        return self.refusal == "none" or (is_weak and self.refusal in (None, "close_call"))
+
+    def chosen(self, hint: str | None) -> CallToAction:
+        """The one to click, or else the refusal as an error."""
+        listed = "".join(f"\n  {call}" for call in self.candidates)
+        if self.refusal == "close_call":
+            raise AmbiguousError(
+                f"No action dominates, so none was clicked. These are too close to call:{listed}",
+                hint="Give a hint or a region, or click one of these refs.",
+            )
+        if self.refusal == "destructive":
+            raise NotActionableError(
+                f"The dominant action is destructive, so nothing was clicked:{listed}",
+                hint='Ask for it in the hint, as with "delete", or click its ref.',
+            )
+        if self.best is None:
+            what = f"fits {quote(shorten(hint))}" if hint else "stands out"
+            raise ElementNotFoundError(
+                f"No call to action {what}.{listed and ' The nearest:'}{listed}",
+                hint="Give a hint in the page's words; a scan lists its controls. "
+                "Buttons that are only drawn need the visual extra, and must be on screen.",
+            )
+        if self.refusal == "disabled":
+            raise NotActionableError(
+                f"The dominant action cannot be used yet: {self.best}.",
+                hint="Complete what the page asks for first; a snapshot may show what is missing.",
+            )
+        return self.best
+
+
+class PrimaryAction(CallToAction, kw_only=True):
+    """The call to action that was chosen. `result` is None after a dry run."""
+
+    source: Literal["dom", "pixels"]
+    # The runners-up, best first.
+    others: list[CallToAction]
+    result: ActionResult | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        result = self.result and self.result.to_dict()
+        return {**msgspec.to_builtins(self), "result": result, "dry_run": result is None}
+
+    def __str__(self) -> str:
+        seen = ["It was found in pixels."] if self.source == "pixels" else []
+        if self.result is not None:
+            return "\n".join([str(self.result), *seen])
+        others = (f"  ahead of {call}" for call in self.others[:3])
+        return "\n".join([f"Would click {super().__str__()}", *others, *seen])
+
+
+def is_pressable(one: Candidate) -> bool:
+    node = one.node
+    is_plain_element = "clickable" in node.states and node.role not in roles.CONTROLS
+    return one.looks.shown and (node.role in _PRESSED or is_plain_element) and node.role != "canvas"
+
+
+def harms_of(one: Candidate) -> set[str]:
+    """By its own words, by the question that it says yes to, or else by being styled as danger."""
+    node = one.node
+    label = one.name
+    if one.is_nameless:
+        label += f" {node.states.get('hint', '')} {node.description}"
+    if own := action_words.harms(label):
+        return own
+    urgency = action_words.urgency(label)
+    if urgency in (1, -1):
+        return set()
+    dialogs = [group for group in one.groups if group.role in roles.DIALOGS]
+    prose = [n.name for d in dialogs[-1:] for n in d.walk() if not n.is_control][:12]
+    # Where a dialog asks or warns, a button in words that we do not know may well be its "yes".
+    asks = any("?" in text or action_words.warns(text) for text in prose)
+    if (asks and not urgency and node.role == "button") or action_words.agrees(label):
+        question = prose or [one.heading, one.lead_in]
+        if asked := {kind for text in question for kind in action_words.harms_foretold(text)}:
+            return asked
+        if any(map(action_words.warns, question)):
+            return {"unnamed"}
+    return {"unnamed"} if one.looks.danger else set()
+
+
+def _is_allowed(one: Candidate, hint: str | None) -> bool:
+    harms = harms_of(one)
+    if not harms or not hint:
+        return not harms
+    asked = action_words.harms_asked_for(hint)
+    is_named = squash(hint).casefold() == squash(one.name).casefold()
+    return is_named or bool(asked & harms) or (bool(asked) and harms == {"unnamed"})
+
+
+def _dominance(one: Candidate) -> float:
+    looks, node = one.looks, one.node
+    wording = action_words.urgency(one.name)
+    score = 0.55 * prominence(looks) + 0.2 * max(0, wording) + 0.1 * (node.role != "link")
+    score += 0.08 * looks.submits + 0.07 * looks.primary
+    is_aside = one.is_in(_PAGE_FURNITURE) and not one.is_in(roles.DIALOGS)
+    only_opens = "expanded" in node.states or "pressed" in node.states
+    # A whole card that can be clicked is large, but it is no button.
+    is_card = len(one.name.split()) > _MOST_WORDS or looks.box.height > 160
+    for applies, share in (
+        (wording < 0, 0.4),
+        (one.is_nameless, 0.5),
+        (is_aside, 0.7),
+        (only_opens, 0.7),
+        (is_card, 0.5),
+    ):
+        score *= share if applies else 1
+    return score
+
+
+def _scored(candidates: Sequence[Candidate], hint: str | None) -> list[tuple[Candidate, float]]:
+    if hint is None:
+        scored = [(one, _dominance(one)) for one in candidates]
+    else:
+        fits = zip(candidates, match_all(hint, candidates), strict=True)
+        scored = [(c, fit * (0.7 + 0.3 * _dominance(c))) for c, fit in fits if fit >= SURE_MATCH]
+    # Links to one address, and duplicates, are no rivals.
+    best: dict[object, tuple[Candidate, float]] = {}
+    for one, score in sorted(scored, key=lambda pair: -pair[1]):
+        best.setdefault(one.destination or (one.variants or [one])[0], (one, score))
+    return list(best.values())
+
+
+def _stands_out(one: Candidate, score: float, *, is_crowded: bool) -> bool:
+    urgency, looks = action_words.urgency(one.name), one.looks
+    # Among many, a link is no call to action just for being long or for holding a verb.
+    is_bare_link = one.node.role == "link" and looks.fill < _LEAST_FILL and not looks.primary
+    if is_crowded and is_bare_link and urgency < 1 and looks.box.height < _BUTTON_HEIGHT:
+        return False
+    is_plain_button = one.node.role == "button" and urgency >= 0
+    return score >= (_LEAST_SCORE if is_plain_button else _CLEAR_SCORE)
+
+
+def drawn_buttons(seen: Sequence[VisualItem], known: Sequence[CallToAction]) -> list[Candidate]:
+    """Buttons in pixels, but for those that the DOM has already had judged by name."""
+    judged = {call.ref for call in known if call.name or call.destructive}
+    prose = " ".join(item.name for item in seen if item.kind == "text")
+    return [
+        Candidate(
+            Node("button", item.name or item.text, ref=item.ref),
+            item.name or item.text,
+            lead_in=prose,
+            looks=Appearance(item.box, True, True, _DRAWN_FILL, item.box.height / 2.5),
+        )
+        for item in seen
+        if item.ref not in judged
+        and (item.name or item.text)
+        and (item.kind == "button" or item.role in _PRESSED)
+    ]
+
+
+def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
+    scored = _scored(list(filter(is_pressable, candidates)), hint)
+    calls = {
+        one: CallToAction(
+            one.ref,
+            one.node.role,
+            one.name,
+            one.context,
+            round(score, 2),
+            bool(harms_of(one)),
+            one.is_disabled,
+        )
+        for one, score in scored
+    }
+    listed = list(calls.values())[:_MOST_LISTED]
+    is_crowded = len(scored) > _MOST_LISTED
+    strong = [pair for pair in scored if hint or _stands_out(*pair, is_crowded=is_crowded)]
+    allowed = [(one, score) for one, score in strong if _is_allowed(one, hint)]
+    if not allowed:
+        is_harmful = bool(strong) or any(call.destructive for call in listed[:1])
+        return Verdict(None, "destructive" if is_harmful else "none", listed)
+    best, top = allowed[0]
+    # What is left beside a dominant "Delete" is no call to action just for being harmless.
+    if best is not strong[0][0] and action_words.urgency(best.name) <= 0:
+        return Verdict(None, "destructive", listed)
+    close = [calls[one] for one, score in allowed if score >= top * (1 - _CLOSE_CALL)]
+    if len(close) > 1:
+        return Verdict(None, "close_call", close[:_MOST_LISTED])
+    return Verdict(calls[best], "disabled" if best.is_disabled else None, listed)

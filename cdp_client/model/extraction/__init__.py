@@ -1,0 +1,1 @@
+"""Facts, and how prices are told from other amounts."""

@@ -1,0 +1,1 @@
+"""Selector chains, conditions and manifests, and the reports on them."""

@@ -1,0 +1,1 @@
+"""Routes, proxies, logs and stored logins."""

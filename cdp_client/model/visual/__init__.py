@@ -1,0 +1,1 @@
+"""What was seen in pixels, and the refs to it."""
