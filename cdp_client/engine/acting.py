@@ -55,8 +55,11 @@ class Act:
     find: Finder | None = None
     # Input has reached the page, so there is no second attempt.
     committed: bool = False
+    # What stopped the last attempt, which explains a timeout again if the input is retracted.
+    _obstacle: CdpError | None = None
 
     def commit(self) -> None:
+        self._obstacle = self.progress.obstacle or self._obstacle
         self.committed = True
         # Only from here on is a dialog or a navigation this action's doing.
         if self.journal not in self.tab.journals:
@@ -66,6 +69,7 @@ class Act:
     def retract(self) -> None:
         """Nothing that was sent has changed the page, so another attempt is safe."""
         self.committed, self.progress.stage = False, ""
+        self.progress.obstacle = self._obstacle
 
     async def poll(
         self, look: Callable[[], Awaitable[T]], done: Callable[[T], object], most: float

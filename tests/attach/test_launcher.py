@@ -16,6 +16,7 @@ from cdp_client.driver.process.launcher import browser_flags, start_browser
 from cdp_client.errors import InvalidInputError, LaunchError
 from cdp_client.wire.dial import dial
 from tests.attach.support import call, is_browser, pages, stay_silent, wait_until
+from tests.support.waiting import eventually
 
 OWNER = """
 import os, sys, anyio
@@ -99,9 +100,9 @@ async def test_launch_and_leave(traces, home):
         window = await call(link, "Browser.getWindowForTarget", targetId=tab["targetId"])
         assert (window["bounds"]["width"], window["bounds"]["height"]) == (1280, 900)
         assert process.profile.is_relative_to(traces.folder)
+        await eventually(lambda: any("--type=renderer" in x for x in traces.processes().values()))
         running = traces.processes()
         assert "--force-renderer-accessibility" in running[process.pid]
-        assert any("--type=renderer" in line for line in running.values())
     assert traces.left() == []
     assert not list(home.rglob("Crash Reports"))
     for pid in running:  # Not even as zombies.

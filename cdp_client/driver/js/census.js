@@ -38,7 +38,7 @@ function countDocument() {
 function countShadowRoot(root) {
   const walker = document.createTreeWalker(root);
   for (let node; (node = walker.nextNode()); census.nodes++) {
-    if (node.localName?.includes("-")) census.custom.push(node);
+    if (isCustom(node)) census.custom.push(node);
   }
 }
 

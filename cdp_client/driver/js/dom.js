@@ -19,6 +19,7 @@ const builtIn = (node, name) =>
   node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
 
 const isElement = (node) => node.nodeType === Node.ELEMENT_NODE || node instanceof HTMLFormElement;
+const isCustom = (node) => !!builtIn(node, "localName")?.includes("-");
 const isText = (node) => node.nodeType === Node.TEXT_NODE;
 const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 const shadowOf = (node) => builtIn(node, "shadowRoot") ?? closedRoots.get(node) ?? null;

@@ -141,7 +141,7 @@ api.fieldParts = (tops) => {
     if (!top) continue;
     const above = new Set(lineage(top).slice(1));
     // A custom element may have a role that no attribute shows.
-    const mayHold = (one) => one.matches(MAY_HOLD_A_VALUE) || one.localName.includes("-");
+    const mayHold = (one) => one.matches(MAY_HOLD_A_VALUE) || isCustom(one);
     for (const one of [top, ...descendants(top)].filter(isElement).filter(mayHold)) {
       const line = lineage(one).filter((up) => !above.has(up));
       if (isRendered(one)) parts.add(line.findLast((up) => mayHold(up) || up.matches(FIELD_GROUP)));

@@ -61,7 +61,7 @@ function fieldOf(element) {
   if (combobox) return fieldOf(combobox);
   const isWrapper =
     shadowOf(element) ||
-    element.localName.includes("-") ||
+    isCustom(element) ||
     element.matches(withRoles("textbox searchbox combobox spinbutton"));
   if (!isWrapper || !/other|chooser|stepper/.test(kind)) return element;
   const inner = take(descendants(element), 300).filter(

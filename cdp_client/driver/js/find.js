@@ -154,8 +154,7 @@ function elementTest({ kind, query, words, role, name, exact }, scope, candidate
     const selector = selectorForRole(role);
     const mayBeCalled = name && nameTest(name, exact, candidates);
     return (element) =>
-      (element.matches(selector) || element.localName.includes("-")) &&
-      (!name || mayBeCalled(element));
+      (element.matches(selector) || isCustom(element)) && (!name || mayBeCalled(element));
   }
   const test = wordTest(words);
   if (kind === "label") {

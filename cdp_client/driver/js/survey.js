@@ -101,7 +101,7 @@ function survey(listenedIds, planned) {
   const stack = top ? [[top, {}]] : [];
   while (stack.length) {
     const [element, outer] = stack.pop();
-    const tag = element.localName;
+    const tag = builtIn(element, "localName");
     if (UNRENDERED.test(tag)) continue;
     const isWhole = !scope || outer.isWhole || scope.wholes.has(element);
     if (!isWhole && !scope.spine.has(element)) continue;
