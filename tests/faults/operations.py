@@ -31,8 +31,14 @@ class Scene:
         return [hit.removeprefix(mark) for hit in self.site.hits if hit.startswith(mark)]
 
     def pressed(self):
-        last = {event.removesuffix("down").removesuffix("up"): event for event in self.heard}
-        return [event for event in last.values() if event.endswith("down")]
+        """A frame that was spinning may report a key's press after another has its release."""
+        heard = self.heard
+        last = {event.removesuffix("down").removesuffix("up"): event for event in heard}
+        return [
+            event
+            for kind, event in last.items()
+            if event.endswith("down") and heard.count(event) > heard.count(f"{kind}up")
+        ]
 
 
 class Snapshot:
