@@ -56,7 +56,7 @@ test-faults: $(DEV) browser ## Break the browser, keeper and MCP server at every
 	$(PY) -m pytest -n $(WORKERS) tests/faults
 
 test-load: $(DEV) browser ## Drive many tabs and long sessions, and watch for growth
-	$(PY) -m pytest -n $(WORKERS) tests/load
+	$(PY) -m pytest -n $(WORKERS) --dist worksteal tests/load
 
 bench: $(DEV) $(PEERS) browser manual ## Compare speed and memory with peers (BENCH=... for options)
 	$(PY) -m benchmarks.peers $(BENCH)
