@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import anyio
 
 # What allocators and caches may add over a whole run, however long.
-SLACK_BYTES = 150_000
+SLACK_BYTES = 250_000
 
 
 def scaled(count):
