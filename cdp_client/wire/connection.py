@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -34,6 +34,7 @@ from cdp_client.wire.traffic import log, trace
 from cdp_client.wire.transport import CLOSE_GRACE, Transport
 
 _LARGEST_ID = 2**31 - 1
+_FEW_CALLS = 4
 _UNKNOWN_SESSION = -32001
 _CLOSED = "The tab or frame was closed."
 
@@ -63,12 +64,16 @@ class Connection:
         frame = encode_request(self._last_id, method, params, session_id)
         if log.isEnabledFor(logging.DEBUG):
             trace("->", frame, self._last_id, method)
-        # A transport that can write without waiting saves each call a turn of the event loop.
-        send_at_once = getattr(self._transport, "send_at_once", None)
-        if self._outbox or send_at_once is None or not send_at_once(frame):
+        # A lone call is quickest sent at once, and many are quickest in one write.
+        if self._outbox or len(self.pending) > _FEW_CALLS or not self._send_at_once([frame]):
             self._outbox.append(frame)
             self._outbox_changed.notify()
         return self._last_id
+
+    def _send_at_once(self, frames: Iterable[bytes]) -> bool:
+        """Only some transports can write without waiting."""
+        send = getattr(self._transport, "send_at_once", None)
+        return send is not None and bool(send(frames))
 
     def shielded(self, handler: Callable[..., None], *args: object) -> None:
         """Run a handler whose failure must not take the connection down."""
@@ -81,9 +86,12 @@ class Connection:
         try:
             while True:
                 await self._outbox_changed.until(lambda: self._outbox)
-                # It stays queued meanwhile, so that no later request overtakes it.
-                await self._transport.send(self._outbox[0])
-                self._outbox.popleft()
+                if self._send_at_once(self._outbox):
+                    self._outbox.clear()
+                else:
+                    # It stays queued meanwhile, so that no later request overtakes it.
+                    await self._transport.send(self._outbox[0])
+                    self._outbox.popleft()
                 self._outbox_changed.notify()
         except BrowserClosedError as error:
             self.root.end(error)

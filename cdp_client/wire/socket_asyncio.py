@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 import anyio
@@ -27,12 +28,13 @@ class AsyncioSocket:
         except ConnectionClosed:
             raise closed_error(self._address) from None
 
-    def send_at_once(self, data: bytes) -> bool:
+    def send_at_once(self, messages: Iterable[bytes]) -> bool:
         protocol, transport = self._connection.protocol, self._connection.transport
         is_free = not transport.is_closing() and not transport.get_write_buffer_size()
         if not is_free or protocol.state is not State.OPEN:
             return False
-        protocol.send_text(data)
+        for message in messages:
+            protocol.send_text(message)
         transport.writelines(protocol.data_to_send())
         return True
 

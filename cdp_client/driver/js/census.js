@@ -4,8 +4,18 @@
 let knownRoots = [document];
 let census = null;
 
-// Only a change to a list of children can outdate the census, so the first one ends the watch.
-const outdating = new MutationObserver(forgetCensus);
+// Only a change to a list of children can outdate the census. That ends the watch, as does a long
+// run of changes to text alone, which are simply counted.
+const outdating = new MutationObserver(amendCensus);
+const MOST_AMENDMENTS = 100;
+
+function amendCensus(changes) {
+  for (const { addedNodes, removedNodes } of census ? changes : []) {
+    const isOfText = [...addedNodes, ...removedNodes].every(isText);
+    if (!isOfText || ++census.amendments > MOST_AMENDMENTS) return forgetCensus();
+    census.nodes += addedNodes.length - removedNodes.length;
+  }
+}
 
 function forgetCensus() {
   census = null;
@@ -13,10 +23,10 @@ function forgetCensus() {
 }
 
 function takeCensus() {
-  if (outdating.takeRecords().length) forgetCensus();
+  amendCensus(outdating.takeRecords());
   if (census) return census;
   knownRoots = knownRoots.filter((root) => root.isConnected && isOurs(root));
-  census = { nodes: 0, custom: [] };
+  census = { nodes: 0, custom: [], amendments: 0 };
   for (const root of knownRoots) {
     outdating.observe(root, { childList: true, subtree: true });
     if (root === document) countDocument();

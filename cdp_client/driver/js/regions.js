@@ -70,17 +70,28 @@ const overlaps = (one, other) =>
   one.bottom > other.top &&
   one.top < other.bottom;
 
-function isClippedAway(element, box) {
-  let { position } = getComputedStyle(element);
-  for (const up of lineage(element).slice(1, -2)) {
-    if (position === "fixed") return false;
-    const style = getComputedStyle(up);
-    if (position === "absolute" && style.position === "static") continue;
-    const clips = style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display);
-    if (clips && !overlaps(box, up.getBoundingClientRect())) return true;
-    position = style.position;
-  }
-  return false;
+// A test for whether an ancestor's overflow hides a box. Each ancestor is read once.
+function clippingTest() {
+  const frames = new Map();
+  const frameOf = (up) => {
+    if (!frames.has(up)) {
+      const { position, overflow, display } = getComputedStyle(up);
+      const clips = overflow !== "visible" && !/^(inline|contents)$/.test(display);
+      frames.set(up, { position, clip: clips && up.getBoundingClientRect() });
+    }
+    return frames.get(up);
+  };
+  return (element, box) => {
+    let { position } = frameOf(element);
+    for (const up of lineage(element).slice(1, -2)) {
+      if (position === "fixed") return false;
+      const frame = frameOf(up);
+      if (position === "absolute" && frame.position === "static") continue;
+      if (frame.clip && !overlaps(box, frame.clip)) return true;
+      position = frame.position;
+    }
+    return false;
+  };
 }
 
 // Past this many rules that move elements, measuring every element is quicker than finding them.
@@ -116,7 +127,7 @@ function isFarFrom(screen, element, box) {
 api.planBox = (given) => {
   const screen = new DOMRect(...(given ?? [0, 0, innerWidth, innerHeight]));
   const [showing, partly] = [new Set(), new Set()];
-  const displaced = displacedElements();
+  const [displaced, isClippedAway] = [displacedElements(), clippingTest()];
   const stack = document.documentElement ? [[document.documentElement, false]] : [];
   while (stack.length) {
     const [element, isInFarPart] = stack.pop();
