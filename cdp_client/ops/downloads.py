@@ -78,5 +78,8 @@ async def await_downloads(page: Page, seconds: float, earlier: set[str] | None =
     with anyio.move_on_after(seconds), suppress(CdpError):
         if earlier is not None:
             with anyio.move_on_after(_ANNOUNCING_SECONDS):
-                await page._tab.until(lambda: {d.id for d in page.downloads} - earlier)
+                # The tab may announce it before the browser, which alone follows it up.
+                await page._tab.until(
+                    lambda: {d.id for d in page.downloads if d.state != "begun"} - earlier
+                )
         await page._tab.until(lambda: all(d.state != "in_progress" for d in page.downloads))
