@@ -48,10 +48,7 @@ let surveyScope = null;
 
 function planned(parts, tops = []) {
   const wholes = new Set(parts.filter(({ whole }) => whole).map(({ node }) => node));
-  const spine = new Set();
-  for (const { node } of parts) {
-    for (let up = node; up && !spine.has(up); up = parentOf(up)) spine.add(up);
-  }
+  const spine = withAncestors(parts.map(({ node }) => node));
   // What lies above a region gives it context, but is not in it.
   const above = tops.flatMap((top) => lineage(top).slice(1));
   surveyScope = { wholes, spine, above };

@@ -93,9 +93,7 @@ function survey(listenedIds, planned) {
   const note = (element) => found.get(element) ?? found.set(element, { states: {} }).get(element);
   const candidates = [];
   const holders = new Set(); // Elements with a control somewhere inside.
-  const hold = (element) => {
-    for (let up = parentOf(element); up && !holders.has(up); up = parentOf(up)) holders.add(up);
-  };
+  const hold = (element) => markUpwards(holders, parentOf(element));
 
   const top = document.documentElement;
   const stack = top ? [[top, {}]] : [];
