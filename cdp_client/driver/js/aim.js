@@ -4,10 +4,10 @@ const MOVES =
   /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|padding|width|height|offset/i;
 
 const isDisabled = (element) =>
-  !!closest(element, CONTROL)?.matches(":disabled") ||
+  !!dom(closest(element, CONTROL))?.matches(":disabled") ||
   !!closest(element, "button:disabled") ||
-  element.matches(":disabled") ||
-  closest(element, "[aria-disabled]")?.getAttribute("aria-disabled") === "true";
+  dom(element).matches(":disabled") ||
+  dom(closest(element, "[aria-disabled]"))?.getAttribute("aria-disabled") === "true";
 
 const corners = ({ left, top, right, bottom }) => [
   left,
@@ -21,14 +21,14 @@ const corners = ({ left, top, right, bottom }) => [
 ];
 
 function rectsOf(element) {
-  if (element.localName === "area") return imageOfArea(element) ? [areaRect(element)] : [];
+  if (dom(element).localName === "area") return imageOfArea(element) ? [areaRect(element)] : [];
   const sized = (rects) => [...rects].filter((rect) => rect.width > 0 && rect.height > 0);
-  const own = sized(element.getClientRects());
+  const own = sized(dom(element).getClientRects());
   if (own.length) return own;
   // It has no box of its own, or its content is floated or positioned out of it.
   if (getComputedStyle(element).overflow !== "visible") return [];
   return take(descendants(element), 40).flatMap((node) => {
-    if (isElement(node)) return isShown(node) ? sized(node.getClientRects()) : [];
+    if (isElement(node)) return isShown(node) ? sized(dom(node).getClientRects()) : [];
     const range = new Range();
     range.selectNodeContents(node);
     return sized(range.getClientRects());
@@ -52,15 +52,15 @@ function areaRect(area) {
 }
 
 const isVisible = (element) =>
-  isShown((element.localName === "area" && imageOfArea(element)) || element) &&
+  isShown((dom(element).localName === "area" && imageOfArea(element)) || element) &&
   rectsOf(element).length > 0;
 
 // What a person would press: a styled control hides its input and shows only the label.
 function surfaceOf(element, preferLabel) {
   const label = labelsOf(element).find(isVisible);
-  if (!label || !element.matches("input:is([type=checkbox],[type=radio],[type=file])"))
+  if (!label || !dom(element).matches("input:is([type=checkbox],[type=radio],[type=file])"))
     return element;
-  const box = element.getBoundingClientRect();
+  const box = dom(element).getBoundingClientRect();
   const isTucked =
     box.width <= 2 || box.height <= 2 || box.right + scrollX <= 0 || box.bottom + scrollY <= 0;
   return preferLabel || isTucked || !isVisible(element) ? label : element;
@@ -70,7 +70,7 @@ function surfaceOf(element, preferLabel) {
 function signOfMotion(element) {
   let sign = null;
   for (const up of lineage(element)) {
-    for (const animation of up.getAnimations()) {
+    for (const animation of dom(up).getAnimations()) {
       const { effect, playState, timeline } = animation;
       if (playState !== "running" || timeline !== document.timeline) continue;
       const properties = effect.getKeyframes().flatMap(Object.keys);
@@ -83,7 +83,7 @@ function signOfMotion(element) {
       if (effect.getComputedTiming().endTime - animation.currentTime < 5000) return "finite";
       sign = "endless";
     }
-    if (MOVES.test(up.getAttribute("style") ?? "")) sign ??= "scripted";
+    if (MOVES.test(dom(up).getAttribute("style") ?? "")) sign ??= "scripted";
   }
   return sign;
 }
@@ -102,7 +102,7 @@ function windowsOf(element) {
   for (const up of lineage(element).slice(1, -2)) {
     const { overflow, display } = getComputedStyle(up);
     if (overflow === "visible" || display === "contents") continue;
-    const box = up.getBoundingClientRect();
+    const box = dom(up).getBoundingClientRect();
     [left, upper] = [Math.max(left, box.left), Math.max(upper, box.top)];
     [right, lower] = [Math.min(right, box.right), Math.min(lower, box.bottom)];
   }
@@ -110,17 +110,17 @@ function windowsOf(element) {
 }
 
 api.readiness = (element, { needsEnabled, preferLabel }) => {
-  if (!element.isConnected) return { problem: "detached" };
+  if (!dom(element).isConnected) return { problem: "detached" };
   const surface = surfaceOf(element, preferLabel);
   if (!isVisible(surface)) return { problem: "not visible" };
   if (needsEnabled && isDisabled(element)) return { problem: "disabled" };
-  const scrolled = surface.localName === "area" ? imageOfArea(surface) : surface;
+  const scrolled = dom(surface).localName === "area" ? imageOfArea(surface) : surface;
   const hasBox = surface === scrolled && hasArea(surface);
-  const boxed = hasBox ? surface : lineage(scrolled).find((up) => up.getClientRects().length);
+  const boxed = hasBox ? surface : lineage(scrolled).find((up) => dom(up).getClientRects().length);
   return {
     surface,
     boxed,
-    pieces: hasBox ? surface.getClientRects().length : 0,
+    pieces: hasBox ? dom(surface).getClientRects().length : 0,
     motion: signOfMotion(surface),
   };
 };
@@ -129,7 +129,7 @@ api.readiness = (element, { needsEnabled, preferLabel }) => {
 function isInFullView(element) {
   if (window !== top || visualViewport.scale !== 1) return false;
   const [[x, y, width, height]] = windowsOf(element);
-  const box = element.getBoundingClientRect();
+  const box = dom(element).getBoundingClientRect();
   return box.left >= x && box.top >= y && box.right <= x + width && box.bottom <= y + height;
 }
 
@@ -137,7 +137,7 @@ function isInFullView(element) {
 function plainPoint(element) {
   const { problem, surface, pieces, motion } = api.readiness(element, { needsEnabled: true });
   if (problem || motion || pieces !== 1 || !isInFullView(surface)) return null;
-  const { x, y, width, height } = surface.getBoundingClientRect();
+  const { x, y, width, height } = dom(surface).getBoundingClientRect();
   const centre = [x + width / 2, y + height / 2];
   return interceptor(element, elementAt(...centre)) ? null : centre;
 }
@@ -149,7 +149,7 @@ api.measure = (surface) => ({
 });
 
 api.scrollTo = (element, block) =>
-  void element.scrollIntoView({ block, inline: block, behavior: "instant" });
+  void dom(element).scrollIntoView({ block, inline: block, behavior: "instant" });
 
 // An off-screen frame gets no animation frames, hence the timer.
 const nextFrame = () =>
@@ -175,9 +175,9 @@ api.isStill = async (element, tolerateSway) => {
 };
 
 const isOwnControl = (element) =>
-  element.matches(`${CONTROL},iframe,[onclick]`) ||
+  dom(element).matches(`${CONTROL},iframe,[onclick]`) ||
   clickables.has(element) ||
-  !!(element.localName === "label" && element.control);
+  !!(dom(element).localName === "label" && dom(element).control);
 
 // What would take an event at `hit` in place of the element; null if nothing would.
 function interceptor(element, hit, allowNested) {
@@ -187,25 +187,27 @@ function interceptor(element, hit, allowNested) {
   const depth = line.findIndex((up) => owners.includes(up));
   if (depth < 0) {
     // Text and icons in a control often let the pointer through to it.
-    const isPassedTo = !element.matches(CONTROL) && hit === closest(element, CONTROL);
+    const isPassedTo = !dom(element).matches(CONTROL) && hit === closest(element, CONTROL);
     // Slotted text is reported as its host.
-    const isSlotted = element.getRootNode().host === hit && slotsTextOf(element, hit);
+    const isSlotted = dom(element).getRootNode().host === hit && slotsTextOf(element, hit);
     return isPassedTo || isSlotted ? null : hit;
   }
   const nested = line
     .slice(0, depth)
     .findLast((inner) => isOwnControl(inner) && !owners.includes(inner));
-  if (!nested || allowNested || nested === element.control) return null;
+  if (!nested || allowNested || nested === dom(element).control) return null;
   return standsFor(nested, element) ? null : nested;
 }
 
 // A menu item around its link, or a component around its own button, is that control.
 function standsFor(nested, element) {
   const area = (box) => box.width * box.height;
-  const fills = area(nested.getBoundingClientRect()) >= 0.8 * area(element.getBoundingClientRect());
-  const isWrapper = fills || element.matches(CONTROL) || nested.getRootNode().host === element;
+  const fills =
+    area(dom(nested).getBoundingClientRect()) >= 0.8 * area(dom(element).getBoundingClientRect());
+  const isWrapper =
+    fills || dom(element).matches(CONTROL) || dom(nested).getRootNode().host === element;
   const isOther = (node) =>
-    isElement(node) && node.matches(CONTROL) && !isWithin(node, nested) && isRendered(node);
+    isElement(node) && dom(node).matches(CONTROL) && !isWithin(node, nested) && isRendered(node);
   const isSameName =
     [roughName(nested), textOf(nested, 300)].includes(roughName(element)) ||
     (fills && !roughName(element));
@@ -214,8 +216,8 @@ function standsFor(nested, element) {
 
 const slotsTextOf = (element, host) =>
   getComputedStyle(element).pointerEvents !== "none" &&
-  [...element.querySelectorAll("slot")].some((slot) =>
-    slot.assignedNodes().some((node) => isText(node) && node.parentNode === host),
+  [...dom(element).querySelectorAll("slot")].some((slot) =>
+    slot.assignedNodes().some((node) => isText(node) && dom(node).parentNode === host),
   );
 
 // The indexes of up to `most` points that reach the element, else what is in the way.

@@ -42,18 +42,21 @@ function fillContrast(element, style) {
 }
 
 function iconWords(element) {
-  const icons = [...element.querySelectorAll("i, svg, span")].slice(0, 4);
-  return icons.flatMap((icon) => icon.getAttribute("class")?.match(ICON_CLASS) ?? []).join(" ");
+  const icons = [...dom(element).querySelectorAll("i, svg, span")].slice(0, 4);
+  return icons
+    .flatMap((icon) => dom(icon).getAttribute("class")?.match(ICON_CLASS) ?? [])
+    .join(" ");
 }
 
 // What the classes around it call this part of the page, where no landmark does.
 function placeWords(element, known) {
   const path = [];
-  let up = element.parentElement;
-  for (; up && up !== document.body && !known.has(up); up = up.parentElement) path.push(up);
+  let up = dom(element).parentElement;
+  for (; up && up !== document.body && !known.has(up); up = dom(up).parentElement) path.push(up);
   let words = known.get(up) ?? "";
   for (const one of path.reverse()) {
-    const own = `${one.getAttribute("class")} ${one.getAttribute("id")}`.match(PLACE_CLASS) ?? [];
+    const own =
+      `${dom(one).getAttribute("class")} ${dom(one).getAttribute("id")}`.match(PLACE_CLASS) ?? [];
     for (const word of own) if (!words.includes(word)) words += ` ${word}`;
     known.set(one, words);
   }
@@ -62,21 +65,24 @@ function placeWords(element, known) {
 
 function appearanceOf(element, places) {
   const style = getComputedStyle(element);
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const classes = element.getAttribute("class") ?? "";
+  const { x, y, width, height } = dom(element).getBoundingClientRect();
+  const classes = dom(element).getAttribute("class") ?? "";
   const isParked = x + width + scrollX <= 0 && document.dir !== "rtl";
   const isLifted = y + height <= 0 && /absolute|fixed/.test(style.position) && !scrollY;
-  const isOpaque = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  const isOpaque = dom(element).checkVisibility({
+    opacityProperty: true,
+    visibilityProperty: true,
+  });
   return {
     box: [x, y, width, height],
     shown: width > 1 && height > 1 && isOpaque && !isParked && !isLifted,
     fill: fillContrast(element, style),
     fontSize: parseFloat(style.fontSize) || 0,
-    submits: !!element.form && /^(submit|image)$/.test(element.type),
+    submits: !!dom(element).form && /^(submit|image)$/.test(dom(element).type),
     primary: PRIMARY_CLASS.test(classes),
-    danger: DANGER_CLASS.test(classes) || (!!element.form && element.type === "reset"),
-    identifier: `${element.getAttribute("id") ?? ""} ${element.getAttribute("name") ?? ""}`,
-    inputType: element instanceof HTMLInputElement ? element.type : "",
+    danger: DANGER_CLASS.test(classes) || (!!dom(element).form && dom(element).type === "reset"),
+    identifier: `${dom(element).getAttribute("id") ?? ""} ${dom(element).getAttribute("name") ?? ""}`,
+    inputType: element instanceof HTMLInputElement ? dom(element).type : "",
     icons: iconWords(element),
     places: placeWords(element, places),
   };
@@ -100,12 +106,12 @@ api.wirings = (ids) => {
     // A menu's item holds nothing but its link, so it is no row of its own.
     const isBare = (record) => record.cells.length === 1 && isWithin(record.first, element);
     const record = around.find((one) => one.element !== element && !isBare(one))?.element;
-    const row = element.matches("a[href]") ? null : closest(element, MARKED_RECORD);
-    const wiring = [...element.attributes]
+    const row = dom(element).matches("a[href]") ? null : closest(element, MARKED_RECORD);
+    const wiring = [...dom(element).attributes]
       .filter(({ name }) => TARGET_ATTRIBUTE.test(name))
       .map(({ name, value }) => `${name}=${value}`)
       .sort();
-    if (element.form) wiring.push(number(element.form), element.type);
+    if (dom(element).form) wiring.push(number(dom(element).form), dom(element).type);
     return [number(row ?? record ?? null), wiring.length ? number(wiring.join("\n")) : 0];
   });
 };
@@ -113,7 +119,7 @@ api.wirings = (ids) => {
 // Whether something else lies over the middle of each, or clips it away.
 api.areObscured = (ids) =>
   ids.map(elementWithId).map((element) => {
-    const box = element?.getClientRects()[0];
+    const box = dom(element)?.getClientRects()[0];
     if (!box) return true;
     const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
     return !!hit && !isWithin(hit, element);

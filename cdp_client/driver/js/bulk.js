@@ -2,16 +2,16 @@
 
 // XPath cannot start in a shadow tree, so there only the elements are counted.
 function nodesUnder(element) {
-  if (element.getRootNode() !== document) return element.querySelectorAll("*").length;
+  if (dom(element).getRootNode() !== document) return dom(element).querySelectorAll("*").length;
   return document.evaluate("count(descendant-or-self::node())", element).numberValue;
 }
 
 function lengthOfText(tops, most) {
-  const total = (nodes) => nodes.reduce((sum, node) => sum + node.textContent.length, 0);
+  const total = (nodes) => nodes.reduce((sum, node) => sum + dom(node).textContent.length, 0);
   const length = total(tops);
   if (length <= most) return length;
   const unseen = "script,style,noscript";
-  return length - total(tops.flatMap((top) => [...top.querySelectorAll(unseen)]));
+  return length - total(tops.flatMap((top) => [...dom(top).querySelectorAll(unseen)]));
 }
 
 // XPath rules out a deep page far quicker than a walk measures one, but sees no shadow tree.

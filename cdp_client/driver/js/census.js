@@ -25,7 +25,7 @@ function forgetCensus() {
 function takeCensus() {
   amendCensus(outdating.takeRecords());
   if (census) return census;
-  knownRoots = knownRoots.filter((root) => root.isConnected && isOurs(root));
+  knownRoots = knownRoots.filter((root) => dom(root).isConnected && isOurs(root));
   census = { nodes: 0, custom: [], amendments: 0 };
   for (const root of knownRoots) {
     outdating.observe(root, { childList: true, subtree: true });
@@ -35,7 +35,7 @@ function takeCensus() {
   return census;
 }
 
-const isOurs = (node) => (node.ownerDocument ?? node) === document;
+const isOurs = (node) => (dom(node).ownerDocument ?? node) === document;
 
 // XPath counts without making a script object for each node, but cannot enter a shadow root.
 function countDocument() {
@@ -54,7 +54,7 @@ function countShadowRoot(root) {
 
 // In no order. The browser finds one tag or class at a time far quicker than a list of them.
 const everyMatch = (selector) =>
-  knownRoots.flatMap((root) => Array.from(root.querySelectorAll(selector)));
+  knownRoots.flatMap((root) => Array.from(dom(root).querySelectorAll(selector)));
 
 // How many nodes we know of. The browser counts more where a root is new, or closed to us.
 api.census = (looksForRoots) => {

@@ -11,7 +11,10 @@ api.untilClicked = (element, ticket) =>
       resolve(wasClicked);
     };
     clickWaits.set(ticket, end);
-    element.addEventListener("click", () => end(true), { capture: true, signal: listening.signal });
+    dom(element).addEventListener("click", () => end(true), {
+      capture: true,
+      signal: listening.signal,
+    });
   });
 
 api.stopAwaitingClick = (ticket) => clickWaits.get(ticket)?.(false);

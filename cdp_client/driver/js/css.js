@@ -41,7 +41,7 @@ function compoundTest(compound) {
   }
   if (tests.length) plain ||= "*";
   document.createDocumentFragment().querySelector(plain); // Throws if it is not valid.
-  return (element) => element.matches(plain) && tests.every((test) => test(element));
+  return (element) => dom(element).matches(plain) && tests.every((test) => test(element));
 }
 
 // Whether the browser reads a selector as we do, in a document without shadow roots.
@@ -51,8 +51,10 @@ const isPlainCss = (selector) =>
 function cssTest(selector, scope) {
   const anchor = scope === document ? document.documentElement : scope;
   const up = (node) =>
-    node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
-  const before = (node) => node.previousElementSibling;
+    dom(node).parentNode instanceof ShadowRoot
+      ? dom(dom(node).parentNode).host
+      : dom(node).parentElement;
+  const before = (node) => dom(node).previousElementSibling;
   const compile = (text) => {
     const parts = splitCss(text.trim(), " >+~");
     if (!parts[0] && parts.length > 1) parts[0] = ":scope";

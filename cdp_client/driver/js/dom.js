@@ -14,19 +14,31 @@ const CONTROL =
   `a[href],area[href],button,input,select,textarea,summary,option,${EDITABLE},` +
   withRoles(CONTROL_ROLES);
 
-// A form's fields hide its own properties by their names, which would cut a walk short or loop it.
-const builtIn = (node, name) =>
-  node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
+// A form's fields hide its members by their names: with <input name=id>, `form.id` is that input.
+// So a node that may be a form is read as `dom(node).id`. Pass on and compare only the node itself.
+const dom = (node) => (node instanceof HTMLFormElement ? new Proxy(node, WITHOUT_FIELDS) : node);
+const WITHOUT_FIELDS = {
+  get(form, name) {
+    const member = Reflect.get(HTMLFormElement.prototype, name, form);
+    return typeof member === "function" ? member.bind(form) : member;
+  },
+  set: (form, name, value) => Reflect.set(HTMLFormElement.prototype, name, value, form),
+  has: (_, name) => name in HTMLFormElement.prototype,
+};
 
-const isElement = (node) => node.nodeType === Node.ELEMENT_NODE || node instanceof HTMLFormElement;
-const isCustom = (node) => !!builtIn(node, "localName")?.includes("-");
+const isElement = (node) => dom(node).nodeType === Node.ELEMENT_NODE;
+const isCustom = (node) => !!dom(node).localName?.includes("-");
 const isText = (node) => node.nodeType === Node.TEXT_NODE;
 const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
-const shadowOf = (node) => builtIn(node, "shadowRoot") ?? closedRoots.get(node) ?? null;
-const firstClass = (element) => element.classList[0] ?? "";
+const shadowOf = (node) => dom(node).shadowRoot ?? closedRoots.get(node) ?? null;
+const firstClass = (element) => dom(element).classList[0] ?? "";
 
 function noteClosedRoots(node) {
-  for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
+  for (
+    let root = dom(node).getRootNode();
+    root instanceof ShadowRoot;
+    root = root.host.getRootNode()
+  ) {
     if (!BUILT_IN_HOSTS.test(root.host.localName)) closedRoots.set(root.host, root);
   }
 }
@@ -35,24 +47,24 @@ function childrenOf(node) {
   const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
   if (assigned.length) return assigned;
   const children = [];
-  let child = builtIn(shadowOf(node) ?? node, "firstChild");
-  for (; child; child = builtIn(child, "nextSibling")) children.push(child);
+  let child = dom(shadowOf(node) ?? node).firstChild;
+  for (; child; child = dom(child).nextSibling) children.push(child);
   return children;
 }
 
 function childElementsOf(node) {
   if (node instanceof HTMLSlotElement) return childrenOf(node).filter(isElement);
   const children = [];
-  let child = builtIn(shadowOf(node) ?? node, "firstElementChild");
-  for (; child; child = builtIn(child, "nextElementSibling")) children.push(child);
+  let child = dom(shadowOf(node) ?? node).firstElementChild;
+  for (; child; child = dom(child).nextElementSibling) children.push(child);
   return children;
 }
 
 function parentOf(node) {
-  const parent = builtIn(node, "parentNode");
+  const parent = dom(node).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!parent || !isElement(parent)) return null;
-  if (node.assignedSlot) return node.assignedSlot;
+  if (dom(node).assignedSlot) return dom(node).assignedSlot;
   const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
   return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
@@ -74,7 +86,7 @@ function withAncestors(elements) {
   return all;
 }
 
-const closest = (node, selector) => lineage(node).find((up) => up.matches?.(selector)) ?? null;
+const closest = (node, selector) => lineage(node).find((up) => dom(up).matches?.(selector)) ?? null;
 
 function isWithin(node, ancestor) {
   while (node && node !== ancestor) node = parentOf(node);
@@ -86,7 +98,7 @@ function* descendants(root, skip = () => false) {
   const stack = childrenOf(root).reverse();
   while (stack.length) {
     const node = stack.pop();
-    if (isElement(node) && (UNRENDERED.test(node.localName) || skip(node))) continue;
+    if (isElement(node) && (UNRENDERED.test(dom(node).localName) || skip(node))) continue;
     yield node;
     const children = childrenOf(node);
     for (let index = children.length; index--;) stack.push(children[index]);
@@ -98,7 +110,7 @@ function rootsIn(scope) {
   const roots = [scope];
   if (shadowOf(scope)) roots.push(shadowOf(scope));
   for (const root of roots) {
-    for (const element of root.querySelectorAll("*")) {
+    for (const element of dom(root).querySelectorAll("*")) {
       if (shadowOf(element)) roots.push(shadowOf(element));
     }
   }
@@ -106,10 +118,10 @@ function rootsIn(scope) {
 }
 
 const queryAll = (scope, selector) =>
-  rootsIn(scope).flatMap((root) => [...root.querySelectorAll(selector)]);
+  rootsIn(scope).flatMap((root) => [...dom(root).querySelectorAll(selector)]);
 
 function isRendered(element) {
-  if (element.checkVisibility()) return true;
+  if (dom(element).checkVisibility()) return true;
   const parent = parentOf(element);
   return getComputedStyle(element).display === "contents" && !!parent && isRendered(parent);
 }
@@ -124,9 +136,9 @@ function textOf(root, limit = Infinity, skip = isSwitchedOff) {
   let text = "";
   for (const node of descendants(root, skip)) {
     if (isText(node)) text += node.data;
-    else if (node.localName === "br") text += " ";
+    else if (dom(node).localName === "br") text += " ";
     else if (isElement(node))
-      text += node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? "";
+      text += dom(node).getAttribute("aria-label") ?? dom(node).getAttribute("alt") ?? "";
     if (text.length > limit && (text = text.replace(/\s+/g, " ")).length > limit) break;
   }
   return squash(text);
@@ -135,15 +147,15 @@ function textOf(root, limit = Infinity, skip = isSwitchedOff) {
 function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
   for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)); hit = inner) {
-    if (inner === hit || inner.getRootNode() !== shadowOf(hit)) break;
+    if (inner === hit || dom(inner).getRootNode() !== shadowOf(hit)) break;
   }
   return hit;
 }
 
 const referencedBy = (element, attribute) =>
-  (element.getAttribute(attribute) ?? "")
+  (dom(element).getAttribute(attribute) ?? "")
     .split(/\s+/)
-    .map((id) => id && element.getRootNode().getElementById?.(id))
+    .map((id) => id && dom(element).getRootNode().getElementById?.(id))
     .filter(Boolean);
 
 // `labels` searches the whole document for each field, so a walk over many reads an index instead.
@@ -159,13 +171,13 @@ function withLabelIndex(walk) {
 }
 
 function labelsOf(element) {
-  if (element.localName === "form" || !("labels" in element)) return [];
-  if (!labelIndex) return [...(element.labels ?? [])];
-  const root = element.getRootNode();
+  if (!("labels" in dom(element))) return [];
+  if (!labelIndex) return [...(dom(element).labels ?? [])];
+  const root = dom(element).getRootNode();
   if (!labelIndex.has(root)) {
     labelIndex.set(
       root,
-      Map.groupBy(root.querySelectorAll("label"), (label) => label.control),
+      Map.groupBy(dom(root).querySelectorAll("label"), (label) => label.control),
     );
   }
   return labelIndex.get(root).get(element) ?? [];
@@ -173,9 +185,11 @@ function labelsOf(element) {
 
 // An element as an error names it: <div id="cover"> "We use cookies".
 function sketch(element) {
-  const attribute = ["id", "role", "class"].find((name) => element.getAttribute(name));
-  const detail = attribute ? ` ${attribute}="${element.getAttribute(attribute).slice(0, 40)}"` : "";
+  const attribute = ["id", "role", "class"].find((name) => dom(element).getAttribute(name));
+  const detail = attribute
+    ? ` ${attribute}="${dom(element).getAttribute(attribute).slice(0, 40)}"`
+    : "";
   const isPage = element === document.body || element === document.documentElement;
   const text = isPage ? "" : textOf(element, 60).slice(0, 60);
-  return `<${element.localName}${detail}>${text && ` "${text}"`}`;
+  return `<${dom(element).localName}${detail}>${text && ` "${text}"`}`;
 }

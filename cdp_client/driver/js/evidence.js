@@ -27,30 +27,32 @@ function whereabouts(element, records) {
     surroundings: records.around(element).map((index) => records.list[index].cells),
     regions: lineage(element)
       .slice(1)
-      .filter((up) => up.matches(REGION)),
+      .filter((up) => dom(up).matches(REGION)),
   };
 }
 
 function attributesOf(element) {
-  const mayShowValue = element.matches(
+  const mayShowValue = dom(element).matches(
     "button,input:is([type=radio],[type=checkbox],[type=submit])",
   );
   const names = NAMING_ATTRIBUTES.filter(
-    (name) => element.getAttribute(name) && (name !== "value" || mayShowValue),
+    (name) => dom(element).getAttribute(name) && (name !== "value" || mayShowValue),
   );
-  return Object.fromEntries(names.map((name) => [name, element.getAttribute(name).slice(0, 300)]));
+  return Object.fromEntries(
+    names.map((name) => [name, dom(element).getAttribute(name).slice(0, 300)]),
+  );
 }
 
 function traitsOf(element, read) {
-  const text = element.matches(`select,textarea,${EDITABLE}`) ? "" : squash(read(element));
-  const legend = element.querySelector(":scope > :is(legend,caption)");
+  const text = dom(element).matches(`select,textarea,${EDITABLE}`) ? "" : squash(read(element));
+  const legend = dom(element).querySelector(":scope > :is(legend,caption)");
   return {
     node: element,
-    tag: element.localName,
+    tag: dom(element).localName,
     role: roughRole(element),
     name: roughName(element) || (legend ? textOf(legend, 300) : ""),
-    testId: element.getAttribute("data-testid") ?? "",
-    aria: squash(element.getAttribute("aria-label")),
+    testId: dom(element).getAttribute("data-testid") ?? "",
+    aria: squash(dom(element).getAttribute("aria-label")),
     text: text.length <= 120 ? text : "",
     attributes: attributesOf(element),
   };
@@ -58,13 +60,13 @@ function traitsOf(element, read) {
 
 function pathTo(element) {
   const steps = [];
-  for (let node = element; node?.localName && node !== document.body;) {
-    const twins = [...node.parentNode.childNodes].filter(
-      (other) => other.localName === node.localName,
+  for (let node = element; dom(node)?.localName && node !== document.body;) {
+    const twins = [...dom(dom(node).parentNode).childNodes].filter(
+      (other) => dom(other).localName === dom(node).localName,
     );
     const place = twins.length > 1 ? `:nth-of-type(${twins.indexOf(node) + 1})` : "";
-    steps.unshift(CSS.escape(node.localName) + place);
-    node = node.parentNode.host ?? node.parentNode;
+    steps.unshift(CSS.escape(dom(node).localName) + place);
+    node = dom(dom(node).parentNode).host ?? dom(node).parentNode;
   }
   return ["body", ...steps].join(" > ");
 }
@@ -74,14 +76,14 @@ api.evidence = (element) => {
   const [records, read] = [new Records(), textReader()];
   const own = traitsOf(element, read);
   const shares = (other, name) =>
-    own.attributes[name] && other.getAttribute(name)?.slice(0, 300) === own.attributes[name];
+    own.attributes[name] && dom(other).getAttribute(name)?.slice(0, 300) === own.attributes[name];
   const isRival = (other) =>
-    (own.testId && other.getAttribute("data-testid") === own.testId) ||
-    (own.aria && squash(other.getAttribute("aria-label")) === own.aria) ||
+    (own.testId && dom(other).getAttribute("data-testid") === own.testId) ||
+    (own.aria && squash(dom(other).getAttribute("aria-label")) === own.aria) ||
     shares(other, "id") ||
-    (other.localName === own.tag &&
+    (dom(other).localName === own.tag &&
       (NAMING_ATTRIBUTES.some((name) => name !== "type" && shares(other, name)) ||
-        [...element.classList].some((name) => other.classList.contains(name)) ||
+        [...dom(element).classList].some((name) => dom(other).classList.contains(name)) ||
         (own.text && squash(read(other)) === own.text))) ||
     (own.role !== "generic" && roughRole(other) === own.role && roughName(other) === own.name);
   const rivals = [...elementsIn(document)].filter(

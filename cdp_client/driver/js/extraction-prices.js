@@ -16,11 +16,11 @@ function linesOfText(tops, box) {
   const lines = [];
   let [last, spaced] = [null, false];
   for (const node of shownNodes(tops, box)) {
-    if (node.localName === "br") last = null;
+    if (dom(node).localName === "br") last = null;
     if (!isText(node)) continue;
     const element = parentOf(node);
     if (!node.data.trim()) spaced = true;
-    if (!node.data.trim() || !element || element.matches("textarea,option")) continue;
+    if (!node.data.trim() || !element || dom(element).matches("textarea,option")) continue;
     const [rect, style] = [rectOfNode(node), getComputedStyle(element)];
     if (!rect.width || style.visibility !== "visible" || hidesItsValue(element)) continue;
     let block = element;
@@ -44,10 +44,10 @@ const lineText = (line) => squash(line.runs.map((run) => run.text).join(""));
 
 // What only a screen reader is told just before an amount, such as "Was".
 function spokenLabel(text) {
-  const isSpoken = (node) => isElement(node) && node.checkVisibility() && isOutOfSight(node);
-  const digits = (node) => node.textContent.replace(/\D/g, "");
+  const isSpoken = (node) => isElement(node) && dom(node).checkVisibility() && isOutOfSight(node);
+  const digits = (node) => dom(node).textContent.replace(/\D/g, "");
   for (const node of lineage(text).slice(0, 4)) {
-    const row = childrenOf(parentOf(node) ?? node).filter((one) => one.textContent.trim());
+    const row = childrenOf(parentOf(node) ?? node).filter((one) => dom(one).textContent.trim());
     const label = row[row.indexOf(node) - 1];
     if (!label) continue;
     if (!isSpoken(label) || label.textContent.length > 60) return "";
@@ -61,10 +61,10 @@ function spokenLabel(text) {
 
 // By its text style, or by a thin rule that is drawn across its middle.
 function isStruck(element) {
-  if (element.matches("del,s,strike")) return true;
+  if (dom(element).matches("del,s,strike")) return true;
   const own = getComputedStyle(element);
   if (own.textDecorationLine.includes("line-through")) return true;
-  const { offsetWidth: width, offsetHeight: height } = element;
+  const { offsetWidth: width, offsetHeight: height } = dom(element);
   if (own.position === "static" || !(height < 2 * parseFloat(own.fontSize))) return false;
   return ["::before", "::after"].some((pseudo) => {
     const rule = getComputedStyle(element, pseudo);
@@ -80,10 +80,10 @@ function pricePiece({ node, element, text, size, style }) {
   const line = lineage(element);
   // Only the names of elements that hold little more than the amount describe it.
   const isSmall = (up) =>
-    up.textContent.replace(/\s+/g, "").length < 40 && !up.querySelector(TITLES);
+    dom(up).textContent.replace(/\s+/g, "").length < 40 && !dom(up).querySelector(TITLES);
   const close = line.slice(0, 4).filter(isSmall);
   const own = close.filter(
-    (up, at) => !at || (up.textContent.match(/\d[\d.,]*/g) ?? []).length < 2,
+    (up, at) => !at || (dom(up).textContent.match(/\d[\d.,]*/g) ?? []).length < 2,
   );
   const isPrice = close.some((up) => /price/.test(markWords(up)));
   return {
@@ -94,9 +94,10 @@ function pricePiece({ node, element, text, size, style }) {
     struck: line.some(isStruck),
     spoken: spokenLabel(node),
     raised: style.verticalAlign === "super",
-    marks: [...own.map((up) => `${markWords(up)} ${up.localName}`), isPrice ? "price" : ""].join(
-      " ",
-    ),
+    marks: [
+      ...own.map((up) => `${markWords(up)} ${dom(up).localName}`),
+      isPrice ? "price" : "",
+    ].join(" "),
   };
 }
 
@@ -106,7 +107,8 @@ function priceLabel(line, previous) {
   const [text, { element }] = [lineText(previous), previous.runs[0]];
   if (text.length > 50 || /\d[.,]\d|\p{Sc}/u.test(text) || closest(element, TITLES)) return "";
   const parent = parentOf(line.runs[0].block);
-  const isPair = parent?.children.length === 2 && isWithin(element, parent) && !/\s/.test(text);
+  const isPair =
+    dom(parent)?.children.length === 2 && isWithin(element, parent) && !/\s/.test(text);
   return line.isOnRow || isPair || text.endsWith(":") || closest(element, "dt") ? text : "";
 }
 
@@ -124,11 +126,11 @@ function declaredPrices() {
     }
   }
   for (const one of document.querySelectorAll('[itemprop=price],[property$="price:amount"]')) {
-    const sign = (one.closest("[itemscope]") ?? document).querySelector(
+    const sign = dom(dom(one).closest("[itemscope]") ?? document).querySelector(
       '[itemprop=priceCurrency],[property$="price:currency"]',
     );
-    const amount = one.getAttribute("content") ?? one.textContent;
-    found.push(squash(`${amount} ${sign?.getAttribute("content") ?? ""}`));
+    const amount = dom(one).getAttribute("content") ?? dom(one).textContent;
+    found.push(squash(`${amount} ${dom(sign)?.getAttribute("content") ?? ""}`));
   }
   return found.slice(0, 200);
 }
@@ -148,7 +150,7 @@ api.priceLines = (tops, box, currency, wanted) => {
   const elementOf = ({ pieces }) => pieces.find(({ text }) => /\p{Nd}/u.test(text)).node;
   const priced = new Set(lines.flatMap((line) => lineage(elementOf(line))));
   const titles = all.map(({ runs }) => closest(runs[0].element, TITLES));
-  const firsts = titles.filter((one) => one?.matches("h1,[aria-level='1']"));
+  const firsts = titles.filter((one) => dom(one)?.matches("h1,[aria-level='1']"));
   const title = firsts.find((one) => !lineage(one).some(isFurniture)) ?? firsts[0];
   const aboveTitle = new Set(title ? lineage(title) : []);
   const subject = title ? readText(title) : document.title.split(/ [-|–] /)[0];
@@ -167,14 +169,14 @@ api.priceLines = (tops, box, currency, wanted) => {
   );
   const isTwin = (one, other) =>
     other &&
-    other.localName === one.localName &&
+    dom(other).localName === dom(one).localName &&
     firstClass(other) === firstClass(one) &&
     priced.has(other);
   const modal = [...document.querySelectorAll("dialog:modal")].find((one) => priced.has(one));
   const isCard = (up) =>
-    (!/\bprice\b/.test(markWords(up)) || up.querySelector(TITLES)) &&
-    (up.matches("li,tr,article") || (up.children.length > 1 && firstClass(up))) &&
-    [up.previousElementSibling, up.nextElementSibling].some((other) => isTwin(up, other));
+    (!/\bprice\b/.test(markWords(up)) || dom(up).querySelector(TITLES)) &&
+    (dom(up).matches("li,tr,article") || (dom(up).children.length > 1 && firstClass(up))) &&
+    [dom(up).previousElementSibling, dom(up).nextElementSibling].some((other) => isTwin(up, other));
 
   const placed = (line) => {
     const ups = lineage(elementOf(line));
@@ -184,9 +186,11 @@ api.priceLines = (tops, box, currency, wanted) => {
     // The heading over it, other than those of the cards in its list.
     const heading = titles
       .slice(0, line.at)
-      .findLast((one) => (one && OTHER_PRODUCTS.test(one.textContent)) || one === title);
+      .findLast((one) => (one && OTHER_PRODUCTS.test(dom(one).textContent)) || one === title);
     const isUnderOthers =
-      !!heading && heading !== title && ups.includes(parentOf(heading)?.closest(":not(header)"));
+      !!heading &&
+      heading !== title &&
+      ups.includes(dom(parentOf(heading))?.closest(":not(header)"));
     const nearest = titles.slice(0, line.at + 1).findLast(Boolean);
     const isElsewhere =
       !!title && !lineage(title).some(isFurniture) && !!nearest && nearest !== title;
@@ -197,11 +201,12 @@ api.priceLines = (tops, box, currency, wanted) => {
     const isOtherCard =
       isElsewhere &&
       own.includes(parentOf(nearest)) &&
-      !/pri[cxs]|preis|buy|purchase|total|summary|\p{Sc}|\d[.,]\d/iu.test(nearest.textContent);
-    const isNamedOther = (up) => OTHER_PRODUCTS.test(`${markWords(up)} ${up.ariaLabel ?? ""}`);
+      !/pri[cxs]|preis|buy|purchase|total|summary|\p{Sc}|\d[.,]\d/iu.test(dom(nearest).textContent);
+    const isNamedOther = (up) => OTHER_PRODUCTS.test(`${markWords(up)} ${dom(up).ariaLabel ?? ""}`);
     // A side column with a buy button is the product's own.
     const isAside = (up) =>
-      isFurniture(up) && !(up.matches("aside") && closest(up, "main") && up.querySelector(BUTTON));
+      isFurniture(up) &&
+      !(dom(up).matches("aside") && closest(up, "main") && dom(up).querySelector(BUTTON));
     const isCart = (up) => /\b(?<!to )(mini)?(cart|basket|bag)\b/.test(markWords(up));
     return {
       pieces: line.pieces,
@@ -219,7 +224,7 @@ api.priceLines = (tops, box, currency, wanted) => {
       incidental:
         (!!modal && !ups.includes(modal)) ||
         /^\W*(my |your )?(cart|basket|bag)\b/i.test(lineText(all[line.at])) ||
-        own.some((up) => up.matches(`${CONTROL},label`) || isCart(up)),
+        own.some((up) => dom(up).matches(`${CONTROL},label`) || isCart(up)),
       near_title: depthIn(aboveTitle),
       near_hint: aboveHint.size && (!card || aboveHint.has(card)) ? depthIn(aboveHint) : null,
     };

@@ -6,7 +6,7 @@ const TITLES = "h1,h2,h3,h4,h5,h6,[role=heading]";
 // The words in an element's class and other names: "productPrice--old" gives "product price old".
 const markWords = (element) =>
   ["class", "id", "itemprop", "data-testid", "data-test"]
-    .map((name) => element.getAttribute(name) ?? "")
+    .map((name) => dom(element).getAttribute(name) ?? "")
     .join(" ")
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .replace(/[^a-z]+/gi, " ")
@@ -15,9 +15,10 @@ const markWords = (element) =>
 
 // An article's own header or footer is not the page's.
 const isFurniture = (element) =>
-  element.matches(FURNITURE) &&
+  dom(element).matches(FURNITURE) &&
   !(
-    element.matches("header,footer") && closest(element, "main,article,section,dialog,[role=main]")
+    dom(element).matches("header,footer") &&
+    closest(element, "main,article,section,dialog,[role=main]")
   );
 
 // Transparent, or shrunk to nothing for screen readers.
@@ -25,9 +26,9 @@ function isOutOfSight(element) {
   const style = getComputedStyle(element);
   if (style.display === "none" || style.opacity === "0") return true;
   if (style.display === "contents") return false;
-  if (!element.checkVisibility()) return true;
+  if (!dom(element).checkVisibility()) return true;
   if (style.overflow === "visible" && style.position === "static") return false;
-  const box = element.getBoundingClientRect();
+  const box = dom(element).getBoundingClientRect();
   const clips = style.overflow !== "visible" && element !== document.body;
   const isClipped = /^rect\([01]px,? [01]px/.test(style.clip) || style.clipPath === "inset(50%)";
   const isParked = box.right + scrollX < -500 || box.bottom + scrollY < -500;
@@ -35,7 +36,7 @@ function isOutOfSight(element) {
 }
 
 function rectOfNode(node) {
-  if (isElement(node)) return node.getBoundingClientRect();
+  if (isElement(node)) return dom(node).getBoundingClientRect();
   const range = new Range();
   range.selectNodeContents(node);
   return range.getBoundingClientRect();
@@ -48,7 +49,7 @@ function* shownNodes(tops, box) {
     if (!top || (isElement(top) && isOutOfSight(top))) continue;
     for (const node of [top, ...descendants(top, isOutOfSight)]) {
       if (!isElement(node) && !isText(node)) continue;
-      if (isText(node) && node.parentElement?.matches("details:not([open])")) continue;
+      if (isText(node) && dom(dom(node).parentElement)?.matches("details:not([open])")) continue;
       if (!screen || overlaps(rectOfNode(node), screen)) yield node;
     }
   }
@@ -61,16 +62,17 @@ const hidesItsValue = (field) =>
 
 // An element's words as they read, with what its fields hold.
 function shownText(element, skip = () => false) {
-  if (element.matches("input,textarea,select")) {
+  if (dom(element).matches("input,textarea,select")) {
     if (hidesItsValue(element)) return "";
-    if (element.matches("[type=checkbox],[type=radio]")) return element.checked ? "[x]" : "[ ]";
-    return element.selectedOptions?.[0]?.label ?? element.value;
+    if (dom(element).matches("[type=checkbox],[type=radio]"))
+      return dom(element).checked ? "[x]" : "[ ]";
+    return dom(element).selectedOptions?.[0]?.label ?? dom(element).value;
   }
   const isHere = getComputedStyle(element).visibility === "visible" && !hidesItsValue(element);
   const words = childrenOf(element).map((node) => {
     if (isText(node)) return isHere ? node.data : "";
-    if (!isElement(node) || UNRENDERED.test(node.localName)) return "";
-    if (node.localName === "br") return " ";
+    if (!isElement(node) || UNRENDERED.test(dom(node).localName)) return "";
+    if (dom(node).localName === "br") return " ";
     if (isOutOfSight(node) || skip(node)) return "";
     const text = shownText(node, skip);
     return getComputedStyle(node).display === "inline" ? text : ` ${text} `;
@@ -82,10 +84,10 @@ function shownText(element, skip = () => false) {
 const readText = (element, skip) =>
   squash(shownText(element, skip)) ||
   squash(
-    element.ariaLabel ??
-      element.getAttribute("alt") ??
-      element.querySelector("img[alt]")?.alt ??
-      element.getAttribute("title"),
+    dom(element).ariaLabel ??
+      dom(element).getAttribute("alt") ??
+      dom(element).querySelector("img[alt]")?.alt ??
+      dom(element).getAttribute("title"),
   );
 
 api.holds = (tops, box, node) =>
@@ -100,8 +102,8 @@ api.shownHeadings = (tops, box) => {
   const isAside = (element) =>
     lineage(element).some((up) => isFurniture(up) && !tops.some((top) => isWithin(top, up)));
   const describe = (node, level) => ({ node, level, text: readText(node), aside: isAside(node) });
-  const real = elements.filter((element) => element.matches(TITLES));
-  const levelOf = (one) => +(one.ariaLevel ?? one.localName[1]) || 2;
+  const real = elements.filter((element) => dom(element).matches(TITLES));
+  const levelOf = (one) => +(dom(one).ariaLevel ?? dom(one).localName[1]) || 2;
   const top = Math.min(...real.filter((one) => !isAside(one)).map(levelOf));
   const isTitleLike = (element) =>
     childrenOf(element).some((node) => isText(node) && /\p{L}{3}/u.test(node.data)) &&

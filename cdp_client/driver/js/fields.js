@@ -8,10 +8,11 @@ const INNER_FIELD = `input:not([type=hidden],[aria-hidden=true]),textarea,select
 const secretFields = new WeakSet();
 
 function isSecret(element) {
-  if (element.matches("input[type=password]")) secretFields.add(element);
+  if (dom(element).matches("input[type=password]")) secretFields.add(element);
   return (
     secretFields.has(element) ||
-    (element.localName === "input" && /^(current|new)-password$/.test(element.autocomplete))
+    (dom(element).localName === "input" &&
+      /^(current|new)-password$/.test(dom(element).autocomplete))
   );
 }
 
@@ -23,34 +24,34 @@ function focusedElement() {
 
 function kindOf(element) {
   const role = roughRole(element);
-  if (element.localName === "select") return "select";
-  if (element.localName === "input") {
-    if (element.type === "file") return "file";
-    if (/^(checkbox|radio)$/.test(element.type)) return "toggle";
-    if (PICKERS.test(element.type)) return "picker";
-    if (!NOT_TYPED_INTO.test(element.type)) return "text";
+  if (dom(element).localName === "select") return "select";
+  if (dom(element).localName === "input") {
+    if (dom(element).type === "file") return "file";
+    if (/^(checkbox|radio)$/.test(dom(element).type)) return "toggle";
+    if (PICKERS.test(dom(element).type)) return "picker";
+    if (!NOT_TYPED_INTO.test(dom(element).type)) return "text";
   }
-  if (element.localName === "textarea") return "text";
-  if (element.isContentEditable) return "rich";
+  if (dom(element).localName === "textarea") return "text";
+  if (dom(element).isContentEditable) return "rich";
   if (
     /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role) ||
-    element.hasAttribute("aria-pressed")
+    dom(element).hasAttribute("aria-pressed")
   )
     return "toggle";
   if (/^(slider|spinbutton|scrollbar)$/.test(role)) return "stepper";
   if (
     /^(combobox|listbox|radiogroup|menu|tablist)$/.test(role) ||
-    element.matches("[aria-haspopup=listbox],[aria-haspopup=menu],[aria-haspopup=true]")
+    dom(element).matches("[aria-haspopup=listbox],[aria-haspopup=menu],[aria-haspopup=true]")
   )
     return "chooser";
-  if (element.localName === "option" || role === "option") return "option";
+  if (dom(element).localName === "option" || role === "option") return "option";
   return "other";
 }
 
 // A label stands for its control, and a component or ARIA wrapper for the one field inside it.
 function fieldOf(element) {
   const kind = kindOf(element);
-  if (kind === "other" && !element.matches(CONTROL)) {
+  if (kind === "other" && !dom(element).matches(CONTROL)) {
     const control =
       closest(element, "label")?.control ?? closest(element, withRoles("checkbox radio switch"));
     if (control) return control;
@@ -62,10 +63,10 @@ function fieldOf(element) {
   const isWrapper =
     shadowOf(element) ||
     isCustom(element) ||
-    element.matches(withRoles("textbox searchbox combobox spinbutton"));
+    dom(element).matches(withRoles("textbox searchbox combobox spinbutton"));
   if (!isWrapper || !/other|chooser|stepper/.test(kind)) return element;
   const inner = take(descendants(element), 300).filter(
-    (node) => isElement(node) && node.matches(INNER_FIELD) && isRendered(node),
+    (node) => isElement(node) && dom(node).matches(INNER_FIELD) && isRendered(node),
   );
   const typed = inner.filter((node) => /text|rich/.test(kindOf(node)));
   const fields = typed.length || kind !== "other" ? typed : inner;
@@ -73,9 +74,9 @@ function fieldOf(element) {
 }
 
 function valueOf(element) {
-  if (element.matches("input,textarea,select")) return element.value;
-  if (element.isContentEditable) return editorText(element);
-  return element.ariaValueNow ?? (kindOf(element) === "chooser" ? textOf(element) : null);
+  if (dom(element).matches("input,textarea,select")) return dom(element).value;
+  if (dom(element).isContentEditable) return editorText(element);
+  return dom(element).ariaValueNow ?? (kindOf(element) === "chooser" ? textOf(element) : null);
 }
 
 // An editor's text, a line for each block, without the placeholders and widgets kept inside it.
@@ -88,8 +89,8 @@ function editorText(editor) {
       if (isText(node)) {
         const text = keepsSpaces ? node.data : node.data.replace(/[ \t\r\n]+/g, " ");
         lines[lines.length - 1] += keepsSpaces || lines.at(-1) ? text : text.replace(/^ /, "");
-      } else if (node.localName === "br") lines.push("");
-      else if (isElement(node) && node.contentEditable !== "false" && !isSwitchedOff(node)) {
+      } else if (dom(node).localName === "br") lines.push("");
+      else if (isElement(node) && dom(node).contentEditable !== "false" && !isSwitchedOff(node)) {
         const isBlock = !/^(inline|contents)/.test(getComputedStyle(node).display);
         if (isBlock) endLine();
         read(node);
@@ -102,46 +103,54 @@ function editorText(editor) {
 }
 
 function checkedOf(element) {
-  if (element.localName === "input") return element.indeterminate ? "mixed" : `${element.checked}`;
-  return element.ariaChecked ?? element.ariaPressed ?? element.ariaSelected ?? "false";
+  if (dom(element).localName === "input")
+    return dom(element).indeterminate ? "mixed" : `${dom(element).checked}`;
+  return (
+    dom(element).ariaChecked ?? dom(element).ariaPressed ?? dom(element).ariaSelected ?? "false"
+  );
 }
 
 function describeField(node) {
   const kind = kindOf(node);
-  const number = (name) => (node.getAttribute(name) ? +node.getAttribute(name) : null);
-  const box = node.getBoundingClientRect();
+  const number = (name) => (dom(node).getAttribute(name) ? +dom(node).getAttribute(name) : null);
+  const box = dom(node).getBoundingClientRect();
   return {
     node,
     kind,
-    type: node.localName === "input" ? node.type : node.localName,
+    type: dom(node).localName === "input" ? dom(node).type : dom(node).localName,
     role: roughRole(node),
-    connected: node.isConnected,
+    connected: dom(node).isConnected,
     visible: isVisible(surfaceOf(node)),
     disabled: isDisabled(node),
     readonly:
-      (kind !== "toggle" && node.matches("input[readonly],textarea[readonly]")) ||
-      node.ariaReadOnly === "true",
+      (kind !== "toggle" && dom(node).matches("input[readonly],textarea[readonly]")) ||
+      dom(node).ariaReadOnly === "true",
     secret: isSecret(node),
     value: valueOf(node),
     checked: checkedOf(node),
     maxLength:
-      kind === "text" && node.type !== "number" && node.maxLength >= 0 ? node.maxLength : null,
-    selection:
-      kind === "text" && node.selectionStart !== null
-        ? [node.selectionStart, node.selectionEnd]
+      kind === "text" && dom(node).type !== "number" && dom(node).maxLength >= 0
+        ? dom(node).maxLength
         : null,
-    multiple: node.multiple === true || node.ariaMultiSelectable === "true",
-    takesFolder: node.webkitdirectory === true,
+    selection:
+      kind === "text" && dom(node).selectionStart !== null
+        ? [dom(node).selectionStart, dom(node).selectionEnd]
+        : null,
+    multiple: dom(node).multiple === true || dom(node).ariaMultiSelectable === "true",
+    takesFolder: dom(node).webkitdirectory === true,
     hasPopup:
-      !node.list &&
+      !dom(node).list &&
       !!(
         closest(node, "[role=combobox]") ||
-        node.matches("[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]")
+        dom(node).matches(
+          "[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]",
+        )
       ),
     min: number("aria-valuemin"),
     max: number("aria-valuemax"),
-    vertical: node.ariaOrientation === "vertical" || box.height > 3 * box.width,
-    files: node.localName === "input" ? [...(node.files ?? [])].map((file) => file.name) : [],
+    vertical: dom(node).ariaOrientation === "vertical" || box.height > 3 * box.width,
+    files:
+      dom(node).localName === "input" ? [...(dom(node).files ?? [])].map((file) => file.name) : [],
   };
 }
 
@@ -176,23 +185,23 @@ api.readBackIfFinal = async (element) => {
 
 function fieldNow(element) {
   const active = focusedElement();
-  const isRedrawn = !element.isConnected && active?.localName === element.localName;
+  const isRedrawn = !dom(element).isConnected && dom(active)?.localName === dom(element).localName;
   if (isRedrawn && isSecret(element)) secretFields.add(active);
   return describeField(isRedrawn ? active : element);
 }
 
 // A backdrop or a dialog that leaves no part of the element within a person's reach.
 api.layerOver = (element) => {
-  const box = rectsOf(element)[0] ?? element.getBoundingClientRect();
+  const box = rectsOf(element)[0] ?? dom(element).getBoundingClientRect();
   const layers = [0.5, 0.1, 0.9].map((at) => {
     const hit = elementAt(box.x + box.width * at, box.y + box.height * at);
     return lineage(hit).find((up) => {
-      const { width, height } = up.getBoundingClientRect();
+      const { width, height } = dom(up).getBoundingClientRect();
       const isLarge = width * height > (innerWidth * innerHeight) / 2;
       return (
         !isWithin(element, up) &&
         /fixed|absolute/.test(getComputedStyle(up).position) &&
-        (isLarge || up.matches(":modal,[aria-modal=true]"))
+        (isLarge || dom(up).matches(":modal,[aria-modal=true]"))
       );
     });
   });
@@ -206,7 +215,7 @@ api.layerOver = (element) => {
 const holdsFocus = (element) => {
   const active = focusedElement();
   const isHost =
-    element.isContentEditable && active?.isContentEditable && isWithin(element, active);
+    dom(element).isContentEditable && dom(active)?.isContentEditable && isWithin(element, active);
   return !!active && (isWithin(active, element) || isHost);
 };
 
@@ -218,20 +227,20 @@ const firstBlank = (text) =>
 api.takeFocus = async (element, caret, guardsKeys) => {
   const had = holdsFocus(element);
   const releasesBefore = keyReleases;
-  (element.isContentEditable ? (closest(element, EDITABLE) ?? element) : element).focus();
+  dom(dom(element).isContentEditable ? (closest(element, EDITABLE) ?? element) : element).focus();
   await nextTask();
   if (!holdsFocus(element)) return sketch(focusedElement() ?? document.documentElement);
   if (caret === "all" || (caret === "end" && !had)) {
-    if (element.isContentEditable) {
+    if (dom(element).isContentEditable) {
       getSelection().selectAllChildren(element);
       if (caret === "end") getSelection().collapseToEnd();
       // Editors learn of a selection from an event that comes later.
       await nextFrame();
       await nextTask();
     } else if (kindOf(element) === "text") {
-      element.select();
-      const blank = element.selectionStart === null ? -1 : firstBlank(element.value);
-      if (caret === "end" && blank >= 0) element.setSelectionRange(blank, blank);
+      dom(element).select();
+      const blank = dom(element).selectionStart === null ? -1 : firstBlank(dom(element).value);
+      if (caret === "end" && blank >= 0) dom(element).setSelectionRange(blank, blank);
       else if (caret === "end") getSelection().modify("move", "forward", "documentboundary");
     }
   }
@@ -244,7 +253,8 @@ let keyGuard = null;
 let keyReleases = 0;
 let keyArrival = null;
 
-const fitsOneCharacter = (box) => !!box && box.offsetWidth < Math.max(70, 1.5 * box.offsetHeight);
+const fitsOneCharacter = (box) =>
+  !!box && dom(box).offsetWidth < Math.max(70, 1.5 * dom(box).offsetHeight);
 
 // Swallows typing that would land outside the element, except where a full box hands on to the next.
 api.guardKeys = (element) => {
@@ -256,19 +266,19 @@ api.guardKeys = (element) => {
     if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
     const active = focusedElement();
     const isFull =
-      element.value?.length &&
-      element.value.length >=
-        (element.maxLength > 0
-          ? element.maxLength
+      dom(element).value?.length &&
+      dom(element).value.length >=
+        (dom(element).maxLength > 0
+          ? dom(element).maxLength
           : [element, active].every(fitsOneCharacter)
             ? 1
             : Infinity);
     if (
       !state.strayedTo &&
-      (isFull || !element.isConnected) &&
-      active?.localName === element.localName
+      (isFull || !dom(element).isConnected) &&
+      dom(active)?.localName === dom(element).localName
     ) {
-      if (!element.isConnected) state.boxes.pop();
+      if (!dom(element).isConnected) state.boxes.pop();
       state.boxes.push(active);
       if (isSecret(element)) secretFields.add(active);
       element = active;
@@ -308,7 +318,7 @@ api.releaseAndReadBack = async (element) => ({
 api.tryValue = (input, text) => {
   const copy = document.createElement("input");
   for (const name of ["type", "min", "max", "step", "value"]) {
-    if (input.hasAttribute(name)) copy.setAttribute(name, input.getAttribute(name));
+    if (dom(input).hasAttribute(name)) copy.setAttribute(name, dom(input).getAttribute(name));
   }
   copy.value = text;
   const isOutside =
@@ -317,8 +327,8 @@ api.tryValue = (input, text) => {
 };
 
 function announceChange(element) {
-  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event("change", { bubbles: true }));
+  dom(element).dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  dom(element).dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 // A picker's own popup is out of the page's reach, so its value is set as the popup would.
@@ -329,11 +339,11 @@ api.setValue = (input, text) => {
 
 // Where on its track a slider has this fraction of its range.
 api.trackPoint = (thumb, fraction, vertical) => {
-  const length = (element) => element.getBoundingClientRect()[vertical ? "height" : "width"];
-  const own = thumb.getBoundingClientRect();
+  const length = (element) => dom(element).getBoundingClientRect()[vertical ? "height" : "width"];
+  const own = dom(thumb).getBoundingClientRect();
   const isTrack = length(thumb) > 3 * Math.min(own.width, own.height);
-  const box = (
-    isTrack ? thumb : (lineage(thumb).find((up) => length(up) > 2 * length(thumb)) ?? thumb)
+  const box = dom(
+    isTrack ? thumb : (lineage(thumb).find((up) => length(up) > 2 * length(thumb)) ?? thumb),
   ).getBoundingClientRect();
   return vertical
     ? [own.x + own.width / 2, box.bottom - box.height * fraction]

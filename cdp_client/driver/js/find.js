@@ -84,7 +84,8 @@ function wordTest({ source, flags, exact }) {
 // Remembers each element's text, as every ancestor asks for it again.
 function textReader() {
   const known = new Map();
-  const isButton = (node) => node.matches("input:is([type=button],[type=submit],[type=reset])");
+  const isButton = (node) =>
+    dom(node).matches("input:is([type=button],[type=submit],[type=reset])");
   return (root) => {
     if (!known.has(root)) {
       const elements = [root, ...descendants(root, (element) => known.has(element))].filter(
@@ -96,7 +97,11 @@ function textReader() {
         );
         known.set(
           element,
-          isButton(element) ? element.value : element.localName === "br" ? " " : parts.join(""),
+          isButton(element)
+            ? dom(element).value
+            : dom(element).localName === "br"
+              ? " "
+              : parts.join(""),
         );
       }
     }
@@ -118,11 +123,12 @@ function textTest(words, orOwnWords = false) {
       .some((run) => run.trim() && test(run));
   };
 
-  const has = (node) => isElement(node) && !UNRENDERED.test(node.localName) && test(read(node));
+  const has = (node) =>
+    isElement(node) && !UNRENDERED.test(dom(node).localName) && test(read(node));
   const holds = (child) => has(child) && (!isSlot(child) || childrenOf(child).some(holds));
   return (element) =>
     !isSlot(element) &&
-    !UNRENDERED.test(element.localName) &&
+    !UNRENDERED.test(dom(element).localName) &&
     ((has(element) && !childrenOf(element).some(holds)) || (orOwnWords && ownsWords(element)));
 }
 
@@ -149,18 +155,18 @@ function elementTest({ kind, query, words, role, name, exact }, scope, candidate
   if (kind === "css") return cssTest(query, scope);
   if (role === "generic" && name)
     return (element) =>
-      clickables.has(element) || element.matches("[aria-label],[aria-labelledby],[title]");
+      clickables.has(element) || dom(element).matches("[aria-label],[aria-labelledby],[title]");
   if (kind === "role") {
     const selector = selectorForRole(role);
     const mayBeCalled = name && nameTest(name, exact, candidates);
     return (element) =>
-      (element.matches(selector) || isCustom(element)) && (!name || mayBeCalled(element));
+      (dom(element).matches(selector) || isCustom(element)) && (!name || mayBeCalled(element));
   }
   const test = wordTest(words);
   if (kind === "label") {
     return (element) => {
       const byId = referencedBy(element, "aria-labelledby").map(ownLabelText);
-      const aria = element.getAttribute("aria-label");
+      const aria = dom(element).getAttribute("aria-label");
       return (
         byId.length
           ? [...byId, byId.join(" ")]
@@ -170,7 +176,8 @@ function elementTest({ kind, query, words, role, name, exact }, scope, candidate
   }
   if (kind === "text") return textTest(words);
   const attribute = attributeFor(kind);
-  return (element) => element.hasAttribute(attribute) && test(element.getAttribute(attribute));
+  return (element) =>
+    dom(element).hasAttribute(attribute) && test(dom(element).getAttribute(attribute));
 }
 
 // In the order shown. With `only`, just those elements, and it must hold their ancestors too.
@@ -182,7 +189,7 @@ function* elementsIn(scope, only = null) {
     else if (node !== scope) continue;
     // A host's children that no slot shows are still there to be waited for.
     const unslotted = shadowOf(node)
-      ? [...node.children].filter((child) => parentOf(child) === node)
+      ? [...dom(node).children].filter((child) => parentOf(child) === node)
       : [];
     const children = [...childrenOf(node), ...unslotted];
     for (let index = children.length; index--;) {
@@ -235,14 +242,14 @@ api.find = (scopes, step, ownerIds) => {
 };
 
 function roleExtras(element, role) {
-  const box = (element.localName === "option" && element.closest("select")) || element;
+  const box = (dom(element).localName === "option" && dom(element).closest("select")) || element;
   const isSkipped =
-    box.checkVisibility({ visibilityProperty: true }) &&
-    !box.checkVisibility({ contentVisibilityAuto: true });
+    dom(box).checkVisibility({ visibilityProperty: true }) &&
+    !dom(box).checkVisibility({ contentVisibilityAuto: true });
   const isClickable = clickables.has(element) && isShown(element);
   // The browser may have no node for these, and a snapshot makes its own.
   const isOutlined =
-    isSkipped || isClickable || (element.localName === "canvas" && isShown(element));
+    isSkipped || isClickable || (dom(element).localName === "canvas" && isShown(element));
   const isExposed = () => !closest(element, "[aria-hidden=true]") && !isInert(element);
   let content;
   if (role === "row")
@@ -260,7 +267,8 @@ function roleExtras(element, role) {
 
 api.haveText = (elements, words) => {
   const [read, test] = [textReader(), wordTest(words)];
-  return elements.map((element) => test(read(element)) || test(element.innerText ?? ""));
+  return elements.map((element) => test(read(element)) || test(dom(element).innerText ?? ""));
 };
 
-api.areVisible = (elements) => elements.map((element) => element.isConnected && isVisible(element));
+api.areVisible = (elements) =>
+  elements.map((element) => dom(element).isConnected && isVisible(element));

@@ -13,7 +13,8 @@ const STATE_ATTRIBUTES = [
   "aria-pressed",
   "data-state",
 ];
-const stateMark = (element) => STATE_ATTRIBUTES.map((name) => element.getAttribute(name)).join();
+const stateMark = (element) =>
+  STATE_ATTRIBUTES.map((name) => dom(element).getAttribute(name)).join();
 
 let guard = null;
 // What the next guard will tell. It is asked for before arming, as input overtakes later calls.
@@ -40,11 +41,11 @@ api.arm = (element, lastEvent) => {
     told.press.resolve(false);
     if (verdict.pressed && !verdict.completed) {
       const opensPopup =
-        element.matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]") ||
-        !!element.querySelector("[role=combobox][aria-expanded=true]");
+        dom(element).matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]") ||
+        !!dom(element).querySelector("[role=combobox][aria-expanded=true]");
       verdict.reacted =
         opensPopup ||
-        !element.isConnected ||
+        !dom(element).isConnected ||
         !isVisible(element) ||
         isDisabled(element) ||
         stateMark(element) !== before;

@@ -9,9 +9,11 @@ const STYLING_CLASS = /[:[]|^-?([pm][xytrbl]?|[wh]|text|bg|border|items|justify|
 
 function pictureFiles(element, parts) {
   const address = (part) =>
-    part.getAttribute("src") ?? part.getAttribute("href") ?? part.getAttribute("xlink:href");
+    dom(part).getAttribute("src") ??
+    dom(part).getAttribute("href") ??
+    dom(part).getAttribute("xlink:href");
   const urls = [
-    ...parts.filter((part) => part.matches("img,use,image,input")).map(address),
+    ...parts.filter((part) => dom(part).matches("img,use,image,input")).map(address),
     getComputedStyle(element).backgroundImage.match(/^url\("(.*?)"/)?.[1],
   ];
   return urls
@@ -29,9 +31,13 @@ function tellingWords(source) {
 }
 
 function hintOf(element) {
-  const parts = [element, ...take((shadowOf(element) ?? element).querySelectorAll("*"), 8)];
-  const read = (...names) => parts.flatMap((part) => names.map((name) => part.getAttribute(name)));
-  const titles = [...read("title", "data-tooltip"), element.querySelector("title")?.textContent];
+  const parts = [element, ...take(dom(shadowOf(element) ?? element).querySelectorAll("*"), 8)];
+  const read = (...names) =>
+    parts.flatMap((part) => names.map((name) => dom(part).getAttribute(name)));
+  const titles = [
+    ...read("title", "data-tooltip"),
+    dom(element).querySelector("title")?.textContent,
+  ];
   if (titles.some(Boolean)) return squash(titles.find(Boolean)).slice(0, 40);
   const classes = read("class")
     .flatMap((names) => names?.split(/\s+/) ?? [])

@@ -13,29 +13,34 @@ const ownLabelText = (label) =>
   textOf(
     label,
     300,
-    (inner) => inner.matches("select,textarea") || (isSwitchedOff(inner) && !isSwitchedOff(label)),
+    (inner) =>
+      dom(inner).matches("select,textarea") || (isSwitchedOff(inner) && !isSwitchedOff(label)),
   );
 
 // Close to the name that the browser computes, for elements that it computes none for.
 function roughName(element) {
-  const isButtonInput = element.matches("input:is([type=button],[type=submit],[type=reset])");
+  const isButtonInput = dom(element).matches("input:is([type=button],[type=submit],[type=reset])");
   return squash(
     referencedBy(element, "aria-labelledby").map(ownLabelText).join(" ") ||
-      element.getAttribute("aria-label") ||
+      dom(element).getAttribute("aria-label") ||
       labelsOf(element).map(ownLabelText).join(" ") ||
-      element.getAttribute("alt") ||
-      (isButtonInput ? element.value : element.matches(CONTAINER) ? "" : textOf(element, 300)) ||
-      element.getAttribute("title") ||
-      element.getAttribute("placeholder"),
+      dom(element).getAttribute("alt") ||
+      (isButtonInput
+        ? dom(element).value
+        : dom(element).matches(CONTAINER)
+          ? ""
+          : textOf(element, 300)) ||
+      dom(element).getAttribute("title") ||
+      dom(element).getAttribute("placeholder"),
   );
 }
 
 const signatureOf = (element) =>
-  `${element.getAttribute("role") ?? ""}|${roughName(element) || hintOf(element)}`;
+  `${dom(element).getAttribute("role") ?? ""}|${roughName(element) || hintOf(element)}`;
 
 // Everything needed to check a ref without taking a snapshot.
 api.identify = (element) => {
-  if (!element.isConnected || element.ownerDocument !== document) return null;
+  if (!dom(element).isConnected || dom(element).ownerDocument !== document) return null;
   const records = new Records();
   const fact = { ...factsOf(element, records), states: statesOf(element) };
   return { facts: [fact], records };

@@ -55,7 +55,7 @@ class Ledger {
     for (const node of this.#dirty) sections.add(node);
     for (const element of [...this.#styled, ...this.#parents]) sections.addAlone(element);
     const plan = sections.plan(this.#removed);
-    if (plan) this.#noteRecords(sections.elements.filter((one) => one.matches(MAY_GET_A_REF)));
+    if (plan) this.#noteRecords(sections.elements.filter((one) => dom(one).matches(MAY_GET_A_REF)));
     this.#clear();
     return plan;
   }
@@ -73,7 +73,9 @@ class Ledger {
       if (type === "childList") this.#noteChildren(mutation);
       else if (STYLING_ATTRIBUTE.test(attributeName)) this.#styled.add(target);
       else if (attributeName === "slot" || target instanceof HTMLSlotElement)
-        this.#dirty.add(attributeName === "slot" ? (target.parentNode ?? target) : hostOf(target));
+        this.#dirty.add(
+          attributeName === "slot" ? (dom(target).parentNode ?? target) : hostOf(target),
+        );
       else this.#dirty.add(target);
       const sets = [this.#dirty, this.#styled, this.#parents, this.#removed];
       if (sets.some(({ size }) => size > MOST_LEDGER_ENTRIES)) return this.end();
@@ -82,9 +84,12 @@ class Ledger {
 
   #noteChildren({ target, addedNodes, removedNodes, previousSibling, nextSibling }) {
     const parent = target instanceof ShadowRoot ? target.host : target;
-    const hasSlot = (node) => node instanceof HTMLSlotElement || node.querySelector?.("slot");
+    const hasSlot = (node) => node instanceof HTMLSlotElement || dom(node).querySelector?.("slot");
     if (target === document || shadowOf(target)) this.#dirty.add(parent);
-    else if (target.getRootNode() !== document && [...addedNodes, ...removedNodes].some(hasSlot))
+    else if (
+      dom(target).getRootNode() !== document &&
+      [...addedNodes, ...removedNodes].some(hasSlot)
+    )
       this.#dirty.add(hostOf(target));
     this.#parents.add(parent);
     for (const node of addedNodes) this.#dirty.add(node);
@@ -122,7 +127,9 @@ class Ledger {
     if (before === now) return;
     for (const element of [before, now]) {
       if (!element || element === document.body) continue;
-      const hider = lineage(element).findLast((up) => up.getAttribute("aria-hidden") === "true");
+      const hider = lineage(element).findLast(
+        (up) => dom(up).getAttribute("aria-hidden") === "true",
+      );
       this.#dirty.add(hider ?? element);
     }
     for (const tab of everyMatch("[role=tab][aria-controls]")) this.#dirty.add(tab);
@@ -140,9 +147,9 @@ class Ledger {
       for (const [element, now] of links) {
         const before = this.#references.get(element) ?? [];
         this.#references.set(element, now);
-        const isLabel = element.localName === "label";
-        const leads = isLabel || element.hasAttribute("aria-activedescendant");
-        const reshapes = element.matches("[aria-owns],[usemap]");
+        const isLabel = dom(element).localName === "label";
+        const leads = isLabel || dom(element).hasAttribute("aria-activedescendant");
+        const reshapes = dom(element).matches("[aria-owns],[usemap]");
         const isAffected =
           !areSame(before, now) ||
           ((leads || reshapes) && isTouched(element)) ||
@@ -170,12 +177,11 @@ class Ledger {
   #followRecords() {
     const changed = [...this.#dirty, ...this.#styled, ...this.#parents];
     const near = new Set();
-    for (const node of withAncestors(changed.filter((one) => one?.isConnected))) {
+    for (const node of withAncestors(changed.filter((one) => dom(one)?.isConnected))) {
       near.add(node);
       for (const step of ["previousElementSibling", "nextElementSibling"]) {
         let sibling = node;
-        for (let left = LONGEST_RUN; left-- && (sibling = builtIn(sibling, step));)
-          near.add(sibling);
+        for (let left = LONGEST_RUN; left-- && (sibling = dom(sibling)[step]);) near.add(sibling);
       }
     }
     for (const element of near) {
@@ -185,7 +191,7 @@ class Ledger {
   }
 }
 
-const hostOf = (node) => node.getRootNode().host ?? node.parentNode ?? node;
+const hostOf = (node) => dom(node).getRootNode().host ?? dom(node).parentNode ?? node;
 const areSame = (some, others) =>
   some.length === others.length && some.every((one, index) => one === others[index]);
 
@@ -195,31 +201,32 @@ function recordText(element) {
 }
 
 function referencesOf(element) {
-  const map = element.useMap && `map[name="${CSS.escape(element.useMap.slice(1))}"]`;
+  const map = dom(element).useMap && `map[name="${CSS.escape(dom(element).useMap.slice(1))}"]`;
   return [
-    ...(element.ariaLabelledByElements ?? referencedBy(element, "aria-labelledby")),
-    ...(element.ariaDescribedByElements ?? referencedBy(element, "aria-describedby")),
+    ...(dom(element).ariaLabelledByElements ?? referencedBy(element, "aria-labelledby")),
+    ...(dom(element).ariaDescribedByElements ?? referencedBy(element, "aria-describedby")),
     ...referencedBy(element, "aria-activedescendant"),
     ...referencedBy(element, "aria-owns"),
-    element.localName === "label" && element.control,
-    map && element.getRootNode().querySelector(map),
+    dom(element).localName === "label" && dom(element).control,
+    map && dom(element).getRootNode().querySelector(map),
   ].filter(Boolean);
 }
 
 // Custom elements can set their own roles and states where no script sees it.
 const secretiveElements = () => takeCensus().custom;
 
+// A shadow root, a text or the document can listen too.
+const elementsWithIds = (ids) => new Set(ids.map(elementWithId).filter(Boolean));
+
 // Starts anew, just before the whole document is read.
 api.openLedger = (listenedIds) => {
   ledger?.end();
-  ledger = new Ledger(new Set(listenedIds.map(nodeWithId).filter(Boolean)));
+  ledger = new Ledger(elementsWithIds(listenedIds));
   return secretiveElements();
 };
 
 api.planChanges = (...idLists) => {
-  const [listened, altered, hosts] = idLists.map(
-    (ids) => new Set(ids.map(nodeWithId).filter(Boolean)),
-  );
+  const [listened, altered, hosts] = idLists.map(elementsWithIds);
   const plan = ledger?.plan(listened, altered, hosts);
   return plan && { ...plan, secretive: secretiveElements() };
 };

@@ -35,15 +35,15 @@ function styleSummary(element, style, generates) {
 }
 
 function stateSummary(element) {
-  const opened = element.popoverTargetElement ?? element.commandForElement ?? element;
+  const opened = dom(element).popoverTargetElement ?? dom(element).commandForElement ?? element;
   return [
-    element.value,
-    element.checked,
-    element.indeterminate,
-    element.selected,
-    element.validity?.valid,
-    element.matches(":user-invalid"),
-    opened.matches(":popover-open"),
+    dom(element).value,
+    dom(element).checked,
+    dom(element).indeterminate,
+    dom(element).selected,
+    dom(element).validity?.valid,
+    dom(element).matches(":user-invalid"),
+    dom(opened).matches(":popover-open"),
   ].join("|");
 }
 
@@ -52,13 +52,15 @@ function gaugeFor(element, style, { listened, isHidden }) {
   const gauges = [];
   if (/auto|scroll/.test(style.overflow)) gauges.push(() => scrolls(element, style));
   if (style.contentVisibility === "auto")
-    gauges.push(() => element.firstElementChild?.checkVisibility({ contentVisibilityAuto: true }));
-  if (element.localName === "canvas") gauges.push(() => hasArea(element));
-  if (isHidden && element.matches(`${CONTROL},canvas`))
+    gauges.push(() =>
+      dom(dom(element).firstElementChild)?.checkVisibility({ contentVisibilityAuto: true }),
+    );
+  if (dom(element).localName === "canvas") gauges.push(() => hasArea(element));
+  if (isHidden && dom(element).matches(`${CONTROL},canvas`))
     gauges.push(() => isSeenThoughHidden(element, () => everyMatch(DIALOG).filter(isModal)));
   if (mayBeClickable(element, style, listened)) {
     gauges.push(() => {
-      const { width, height } = element.getBoundingClientRect();
+      const { width, height } = dom(element).getBoundingClientRect();
       const isLarge = width * height > (innerWidth * innerHeight) / 3;
       return [showsSomething(element), isLarge, isHidden && isSeenThoughHidden(element, () => [])];
     });
@@ -68,8 +70,8 @@ function gaugeFor(element, style, { listened, isHidden }) {
 
 function mayBeClickable(element, style, listened) {
   const reacts =
-    style.cursor === "pointer" || listened.has(element) || listened.has(element.parentNode);
-  return reacts && !element.closest(CONTROL);
+    style.cursor === "pointer" || listened.has(element) || listened.has(dom(element).parentNode);
+  return reacts && !dom(element).closest(CONTROL);
 }
 
 // The rules that bear on a snapshot: their `text`, to compare; the selectors that reach `afar`; and
@@ -112,10 +114,10 @@ class Matching {
   // Any new one is in `changed`, or below.
   after(changed) {
     for (const top of changed) {
-      if (!top?.isConnected || !isElement(top)) continue;
+      if (!dom(top)?.isConnected || !isElement(top)) continue;
       for (const element of [top, ...queryAll(top, this.#selector)]) this.#elements.add(element);
     }
-    const stays = (one) => one.isConnected && isOurs(one) && one.matches(this.#selector);
+    const stays = (one) => dom(one).isConnected && isOurs(one) && dom(one).matches(this.#selector);
     return [...(this.#elements = new Set([...this.#elements].filter(stays)))];
   }
 }
@@ -137,22 +139,26 @@ class Looks {
   // Only `suspects`, and what is in them, are known to have had an attribute or a parent changed.
   changed(suspects, listened, isReshaped) {
     const stateful = this.#stateful.after(suspects);
-    this.modals = [document.fullscreenElement, ...stateful.filter((one) => one.matches(":modal"))];
-    const popovers = stateful.filter((element) => element.popover);
+    this.modals = [
+      document.fullscreenElement,
+      ...stateful.filter((one) => dom(one).matches(":modal")),
+    ];
+    const popovers = stateful.filter((element) => dom(element).popover);
     const changed = new Set();
     const seen = new Set();
     for (const top of [...this.#restyled(isReshaped), ...popovers, ...suspects]) {
-      if (top?.isConnected && isElement(top)) this.#review(top, listened, seen, changed);
+      if (dom(top)?.isConnected && isElement(top)) this.#review(top, listened, seen, changed);
     }
     for (const [element, known] of this.#gauges) {
-      if (!element.isConnected) this.#gauges.delete(element);
+      if (!dom(element).isConnected) this.#gauges.delete(element);
       else if (!seen.has(element) && known.reading !== (known.reading = known.gauge()))
         changed.add(element);
     }
     for (const element of stateful) {
       if (differs(this.#states, element, stateSummary(element))) changed.add(element);
     }
-    for (const element of this.counting) if (!element.isConnected) this.counting.delete(element);
+    for (const element of this.counting)
+      if (!dom(element).isConnected) this.counting.delete(element);
     return changed;
   }
 
@@ -161,7 +167,7 @@ class Looks {
     const [before, rules] = [this.#rules, (this.#rules = tellingRules())];
     const restyled = this.#animated;
     this.#animated = knownRoots
-      .flatMap((root) => root.getAnimations())
+      .flatMap((root) => dom(root).getAnimations())
       .map(({ effect }) => effect?.target);
     restyled.push(...this.#animated);
     const [wasHovered, hovered] = [this.#hovered, (this.#hovered = everyMatch(":hover"))];
@@ -183,14 +189,14 @@ class Looks {
     const stack = [[top, !!closest(top, "[aria-hidden=true]")]];
     while (stack.length) {
       const [element, isInHidden] = stack.pop();
-      if (seen.has(element) || UNRENDERED.test(element.localName)) continue;
+      if (seen.has(element) || UNRENDERED.test(dom(element).localName)) continue;
       seen.add(element);
       const style = getComputedStyle(element);
-      const generates = !this.#rules || element.matches(this.#rules.generates);
+      const generates = !this.#rules || dom(element).matches(this.#rules.generates);
       const summary = styleSummary(element, style, generates);
       if (differs(this.#styles, element, summary)) changed.add(element);
       if (/counters?\(/.test(summary)) this.counting.add(element);
-      const isHidden = isInHidden || element.getAttribute("aria-hidden") === "true";
+      const isHidden = isInHidden || dom(element).getAttribute("aria-hidden") === "true";
       const gauge = summary !== "none" && gaugeFor(element, style, { listened, isHidden });
       const reading = gauge ? gauge() : undefined;
       if (reading !== this.#gauges.get(element)?.reading) changed.add(element);

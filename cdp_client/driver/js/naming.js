@@ -31,19 +31,19 @@ function unseenWordsTest(candidates) {
     .flatMap((selector) => everyMatch(selector.replace(/(?<!\\)::?(before|after)\b.*/, ":is(*)")));
   const holders = new Set();
   for (const part of [...hosts, ...takeCensus().custom, ...knownRoots.map((root) => root.host)]) {
-    for (let up = part; up && !holders.has(up); up = builtIn(up, "parentElement")) holders.add(up);
+    for (let up = part; up && !holders.has(up); up = dom(up).parentElement) holders.add(up);
   }
   const generates = (element) =>
     ["::before", "::after"].some((side) => hasWords(getComputedStyle(element, side)));
   return (element) =>
     holders.has(element) ||
-    (!selectors && [element, ...element.querySelectorAll("*")].some(generates));
+    (!selectors && [element, ...dom(element).querySelectorAll("*")].some(generates));
 }
 
 const mayDropOut = (part) =>
-  part.matches("[aria-hidden],[inert],[role],button,a") ||
-  !part.checkVisibility({ visibilityProperty: true }) ||
-  (!!part.textContent && getComputedStyle(part).contentVisibility !== "visible");
+  dom(part).matches("[aria-hidden],[inert],[role],button,a") ||
+  !dom(part).checkVisibility({ visibilityProperty: true }) ||
+  (!!dom(part).textContent && getComputedStyle(part).contentVisibility !== "visible");
 
 // False only for an element whose name, wherever the browser takes it from, is not this one.
 function nameTest(name, exact, candidates) {
@@ -51,24 +51,29 @@ function nameTest(name, exact, candidates) {
   const fits = (letters) => (exact ? letters === wanted : letters.includes(wanted));
   const holdsUnseenWords = unseenWordsTest(candidates);
   return (element) => {
-    if (!element.matches(SIMPLY_NAMED) || element.matches(NAMED_BY_ANOTHER)) return true;
+    if (!dom(element).matches(SIMPLY_NAMED) || dom(element).matches(NAMED_BY_ANOTHER)) return true;
     const labels = labelsOf(element);
     let text = "";
     for (const source of [...labels, element]) {
       if (holdsUnseenWords(source)) return true;
-      if (source !== element && source.matches(ADDS_WORDS)) return true;
-      if (source.firstElementChild && source.querySelector(ADDS_WORDS)) {
-        if ([...source.querySelectorAll(ADDS_WORDS)].some((part) => part !== element)) return true;
+      if (source !== element && dom(source).matches(ADDS_WORDS)) return true;
+      if (dom(source).firstElementChild && dom(source).querySelector(ADDS_WORDS)) {
+        if ([...dom(source).querySelectorAll(ADDS_WORDS)].some((part) => part !== element))
+          return true;
       }
-      text += lettersOf(source.textContent);
+      text += lettersOf(dom(source).textContent);
     }
     if (fits(text)) return true;
     for (const attribute of OWN_NAMES) {
-      if (element.hasAttribute(attribute) && fits(lettersOf(element.getAttribute(attribute))))
+      if (
+        dom(element).hasAttribute(attribute) &&
+        fits(lettersOf(dom(element).getAttribute(attribute)))
+      )
         return true;
     }
     // A part that drops out of the name joins the rest.
-    const mayLoseWords = () => labels.length || [...element.querySelectorAll("*")].some(mayDropOut);
+    const mayLoseWords = () =>
+      labels.length || [...dom(element).querySelectorAll("*")].some(mayDropOut);
     return isSubsequence(wanted, text) && (!wanted || !!mayLoseWords());
   };
 }

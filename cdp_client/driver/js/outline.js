@@ -62,16 +62,17 @@ const ARIA_ROLE = new RegExp(
 );
 
 function roughRole(element) {
-  const tag = element.localName;
-  const explicit = squash(element.getAttribute("role"))
+  const tag = dom(element).localName;
+  const explicit = squash(dom(element).getAttribute("role"))
     .toLowerCase()
     .split(" ")
     .find((word) => ARIA_ROLE.test(word));
-  if (explicit && !(/none|presentation/.test(explicit) && element.matches(CONTROL)))
+  if (explicit && !(/none|presentation/.test(explicit) && dom(element).matches(CONTROL)))
     return explicit;
-  if (tag === "input") return ROLE_OF_INPUT[element.type] ?? "textbox";
-  if (tag === "select") return element.multiple || element.size > 1 ? "listbox" : "combobox";
-  if (tag === "a") return element.hasAttribute("href") ? "link" : "generic";
+  if (tag === "input") return ROLE_OF_INPUT[dom(element).type] ?? "textbox";
+  if (tag === "select")
+    return dom(element).multiple || dom(element).size > 1 ? "listbox" : "combobox";
+  if (tag === "a") return dom(element).hasAttribute("href") ? "link" : "generic";
   return /^h[1-6]$/.test(tag)
     ? "heading"
     : Object.hasOwn(ROLE_OF_TAG, tag)
@@ -83,27 +84,30 @@ let outlined = 0;
 
 function axNodeOf(element) {
   const role = roughRole(element);
-  const properties = { url: element.localName === "a" ? element.href : null };
+  const properties = { url: dom(element).localName === "a" ? dom(element).href : null };
   for (const name of ["checked", "pressed", "expanded", "selected"]) {
-    properties[name] = element.getAttribute(`aria-${name}`);
+    properties[name] = dom(element).getAttribute(`aria-${name}`);
   }
-  const isInput = element.localName === "input";
-  if (isInput && /checkbox|radio/.test(element.type)) properties.checked = element.checked;
-  if (element.localName === "option") properties.selected = element.selected;
-  if (element.matches("details > summary")) properties.expanded = element.parentElement.open;
-  if (role === "heading") properties.level = +(element.ariaLevel ?? element.localName[1]) || 2;
-  if (element.matches(CONTROL) && isDisabled(element)) properties.disabled = true;
+  const isInput = dom(element).localName === "input";
+  if (isInput && /checkbox|radio/.test(dom(element).type))
+    properties.checked = dom(element).checked;
+  if (dom(element).localName === "option") properties.selected = dom(element).selected;
+  if (dom(element).matches("details > summary"))
+    properties.expanded = dom(dom(element).parentElement).open;
+  if (role === "heading")
+    properties.level = +(dom(element).ariaLevel ?? dom(element).localName[1]) || 2;
+  if (dom(element).matches(CONTROL) && isDisabled(element)) properties.disabled = true;
   let value = null;
-  if (element.matches("input[type=password]")) value = element.value && "•";
-  else if (element.localName === "select") value = element.selectedOptions[0]?.label;
+  if (dom(element).matches("input[type=password]")) value = dom(element).value && "•";
+  else if (dom(element).localName === "select") value = dom(element).selectedOptions[0]?.label;
   else if (
-    element.matches("input,textarea") &&
+    dom(element).matches("input,textarea") &&
     /box$|slider|spin/.test(role) &&
     role !== "checkbox"
   )
-    value = element.value;
+    value = dom(element).value;
   const isNamed =
-    element.matches(`${CONTROL},${CONTAINER},img,iframe,[aria-label]`) ||
+    dom(element).matches(`${CONTROL},${CONTAINER},img,iframe,[aria-label]`) ||
     /heading|cell|header/.test(role);
   return {
     nodeId: `dom${++outlined}`,
@@ -122,21 +126,21 @@ function outlineOf(root) {
   const nodes = [axNodeOf(root)];
   const made = new Map([[root, nodes[0]]]);
   const skip = (element) =>
-    element.getAttribute("aria-hidden") === "true" ||
-    !(element.matches("select :is(option,optgroup)") || isRendered(element));
+    dom(element).getAttribute("aria-hidden") === "true" ||
+    !(dom(element).matches("select :is(option,optgroup)") || isRendered(element));
   for (const node of descendants(root, skip)) {
     const parent = parentOf(node);
     let ax = made.get(parent);
     const style = getComputedStyle(isElement(node) ? node : parent);
     if (isText(node)) {
-      const isFolded = parent.matches("details:not([open]),textarea,iframe,canvas");
+      const isFolded = dom(parent).matches("details:not([open]),textarea,iframe,canvas");
       if (style.visibility !== "visible" || isFolded) continue;
       const text = style.whiteSpace.startsWith("pre") ? node.data : node.data.replace(/\s+/g, " ");
       ax = { nodeId: `dom${++outlined}`, role: { value: "StaticText" }, name: { value: text } };
     } else if (!isElement(node)) continue;
     else if (
       style.display !== "inline" ||
-      node.localName === "br" ||
+      dom(node).localName === "br" ||
       roughRole(node) !== "generic" ||
       clickables.has(node)
     ) {
@@ -161,25 +165,25 @@ function take(items, count) {
 // Nearest first: earlier siblings and their last descendants, then those of each ancestor.
 function* nodesBefore(element) {
   for (const up of lineage(element)) {
-    for (let sibling = up.previousSibling; sibling; sibling = sibling.previousSibling) {
+    for (let sibling = dom(up).previousSibling; sibling; sibling = dom(sibling).previousSibling) {
       if (isText(sibling) && !sibling.data.trim()) continue;
-      for (let last = sibling; last; last = last.lastChild) yield last;
+      for (let last = sibling; last; last = dom(last).lastChild) yield last;
     }
   }
 }
 
 const inDocumentOrder = (one, other) =>
-  one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+  dom(one).compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 
 // The browser compares siblings by walking along them, which a long list makes dear.
 function sortedInDocumentOrder(elements) {
   const places = new Map();
-  for (const parent of new Set(elements.map((element) => element.parentElement))) {
+  for (const parent of new Set(elements.map((element) => dom(element).parentElement))) {
     const siblings = parent ? childElementsOf(parent) : [];
     siblings.forEach((sibling, place) => places.set(sibling, place));
   }
   const areListed = (one, other) =>
-    one.parentElement === other.parentElement && places.has(one) && places.has(other);
+    dom(one).parentElement === dom(other).parentElement && places.has(one) && places.has(other);
   return elements.sort((one, other) =>
     areListed(one, other) ? places.get(one) - places.get(other) : inDocumentOrder(one, other),
   );
@@ -188,7 +192,7 @@ function sortedInDocumentOrder(elements) {
 const isLazy = (element) => getComputedStyle(element).contentVisibility === "auto";
 
 api.place = (ids) => {
-  const elements = ids.map(nodeWithId).filter((element) => element?.isConnected);
+  const elements = ids.map(nodeWithId).filter((element) => dom(element)?.isConnected);
   const sections = new Set(elements.filter(isLazy));
   const isOutermost = (element) => !lineage(parentOf(element)).some((up) => sections.has(up));
   return sortedInDocumentOrder(elements.filter(isOutermost)).map((element) => {

@@ -8,7 +8,7 @@ const displayIn = (style) => `${style?.match(/(display|--[\w-]+)\s*:[^;]*/g) ?? 
 
 // An animation moves things at every frame, and leaves their words alone.
 const mayReword = ({ attributeName, oldValue, target }) =>
-  attributeName !== "style" || displayIn(oldValue) !== displayIn(target.getAttribute("style"));
+  attributeName !== "style" || displayIn(oldValue) !== displayIn(dom(target).getAttribute("style"));
 
 api.beforeTree = () => {
   sinceTree?.observer.disconnect();

@@ -29,27 +29,28 @@ const pathOwnText = (element) =>
 function pathLine(element, withOrnaments) {
   const part = (child) => {
     if (!isElement(child)) return isText(child) ? child.data : "";
-    const isOrnament = child.ariaHidden === "true" || PATH_ORNAMENT.test(child.classList);
-    if (UNRENDERED.test(child.localName) || (isOrnament && !withOrnaments)) return " ";
+    const isOrnament = dom(child).ariaHidden === "true" || PATH_ORNAMENT.test(dom(child).classList);
+    if (UNRENDERED.test(dom(child).localName) || (isOrnament && !withOrnaments)) return " ";
     const isInline = /^(inline|contents)/.test(getComputedStyle(child).display);
-    return isInline && child.localName !== "br" ? pathLine(child, withOrnaments) : " ";
+    return isInline && dom(child).localName !== "br" ? pathLine(child, withOrnaments) : " ";
   };
   return childrenOf(element).map(part).join("");
 }
 
 function pathGivenName(element) {
   const labels = referencedBy(element, "aria-labelledby").map((label) => label.textContent);
-  const isButton = element.matches("input:is([type=button],[type=submit])");
-  const given = element.ariaLabel || element.getAttribute("alt") || (isButton && element.value);
+  const isButton = dom(element).matches("input:is([type=button],[type=submit])");
+  const given =
+    dom(element).ariaLabel || dom(element).getAttribute("alt") || (isButton && dom(element).value);
   return squash(labels.join(" ") || given || "");
 }
 
 // Each element that bears words of its own, with those words.
 function* pathLabels() {
   for (const node of document.body ? descendants(document.body) : []) {
-    if (!isElement(node) || node.matches("textarea,option")) continue;
-    const isLabelled = !node.matches(`${CONTAINER},${PATH_NAVIGATION},[role=tabpanel],ul,ol`);
-    const given = isLabelled && (pathGivenName(node) || node.getAttribute("title"));
+    if (!isElement(node) || dom(node).matches("textarea,option")) continue;
+    const isLabelled = !dom(node).matches(`${CONTAINER},${PATH_NAVIGATION},[role=tabpanel],ul,ol`);
+    const given = isLabelled && (pathGivenName(node) || dom(node).getAttribute("title"));
     const own = pathOwnText(node);
     if (own || given) yield [node, own, given || ""];
   }
@@ -58,14 +59,15 @@ function* pathLabels() {
 // Menus also hide by fading, by folding to no height, and by sliding off the page.
 function pathInSight(element) {
   if (getComputedStyle(element).display === "contents") return pathInSight(parentOf(element));
-  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
-  const box = element.getBoundingClientRect();
+  if (!dom(element).checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    return false;
+  const box = dom(element).getBoundingClientRect();
   if (box.width <= 1 || box.height <= 1 || isInert(element)) return false;
   let escapes = false;
   for (const up of lineage(element).slice(0, -2)) {
     const { position, overflowX, overflowY } = getComputedStyle(up);
     if (escapes && position === "static") continue;
-    const clip = up.getBoundingClientRect();
+    const clip = dom(up).getBoundingClientRect();
     if (overflowY !== "visible" && clip.height <= 1) return false;
     if (overflowX !== "visible" && clip.width <= 1) return false;
     const isOffScreen = clip.right <= 0 || clip.left >= innerWidth;
@@ -78,13 +80,13 @@ function pathInSight(element) {
 }
 
 const pathPoints = (element) => !!element && getComputedStyle(element).cursor === "pointer";
-const pathReacts = (element) => clickables.has(element) || element.hasAttribute("onclick");
+const pathReacts = (element) => clickables.has(element) || dom(element).hasAttribute("onclick");
 
 // What to press for a label: its control, unless the label is in a submenu within that control.
 function pathTarget(holder) {
   const line = lineage(holder);
-  const menu = line.findIndex((up) => up.matches("ul,ol,[role=menu],[role=group]"));
-  const control = line.slice(0, menu < 0 ? undefined : menu).find((up) => up.matches(CONTROL));
+  const menu = line.findIndex((up) => dom(up).matches("ul,ol,[role=menu],[role=group]"));
+  const control = line.slice(0, menu < 0 ? undefined : menu).find((up) => dom(up).matches(CONTROL));
   return control ?? holder;
 }
 
@@ -94,21 +96,24 @@ function pathOwns(item, element) {
     referencedBy(item, name),
   );
   if (panels.some((panel) => isWithin(element, panel))) return true;
-  if (item.id && lineage(element).some((up) => referencedBy(up, "aria-labelledby").includes(item)))
+  if (
+    dom(item).id &&
+    lineage(element).some((up) => referencedBy(up, "aria-labelledby").includes(item))
+  )
     return true;
   if (isWithin(element, item)) return element !== item;
   const above = lineage(element);
   const branch = lineage(item).find((up) => above.includes(parentOf(up)));
-  if (!branch || pathKey(branch.textContent) !== pathKey(item.textContent)) return false;
-  if (item.localName === "summary") return true;
+  if (!branch || pathKey(dom(branch).textContent) !== pathKey(dom(item).textContent)) return false;
+  if (dom(item).localName === "summary") return true;
   const isLike = (other) =>
-    other?.localName === branch.localName && firstClass(other) === firstClass(branch);
-  let next = branch.nextElementSibling;
+    dom(other)?.localName === dom(branch).localName && firstClass(other) === firstClass(branch);
+  let next = dom(branch).nextElementSibling;
   // Past the arrow that stands between a parent's link and its submenu.
-  if (next && !above.includes(next) && next.matches("button,svg,i,span"))
-    next = next.nextElementSibling;
-  if (!above.includes(next) || isLike(branch.previousElementSibling)) return false;
-  return next.matches("ul,ol,[role=menu]") || !isLike(next) || !pathInSight(element);
+  if (next && !above.includes(next) && dom(next).matches("button,svg,i,span"))
+    next = dom(next).nextElementSibling;
+  if (!above.includes(next) || isLike(dom(branch).previousElementSibling)) return false;
+  return dom(next).matches("ul,ol,[role=menu]") || !isLike(next) || !pathInSight(element);
 }
 
 function pathMatches(label) {
@@ -132,14 +137,14 @@ function pathMatches(label) {
     // A word set in bold is part of its parent's label.
     let element = holder;
     const isPart = (one) =>
-      !one.matches(CONTROL) &&
+      !dom(one).matches(CONTROL) &&
       !pathReacts(one) &&
       /^(inline|contents)$/.test(getComputedStyle(one).display) &&
       /[\p{L}\p{N}]/u.test(pathOwnText(parentOf(one)));
     while (isPart(element)) element = parentOf(element);
     add(element, [pathLine(element, true), pathLine(element, false)]);
     const control = closest(element, CONTROL);
-    if (control) add(control, [control.innerText ?? "", pathLine(control, true)]);
+    if (control) add(control, [dom(control).innerText ?? "", pathLine(control, true)]);
   }
   return found;
 }
@@ -161,14 +166,14 @@ api.pathItems = (label, following, scopes, box) => {
   const from = pathMark?.item;
   const next = following ? [...pathMatches(following).keys()] : [];
   const isInRegion = (element) => {
-    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const { left, top, right, bottom } = dom(element).getBoundingClientRect();
     if (!box) return !scopes.length || scopes.some((scope) => isWithin(element, scope));
     return right > box[0] && left < box[0] + box[2] && bottom > box[1] && top < box[1] + box[3];
   };
   const matches = [...pathMatches(label)].filter(([one]) => one !== from && isInRegion(one));
   return matches.map(([element, { holder, said, name }]) => {
-    const state = (attribute) => element.getAttribute(attribute) === "true";
-    const href = element.getAttribute("href") ?? "#";
+    const state = (attribute) => dom(element).getAttribute(attribute) === "true";
+    const href = dom(element).getAttribute("href") ?? "#";
     const pointsItself = pathPoints(element) || lineage(element).slice(0, 3).some(pathReacts);
     return {
       node: element,
@@ -177,21 +182,21 @@ api.pathItems = (label, following, scopes, box) => {
       revealed: pathIsNew(holder, said),
       owned: !!from && pathOwns(from, element),
       leadsOn: next.some((other) => pathOwns(element, other)),
-      acts: element.matches(CONTROL) || pointsItself,
+      acts: dom(element).matches(CONTROL) || pointsItself,
       prose: !!closest(element, PATH_PROSE),
       place: closest(element, PATH_FOOTER)
         ? "footer"
         : closest(element, PATH_NAVIGATION)
           ? "navigation"
           : "content",
-      destination: /^(#!?$|javascript:)/.test(href) ? "" : String(element.href),
-      stranded: from?.ariaSelected === "false",
-      toggle: element.nextElementSibling?.matches("[aria-expanded=false]")
-        ? element.nextElementSibling
+      destination: /^(#!?$|javascript:)/.test(href) ? "" : String(dom(element).href),
+      stranded: dom(from)?.ariaSelected === "false",
+      toggle: dom(dom(element).nextElementSibling)?.matches("[aria-expanded=false]")
+        ? dom(element).nextElementSibling
         : null,
-      clickOnly: element.matches("summary,[role=tab],[popovertarget]"),
-      expanded: state("aria-expanded") || element.matches("details[open]>summary"),
-      closed: element.ariaExpanded === "false" || element.ariaSelected === "false",
+      clickOnly: dom(element).matches("summary,[role=tab],[popovertarget]"),
+      expanded: state("aria-expanded") || dom(element).matches("details[open]>summary"),
+      closed: dom(element).ariaExpanded === "false" || dom(element).ariaSelected === "false",
     };
   });
 };
@@ -207,7 +212,7 @@ api.isPathItem = (id, label) => pathMatches(label).has(nodeWithId(id));
 // Whether a backdrop fills the viewport, as that of a dialog without a role does.
 api.isVeiled = () =>
   lineage(elementAt(2, innerHeight / 2)).some((element) => {
-    const { width, height } = element.getBoundingClientRect();
+    const { width, height } = dom(element).getBoundingClientRect();
     const floats = /fixed|absolute/.test(getComputedStyle(element).position);
     return floats && width * height > 0.9 * innerWidth * innerHeight;
   });

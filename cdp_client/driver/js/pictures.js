@@ -20,11 +20,11 @@ function pictureClippers(node) {
 
 function pictureWindow(clipper) {
   if (!clipper) return [0, 0, visualViewport.width, visualViewport.height];
-  const { x, y, width, height } = clipper.getBoundingClientRect();
-  const [across, down] = [width / clipper.offsetWidth, height / clipper.offsetHeight];
+  const { x, y, width, height } = dom(clipper).getBoundingClientRect();
+  const [across, down] = [width / dom(clipper).offsetWidth, height / dom(clipper).offsetHeight];
   if (!(across && down)) return [x, y, width, height];
-  const [left, upper] = [x + clipper.clientLeft * across, y + clipper.clientTop * down];
-  return [left, upper, clipper.clientWidth * across, clipper.clientHeight * down];
+  const [left, upper] = [x + dom(clipper).clientLeft * across, y + dom(clipper).clientTop * down];
+  return [left, upper, dom(clipper).clientWidth * across, dom(clipper).clientHeight * down];
 }
 
 function pictureCut([x, y, width, height], node) {
@@ -57,7 +57,7 @@ api.pictureUncovered = (owner, boxes) =>
 
 api.pictureBoxes = (nodes) =>
   nodes.map((node) => {
-    const element = isElement(node) && node.isConnected && surfaceOf(node, false);
+    const element = isElement(node) && dom(node).isConnected && surfaceOf(node, false);
     if (!element || !isVisible(element)) return null;
     const rects = rectsOf(element);
     const boxes = rects.map(({ x, y, width, height }) => [x, y, width, height]);
@@ -69,9 +69,13 @@ api.pictureIsVisible = (nodes) => nodes.some((node) => !isElement(node) || isVis
 const pictureScrolls = [];
 
 function pictureScroll(scroller, left, top) {
-  const before = { left: scroller.scrollLeft, top: scroller.scrollTop, behavior: "instant" };
-  scroller.scrollBy({ left, top, behavior: "instant" });
-  const moved = [scroller.scrollLeft - before.left, scroller.scrollTop - before.top];
+  const before = {
+    left: dom(scroller).scrollLeft,
+    top: dom(scroller).scrollTop,
+    behavior: "instant",
+  };
+  dom(scroller).scrollBy({ left, top, behavior: "instant" });
+  const moved = [dom(scroller).scrollLeft - before.left, dom(scroller).scrollTop - before.top];
   if (moved.some(Boolean)) pictureScrolls.unshift([scroller, before]);
   return moved;
 }
@@ -105,16 +109,19 @@ api.pictureIsForeign = (owner) => !owner.contentDocument || owner.contentWindow.
 // Scrollbars come and go only with a new layout. An animation forces one and changes no markup.
 api.pictureLayOut = () => {
   const root = document.documentElement;
-  const nudge = root.animate({ paddingBottom: ["1px", "1px"] }, { duration: 1, composite: "add" });
-  root.getBoundingClientRect();
+  const nudge = dom(root).animate(
+    { paddingBottom: ["1px", "1px"] },
+    { duration: 1, composite: "add" },
+  );
+  dom(root).getBoundingClientRect();
   nudge.cancel();
-  root.getBoundingClientRect();
+  dom(root).getBoundingClientRect();
 };
 
 api.pictureStay = () => void pictureScrolls.splice(0);
 
 api.pictureScrollBack = () => {
-  for (const [scroller, position] of pictureScrolls.splice(0)) scroller.scrollTo(position);
+  for (const [scroller, position] of pictureScrolls.splice(0)) dom(scroller).scrollTo(position);
 };
 
 // A frame that is out of sight gets no animation frames.

@@ -9,14 +9,14 @@ api.status = () =>
     : 0;
 
 api.innerText = (element) =>
-  shadowOf(element) ? textOf(element) : (element.innerText ?? element.textContent);
-api.textContent = (element) => element.textContent;
-api.attribute = (element, name) => element.getAttribute(name);
+  shadowOf(element) ? textOf(element) : (dom(element).innerText ?? dom(element).textContent);
+api.textContent = (element) => dom(element).textContent;
+api.attribute = (element, name) => dom(element).getAttribute(name);
 
 api.boundingQuad = (element) => {
   if (!isVisible(element)) return null;
   return hasArea(element)
-    ? corners(element.getBoundingClientRect())
+    ? corners(dom(element).getBoundingClientRect())
     : rectsOf(element).flatMap(corners);
 };
 

@@ -34,27 +34,29 @@ const inferredRecords = new WeakMap();
 const fieldLabels = new WeakMap();
 
 const isMarkedRecord = (element) =>
-  element.matches(MARKED_RECORD) || CARD_CLASS.test(element.getAttribute("class") ?? "");
+  dom(element).matches(MARKED_RECORD) || CARD_CLASS.test(dom(element).getAttribute("class") ?? "");
 
 // `childElementCount` would count them all, for each of a long list's items.
 const onlyChildOf = (parent) =>
-  parent && parent.firstElementChild === parent.lastElementChild ? parent.firstElementChild : null;
+  parent && dom(parent).firstElementChild === dom(parent).lastElementChild
+    ? dom(parent).firstElementChild
+    : null;
 
 function shapeOf(element) {
   const tags = [];
   const inside = shadowOf(element) ?? element;
   for (
-    let child = inside.firstElementChild;
+    let child = dom(inside).firstElementChild;
     child && tags.length < 4;
-    child = child.nextElementSibling
+    child = dom(child).nextElementSibling
   ) {
-    tags.push(child.localName);
+    tags.push(dom(child).localName);
   }
   return tags;
 }
 
 function areAlike(one, other) {
-  if (other?.localName !== one.localName) return false;
+  if (dom(other)?.localName !== dom(one).localName) return false;
   const [mine, theirs] = [shapeOf(one), shapeOf(other)];
   if (!mine.length || !theirs.length) return false;
   const sameClass = firstClass(one) && firstClass(one) === firstClass(other);
@@ -65,12 +67,12 @@ function areAlike(one, other) {
 
 function isInferredRecord(element) {
   if (inferredRecords.get(element)) return true;
-  if (NEVER_A_RECORD.test(element.localName)) return false;
-  const [before, after] = [element.previousElementSibling, element.nextElementSibling];
+  if (NEVER_A_RECORD.test(dom(element).localName)) return false;
+  const [before, after] = [dom(element).previousElementSibling, dom(element).nextElementSibling];
   // Two away as well, for runs with separators.
-  const near = [before, after, before?.previousElementSibling, after?.nextElementSibling];
+  const near = [before, after, dom(before)?.previousElementSibling, dom(after)?.nextElementSibling];
   const alike = near.filter((sibling) => areAlike(element, sibling));
-  const isNamedRow = ROW_CLASS.test(element.getAttribute("class") ?? "");
+  const isNamedRow = ROW_CLASS.test(dom(element).getAttribute("class") ?? "");
   if (alike.length || isNamedRow) {
     const isTwin = (other) => `${shapeOf(other)}` === `${shapeOf(element)}`;
     inferredRecords.set(element, isNamedRow || alike.length > 1 || alike.some(isTwin));
@@ -81,13 +83,20 @@ function isInferredRecord(element) {
 // In a flat grid or a definition list, a record is the siblings up to a button that repeats.
 function runEndingAt(element) {
   const buttonText = (one) =>
-    one.matches(BUTTON) || one.firstElementChild?.matches(BUTTON) ? one.textContent.trim() : null;
+    dom(one).matches(BUTTON) || dom(dom(one).firstElementChild)?.matches(BUTTON)
+      ? dom(one).textContent.trim()
+      : null;
   const text = buttonText(element);
   if (text === null) return [];
   const walk = (direction) => {
     const passed = [];
-    for (let at = element[direction]; at && passed.length < LONGEST_RUN; at = at[direction]) {
-      if (at.localName === element.localName && buttonText(at) === text) return [passed, true];
+    for (
+      let at = dom(element)[direction];
+      at && passed.length < LONGEST_RUN;
+      at = dom(at)[direction]
+    ) {
+      if (dom(at).localName === dom(element).localName && buttonText(at) === text)
+        return [passed, true];
       passed.push(at);
     }
     return [passed, false];
@@ -105,7 +114,7 @@ function labelInField(field) {
   let known = fieldLabels.get(field);
   if (!known) {
     fieldLabels.set(field, (known = {}));
-    field.addEventListener("input", () => (known.gist = gist()), { passive: true });
+    dom(field).addEventListener("input", () => (known.gist = gist()), { passive: true });
   }
   if (known.gist !== gist()) Object.assign(known, { gist: gist(), label: gist() && field.value });
   return known.label;
@@ -113,9 +122,10 @@ function labelInField(field) {
 
 // A combobox may draw its choice, or its placeholder, in a box beside its own bare input.
 function showsChoice(element) {
-  const input = onlyChildOf(element.parentElement?.lastElementChild);
-  if (!input?.matches("input[role=combobox]") || element.matches("td,th,label")) return false;
-  return !isMarkedRecord(element.parentElement);
+  const input = onlyChildOf(dom(dom(element).parentElement)?.lastElementChild);
+  if (!dom(input)?.matches("input[role=combobox]") || dom(element).matches("td,th,label"))
+    return false;
+  return !isMarkedRecord(dom(element).parentElement);
 }
 
 // The first pieces of text in some elements, each with the node that it starts at.
@@ -126,25 +136,25 @@ function piecesOf(parts, readsFields) {
   let budget = 400;
   const skip = (element) => {
     const { display } = getComputedStyle(element);
-    const skipped = display === "none" || element.matches(NOT_A_LABEL) || showsChoice(element);
+    const skipped = display === "none" || dom(element).matches(NOT_A_LABEL) || showsChoice(element);
     if (skipped || (display !== "inline" && display !== "contents")) holder = null;
-    if (element.localName === "br") holder = null;
-    if (!fallbacks.length && element.matches(BUTTON)) fallbacks.push(element);
+    if (dom(element).localName === "br") holder = null;
+    if (!fallbacks.length && dom(element).matches(BUTTON)) fallbacks.push(element);
     return skipped;
   };
   let picture = "";
   for (const part of parts) {
     for (const node of descendants(part, skip)) {
       if (budget-- <= 0 || pieces.length > MOST_CELLS) break;
-      if (node.localName === "img") picture ||= squash(node.alt);
-      const value = readsFields && node.localName === "input" && labelInField(node);
+      if (dom(node).localName === "img") picture ||= squash(dom(node).alt);
+      const value = readsFields && dom(node).localName === "input" && labelInField(node);
       if (value) pieces.push({ text: value, node });
       if (!isText(node)) continue;
       const parent = parentOf(node);
       if (ACTION_WORD.test(node.data.trim()) && closest(parent, "a")) continue;
       if (holder && isWithin(parent, holder)) pieces.at(-1).text += node.data;
       else if (/[\p{L}\p{N}]/u.test(node.data)) {
-        const incidental = parent.matches(DECORATION);
+        const incidental = dom(parent).matches(DECORATION);
         pieces.push({ text: node.data, node, incidental });
         holder = parent;
       }
@@ -153,7 +163,7 @@ function piecesOf(parts, readsFields) {
   if (pieces.length) return pieces.slice(0, MOST_CELLS);
   if (picture) return [{ text: picture }];
   // A row of nothing but buttons may be named by the first, as a file is beside its "Delete".
-  const named = fallbacks.filter((button) => readsFields && button.nextElementSibling);
+  const named = fallbacks.filter((button) => readsFields && dom(button).nextElementSibling);
   return named.map((node) => ({ text: textOf(node, 120), node, incidental: true }));
 }
 
@@ -161,9 +171,10 @@ function piecesOf(parts, readsFields) {
 function recordAt(element) {
   const explicit = isMarkedRecord(element);
   const isInferred = !explicit && isInferredRecord(element);
-  const own = explicit || isInferred ? piecesOf([element], element.matches(MARKED_RECORD)) : [];
+  const own =
+    explicit || isInferred ? piecesOf([element], dom(element).matches(MARKED_RECORD)) : [];
   const run = own.length || explicit ? [] : runEndingAt(element);
-  const pieces = run.length ? piecesOf(run.filter((part) => !part.matches(NOT_A_LABEL))) : own;
+  const pieces = run.length ? piecesOf(run.filter((part) => !dom(part).matches(NOT_A_LABEL))) : own;
   for (const piece of pieces) {
     piece.text = squash(piece.text).slice(0, 120);
     piece.incidental = !!piece.incidental || INCIDENTAL.test(piece.text);

@@ -9,9 +9,10 @@ const INDIVISIBLE = `${CONTROL},h1,h2,h3,h4,h5,h6,p,tr,svg,video`;
 
 // The accessibility tree may have no node for these, so their children are fetched instead.
 function isSeeThrough(element) {
-  if (element.matches("[role=none],[role=presentation]")) return !element.matches("iframe");
+  if (dom(element).matches("[role=none],[role=presentation]"))
+    return !dom(element).matches("iframe");
   const isInline = /^(inline|contents)$/.test(getComputedStyle(element).display);
-  return isInline && !element.matches(`br,${MAY_GET_A_REF}`);
+  return isInline && !dom(element).matches(`br,${MAY_GET_A_REF}`);
 }
 
 function generatesText(element, pseudo) {
@@ -29,7 +30,7 @@ function partsOf(tops, decide) {
       if (generatesText(node, pseudo)) parts.push({ node, parent, whole: false, pseudo });
       continue;
     }
-    const isUseless = isElement(node) ? UNRENDERED.test(node.localName) : !isText(node);
+    const isUseless = isElement(node) ? UNRENDERED.test(dom(node).localName) : !isText(node);
     const verdict = isUseless ? null : decide(node);
     if (!verdict) continue;
     let inner = parent;
@@ -74,7 +75,7 @@ function clippingTest() {
     if (!frames.has(up)) {
       const { position, overflow, display } = getComputedStyle(up);
       const clips = overflow !== "visible" && !/^(inline|contents)$/.test(display);
-      frames.set(up, { position, clip: clips && up.getBoundingClientRect() });
+      frames.set(up, { position, clip: clips && dom(up).getBoundingClientRect() });
     }
     return frames.get(up);
   };
@@ -108,15 +109,15 @@ function displacedElements() {
   const own = new Set([
     ...[...selectors, "dialog", "[popover]", ":fullscreen"].flatMap(everyMatch),
     ...everyMatch("[style]").filter(({ style }) => style && displaces(style)),
-    ...knownRoots.flatMap((root) => root.getAnimations()).map(({ effect }) => effect?.target),
+    ...knownRoots.flatMap((root) => dom(root).getAnimations()).map(({ effect }) => effect?.target),
   ]);
   return { own, above: withAncestors(own) };
 }
 
 // Whether nothing in an element that is off screen can overflow onto it.
 function isFarFrom(screen, element, box) {
-  if (!element.clientHeight || !(element instanceof HTMLElement)) return false;
-  const spill = Math.max(0, element.scrollHeight - element.clientHeight);
+  if (!dom(element).clientHeight || !(element instanceof HTMLElement)) return false;
+  const spill = Math.max(0, dom(element).scrollHeight - dom(element).clientHeight);
   // What overflows upwards cannot be measured, so a screen's worth is allowed for.
   return box.bottom + spill < screen.top || box.top - screen.height > screen.bottom;
 }
@@ -128,7 +129,7 @@ api.planBox = (given) => {
   const stack = document.documentElement ? [[document.documentElement, false]] : [];
   while (stack.length) {
     const [element, isInFarPart] = stack.pop();
-    const box = element.getBoundingClientRect();
+    const box = dom(element).getBoundingClientRect();
     const isOnScreen = overlaps(box, screen) && !isClippedAway(element, box);
     if (box.width || box.height)
       markUpwards(isOnScreen ? showing : partly, isOnScreen ? element : parentOf(element));
@@ -154,10 +155,10 @@ api.planBox = (given) => {
   const decide = (node) => {
     if (isText(node)) return (textShows(node) || isWrappedSpace(node)) && "whole";
     if (!showing.has(node)) return null;
-    const box = node.getBoundingClientRect();
+    const box = dom(node).getBoundingClientRect();
     const isInside = box.top >= screen.top && box.bottom <= screen.bottom && !partly.has(node);
-    const isSmall = box.height <= screen.height && node.matches(INDIVISIBLE);
-    const isWhole = isInside || (isSmall && !node.matches("[role=listbox],[role=treeitem]"));
+    const isSmall = box.height <= screen.height && dom(node).matches(INDIVISIBLE);
+    const isWhole = isInside || (isSmall && !dom(node).matches("[role=listbox],[role=treeitem]"));
     return isWhole && !isSeeThrough(node) ? "whole" : "alone";
   };
   return planned(partsOf(document.documentElement ? [document.documentElement] : [], decide));
@@ -190,7 +191,9 @@ api.anchors = (wanted) => {
   for (const node of descendants(document.body ?? document)) {
     if (!isElement(node)) continue;
     const hasText = childrenOf(node).some((child) => isText(child) && child.data.trim());
-    const text = squash(hasText ? read(node) : (node.ariaLabel ?? node.getAttribute("alt")));
+    const text = squash(
+      hasText ? read(node) : (dom(node).ariaLabel ?? dom(node).getAttribute("alt")),
+    );
     const score = text ? likeness(text) : 0;
     if (score < 0.5 || !isVisible(node)) continue;
     // A table of contents repeats the words of the section that is meant.
@@ -205,26 +208,27 @@ api.anchors = (wanted) => {
 // What belongs with an anchor: a heading's section, else the smallest block that holds more.
 api.blockAround = (anchor) => {
   const heading = closest(anchor, "h1,h2,h3,h4,h5,h6,[role=heading],dt");
-  const isBlock = anchor.matches(BLOCK_AROUND) || anchor.querySelector("button,input,select");
+  const isBlock =
+    dom(anchor).matches(BLOCK_AROUND) || dom(anchor).querySelector("button,input,select");
   if (!heading && isBlock && anchor !== document.body) return [anchor];
   const ownLength = textOf(heading ?? anchor).length;
   const holdsMore = (up) =>
     textOf(up, ownLength + 2).length > ownLength + 2 ||
-    [...up.querySelectorAll(CONTROL)].some(
+    [...dom(up).querySelectorAll(CONTROL)].some(
       (one) => !isWithin(one, heading ?? anchor) && !isWithin(anchor, one),
     );
   const line = lineage(heading ?? anchor);
   const at = line.findIndex((up, index) => index > 0 && holdsMore(up) && !isSeeThrough(up));
   const [inner, block] = at < 0 ? [line[0], line[0]] : [line[at - 1], line[at]];
-  const level = (one) => +(one.ariaLevel ?? one.localName[1]) || 7;
+  const level = (one) => +(dom(one).ariaLevel ?? dom(one).localName[1]) || 7;
   const siblings = childrenOf(block);
   const after = siblings.slice(siblings.indexOf(inner) + 1);
   const endsSection = (node) => {
     const next =
       isElement(node) &&
-      (node.matches(HEADING)
+      (dom(node).matches(HEADING)
         ? node
-        : node.localName === inner.localName && node.querySelector(HEADING));
+        : dom(node).localName === dom(inner).localName && dom(node).querySelector(HEADING));
     return next && level(next) <= level(heading);
   };
   if (
@@ -238,17 +242,18 @@ api.blockAround = (anchor) => {
   }
   const marked = line
     .slice(at, at + 3)
-    .find((up) => up.matches(BLOCK_AROUND) || isMarkedRecord(up));
-  const isModest = (one) => one && one !== document.body && one.querySelectorAll("*").length <= 300;
+    .find((up) => dom(up).matches(BLOCK_AROUND) || isMarkedRecord(up));
+  const isModest = (one) =>
+    one && one !== document.body && dom(one).querySelectorAll("*").length <= 300;
   if (heading || isModest(block)) return [!heading && isModest(marked) ? marked : block];
-  return [inner.previousElementSibling, inner, inner.nextElementSibling].filter(Boolean);
+  return [dom(inner).previousElementSibling, inner, dom(inner).nextElementSibling].filter(Boolean);
 };
 
 api.stillSays = (anchor, text) =>
-  anchor.isConnected &&
+  dom(anchor).isConnected &&
   isVisible(anchor) &&
-  [squash(textReader()(anchor)), anchor.ariaLabel, anchor.getAttribute("alt")].some((one) =>
-    squash(one).startsWith(text),
+  [squash(textReader()(anchor)), dom(anchor).ariaLabel, dom(anchor).getAttribute("alt")].some(
+    (one) => squash(one).startsWith(text),
   );
 
 // The box around some nodes, as a quad.
@@ -256,7 +261,7 @@ api.quadAround = (nodes) =>
   nodes.flatMap((node) => {
     const range = new Range();
     if (isText(node)) range.selectNodeContents(node);
-    const box = (isText(node) ? range : node).getBoundingClientRect();
+    const box = dom(isText(node) ? range : node).getBoundingClientRect();
     return box.width && box.height
       ? corners(box)
       : isText(node)
@@ -268,7 +273,7 @@ api.viewportSize = () => [innerWidth, innerHeight];
 
 api.areOnTop = (elements) =>
   elements.map((element) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
+    const { x, y, width, height } = dom(element).getBoundingClientRect();
     const points = [0.5, 0.05, 0.95].map((at) => [x + width * at, y + height * at]);
     return points.every((point) => isWithin(elementAt(...point), element));
   });

@@ -4,13 +4,13 @@ function canScroll(element, vertical) {
   const isPage = element === document.scrollingElement;
   const overflow = getComputedStyle(element)[vertical ? "overflowY" : "overflowX"];
   const room = vertical
-    ? element.scrollHeight - element.clientHeight
-    : element.scrollWidth - element.clientWidth;
+    ? dom(element).scrollHeight - dom(element).clientHeight
+    : dom(element).scrollWidth - dom(element).clientWidth;
   return (
     room > 1 &&
     (isPage ||
       (/auto|scroll/.test(overflow) &&
-        (element !== document.body || element.clientHeight < element.scrollHeight)))
+        (element !== document.body || dom(element).clientHeight < dom(element).scrollHeight)))
   );
 }
 
@@ -18,7 +18,7 @@ function canScroll(element, vertical) {
 function mainScroller(vertical) {
   const page = document.scrollingElement ?? document.documentElement;
   if (canScroll(page, vertical)) return page;
-  const area = (element) => element.clientWidth * element.clientHeight;
+  const area = (element) => dom(element).clientWidth * dom(element).clientHeight;
   const panes = [...elementsIn(document)].filter((element) => canScroll(element, vertical));
   return panes.sort((one, other) => area(other) - area(one))[0] ?? page;
 }
@@ -28,15 +28,15 @@ api.scroll = (element, direction, amount) => {
   const vertical = !/left|right/.test(direction);
   const scroller = lineage(element).find((up) => canScroll(up, vertical)) ?? mainScroller(vertical);
   const [side, position, shown, whole] = vertical
-    ? ["top", "scrollTop", scroller.clientHeight, scroller.scrollHeight]
-    : ["left", "scrollLeft", scroller.clientWidth, scroller.scrollWidth];
+    ? ["top", "scrollTop", dom(scroller).clientHeight, dom(scroller).scrollHeight]
+    : ["left", "scrollLeft", dom(scroller).clientWidth, dom(scroller).scrollWidth];
   const distance = /top|bottom/.test(direction) ? whole : (amount ?? shown * 0.85);
-  const before = scroller[position];
-  scroller.scrollBy({
+  const before = dom(scroller)[position];
+  dom(scroller).scrollBy({
     [side]: /up|left|top/.test(direction) ? -distance : distance,
     behavior: "instant",
   });
-  return [scroller[position] - before, scroller[position], whole - shown].map(Math.round);
+  return [dom(scroller)[position] - before, dom(scroller)[position], whole - shown].map(Math.round);
 };
 
 api.nextFrame = async () => void (await nextFrame());

@@ -11,7 +11,7 @@ const LARGEST_CARD = 300;
 // The browser puts nodes of its own between these and their children, or joins their parts.
 const READ_AS_ONE = "select,svg,math,ruby,canvas,object,video,audio";
 
-const holdsAtMost = (element, most) => !element.getElementsByTagName("*")[most];
+const holdsAtMost = (element, most) => !dom(element).getElementsByTagName("*")[most];
 
 // What stands on both sides of a place, up to something that shows. Whether a space between two
 // words counts, and whether an element is one of a run, depends on these.
@@ -21,7 +21,7 @@ function besideGap(previous, next) {
     [previous, "previousSibling"],
     [next, "nextSibling"],
   ]) {
-    for (let left = LONGEST_RUN; node && left--; node = builtIn(node, step)) {
+    for (let left = LONGEST_RUN; node && left--; node = dom(node)[step]) {
       if (isElement(node) && !holdsAtMost(node, LARGEST_CARD)) break;
       beside.push(node);
       if (isElement(node) ? showsWords(node) : isText(node) && node.data.trim()) break;
@@ -30,7 +30,7 @@ function besideGap(previous, next) {
   return beside;
 }
 
-const showsWords = (element) => element.checkVisibility() && !!element.textContent.trim();
+const showsWords = (element) => dom(element).checkVisibility() && !!dom(element).textContent.trim();
 
 const isBlockLevel = (node) =>
   isElement(node) && !/^(inline|contents|none|ruby)/.test(getComputedStyle(node).display);
@@ -53,17 +53,17 @@ class Sections {
   }
 
   add(node) {
-    if (!node?.isConnected || !isOurs(node)) return;
+    if (!dom(node)?.isConnected || !isOurs(node)) return;
     const top = this.#widened(node);
     this.#tops.add(top);
     if (top !== node && isBlockLevel(top)) return;
-    for (const other of besideGap(builtIn(top, "previousSibling"), builtIn(top, "nextSibling")))
+    for (const other of besideGap(dom(top).previousSibling, dom(top).nextSibling))
       this.#tops.add(other);
   }
 
   // An element whose descendants are as they were, unless they were added themselves.
   addAlone(element) {
-    if (!element.isConnected || !isOurs(element) || !isElement(element)) return;
+    if (!dom(element).isConnected || !isOurs(element) || !isElement(element)) return;
     if (holdsAtMost(element, SMALL_SECTION) || this.#isReadWhole(element, true))
       return this.add(element);
     const top = this.#widened(element);
@@ -84,9 +84,9 @@ class Sections {
 
   // Whether a change in this element, `isOwn` if to its very children, may show anywhere in it.
   #isReadWhole(element, isOwn) {
-    if (this.#hosts.has(element) || element.matches(READ_AS_ONE)) return true;
-    if (isOwn && element.matches("ol,ul,menu") && numbersItsItems(element)) return true;
-    if (element.localName === "details" && holdsAtMost(element, LARGEST_CARD)) return true;
+    if (this.#hosts.has(element) || dom(element).matches(READ_AS_ONE)) return true;
+    if (isOwn && dom(element).matches("ol,ul,menu") && numbersItsItems(element)) return true;
+    if (dom(element).localName === "details" && holdsAtMost(element, LARGEST_CARD)) return true;
     const mayReact = this.#listened.has(element) || getComputedStyle(element).cursor === "pointer";
     return mayReact && holdsAtMost(element, LARGEST_CARD);
   }
@@ -95,7 +95,7 @@ class Sections {
   plan(removed) {
     const isOutermost = (node) => !lineage(node).some((up) => up !== node && this.#tops.has(up));
     const isUseful = (node) =>
-      isText(node) || (isElement(node) && !UNRENDERED.test(node.localName));
+      isText(node) || (isElement(node) && !UNRENDERED.test(dom(node).localName));
     if (this.#tops.has(document) || this.#tops.has(document.documentElement)) return null;
     const tops = [...this.#tops].filter(isOutermost);
     const wholes = tops.filter(isUseful);
@@ -110,14 +110,14 @@ class Sections {
     const spine = [...above].filter((element) => !covered.has(element));
     // The survey marks the text that follows such an element.
     const omitted = [...wholes, ...spine]
-      .map((node) => builtIn(node, "previousElementSibling"))
-      .filter((element) => element?.matches("[role=none],[role=presentation]"));
+      .map((node) => dom(node).previousElementSibling)
+      .filter((element) => dom(element)?.matches("[role=none],[role=presentation]"));
     planned([
       ...wholes.map((node) => ({ node, whole: true })),
       ...[...spine, ...omitted].map((node) => ({ node })),
     ]);
     const gone = [...removed]
-      .filter((node) => !node.isConnected)
+      .filter((node) => !dom(node).isConnected)
       .flatMap((node) => [node, ...descendants(node)]);
     return {
       elements: wholes.filter(isElement),

@@ -15,7 +15,7 @@ api.startWatching = (lifetime, knowsRoots) => {
     for (const { target, addedNodes } of mutations.slice(0, 200)) {
       regions.add(closest(target, LIVE));
       for (const node of [...addedNodes].filter(isElement)) {
-        for (const region of node.matches(LIVE) ? [node] : node.querySelectorAll(LIVE))
+        for (const region of dom(node).matches(LIVE) ? [node] : dom(node).querySelectorAll(LIVE))
           regions.add(region);
       }
     }

@@ -15,62 +15,66 @@ function factsOf(element, records) {
   if (records.isLabelledBy(element)) fact.labelsRecord = true;
   if (isSecret(element)) fact.password = true;
   const isNameless = () =>
-    !/[\p{L}\p{N}]/u.test(roughName(element)) || !!element.querySelector("[aria-hidden=true]");
-  if (!element.matches(CONTAINER) && isNameless()) fact.hint = hintOf(element);
+    !/[\p{L}\p{N}]/u.test(roughName(element)) || !!dom(element).querySelector("[aria-hidden=true]");
+  if (!dom(element).matches(CONTAINER) && isNameless()) fact.hint = hintOf(element);
   return fact;
 }
 
 // The browser copies an unrendered password field's value into names, in the clear.
 function quotesPassword(element, attribute) {
-  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
-  const labels = ids.map((id) => element.getRootNode().getElementById(id));
+  const ids = dom(element).getAttribute(attribute)?.split(/\s+/) ?? [];
+  const labels = ids.map((id) => dom(element).getRootNode().getElementById(id));
   if (attribute === "aria-labelledby") labels.push(...labelsOf(element));
   const fields = labels
     .filter(Boolean)
     .flatMap((label) => [label, ...label.querySelectorAll("input")]);
   return fields.some(
-    (field) => field !== element && field.type === "password" && field.value && !isShown(field),
+    (field) =>
+      field !== element && dom(field).type === "password" && field.value && !isShown(field),
   );
 }
 
 function statesOf(element) {
   const states = {};
-  if (element.matches(":placeholder-shown") && element.placeholder.trim())
-    states.placeholder = squash(element.placeholder);
+  if (dom(element).matches(":placeholder-shown") && dom(element).placeholder.trim())
+    states.placeholder = squash(dom(element).placeholder);
   for (const bound of ["min", "max"]) {
     if (
-      (element.getAttribute(`aria-value${bound}`) ??
-        (element.type === "number" && element[bound])) === "0"
+      (dom(element).getAttribute(`aria-value${bound}`) ??
+        (dom(element).type === "number" && dom(element)[bound])) === "0"
     )
       states[bound] = "0";
   }
-  const current = element.getAttribute("aria-current");
+  const current = dom(element).getAttribute("aria-current");
   if (current && current !== "false") states.current = current === "true" || current;
-  if (element.localName === "input" && /^(file|color|date|time|month|week)/.test(element.type)) {
-    states.type = element.type;
+  if (
+    dom(element).localName === "input" &&
+    /^(file|color|date|time|month|week)/.test(dom(element).type)
+  ) {
+    states.type = dom(element).type;
   }
-  if (element.getAttribute("aria-readonly") === "true") states.readonly = true;
-  if (element.matches("input:required,select:required")) states.required = true;
-  if (element.getAttribute("draggable") === "true") states.draggable = true;
-  if (element.localName === "canvas") states.canvas = true;
+  if (dom(element).getAttribute("aria-readonly") === "true") states.readonly = true;
+  if (dom(element).matches("input:required,select:required")) states.required = true;
+  if (dom(element).getAttribute("draggable") === "true") states.draggable = true;
+  if (dom(element).localName === "canvas") states.canvas = true;
   if (clickables.has(element)) states.clickable = true;
   return states;
 }
 
 function scrolls(element, style) {
   if (!/auto|scroll/.test(style.overflow)) return false;
-  if (element === document.documentElement || element.matches("select,textarea,input"))
+  if (element === document.documentElement || dom(element).matches("select,textarea,input"))
     return false;
-  if (element === document.body && element.clientHeight >= innerHeight) return false;
+  if (element === document.body && dom(element).clientHeight >= innerHeight) return false;
   const may = (overflow) => overflow === "auto" || overflow === "scroll";
   return (
-    (may(style.overflowY) && element.scrollHeight > element.clientHeight + 4) ||
-    (may(style.overflowX) && element.scrollWidth > element.clientWidth + 4)
+    (may(style.overflowY) && dom(element).scrollHeight > dom(element).clientHeight + 4) ||
+    (may(style.overflowX) && dom(element).scrollWidth > dom(element).clientWidth + 4)
   );
 }
 
 function hasArea(element) {
-  const box = element.getBoundingClientRect();
+  const box = dom(element).getBoundingClientRect();
   return box.width > 1 && box.height > 1;
 }
 
@@ -78,7 +82,7 @@ function hasArea(element) {
 function labelsShownControl(label) {
   const named = label.id && `[aria-labelledby~="${CSS.escape(label.id)}"]`;
   const control = label.control ?? (named && label.getRootNode().querySelector(named));
-  return !!control && control.checkVisibility();
+  return !!control && dom(control).checkVisibility();
 }
 
 // With `planned`, only the parts of the last plan (see regions.js) are surveyed.
@@ -99,26 +103,28 @@ function survey(listenedIds, planned) {
   const stack = top ? [[top, {}]] : [];
   while (stack.length) {
     const [element, outer] = stack.pop();
-    const tag = builtIn(element, "localName");
+    const tag = dom(element).localName;
     if (UNRENDERED.test(tag)) continue;
     const isWhole = !scope || outer.isWhole || scope.wholes.has(element);
     if (!isWhole && !scope.spine.has(element)) continue;
-    if (!isWhole && element.querySelector(CONTROL)) holders.add(element);
+    if (!isWhole && dom(element).querySelector(CONTROL)) holders.add(element);
     if (scope) walked.push(element);
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none" && tag !== "area") continue;
-    const plain = element.getAttributeNames().every((name) => name === "class" || name === "style");
-    const isOfNote = (!plain || TAGS_OF_NOTE.has(tag)) && element.matches(MAY_GET_A_REF);
-    const isControl = isOfNote && element.matches(CONTROL);
+    const plain = dom(element)
+      .getAttributeNames()
+      .every((name) => name === "class" || name === "style");
+    const isOfNote = (!plain || TAGS_OF_NOTE.has(tag)) && dom(element).matches(MAY_GET_A_REF);
+    const isControl = isOfNote && dom(element).matches(CONTROL);
     const here = {
       isWhole,
       pointer: style.cursor === "pointer",
       inControl:
         outer.inControl ||
-        (isControl && !element.matches("[role=listbox],[role=treeitem]")) ||
+        (isControl && !dom(element).matches("[role=listbox],[role=treeitem]")) ||
         (tag === "label" && labelsShownControl(element)),
-      hidden: outer.hidden || (!plain && element.getAttribute("aria-hidden") === "true"),
+      hidden: outer.hidden || (!plain && dom(element).getAttribute("aria-hidden") === "true"),
     };
     const isInline = display === "inline" || display === "contents";
     if (isOfNote || tag.includes("-")) {
@@ -143,12 +149,13 @@ function survey(listenedIds, planned) {
       (reacts && servesItsItems(element)) || (outer.inReactingTable && tag === "tbody");
     if (
       !plain &&
-      (element.hasAttribute("aria-current") || element.getAttribute("draggable") === "true")
+      (dom(element).hasAttribute("aria-current") ||
+        dom(element).getAttribute("draggable") === "true")
     ) {
       note(element).tracked = true;
     }
     if (style.textDecorationLine.includes("line-through")) note(element).states.struck = true;
-    if (!plain || "labels" in element) {
+    if (!plain || "labels" in dom(element)) {
       const quoting = [
         quotesPassword(element, "aria-labelledby") && "name",
         quotesPassword(element, "aria-describedby") && "description",
@@ -156,13 +163,13 @@ function survey(listenedIds, planned) {
       if (quoting.some(Boolean)) note(element).quoting = quoting.filter(Boolean).join(" ");
     }
     if (!isInline && PHRASE_TAG.test(tag)) note(element);
-    if (!isInline && isOfNote && element.matches("[role=none],[role=presentation]")) {
+    if (!isInline && isOfNote && dom(element).matches("[role=none],[role=presentation]")) {
       // The tree omits such a block, so the text at its two edges is marked instead.
-      for (const edge of [element.firstChild, element.nextSibling]) {
+      for (const edge of [dom(element).firstChild, dom(element).nextSibling]) {
         const text =
           edge instanceof Text && edge.data.trim()
             ? edge
-            : edge && firstTextIn(edge instanceof Text ? edge.nextSibling : edge);
+            : edge && firstTextIn(edge instanceof Text ? dom(edge).nextSibling : edge);
         if (text) note(text);
       }
     }
@@ -206,8 +213,8 @@ const firstTextIn = (node) =>
   node && document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode();
 
 const hasLikeNeighbour = (element) =>
-  [element.previousElementSibling, element.nextElementSibling].some(
-    (sibling) => sibling?.localName === element.localName,
+  [dom(element).previousElementSibling, dom(element).nextElementSibling].some(
+    (sibling) => dom(sibling)?.localName === dom(element).localName,
   );
 
 function finishFacts(found, records) {
@@ -223,9 +230,9 @@ function finishFacts(found, records) {
       Object.assign(fact, factsOf(element, records));
       Object.assign(states, statesOf(element));
       const family = familyOf(fact.labelsRecord ? records.list[fact.records[0]].element : element);
-      fact.kin = serial(`${serial(family)} ${element.localName} ${firstClass(element)}`);
+      fact.kin = serial(`${serial(family)} ${dom(element).localName} ${firstClass(element)}`);
     }
-    const isUsable = isControl || element.localName === "canvas";
+    const isUsable = isControl || dom(element).localName === "canvas";
     if (hidden && isUsable && isSeenThoughHidden(element, modals)) states["aria-hidden"] = true;
     else if (Object.keys(states).length && closest(element, "[aria-hidden=true]")) continue;
     if (Object.keys(states).length) {
@@ -248,4 +255,4 @@ function familyOf(element) {
 }
 
 const isMarkedRecordWithText = (parent, element) =>
-  isMarkedRecord(parent) && squash(parent.textContent) !== squash(element.textContent);
+  isMarkedRecord(parent) && squash(dom(parent).textContent) !== squash(dom(element).textContent);

@@ -7,11 +7,12 @@ const PAGE_PART = "main,form,[role=main],[role=application]";
 // A cookie banner or a drawer parked off screen keeps no one from the page.
 function isModal(dialog) {
   if (!isShown(dialog) || !hasArea(dialog)) return false;
-  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  const { left, right, top, bottom } = dom(dialog).getBoundingClientRect();
   if (right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight) return false;
   const [x, y] = [innerWidth / 2, innerHeight / 2];
   return (
-    dialog.matches("[aria-modal=true],:modal") || (left < x && x < right && top < y && y < bottom)
+    dom(dialog).matches("[aria-modal=true],:modal") ||
+    (left < x && x < right && top < y && y < bottom)
   );
 }
 
@@ -25,16 +26,17 @@ function isInert(element, isBlocked = showsModalDialog()) {
 
 // Whether a person sees a control that is under aria-hidden, and could use it.
 function isSeenThoughHidden(element, modals) {
-  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  if (!dom(element).checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    return false;
   if (!hasArea(element) || !takesPointer(element) || closest(element, "[inert]")) return false;
-  const hider = lineage(element).findLast((up) => up.getAttribute("aria-hidden") === "true");
+  const hider = lineage(element).findLast((up) => dom(up).getAttribute("aria-hidden") === "true");
   if (modals().some((modal) => !isWithin(modal, hider) && !isWithin(hider, modal))) return false;
-  const box = element.getBoundingClientRect();
+  const box = dom(element).getBoundingClientRect();
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
   if (x + scrollX < 0 || y + scrollY < 0 || x > document.documentElement.scrollWidth) return false;
   for (const up of lineage(element).slice(1, -2)) {
     const { overflowX, overflowY } = getComputedStyle(up);
-    const clip = up.getBoundingClientRect();
+    const clip = dom(up).getBoundingClientRect();
     if (/hidden|clip/.test(overflowX) && (x < clip.left || x > clip.right)) return false;
     if (/hidden|clip/.test(overflowY) && (y < clip.top || y > clip.bottom)) return false;
   }
@@ -55,12 +57,12 @@ function showsSomething(element) {
 
 // Whether what makes this element clickable is meant for each of its children.
 function servesItsItems(element) {
-  if (element.matches(LIST)) return true;
-  const items = [...element.children];
+  if (dom(element).matches(LIST)) return true;
+  const items = [...dom(element).children];
   const isItem = (item) =>
-    item.localName === items[0].localName &&
+    dom(item).localName === dom(items[0]).localName &&
     firstClass(item) === firstClass(items[0]) &&
-    !!item.textContent.trim();
+    !!dom(item).textContent.trim();
   return (
     items.length > 1 &&
     !!firstClass(items[0]) &&
@@ -72,14 +74,14 @@ function servesItsItems(element) {
 
 // A listener on a container usually serves what is inside it, and is no target itself.
 function isTarget(element, { pointer, delegated }, holders) {
-  if (!showsSomething(element) || (!pointer && element.matches(PAGE_PART))) return false;
-  const box = element.getBoundingClientRect();
+  if (!showsSomething(element) || (!pointer && dom(element).matches(PAGE_PART))) return false;
+  const box = dom(element).getBoundingClientRect();
   const isLarge = box.width * box.height > (innerWidth * innerHeight) / 3;
   if (!holders.has(element)) return pointer || !isLarge || textOf(element, 200).length <= 200;
   const ownText = textOf(
     element,
     1,
-    (inner) => inner.matches(`${CONTROL},label`) || clickables.has(inner),
+    (inner) => dom(inner).matches(`${CONTROL},label`) || clickables.has(inner),
   );
   if (!ownText || pointer) return !!ownText;
   return !isLarge && !delegated && (isMarkedRecord(element) || isInferredRecord(element));

@@ -18,7 +18,7 @@ const tell = (kind, fields = {}) =>
 const markOf = (element) =>
   [
     signatureOf(element),
-    element.getAttribute("type"),
+    dom(element).getAttribute("type"),
     ...["::before", "::after"].map((part) => getComputedStyle(element, part).content),
   ].join("|");
 
@@ -37,7 +37,7 @@ function wantNames(element) {
 function capture(element) {
   const evidence = api.evidence(element);
   const known = knownName(element);
-  const shown = squash(element.innerText);
+  const shown = squash(dom(element).innerText);
   const rough = evidence.element.name;
   // The browser's name follows text-transform.
   const guess = shown.toLowerCase() === rough.toLowerCase() ? shown : rough;
@@ -52,13 +52,13 @@ function nameLater(id, captured) {
 }
 
 function isOnScreen(element) {
-  const { top, bottom } = element.getBoundingClientRect();
+  const { top, bottom } = dom(element).getBoundingClientRect();
   return bottom > 0 && top < innerHeight;
 }
 
 function unnamed() {
   isNamingWanted = false;
-  const shown = surveyControls().filter((element) => element.localName !== "option");
+  const shown = surveyControls().filter((element) => dom(element).localName !== "option");
   const all = new Set([
     ...urgent,
     ...shown.filter(isOnScreen),
@@ -67,7 +67,7 @@ function unnamed() {
   urgent = new Set();
   beingNamed = [...all]
     .slice(0, MOST_NAMED_AT_ONCE)
-    .filter((element) => element.isConnected && !knownName(element))
+    .filter((element) => dom(element).isConnected && !knownName(element))
     .map((element) => ({ element, mark: markOf(element) }));
   return beingNamed.map(({ element }) => element);
 }

@@ -21,9 +21,9 @@ function distance(from, to) {
 function mayOpen(opener, control) {
   if (opener === control || isWithin(opener, control)) return false;
   if (referencedBy(opener, "aria-controls").some((one) => isWithin(control, one))) return true;
-  if (opener.matches(OPENS_POPUP) && closest(control, POPUP)) return true;
+  if (dom(opener).matches(OPENS_POPUP) && closest(control, POPUP)) return true;
   const level = distance(opener, control);
-  return level <= 2 && !lineage(opener)[level].matches(`html,body,${PAGE_PART},${DIALOG}`);
+  return level <= 2 && !dom(lineage(opener)[level]).matches(`html,body,${PAGE_PART},${DIALOG}`);
 }
 
 // Notes which controls show. One that has just appeared beside the pointer was revealed by it.
@@ -33,7 +33,7 @@ function surveyControls(scope = document, pointed = [hovered]) {
   const shown = [];
   for (const control of queryAll(scope, CONTROL)) {
     isSecret(control); // A password stays one when the page is told to show it.
-    if (!control.checkVisibility({ visibilityProperty: true })) {
+    if (!dom(control).checkVisibility({ visibilityProperty: true })) {
       wasShown.delete(control);
       revealers.delete(control);
       continue;
@@ -42,7 +42,7 @@ function surveyControls(scope = document, pointed = [hovered]) {
     if (wasShown.has(control)) continue;
     wasShown.add(control);
     const [opener] = openers
-      .filter(({ element }) => element.isConnected && mayOpen(element, control))
+      .filter(({ element }) => dom(element).isConnected && mayOpen(element, control))
       .sort((one, other) => distance(one.element, control) - distance(other.element, control));
     if (!opener || opener.isSpent) continue;
     const isNearer = () => distance(opener.element, control) < distance(lastStep.element, control);
@@ -56,18 +56,20 @@ function surveyControls(scope = document, pointed = [hovered]) {
 function pointAt(element) {
   if (element === hovered?.element) return;
   // Pointing at what is new cannot be what revealed it.
-  const inside = element.matches(CONTROL) ? [] : [...element.querySelectorAll(CONTROL)];
-  const wasThere = element.matches(CONTROL)
+  const inside = dom(element).matches(CONTROL) ? [] : [...dom(element).querySelectorAll(CONTROL)];
+  const wasThere = dom(element).matches(CONTROL)
     ? wasShown.has(element)
-    : !closest(element, POPUP) && !(inside.length && element.matches(`${LIST},${DIALOG}`));
+    : !closest(element, POPUP) && !(inside.length && dom(element).matches(`${LIST},${DIALOG}`));
   const pointed = [{ element, wasThere }, hovered];
   hovered = pointed[0];
   const near = pointed.map((one) => one && lineage(one.element).slice(0, 3));
-  const scopes = near.map((line) => line?.findLast((up) => up.querySelectorAll("*").length < 500));
+  const scopes = near.map((line) =>
+    line?.findLast((up) => dom(up).querySelectorAll("*").length < 500),
+  );
   for (const scope of new Set([...scopes, closest(element, POPUP)])) {
     if (scope) surveyControls(scope, pointed);
   }
-  if (!knownName(element) && element.matches(CONTROL)) wantNames(element);
+  if (!knownName(element) && dom(element).matches(CONTROL)) wantNames(element);
 }
 
 // The hovers that a control needs before it shows, outermost first.
@@ -80,7 +82,7 @@ function hoversFor(element) {
 }
 
 const shownDialogs = () => queryAll(document, DIALOG).filter(isVisible);
-const statesNow = (element) => STATES.map((state) => element?.getAttribute(`aria-${state}`));
+const statesNow = (element) => STATES.map((state) => dom(element)?.getAttribute(`aria-${state}`));
 const baseline = (element) => ({ dialogs: shownDialogs(), states: statesNow(element) });
 
 function watchOutcome(id, captured, before) {
@@ -96,7 +98,7 @@ function lookAtOutcome() {
   const dialog = shownDialogs().find((one) => !before.dialogs.includes(one));
   if (dialog && /dialog/.test(roughRole(dialog))) {
     Object.assign(found, { role: roughRole(dialog), name: roughName(dialog) });
-  } else if (element?.isConnected && isVisible(element) && markOf(element) === mark) {
+  } else if (dom(element)?.isConnected && isVisible(element) && markOf(element) === mark) {
     const now = statesNow(element);
     const changed = now.findIndex(
       (value, index) => value === "true" && before.states[index] !== value,

@@ -13,21 +13,24 @@ let lastInputAt = -Infinity;
 let namingTimer = 0;
 
 const isTyped = (element) => /text|rich|picker/.test(kindOf(element));
-const isNativeToggle = (element) => element.matches("input:is([type=checkbox],[type=radio])");
+const isNativeToggle = (element) => dom(element).matches("input:is([type=checkbox],[type=radio])");
 const heldModifiers = (event) => Object.keys(MODIFIERS).filter((name) => event[MODIFIERS[name]]);
 const targetOf = (event) => event.composedPath().find((node) => node instanceof Element);
 
 // The control that a person means, rather than the span or the label under the pointer.
 function controlOf(target) {
-  if (target.isContentEditable) return lineage(target).findLast((up) => up.isContentEditable);
+  if (dom(target).isContentEditable)
+    return lineage(target).findLast((up) => dom(up).isContentEditable);
   const control = closest(target, `${CONTROL},label`);
-  if (control?.localName === "option") return control.closest("select") ?? control;
-  if (control) return control.control ?? control;
+  if (dom(control)?.localName === "option") return dom(control).closest("select") ?? control;
+  if (control) return dom(control).control ?? control;
   const line = lineage(target);
   const hasHand = (one) => getComputedStyle(one).cursor === "pointer";
   if (hasHand(target)) return line[line.findIndex((up) => !hasHand(up)) - 1] ?? target;
   return (
-    line.slice(0, 4).find((up) => up.hasAttribute("onclick")) ?? target.closest("svg") ?? target
+    line.slice(0, 4).find((up) => dom(up).hasAttribute("onclick")) ??
+    dom(target).closest("svg") ??
+    target
   );
 }
 
@@ -65,7 +68,11 @@ function emitFill(element) {
 function emitClick({ element, captured, before, wasChecked, button, modifiers }) {
   const role = roughRole(element);
   const isPlain = !button && !modifiers.length;
-  if (isPlain && /^(checkbox|switch|radio)$/.test(role) && /true|false/.test(element.ariaChecked)) {
+  if (
+    isPlain &&
+    /^(checkbox|switch|radio)$/.test(role) &&
+    /true|false/.test(dom(element).ariaChecked)
+  ) {
     return emit("check", captured, { value: role === "radio" || wasChecked !== "true" });
   }
   const fields = { button: ["left", "middle", "right"][button], modifiers };
@@ -77,7 +84,7 @@ function pressOn(element, event) {
     element,
     captured: capture(element),
     before: baseline(element),
-    wasChecked: element.ariaChecked,
+    wasChecked: dom(element).ariaChecked,
     button: event.button,
     modifiers: heldModifiers(event),
     at: [event.clientX, event.clientY],
@@ -88,10 +95,10 @@ function pressOn(element, event) {
 
 // Empty space, which people click to take the focus away.
 const isBackground = (element) =>
-  element.matches("html,body") ||
-  (!element.matches(`${CONTROL},[onclick],tr,li`) &&
+  dom(element).matches("html,body") ||
+  (!dom(element).matches(`${CONTROL},[onclick],tr,li`) &&
     getComputedStyle(element).cursor !== "pointer" &&
-    !!element.querySelector(CONTROL));
+    !!dom(element).querySelector(CONTROL));
 
 // Whether a key is a step of its own, and not typing, scrolling or moving the focus.
 function isStep(event, element) {
@@ -100,7 +107,7 @@ function isStep(event, element) {
   if (event.isComposing || (key.length > 1 && !NAMED_KEY.test(key))) return false;
   if (key === "Escape" || /^F\d/.test(key)) return true;
   const hasPopup = !!closest(element, `[role=combobox],[aria-autocomplete],${OPENS_POPUP}`);
-  if (key === "Tab") return isTyped(element) && element.ariaExpanded === "true";
+  if (key === "Tab") return isTyped(element) && dom(element).ariaExpanded === "true";
   if (isTyped(element)) {
     if (key === "Enter" || (hasPopup && /^Arrow(Up|Down)/.test(key))) return true;
     return isChord && !event.altKey && key.length === 1 && !/[acvxyz]/i.test(key);
@@ -108,7 +115,7 @@ function isStep(event, element) {
   if (isChord) return true;
   if (/select|file/.test(kindOf(element))) return false;
   if (isNativeToggle(element)) return key === "Enter";
-  if (element.matches(CONTROL)) return !(element.matches("a") && SCROLLING_KEY.test(key));
+  if (dom(element).matches(CONTROL)) return !(dom(element).matches("a") && SCROLLING_KEY.test(key));
   // What is typed into an element that hides its insides may be a password.
   return key.length > 1 ? !SCROLLING_KEY.test(key) : element === document.body && key !== " ";
 }
@@ -133,7 +140,7 @@ const handlers = {
     if (!pressed || pressed.isDone) return;
     pressed.isDone = true;
     const moved = Math.hypot(event.clientX - pressed.at[0], event.clientY - pressed.at[1]);
-    const stayed = element === pressed.element && element.matches(CONTROL);
+    const stayed = element === pressed.element && dom(element).matches(CONTROL);
     if (moved <= CLICK_SLOP || stayed) emitClick(pressed);
     else if (getSelection().isCollapsed && !isTyped(pressed.element)) tell("drag");
   },
@@ -143,7 +150,7 @@ const handlers = {
 
   click(event, element) {
     if (element === targetOf(event) && isNativeToggle(element)) {
-      emit("check", captureOnce(element), { value: element.checked });
+      emit("check", captureOnce(element), { value: dom(element).checked });
       pressed = null;
     } else if (performance.now() - lastInputAt > 1000) {
       // Assistive technology clicks with neither a pointer nor a key.
@@ -159,7 +166,7 @@ const handlers = {
 
   keydown(event, element) {
     if (!isStep(event, element)) return handlers.beforeinput(event, element);
-    const isForElement = event.key !== "Escape" && element.matches(CONTROL);
+    const isForElement = event.key !== "Escape" && dom(element).matches(CONTROL);
     const isLetter = event.key.length === 1 && event.key !== " ";
     const held = heldModifiers(event);
     const value = [
@@ -174,7 +181,7 @@ const handlers = {
     if (!isTyped(element)) return;
     // That Enter was only a new line.
     const isNewLine = /^insert(LineBreak|Paragraph)/.test(event.inputType);
-    if (isNewLine && element.localName !== "input" && lastStep?.action === "press") {
+    if (isNewLine && dom(element).localName !== "input" && lastStep?.action === "press") {
       tell("retract", { id: lastStep.id });
       lastStep = null;
     }
@@ -185,19 +192,20 @@ const handlers = {
   // Masks and editors take the key and set the value themselves, with no input event.
   keyup() {
     const value = typing?.value != null && valueOf(typing.element);
-    if (value && value !== typing.value && typing.element.isConnected) emitFill(typing.element);
+    if (value && value !== typing.value && dom(typing.element).isConnected)
+      emitFill(typing.element);
   },
 
   input(_, element) {
     const kind = kindOf(element);
     if (isTyped(element)) emitFill(element);
     else if (kind === "select") {
-      const labels = [...element.selectedOptions].map((option) => squash(option.label));
-      emit("select", captureOnce(element), { value: element.multiple ? labels : labels[0] });
+      const labels = [...dom(element).selectedOptions].map((option) => squash(option.label));
+      emit("select", captureOnce(element), { value: dom(element).multiple ? labels : labels[0] });
     } else if (kind === "file") {
       const opener = chooserOpener?.input === element && chooserOpener;
-      if (opener) tell("retract", { id: opener.id });
-      const value = [...element.files].map((file) => file.name);
+      if (opener) tell("retract", { id: dom(opener).id });
+      const value = [...dom(element).files].map((file) => file.name);
       emit("upload", opener ? opener.captured : captureOnce(element), { value });
       chooserOpener = null;
     } else if (kind !== "toggle") tell("hidden");
@@ -205,7 +213,7 @@ const handlers = {
 };
 
 function heedScript(event, element) {
-  if (event.type === "click" && element.matches("input[type=file]")) {
+  if (event.type === "click" && dom(element).matches("input[type=file]")) {
     const isByButton = /click|press/.test(lastStep?.action) && lastStep.captured;
     if (isByButton) chooserOpener = { ...lastStep, input: element };
   } else if (event.type === "click" && element === pressed?.element && isNativeToggle(element)) {
