@@ -17,6 +17,7 @@ import orjson
 from cdp_client.telemetry import VARIABLE, Attributes, Kind, SettingError, error_type
 
 _SCOPE = "cdp_client"
+_LINE_START = b'{"type":"'
 # Its own generator, so that a program's seeded one is not disturbed.
 _chance = random.SystemRandom()
 
@@ -28,6 +29,12 @@ class _Place(NamedTuple):
 
 
 _current: ContextVar[_Place | None] = ContextVar("span", default=None)
+
+
+def _takes_lines(path: str) -> bool:
+    """Whether it is empty or begins as our lines do, or is where the program's output goes."""
+    with open(path, "rb") as file:
+        return path.startswith("/dev/") or _LINE_START.startswith(file.read(len(_LINE_START)))
 
 
 class JsonLines:
@@ -47,10 +54,13 @@ class JsonLines:
         self._has_warned = False
         try:
             self._append(b"")
+            is_ours = not os.path.isfile(self._path) or _takes_lines(self._path)
         except OSError as error:
             raise SettingError(
                 f"{VARIABLE} names {self._path!r}, which cannot be written: {error.strerror}."
             ) from None
+        if not is_ours:
+            raise SettingError(f"{VARIABLE} names {self._path!r}, which is not a telemetry file.")
 
     @contextmanager
     def span(self, name: str) -> Iterator[None]:

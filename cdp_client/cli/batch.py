@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import json
 import re
-import shlex
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -26,6 +25,11 @@ from cdp_client.ops.settings import Settings
 _HINT = "Run `cdp batch --help` to see what it takes."
 # After a command, `#save` is a selector: only a # that stands alone begins a comment.
 _COMMENT = re.compile(r"\s*#(?:\s|\Z)")
+# Unlike a shell's, a backslash stays unless what follows it needs one.
+_PIECE = re.compile(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\([ \t'"#\\])|([^ \t'"])""")
+# In C:\dir\ or \\server\dir, whose backslashes are not doubled, all of them stay.
+_WINDOWS_PATH = re.compile(r"""(?:--[\w-]+=)?"?(?:[A-Za-z]:|\.\.?|\\\\[\w.?$-]+)\\(?!\\)""")
+_PATH_PIECE = re.compile(r"""'([^']*)'|"([^"]*)"|([^ \t'"])""")
 _LIST_OF_COMMANDS = re.compile(r"\[\s*(?:\[|\Z)")
 _ENDED_BY_SIGNAL = 128
 
@@ -107,18 +111,22 @@ def _words(array: object) -> list[str]:
 
 
 def _split(text: str) -> list[str]:
-    stream = io.StringIO(text)
-    lexer = shlex.shlex(stream, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
     words = []
-    try:
-        while not _COMMENT.match(text, stream.tell()) and (word := lexer.get_token()) is not None:
-            words.append(word)
-    except ValueError as error:
-        # The line is not repeated, as it may hold a password.
-        raise InvalidInputError(
-            f"{error}.", hint="Quote as in a shell, and keep each command on one line."
-        ) from None
+    while text and not _COMMENT.match(text):
+        pattern = _PATH_PIECE if _WINDOWS_PATH.match(text) else _PIECE
+        pieces, end = [], 0
+        while found := pattern.match(text, end):
+            piece, end = found[found.lastindex or 0], found.end()
+            has_escapes = pattern is _PIECE and found[2]
+            pieces.append(re.sub(r'\\(["\\])', r"\1", piece) if has_escapes else piece)
+        if text.startswith(("'", '"'), end):
+            # The line is not repeated, as it may hold a password.
+            raise InvalidInputError(
+                "No closing quotation.",
+                hint="Quote as in a shell, and keep each command on one line.",
+            )
+        words.append("".join(pieces))
+        text = text[end:].lstrip(" \t")
     return words
 
 

@@ -7,6 +7,7 @@ import shlex
 from pathlib import Path
 
 from cdp_client.cli.completion import SHELLS
+from cdp_client.engine.files import FileKind, replace_file, starting_with
 from cdp_client.errors import InvalidInputError
 
 _SCRIPTS = {
@@ -73,9 +74,10 @@ def install(arguments: list[str]) -> str:
         script = Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
         script /= f"ax-cdp-client/completion.{shell}"
         startup = Path((shell == "zsh" and os.environ.get("ZDOTDIR")) or home, f".{shell}rc")
+    # Another program may be called cdp too.
+    ours = starting_with(b"_cdp_complete() {", b"function __cdp_complete\n")
+    replace_file(script, _SCRIPTS[shell].encode(), FileKind("our completion script", ours))
     try:
-        script.parent.mkdir(parents=True, exist_ok=True)
-        script.write_text(_SCRIPTS[shell], encoding="utf-8", newline="\n")
         if startup is not None:
             _read_at_start(script, startup)
     except OSError as error:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import errno
 import os
-import shutil
 import stat
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
@@ -16,6 +14,7 @@ from pathlib import Path
 import msgspec
 
 from cdp_client.cli.output import OutputError
+from cdp_client.engine.files import FileKind, replacing
 from cdp_client.errors import InvalidInputError
 from cdp_client.keeper.locks import LockBusy, locked
 from cdp_client.model.page_results import shown_url
@@ -87,16 +86,13 @@ def _alone_in(path: Path) -> AbstractContextManager[object]:
 
 def _drop_failures(path: Path, urls: set[str]) -> None:
     """In one step, so that an interruption loses no line."""
-    with _alone_in(path), tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        finished, draft = _take_up(path, strict=True), Path(folder, path.name)
-        with open(path, "rb") as old, open(draft, "wb") as new:
+    with _alone_in(path):
+        finished = _take_up(path, strict=True)
+        kind = FileKind("a file of results", lambda _: True)  # Every line has just been checked.
+        with replacing(path, kind) as new, open(path, "rb") as old:
             for result, line in zip(finished, filter(bytes.strip, old), strict=True):
                 if result.ok or result.url not in urls:
                     new.write(line)
-            new.flush()
-            os.fsync(new.fileno())
-        shutil.copymode(path, draft)
-        os.replace(draft, path)
 
 
 def _finished_in_stdout() -> list[Finished]:

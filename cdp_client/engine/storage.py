@@ -14,10 +14,17 @@ from cdp_client.driver.profile import Profile, origin_of
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
 from cdp_client.engine.deadline import Progress, retry
-from cdp_client.engine.files import FilePath, read_text, replace_file
+from cdp_client.engine.files import FileKind, FilePath, read_text, replace_file
 from cdp_client.engine.navigate import navigate
 from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
-from cdp_client.model.network.storage_state import Item, Origin, State, check_state, parse_state
+from cdp_client.model.network.storage_state import (
+    Item,
+    Origin,
+    State,
+    check_state,
+    is_state,
+    parse_state,
+)
 from cdp_client.model.results import show_url
 from cdp_client.model.text import printable
 from cdp_client.protocol import network, target
@@ -34,7 +41,8 @@ def read_state(given: StateLike) -> State:
 
 
 def write_state(path: FilePath, state: State) -> None:
-    replace_file(path, msgspec.json.format(msgspec.json.encode(state)) + b"\n", private=True)
+    kind = FileKind("a saved login", lambda file: is_state(file.read_bytes()))
+    replace_file(path, msgspec.json.format(msgspec.json.encode(state)) + b"\n", kind, private=True)
 
 
 async def open_jar(targets: Targets, profile: Profile, tab: Tab | None, progress: Progress) -> Jar:

@@ -12,10 +12,15 @@ from cdp_client.ops.definition import Reported, Request, Result, Tab, about, ope
 from cdp_client.ops.workspace import Workspace, any_browser, current_page
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from cdp_client import Page
     from cdp_client.driver.network.scope import Scope
 
 Reveal = Annotated[tuple[str, ...], about("Unmask this header or field.", metavar="NAME")]
+
+# The digest of what this process last wrote to each file.
+_saved_bodies: dict[Path, bytes] = {}
 
 
 class RequestsRequest(Request, frozen=True, kw_only=True):
@@ -129,12 +134,25 @@ async def requests(workspace: Workspace, request: RequestsRequest) -> Result:
     if found.response is None:
         raise InvalidInputError(f"There is no response to save: {found}", hint="Choose another.")
     body = await found.response.body(timeout=timeout)
-    try:
-        path.touch(0o600)
-        path.write_bytes(body)
-    except OSError as error:
-        raise InvalidInputError(f"Cannot write {path}: {error.strerror}.") from None
+    _save_body(path, body)
     return Saved(str(path), len(body))
+
+
+def _save_body(path: Path, body: bytes) -> None:
+    """A body may look like any file, so only one that we saved counts as being of its kind."""
+    from hashlib import sha256
+
+    from cdp_client.engine.files import FileKind, replace_file
+
+    digest = sha256(body).digest()
+
+    def is_unedited(file: Path) -> bool:
+        return sha256(file.read_bytes()).digest() in (digest, _saved_bodies.get(path))
+
+    replace_file(
+        path, body, FileKind("a response saved in this session", is_unedited), private=True
+    )
+    _saved_bodies[path] = digest
 
 
 async def _page_to_prepare(workspace: Workspace, tab: str | None) -> Page:

@@ -9,7 +9,7 @@ import anyio.to_thread
 
 from cdp_client.engine import contexts, views
 from cdp_client.engine.deadline import deadline
-from cdp_client.engine.files import checked_path, replace_file
+from cdp_client.engine.files import PDF, checked_path, replace_file
 from cdp_client.locator import Locator, as_region
 from cdp_client.model.budget import checked_budget
 from cdp_client.model.emulation import ColorScheme, Emulation, ViewportSize, check_emulation
@@ -81,7 +81,7 @@ async def pdf(
     with deadline("Printing", timeout, page._tab.timeout):
         data = await print_to_pdf(page._tab, command)
     if file is not None:
-        await anyio.to_thread.run_sync(replace_file, file, data)
+        await anyio.to_thread.run_sync(replace_file, file, data, PDF)
     return data
 
 

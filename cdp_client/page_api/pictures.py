@@ -43,7 +43,7 @@ async def shoot(
     timeout: float | None,
 ) -> Shot:
     """`screenshot`, with the controls that were marked."""
-    from cdp_client.engine.files import replace_file
+    from cdp_client.engine.files import PICTURE, replace_file
     from cdp_client.engine.visual.picture_files import format_of
     from cdp_client.engine.visual.picturing import take_screenshot
 
@@ -58,7 +58,7 @@ async def shoot(
             tab, progress, part, full_page=full_page, annotate=annotate, format=format
         )
     if path is not None:
-        await anyio.to_thread.run_sync(replace_file, path, shot.data)
+        await anyio.to_thread.run_sync(replace_file, path, shot.data, PICTURE)
     return shot
 
 

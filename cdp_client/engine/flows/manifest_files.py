@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-import secrets
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from cdp_client.errors import InvalidInputError, ManifestError
+from cdp_client.engine.files import FileKind, replace_file
+from cdp_client.errors import ManifestError
 from cdp_client.model.flows.manifest import Manifest
 from cdp_client.model.flows.manifest_text import MOST_BYTES, check_document, parse_document
 from cdp_client.model.text import printable
@@ -52,30 +51,19 @@ def read_document(path: FilePath) -> dict[str, Any]:
     return read_checked(path)[0]
 
 
+def _is_manifest(path: Path) -> bool:
+    with suppress(ManifestError):
+        read_checked(path)
+        return True
+    return False
+
+
 def write_document(path: FilePath, document: Mapping[str, Any]) -> None:
     """Write UTF-8 JSON atomically. An existing file keeps its mode, line ends and links to it."""
     text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
     with naming(path):  # What could not be read back must not replace what can.
         check_document(parse_document(text.encode(errors="backslashreplace")))
-    real = Path(os.path.realpath(path))
-    draft = real.with_name(f".{real.name[:100]}.{secrets.token_hex(4)}.tmp")
-    try:
-        exists = real.exists()
-        if exists and not (real.is_file() and os.access(real, os.W_OK)):
-            raise OSError(0, "it is read-only, or not a file")
-        is_crlf = exists and b"\r\n" in real.read_bytes()[:4096].replace(b"\0", b"")
-        with open(draft, "x", encoding="utf-8", newline="\r\n" if is_crlf else "\n") as file:
-            if exists:
-                shutil.copymode(real, draft)
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, real)
-    except OSError as error:
-        raise InvalidInputError(
-            f"{printable(str(path))} cannot be written: {error.strerror}.",
-            hint="It is as it was. Check its folder, its permissions and the disk.",
-        ) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with suppress(OSError):
+        if os.path.isfile(path) and b"\r\n" in Path(path).read_bytes()[:4096].replace(b"\0", b""):
+            text = text.replace("\n", "\r\n")
+    replace_file(path, text.encode(), FileKind("a manifest", _is_manifest))

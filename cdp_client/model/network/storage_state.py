@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.text import printable, quote, shorten
+from cdp_client.model.text import decode_text, printable, quote, shorten
 
 T = TypeVar("T")
 
@@ -115,6 +115,16 @@ def check_state(document: object, source: str) -> State:
         if document and not document.keys() & {"cookies", "origins"}:
             raise InvalidInputError(f"{source} has neither cookies nor origins.", hint=_HINT)
     return _checked(document, State, f"{source} is not a storage state")
+
+
+def is_state(data: bytes) -> bool:
+    """Stricter than loading, as another program's settings may have `origins` too."""
+    try:
+        document = json.loads(decode_text(data))
+        check_state(document, "")
+    except (InvalidInputError, RecursionError, ValueError):
+        return False
+    return document.keys() <= {"version", "cookies", "origins", "credentials"}
 
 
 def parse_state(text: str, source: str) -> State:

@@ -20,6 +20,26 @@ def test_reading(text, expected):
     assert list(read_commands(text.splitlines(keepends=True))) == expected
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r"C:\Users\a\shot.png", None),
+        (r"shots\new\_1.png", None),
+        (r"\\server\share\#1.png", None),
+        (r"--file=..\a.js", None),
+        (r"\d+\.\d", None),
+        ("C:\\out\\", None),
+        ('"C:\\My files\\"', "C:\\My files\\"),
+        (r"C:\\Users\\a", r"C:\Users\a"),
+        (r"'a\\b'", r"a\\b"),
+        (r"it\'s\ \#1", "it's #1"),
+        (r'"say \"a\b\" \\"', 'say "a\\b" \\'),
+    ],
+)
+def test_a_backslash_stays_unless_it_escapes_something(written, meant):
+    assert list(read_commands([f"do {written} next"])) == [(1, ["do", meant or written, "next"])]
+
+
 def test_each_line_is_answered_as_it_is_read(cdp, site):
     url = site.page("<button onclick=\"hit('go')\">Go</button>")
     with cdp.start("batch", "--json", stdin=subprocess.PIPE) as process:
