@@ -161,6 +161,7 @@ async def launch(
     ):
         browser.pid = process.pid
         targets = browser._targets
+        targets.opens_windows = headless
         with deadline("Setting the browser up", None, timeout):
             await contexts.keep_downloads(targets, targets.profiles[None], downloads_path)
             await contexts.log_in_to_proxy(targets, targets.profiles[None], through)

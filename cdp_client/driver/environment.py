@@ -10,6 +10,7 @@ import msgspec
 from cdp_client.driver.coverage import confirm, cover
 from cdp_client.driver.tab import Tab
 from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
+from cdp_client.model.client_hints import hints_for
 from cdp_client.model.emulation import Emulation
 from cdp_client.protocol import Command, Empty, emulation, page
 from cdp_client.wire.call import Call
@@ -72,9 +73,12 @@ class Environment:
         if changed.keys() & {"viewport", "device_scale_factor"} and session is self._tab.session:
             commands.append(_metrics(now))
         if changed.keys() & {"user_agent", "locale"}:
+            agent = now.get("user_agent") or ""
             commands.append(
                 emulation.SetUserAgentOverride(
-                    user_agent=now.get("user_agent") or "", accept_language=now.get("locale")
+                    user_agent=agent,
+                    accept_language=now.get("locale"),
+                    user_agent_metadata=hints_for(agent) if agent else None,
                 )
             )
         if "locale" in changed:
@@ -97,6 +101,8 @@ def _metrics(settings: Emulation) -> Command[Any]:
         height=size["height"] if size else 0,
         device_scale_factor=scale or 0,
         mobile=False,
+        screen_width=size["width"] if size else None,
+        screen_height=size["height"] if size else None,
     )
 
 
@@ -115,12 +121,24 @@ async def take_effect(tab: Tab, calls: list[Call[Any]]) -> None:
     await confirm(tab, [call for call in calls if call.session is not tab.session], "emulation")
 
 
+async def _require_shared_settings(tab: Tab, changes: Emulation) -> None:
+    wanted = changes.get("locale"), changes.get("timezone_id")
+    if not await tab.frames.main.document.world.call(bool, "formatsWith", *wanted):
+        raise UnsupportedError(
+            "This tab shares its process with one that has set another time zone or locale.",
+            hint="Set it on the context, or give each tab a context of its own.",
+        )
+
+
 async def emulate(tab: Tab, changes: Emulation) -> None:
     """Change all of these settings or, if the browser refuses one, none."""
     environment = tab.part(Environment)
     before = cast(Emulation, {name: environment.settings.get(name) for name in changes})
     try:
-        await take_effect(tab, environment.emulate(changes))
+        calls = environment.emulate(changes)
+        await take_effect(tab, calls)
+        if not all(call.has_reply for call in calls if call.session is tab.session):
+            await _require_shared_settings(tab, changes)
     except CdpError:
         environment.emulate(before)
         raise

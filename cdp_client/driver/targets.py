@@ -115,6 +115,8 @@ class Targets:
         # By the id of a context that we made, or None for all others.
         self.profiles: dict[str | None, Profile] = {None: Profile()}
         self.holds_popups = False
+        # Only a window's selected tab is granted full screen. For a browser that nobody sees.
+        self.opens_windows = False
         # What is undone when we let go of the browser.
         self.leaving = ExitStack()
         self._attaching: dict[str, Call[target.AttachToTargetResult]] = {}
@@ -220,7 +222,10 @@ class Targets:
     async def create(self, context_id: str | None = None) -> str:
         # In the background, so that the person at the browser keeps their tab and their focus.
         command = target.CreateTarget(
-            url="about:blank", background=True, browser_context_id=context_id
+            url="about:blank",
+            background=True,
+            new_window=self.opens_windows or None,
+            browser_context_id=context_id,
         )
         call = self.connection.root.start(command)
         try:

@@ -50,7 +50,15 @@ _DEFAULT_FLAGS = (
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
+    # A container's /dev/shm is so small that tabs crash.
+    "--disable-dev-shm-usage",
+    # Or Edge, and any browser in an elevated Windows shell, exits and starts itself again.
+    "--edge-skip-compat-layer-relaunch",
+    "--do-not-de-elevate",
 )
+# A headless browser would say that it cannot hover, and pages would switch their menus off.
+_MOUSE = "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
+_SCREEN = (1920, 1080)
 _DISABLED_FEATURES = (
     "AutofillServerCommunication",
     "MediaRouter",
@@ -132,19 +140,31 @@ def browser_flags(args: Iterable[str], *, headless: bool) -> list[str]:
     for name in names & _RESERVED_FLAGS.keys():
         raise InvalidInputError(f"`args` may not hold {name}.", hint=_RESERVED_FLAGS[name])
     ours = list(_DEFAULT_FLAGS)
+    lists = {"--disable-features": list(_DISABLED_FEATURES)}
     if headless:
-        ours += ["--headless", "--mute-audio"]
+        ours += ["--headless", "--mute-audio", _screen_flag(theirs)]
+        lists["--blink-settings"] = [_MOUSE]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         ours.append("--no-sandbox")
-    # The browser heeds only the last --disable-features, so join them all.
-    lists = [arg for arg in theirs if arg.startswith("--disable-features=")]
-    features = [*_DISABLED_FEATURES, *(arg.partition("=")[2] for arg in lists)]
     flags = [flag for flag in ours if flag.partition("=")[0] not in names]
-    flags.append(f"--disable-features={','.join(features)}")
-    flags += [arg for arg in theirs if arg not in lists]
+    # The browser heeds only the last flag of a name, so lists are joined.
+    for name, items in lists.items():
+        items += [arg.partition("=")[2] for arg in theirs if arg.startswith(f"{name}=")]
+        flags.append(f"{name}={','.join(items)}")
+    flags += [arg for arg in theirs if arg.partition("=")[0] not in lists]
     if all(arg.startswith("-") for arg in theirs) and not names & {"--no-startup-window", "--app"}:
         flags.append("about:blank")
     return flags
+
+
+def _screen_flag(theirs: list[str]) -> str:
+    """A headless screen that holds the window. The flag counts in the device's pixels."""
+    given = dict(arg.partition("=")[::2] for arg in theirs)
+    window = re.fullmatch(r"(\d+)[,x](\d+)", given.get("--window-size", ""))
+    scale = re.fullmatch(r"\d*\.?\d+", given.get("--force-device-scale-factor", ""))
+    sides = map(max, _SCREEN, map(int, window.groups())) if window else _SCREEN
+    width, height = (round(side * (float(scale[0]) if scale else 1)) for side in sides)
+    return f"--screen-info={{{width}x{height}}}"
 
 
 def _own_profile(folder: str | os.PathLike[str]) -> Path:
