@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import unquote, urlsplit
+from collections.abc import Collection, Iterator
+from urllib.parse import quote, unquote, urlsplit
 
 from cdp_client.errors import InvalidInputError
-
-MASK = "***"
+from cdp_client.model.masking import MASK as MASK
+from cdp_client.model.masking import Span, mask_spans
+from cdp_client.model.secret_names import is_secret_parameter, shaped_like_secrets
+from cdp_client.model.typed_secrets import typed_secrets
 
 _NETWORK_SCHEMES = frozenset({"http", "https"})
 _OTHER_SCHEMES = frozenset(
@@ -28,13 +31,10 @@ _IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 _PASSWORD = re.compile(r"(://[^/?#:]*:)[^/?#]+@")
 _PARAMETER_NAME = re.compile(r"[?&#;]([^?&#;=]+)=(?=[^&#])")
 _VALUE_END = re.compile(r"[&#]|\Z")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
-_SECRET_NAME = re.compile(
-    r"(?:pass(?:word|wd|phrase|code)|token|secret|credentials?|signature|authorization"
-    r"|(?:api|access|secret|private|auth|signing|subscription|session|license)[^a-z]?key"
-    r"|sess(?:ion)?[^a-z]?id|password[^a-z]?confirm(?:ation)?"
-    r"|(?<![a-z])(?:pass|pwd|auth|jwt|otp|sig|bearer))[^a-z]*\Z"
-)
+_OAUTH = re.compile(r"(?:^|[?&#])(?:state|grant_type)=")
+_ENCODED = re.compile(r"%(?:25)*(?:3[ADad]|40)")
+_JSON_FIELD = re.compile(r'"([^"]{1,80})"\s*:\s*("(?:\\.|[^"\\])*"|\[[^\]]*\]|\d+)')
+_DEEPEST = 4
 
 
 def normalize_url(text: str) -> str:
@@ -93,23 +93,58 @@ def _refusal(text: str, reason: str) -> InvalidInputError:
     return InvalidInputError(f"{shown!r} is not a URL to open: {reason}.", hint=_URL_HINT)
 
 
-def redact_url(url: str) -> str:
-    """Mask the userinfo password, and the parameters whose names say that they are secret."""
+def redact_url(url: str, reveal: Collection[str] = (), *, typed: bool = True) -> str:
+    """Mask the userinfo password, secret parameters and what was `typed` into secret fields.
+
+    `reveal` has the names, in lower case, of the parameters that were asked for.
+    """
+    spans = shaped_like_secrets(url)
+    if typed:
+        # A short one is a secret only in a parameter; elsewhere it is a port or a folder.
+        query = len(url.partition("?")[0].partition("#")[0])
+        spans += typed_secrets.spans(url, short_too=False)
+        spans += [it for it in typed_secrets.spans(url, short_too=True) if it[0] > query]
+    asked = (span for name, span in _parameters(url) if unquote(name).casefold() in reveal)
+    return _by_name(mask_spans(url, spans, keep=asked), reveal, 0)
+
+
+def is_oauth_code(name: str, parameters: str) -> bool:
+    return name == "code" and _OAUTH.search(parameters) is not None
+
+
+def redact_encoded(value: str, reveal: Collection[str] = (), depth: int = 0) -> str:
+    """A parameter's value, which may be a whole URL, a form or JSON."""
+    if depth > _DEEPEST or not (_ENCODED.search(value) or "%22" in value):
+        return value
+
+    def in_json(field: re.Match[str]) -> str:
+        name = field[1]
+        hides = name.casefold() not in reveal and is_secret_parameter(name, field[2].strip('"'))
+        return f'"{name}":"{MASK}"' if hides else field[0]
+
+    plain = unquote(value)
+    masked = _by_name(f"&{_JSON_FIELD.sub(in_json, plain)}", reveal, depth + 1)[1:]
+    return value if masked == plain else quote(masked, safe="*+", errors="replace")
+
+
+def _parameters(url: str) -> Iterator[tuple[str, Span]]:
+    for parameter in _PARAMETER_NAME.finditer(url):
+        end = _VALUE_END.search(url, parameter.end())
+        yield parameter[1], (parameter.end(), end.start() if end else len(url))
+
+
+def _by_name(url: str, reveal: Collection[str], depth: int) -> str:
     if "@" in url:
         url = _PASSWORD.sub(rf"\1{MASK}@", url)
-    if "=" not in url:
-        return url
     pieces: list[str] = []
     done = 0
-    for parameter in _PARAMETER_NAME.finditer(url):
-        if parameter.start() >= done and is_secret_name(parameter[1]):
-            pieces += (url[done : parameter.end()], MASK)
-            end = _VALUE_END.search(url, parameter.end())
-            done = end.start() if end else len(url)
+    for name, (start, end) in _parameters(url):
+        if start < done or unquote(name).casefold() in reveal:
+            continue
+        value = url[start:end]
+        is_secret = is_secret_parameter(name, value) or is_oauth_code(name, url)
+        shown = MASK if is_secret else redact_encoded(value, reveal, depth)
+        if shown != value:
+            pieces += (url[done:start], shown)
+            done = end
     return "".join(pieces) + url[done:]
-
-
-def is_secret_name(name: str) -> bool:
-    # Only the end of a name decides: `csrf_token` is a secret and `token_type` is not.
-    words = _CAMEL_HUMP.sub("_", unquote(name[-64:])).lower()
-    return _SECRET_NAME.search(words) is not None

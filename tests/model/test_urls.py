@@ -78,6 +78,9 @@ def test_a_refusal_shows_no_secret(text):
         "https://x.example/#access_token={}&token_type=bearer",
         "https://x.example/#/login?password={}",
         "https://x.example/?next=/a?token={}",
+        "https://x.example/cb?code={}&state=1",
+        "https://x.example/#code={}",
+        "https://x.example/maps?key={0}&cvc={0}",
     ],
 )
 def test_secrets_are_masked(pattern):
@@ -85,8 +88,22 @@ def test_secrets_are_masked(pattern):
 
 
 @pytest.mark.parametrize(
+    "pattern",
+    [
+        "https://x.example/?next=https%3A%2F%2Fy.example%2F%3Ftoken%3D{}%26a%3D1&b=2",
+        "https://x.example/#next=%2Fcb%23access_token%3D{}",
+        "https://x.example/?a=%2F%3Fb%3D%252F%253Fcode%253D{}",
+        "https://x.example/?state=%7B%22token%22%3A%22{}%22%7D",
+    ],
+)
+def test_secrets_inside_encoded_parameters_are_masked(pattern):
+    assert redact_url(pattern.format("S3CRET")) == pattern.format("***")
+
+
+@pytest.mark.parametrize(
     "url",
     [
+        "https://x.example/?country_code=DE&code=404&next=%2Fa%3Fq%3D1",
         "https://x.example/token/password?author=ada&key=title&compass=n&tokenizer=bpe",
         "https://x.example:8080/@ada?token=",
         "https://ada@x.example/",
