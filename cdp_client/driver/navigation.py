@@ -16,7 +16,7 @@ from cdp_client.driver.tab import Tab
 from cdp_client.errors import InvalidInputError, NavigationError, ProtocolError
 from cdp_client.model.confinement import limits
 from cdp_client.model.results import Navigation, show_url
-from cdp_client.protocol import Command, page
+from cdp_client.protocol import Command, page, runtime
 
 T = TypeVar("T")
 
@@ -32,6 +32,9 @@ LIFECYCLE_EVENTS = {
 _STRAGGLER_SECONDS = 1.0
 # The server did answer; the browser shows a page of its own for it.
 _ANSWERED = ("ERR_HTTP_RESPONSE_CODE_FAILURE", "ERR_INVALID_AUTH_CREDENTIALS")
+_FORM_TRANSITIONS = ("form_submit", "reload")
+_TO_RESEND = "To send the form again, use `cdp reload --resend` (in Python, resend=True)."
+_CLEAR_TIMERS = "for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id)"
 
 
 class _Started(msgspec.Struct, rename="camel"):
@@ -40,9 +43,10 @@ class _Started(msgspec.Struct, rename="camel"):
     is_download: bool = False
 
 
-class _Entry(msgspec.Struct):
+class _Entry(msgspec.Struct, rename="camel"):
     id: int
     url: str = ""
+    transition_type: str = ""
 
 
 class _History(msgspec.Struct, rename="camel"):
@@ -73,6 +77,8 @@ class Trip:
     journal: Journal
     traffic: Traffic
     wait_until: WaitUntil
+    # The old page has yet to answer, so nothing has been asked of a server.
+    is_busy: bool = False
 
     def __post_init__(self) -> None:
         self._prior_block = self.tab.session.blocked
@@ -124,11 +130,70 @@ class Trip:
         entry = history.entries[index]
         await self._send_when_active(page.NavigateToHistoryEntry(entry_id=entry.id), _Started)
         leaving = entry.url != history.entries[history.current_index].url
-        return await self._follow(entry.url, any_frame=True, leaving=leaving)
+        try:
+            return await self._follow(entry.url, any_frame=True, leaving=leaving)
+        except NavigationError:
+            # The browser looks for the answer to a form in its cache alone.
+            if "ERR_CACHE_MISS" not in self.traffic.last_error:
+                raise
+        raise NavigationError(
+            f"{show_url(entry.url)} was the answer to a form, and the browser has not kept it. "
+            "The form was not sent again, and the tab shows an error page.",
+            hint=f"Move on through the history, or load a URL. {_TO_RESEND}",
+        )
 
-    async def reload(self) -> Navigation:
+    async def reload(self, *, resend: bool) -> Navigation:
+        from cdp_client.driver.reloading import holding_back_forms, may_have_service_worker
+
+        main = self.tab.frames.main
+        if resend:
+            return await self._reload()
+        history = await self._send_when_active(page.GetNavigationHistory(), _History)
+        may_be_form = history.entries[history.current_index].transition_type in _FORM_TRANSITIONS
+        is_trial = may_be_form and await may_have_service_worker(self.tab)
+        with holding_back_forms(self.tab, is_trial=is_trial) as aborted:
+            await self._send_when_active(page.Reload(), _Started)
+            await self._until(lambda: aborted or self.committed or self._gave_up)
+            if not aborted:
+                return await self._follow(main.url, any_frame=False)
+            await self._briefly(lambda: self._gave_up)
+        if aborted != ["GET"]:
+            raise NavigationError(
+                f"{show_url(main.url)} is the answer to a form, which reloading would send again. "
+                "Nothing was sent.",
+                hint=f"To load it without the form, open its URL. {_TO_RESEND}",
+            )
+        self.journal.began.clear()
+        return await self._reload()
+
+    async def _reload(self) -> Navigation:
         await self._send_when_active(page.Reload(), _Started)
         return await self._follow(self.tab.frames.main.url, any_frame=False)
+
+    async def stop_endless_script(self, patience: float) -> bool:
+        """A page cannot be left while its script runs, so one that outlasts the wait is ended."""
+        session = self.tab.session
+        # These hold up every call too, and the navigation itself ends them.
+        if session.blocked or self.tab.frames.main.navigating:
+            return False
+        self.is_busy = True
+        is_stuck = not (await self._answers("0", patience) or self.tab.frames.main.navigating)
+        while is_stuck:
+            session.post(runtime.TerminateExecution())
+            # Or a timer may begin the loop anew.
+            if await self._answers(_CLEAR_TIMERS, _STRAGGLER_SECONDS):
+                break
+        self.is_busy = False
+        return is_stuck
+
+    async def _answers(self, script: str, seconds: float) -> bool:
+        call = self.tab.session.start_as(runtime.Evaluate(expression=script, silent=True), dict)
+        try:
+            with anyio.move_on_after(seconds):
+                await call.arrival()
+            return call.done
+        finally:
+            call.abandon()
 
     async def _send_when_active(self, command: Command[Any], shape: type[T]) -> T:
         """Just after a commit, the browser briefly refuses these."""
@@ -148,16 +213,18 @@ class Trip:
             only_inner = any_frame and (main.id in journal.commits or not leaving)
             return self.committed or (only_inner and bool(journal.commits))
 
-        def gave_up() -> bool:
-            return (main.id in journal.began and not main.navigating) or self._was_refused
-
         while not arrived():
-            await self._until(lambda: arrived() or gave_up())
+            await self._until(lambda: arrived() or self._gave_up)
             # A restored page reports that loading stopped before it reports itself.
-            await self._briefly(lambda: arrived() or not gave_up() or self._is_explained)
-            if not arrived() and gave_up():
+            await self._briefly(lambda: arrived() or not self._gave_up or self._is_explained)
+            if not arrived() and self._gave_up:
                 return await self._stayed(url, is_download=False)
         return await self._arrival()
+
+    @property
+    def _gave_up(self) -> bool:
+        main = self.tab.frames.main
+        return (main.id in self.journal.began and not main.navigating) or self._was_refused
 
     @property
     def _was_refused(self) -> bool:

@@ -13,6 +13,10 @@ from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.model.results import Navigation
 from cdp_client.protocol import page
 
+# How long a script of the old page may hold up a navigation.
+_LEAST_SCRIPT_SECONDS = 1.0
+_MOST_SCRIPT_SECONDS = 5.0
+
 
 async def navigate(
     tab: Tab,
@@ -34,6 +38,8 @@ async def navigate(
         tab.latest_trip = journal
         tab.notify()
         try:
+            patience = min(max(progress.seconds / 3, _LEAST_SCRIPT_SECONDS), _MOST_SCRIPT_SECONDS)
+            stopped_script = await trip.stop_endless_script(patience)
             navigation = await go(trip)
         except CdpError:
             raise
@@ -43,7 +49,7 @@ async def navigate(
                 # Until it is stopped, a navigation that awaits its server holds up every call.
                 tab.session.post(page.StopLoading())
             raise
-        navigation.dialogs = journal.dialogs
+        navigation.dialogs, navigation.stopped_script = journal.dialogs, stopped_script
         return navigation
 
 
@@ -64,6 +70,8 @@ def check_stage(stage: WaitUntil) -> None:
 
 
 def _how_far(trip: Trip) -> str:
+    if trip.is_busy:
+        return "the old page is busy and did not answer; allow more time, or close the tab"
     if not trip.committed:
         return "no response came before commit, so it was stopped and the old page is still shown"
     if trip.tab.frames.main.navigating:

@@ -20,6 +20,7 @@ _TERMS = {
     "`browser.new_context()`": "`cdp tab-new --isolated`",
     "`headers=`": "the server's --header",
     " (in Python, with variables=)": "",
+    "`cdp reload --resend` (in Python, resend=True)": "`cdp reload` and resend=true",
     " --start`": "`",
     " that --start began": "",
     "Replay it with --var ": "Replay it with `var` or `var_secret`: ",

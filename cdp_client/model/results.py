@@ -34,6 +34,7 @@ class Navigation(msgspec.Struct):
     status: int | None = None
     kind: NavigationKind = "document"
     dialogs: list[Dialog] = []
+    stopped_script: bool = False
 
     @property
     def ok(self) -> bool:
@@ -42,6 +43,8 @@ class Navigation(msgspec.Struct):
     def __str__(self) -> str:
         url = show_url(self.url)
         status = f" (HTTP {self.status})" if self.status else ""
+        if self.stopped_script:
+            status += ", after stopping a script that did not end"
         if self.kind == "download":
             return f"{url} is a download{status}; the page stayed as it was"
         if self.kind == "no_content":

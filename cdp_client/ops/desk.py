@@ -50,6 +50,7 @@ class Desk:
         self._snapshots: dict[tuple[Page, bool, bool, str | None], Snapshot] = {}
         self._reaching = anyio.Lock()
         self._acting = anyio.Lock()
+        self._waiting: dict[anyio.CancelScope, float] = {}
         self._let_go = anyio.Event()
 
     async def reach(
@@ -166,9 +167,16 @@ class Desk:
 
     @asynccontextmanager
     async def turn_to_act(self, timeout: float) -> AsyncIterator[None]:
-        """One action at a time: two at once would move each other's focus and pointer."""
+        """One action or navigation at a time: two at once would undo each other.
+
+        `timeout` is for each turn ahead, so a queue that moves may be of any length.
+        """
         with anyio.move_on_after(timeout) as waiting:
-            await self._acting.acquire()
+            self._waiting[waiting] = timeout
+            try:
+                await self._acting.acquire()
+            finally:
+                del self._waiting[waiting]
         if waiting.cancelled_caught:
             raise CdpTimeoutError(
                 f"Another action of this session was still running after {timeout:g} s.",
@@ -177,6 +185,8 @@ class Desk:
         try:
             yield
         finally:
+            for scope, seconds in self._waiting.items():
+                scope.deadline = anyio.current_time() + seconds
             self._acting.release()
 
 

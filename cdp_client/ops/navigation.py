@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
@@ -55,6 +56,10 @@ class OpenRequest(NavigateRequest, frozen=True, kw_only=True):
             raise InvalidInputError(
                 "--tab names an open tab and --new-tab asks for another.", hint="Give one of them."
             )
+
+
+class ReloadRequest(NavigateRequest, frozen=True, kw_only=True):
+    resend: Annotated[bool, about("If the page is the answer to a form, send that again.")] = False
 
 
 class CloseRequest(Request, frozen=True, kw_only=True):
@@ -114,22 +119,23 @@ async def open_page(workspace: Workspace, request: OpenRequest) -> Navigated:
             "This session's browser is already running without a window.",
             hint="Run `cdp close` first, or give the new one a --session of its own.",
         )
-    if request.new_tab or not await browser.tabs(timeout=workspace.timeout):
-        # A new tab stays in the current one's context, and so behind its proxy.
-        is_open = desk.page is not None and not desk.page.is_closed
-        context = desk.page.context if desk.page and is_open else browser.contexts[0]
-        desk.choose(await context.new_page(timeout=workspace.timeout))
-    page = await current_page(workspace, request.tab)
-    await follow_downloads(workspace, page)
-    earlier = {download.id for download in page.downloads}
-    navigation = await page.goto(
-        url,
-        wait_until=request.wait_until,
-        expect_url=request.expect_url,
-        expect_title=request.expect_title,
-        timeout=workspace.timeout,
-        dialog=request.dialog,
-    )
+    async with desk.turn_to_act(workspace.timeout):
+        if request.new_tab or not await browser.tabs(timeout=workspace.timeout):
+            # A new tab stays in the current one's context, and so behind its proxy.
+            is_open = desk.page is not None and not desk.page.is_closed
+            context = desk.page.context if desk.page and is_open else browser.contexts[0]
+            desk.choose(await context.new_page(timeout=workspace.timeout))
+        page = await current_page(workspace, request.tab)
+        await follow_downloads(workspace, page)
+        earlier = {download.id for download in page.downloads}
+        navigation = await page.goto(
+            url,
+            wait_until=request.wait_until,
+            expect_url=request.expect_url,
+            expect_title=request.expect_title,
+            timeout=workspace.timeout,
+            dialog=request.dialog,
+        )
     if navigation.kind != "download":
         return Navigated(navigation)
     await await_downloads(page, workspace.timeout, earlier)
@@ -142,9 +148,11 @@ async def _travel(
     way: Callable[[Page], Callable[..., Awaitable[Navigation]]],
 ) -> Navigated:
     go = way(await current_page(workspace, request.tab))
-    return Navigated(
-        await go(wait_until=request.wait_until, timeout=workspace.timeout, dialog=request.dialog)
-    )
+    timeout = workspace.timeout
+    async with workspace.desk.turn_to_act(timeout):
+        return Navigated(
+            await go(wait_until=request.wait_until, timeout=timeout, dialog=request.dialog)
+        )
 
 
 @operation(NavigateRequest, seconds=LOADING_SECONDS)
@@ -159,10 +167,12 @@ async def forward(workspace: Workspace, request: NavigateRequest) -> Navigated:
     return await _travel(workspace, request, lambda page: page.go_forward)
 
 
-@operation(NavigateRequest, seconds=LOADING_SECONDS)
-async def reload(workspace: Workspace, request: NavigateRequest) -> Navigated:
+@operation(ReloadRequest, seconds=LOADING_SECONDS)
+async def reload(workspace: Workspace, request: ReloadRequest) -> Navigated:
     """Load the page again."""
-    return await _travel(workspace, request, lambda page: page.reload)
+    return await _travel(
+        workspace, request, lambda page: partial(page.reload, resend=request.resend)
+    )
 
 
 @operation(CloseRequest, reach="releases")

@@ -94,10 +94,18 @@ async def tab_new(workspace: Workspace, request: TabNewRequest) -> TabsResult:
             "An isolated tab lasts only while cdp is attached.", hint="Leave out --once."
         )
     browser = await any_browser(workspace)
+    async with workspace.desk.turn_to_act(workspace.timeout):
+        page = await _open_tab(workspace, browser, url, is_isolated, request.proxy)
+        return await _row_of(workspace, page.id)
+
+
+async def _open_tab(
+    workspace: Workspace, browser: Browser, url: str | None, is_isolated: bool, proxy: str | None
+) -> Page:
     context = browser.contexts[0]
     try:
         if is_isolated:
-            context = await _isolated_context(workspace, browser, request.proxy)
+            context = await _isolated_context(workspace, browser, proxy)
         page = await context.new_page(timeout=workspace.timeout)
         previous = workspace.desk.page
         try:
@@ -114,7 +122,7 @@ async def tab_new(workspace: Workspace, request: TabNewRequest) -> TabsResult:
             raise
     finally:
         await _close_empty_contexts(browser)
-    return await _row_of(workspace, page.id)
+    return page
 
 
 async def _isolated_context(

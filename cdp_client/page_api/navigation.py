@@ -68,5 +68,9 @@ async def reload(
     wait_until: WaitUntil = "load",
     timeout: float | None = None,
     dialog: DialogPolicy | None = None,
+    resend: bool = False,
 ) -> Navigation:
-    return await navigate(page._tab, "Reloading", lambda t: t.reload(), wait_until, timeout, dialog)
+    """Load the page again. The answer to a form (a POST) is reloaded only with `resend`."""
+    return await navigate(
+        page._tab, "Reloading", lambda t: t.reload(resend=resend), wait_until, timeout, dialog
+    )

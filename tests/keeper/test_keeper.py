@@ -32,6 +32,13 @@ def test_racing_starts_share_one_keeper(cdp, port, site):
     assert len(cdp.homes()) == 1
 
 
+def test_opens_that_start_together_take_turns(cdp, site):
+    urls = [site.page("<h1>Slow</h1>", f"/{number}") + "?delay=0.3" for number in range(8)]
+    racers = [cdp.start("open", url) for url in urls]
+    said = [racer.communicate(timeout=90) for racer in racers]
+    assert said == [(f"Navigated to {url} (HTTP 200)\n", "") for url in urls]
+
+
 def test_sessions_have_their_own_keepers(attached):
     attached("tabs", "--session", "other")
     assert len(attached.homes()) == 2

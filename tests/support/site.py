@@ -22,6 +22,7 @@ class Site(http.server.ThreadingHTTPServer):
         self.here = f"http://127.0.0.1:{self.server_port}"
         self.there = f"http://localhost:{self.server_port}"
         self.hits = []
+        self.posts = []
         self.replies = {}
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -61,7 +62,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.wfile.write(body)
 
     def do_POST(self):
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.posts.append(self.rfile.read(int(self.headers.get("Content-Length", 0))))
         self.do_GET()
 
     def log_message(self, *args):
