@@ -10,6 +10,7 @@ from cdp_client.driver import keyboard, pointer
 from cdp_client.driver.pointer import Button, checked_button
 from cdp_client.driver.tab import Tab
 from cdp_client.engine.acting import Act, ActionOptions, perform_on_page
+from cdp_client.engine.secret_text import note_if_focus_is_secret
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.geometry import Point
 from cdp_client.model.keys import key_for, parse_chord
@@ -21,9 +22,14 @@ class _Device:
         self._tab = tab
 
     async def _send(
-        self, action: str, send: Callable[[], Awaitable[object]], options: ActionOptions
+        self,
+        action: str,
+        send: Callable[[], Awaitable[object]],
+        options: ActionOptions,
+        text: str = "",
     ) -> ActionResult:
         async def verb(act: Act) -> None:
+            await note_if_focus_is_secret(self._tab, text)
             act.commit()
             await send()
 
@@ -33,8 +39,8 @@ class _Device:
 class Keyboard(_Device):
     async def press(self, key: str, **options: Unpack[ActionOptions]) -> ActionResult:
         """Press a key or a chord, such as `Enter` or `Control+a`."""
-        chord = parse_chord(key)
-        return await self._send("press", lambda: keyboard.press(self._tab, chord), options)
+        chord, text = parse_chord(key), key if len(key) == 1 else ""
+        return await self._send("press", lambda: keyboard.press(self._tab, chord), options, text)
 
     async def down(self, key: str, **options: Unpack[ActionOptions]) -> ActionResult:
         held = key_for(key)
@@ -45,11 +51,13 @@ class Keyboard(_Device):
         return await self._send("key up", lambda: keyboard.key_up(self._tab, held), options)
 
     async def type(self, text: str, **options: Unpack[ActionOptions]) -> ActionResult:
-        return await self._send("type", lambda: keyboard.type_keys(self._tab, text), options)
+        return await self._send("type", lambda: keyboard.type_keys(self._tab, text), options, text)
 
     async def insert_text(self, text: str, **options: Unpack[ActionOptions]) -> ActionResult:
         """Insert text as an input method would, with no key events."""
-        return await self._send("insert", lambda: keyboard.insert_text(self._tab, text), options)
+        return await self._send(
+            "insert", lambda: keyboard.insert_text(self._tab, text), options, text
+        )
 
 
 def _point(x: float, y: float) -> Point:

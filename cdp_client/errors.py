@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
+from cdp_client.model.typed_secrets import typed_secrets
+
 
 class CdpError(Exception):
     """The base of all our errors."""
@@ -13,6 +15,7 @@ class CdpError(Exception):
     hint: str = "Run `cdp doctor` to check the browser and the endpoint."
 
     def __init__(self, message: str, *, hint: str | None = None) -> None:
+        message = typed_secrets.mask(message)
         super().__init__(message)
         self.message = message
         # What stood in the way of each attempt, for an operation that retried.
@@ -21,7 +24,7 @@ class CdpError(Exception):
             self.hint = hint
 
     def __str__(self) -> str:
-        return f"{self.message}\nHint: {self.hint}"
+        return typed_secrets.mask(f"{self.message}\nHint: {self.hint}")
 
 
 class InvalidInputError(CdpError, ValueError):

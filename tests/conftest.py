@@ -4,6 +4,7 @@ import signal
 import pytest
 
 from cdp_client import connect
+from cdp_client.model.typed_secrets import typed_secrets
 from tests.support.chromium import running_chromium
 from tests.support.site import Site
 
@@ -16,6 +17,11 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def nothing_typed():
+    typed_secrets.clear()
 
 
 @pytest.fixture(scope="session")

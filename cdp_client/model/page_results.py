@@ -11,9 +11,11 @@ from cdp_client.errors import CdpError
 from cdp_client.model.results import Dialog
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.model.text import escape_controls
+from cdp_client.model.typed_secrets import masks_typed_secrets
 from cdp_client.model.urls import redact_url
 
 
+@masks_typed_secrets
 class PageResult(msgspec.Struct):
     """`str()` is one line of JSON. An HTTP error has both an `error` and a `snapshot`."""
 
@@ -38,7 +40,7 @@ class PageResult(msgspec.Struct):
         if self.dialogs:
             data["dialogs"] = msgspec.to_builtins(self.dialogs)
         if (snapshot := self.snapshot) is not None:
-            data["final_url"], data["title"] = redact_url(snapshot.url), snapshot.title
+            data["final_url"], data["title"] = redact_url(snapshot.url), redact_url(snapshot.title)
             data["snapshot"] = snapshot.to_dict() if tree else str(snapshot)
         return data
 

@@ -10,6 +10,7 @@ from cdp_client.model import roles
 from cdp_client.model.node import Node
 from cdp_client.model.paging import most_that_fit, page_token
 from cdp_client.model.text import escape_controls
+from cdp_client.model.typed_secrets import masks_typed_secrets
 
 _CELLS = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 _INLINE = roles.INLINE | roles.FIELDS | {"text", "link", "button", "img", "deletion", "math"}
@@ -93,6 +94,7 @@ def readable(root: Node) -> str:
     return "\n".join(lines)
 
 
+@masks_typed_secrets
 class ReadableText(msgspec.Struct):
     """A page's words, or a part of them. `next_token` leads to the next part."""
 

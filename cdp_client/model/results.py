@@ -8,6 +8,7 @@ import msgspec
 
 from cdp_client.model.changes.diff import SnapshotDiff
 from cdp_client.model.text import escape_controls, mention, printable, quote, shorten
+from cdp_client.model.typed_secrets import masks_typed_secrets
 from cdp_client.model.urls import redact_url
 
 NavigationKind = Literal["document", "same_document", "cache_restore", "download", "no_content"]
@@ -17,6 +18,7 @@ def show_url(url: str) -> str:
     return shorten(printable(redact_url(url)), 300)
 
 
+@masks_typed_secrets
 class TabInfo(msgspec.Struct):
     id: str
     url: str
@@ -24,7 +26,11 @@ class TabInfo(msgspec.Struct):
     type: str = "page"
 
     def __str__(self) -> str:
-        return f"{self.id[:8]} {quote(shorten(self.title))} {show_url(self.url)}"
+        # A page without a title has its URL for one.
+        return f"{self.id[:8]} {quote(shorten(redact_url(self.title)))} {show_url(self.url)}"
+
+    def __repr__(self) -> str:
+        return f"<TabInfo {self}>"
 
 
 class Navigation(msgspec.Struct):
@@ -51,7 +57,11 @@ class Navigation(msgspec.Struct):
             return f"{url} has no content{status}; the page stayed as it was"
         return f"Navigated to {url}{status}"
 
+    def __repr__(self) -> str:
+        return f"<Navigation {self}>"
 
+
+@masks_typed_secrets
 class Dialog(msgspec.Struct):
     """An alert, confirm, prompt or beforeunload dialog."""
 
@@ -83,13 +93,20 @@ class Download(msgspec.Struct):
         }[self.state]
         return f"Download: {quote(self.suggested_filename)} from {show_url(self.url)}{outcome}"
 
+    def __repr__(self) -> str:
+        return f"<Download {self}>"
+
 
 class FailedRequest(msgspec.Struct):
     method: str
     url: str
     reason: str
 
+    def __repr__(self) -> str:
+        return f"<FailedRequest {printable(self.method)} {show_url(self.url)} ({self.reason})>"
 
+
+@masks_typed_secrets
 class ActionResult(msgspec.Struct, omit_defaults=True):
     """What an action was done to, and what came of it."""
 
@@ -121,6 +138,8 @@ class ActionResult(msgspec.Struct, omit_defaults=True):
         for item in [data.get("navigation"), *(item for items in located for item in items)]:
             if item is not None:
                 item["url"] = redact_url(item["url"])
+        for tab in data.get("new_tabs", []):
+            tab["title"] = redact_url(tab["title"])
         return data
 
     def __str__(self) -> str:

@@ -15,6 +15,7 @@ from cdp_client.model.node import Node, State
 from cdp_client.model.refs import parse_ref
 from cdp_client.model.render import render_lines
 from cdp_client.model.text import clip, decode_text, printable, squash
+from cdp_client.model.typed_secrets import masks_typed_secrets
 from cdp_client.model.urls import redact_url
 
 FORMAT_VERSION = 1
@@ -54,6 +55,7 @@ _WORD = re.compile(r"[a-z][a-z-]*")
 _SAVE_AGAIN = "Give the output of `snapshot.to_json()` or `cdp snapshot --json`."
 
 
+@masks_typed_secrets
 class Snapshot:
     """`str()` gives the YAML text; `snapshot[ref]` and `find` give nodes."""
 
@@ -122,7 +124,7 @@ class Snapshot:
 
     @property
     def header(self) -> str:
-        title = f"{printable(self.title)} - " if self.title.strip() else ""
+        title = f"{printable(redact_url(self.title))} - " if self.title.strip() else ""
         url = printable(redact_url(self.url))
         line = f"# {title}{url[:500]}{'…' * (len(url) > 500)}"
         return clip(line.replace("[ref=", "\\u005bref="), self.header_bytes)
@@ -145,8 +147,8 @@ class Snapshot:
             stored = _StoredNode(depth, *(getattr(node, field) for field in _SHARED_FIELDS))
             stored.url = stored.url and redact_url(stored.url)
             nodes.append(stored)
-        url = redact_url(self.url)
-        whole = _Stored(FORMAT_VERSION, url, self.title, nodes, self.interactive, self.urls)
+        url, title = redact_url(self.url), redact_url(self.title)
+        whole = _Stored(FORMAT_VERSION, url, title, nodes, self.interactive, self.urls)
         whole.next_token, whole.omitted = self.next_token, self.omitted
         return msgspec.to_builtins(whole)  # type: ignore[no-any-return]
 

@@ -11,6 +11,7 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.node import Node
 from cdp_client.model.text import mention, quote, shorten, squash
+from cdp_client.model.typed_secrets import masks_typed_secrets
 
 _AROUND = 45
 _MOST_REFS = 3
@@ -24,6 +25,7 @@ class Mention(msgspec.Struct):
     ref: str
 
 
+@masks_typed_secrets
 class Match(msgspec.Struct):
     # The matched words, with some of those around them.
     text: str
@@ -41,6 +43,7 @@ class Match(msgspec.Struct):
         return line + "".join(f"\n  {mention(c.role, c.name, c.ref)}" for c in self.controls)
 
 
+@masks_typed_secrets
 class Matches(msgspec.Struct):
     """One page of the places where a text occurs."""
 

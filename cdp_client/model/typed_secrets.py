@@ -7,6 +7,7 @@ gone. Nobody declared these to be secrets, so one such as `123` or `admin` must 
 from __future__ import annotations
 
 import base64
+import json
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, wraps
@@ -78,7 +79,7 @@ class TypedSecrets:
         for form in forms:
             # An empty input mask, or a field that holds its own dots, tells nothing.
             if len(form) >= _SHORTEST and form.strip("*•●_-/ "):
-                self._known[form] = self._known.pop(form, None) or _Typed(form)
+                self._known[form] = self._known.pop(form, _Typed(form))
         for form in list(self._known)[:-_MOST_KEPT]:
             del self._known[form]
 
@@ -93,6 +94,13 @@ class TypedSecrets:
     def mask(self, text: str) -> str:
         return mask_spans(text, self.spans(text, short_too=False)) if self._known else text
 
+    def mask_json(self, document: str) -> str:
+        if not self._known:
+            return document
+        data = json.loads(document)
+        masked = self.mask_data(data)
+        return document if masked == data else json.dumps(masked, ensure_ascii=False)
+
     def mask_data(self, data: Any) -> Any:
         return mask_values(data, self.mask) if self._known else data
 
@@ -101,7 +109,7 @@ typed_secrets = TypedSecrets()
 
 
 def masks_typed_secrets(cls: T) -> T:
-    """For a result that holds a page's text: `str` and `to_dict` mask, and attributes do not."""
+    """For a result that holds a page's text: printed forms mask, and attributes do not."""
 
     def masking(method: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(method)
@@ -113,4 +121,5 @@ def masks_typed_secrets(cls: T) -> T:
     for name in ("__str__", "to_dict"):
         if name in vars(cls):
             setattr(cls, name, masking(vars(cls)[name]))
+    cls.__repr__ = masking(cls.__repr__)  # type: ignore[method-assign]
     return cls

@@ -10,6 +10,7 @@ import msgspec
 
 from cdp_client import telemetry
 from cdp_client.errors import CdpError
+from cdp_client.model.typed_secrets import typed_secrets
 from cdp_client.model.urls import redact_url
 from cdp_client.ops import load_operation
 from cdp_client.ops.settings import Settings
@@ -59,7 +60,8 @@ def failure_from(error: BaseException) -> Failure:
         frame = traceback.extract_tb(error.__traceback__)[-1:]
         place = "".join(f" at {Path(last.filename).name}:{last.lineno}" for last in frame)
         error = InternalError(f"Unexpected {type(error).__name__}{place}: {redact_url(str(error))}")
-    return Failure(error.code, error.message, error.hint, error.exit_status)
+    message, hint = typed_secrets.mask(error.message), typed_secrets.mask(error.hint)
+    return Failure(error.code, message, hint, error.exit_status)
 
 
 def workspace_for(call: Call, desk: Desk, note: Callable[[str], None]) -> Workspace:
@@ -68,13 +70,13 @@ def workspace_for(call: Call, desk: Desk, note: Callable[[str], None]) -> Worksp
         timeout=call.settings.timeout or load_operation(call.name).seconds,
         folder=Path(call.folder),
         variables=call.variables,
-        note=lambda text: note(desk.secrets.mask(text)),
+        note=lambda text: note(typed_secrets.mask(desk.secrets.mask(text))),
         desk=desk,
     )
 
 
 async def answer(call: Call, desk: Desk, note: Callable[[str], None]) -> Answer | Failure:
-    """Perform a call. All that it says leaves through here, with the desk's secrets masked."""
+    """Perform a call. All that it says leaves through here, with secrets masked."""
     secrets = desk.secrets
     try:
         operation = load_operation(call.name)
@@ -86,6 +88,8 @@ async def answer(call: Call, desk: Desk, note: Callable[[str], None]) -> Answer 
         ):
             result = await operation.handler(workspace, request)
         text = secrets.mask_json(result.to_json()) if call.as_json else secrets.mask(str(result))
+        if not request.asks_for_value:
+            text = typed_secrets.mask_json(text) if call.as_json else typed_secrets.mask(text)
     except Exception as error:
         failure = failure_from(error)
         failure.message, failure.hint = secrets.mask(failure.message), secrets.mask(failure.hint)

@@ -41,6 +41,11 @@ class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
         """The names of the caller's environment variables that it reads."""
         return ()
 
+    @property
+    def asks_for_value(self) -> bool:
+        """Whether it names the value that it wants, which may be one typed into a secret field."""
+        return bool(getattr(self, "reveal", False))
+
 
 Tab = Annotated[
     str | None,

@@ -46,6 +46,10 @@ class EvalRequest(Request, frozen=True, kw_only=True):
     dialog: DialogChoice = None
     tab: Tab = None
 
+    @property
+    def asks_for_value(self) -> bool:
+        return True
+
 
 class Value(Result):
     """Text is printed as it is, and anything else as JSON."""

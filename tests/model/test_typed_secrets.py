@@ -15,13 +15,6 @@ from cdp_client.model.urls import redact_url
 FORM_PART = '--b\r\nContent-Disposition: form-data; name="p"\r\n\r\n{}\r\n--b--'
 
 
-@pytest.fixture(autouse=True)
-def nothing_typed():
-    typed_secrets.clear()
-    yield
-    typed_secrets.clear()
-
-
 @pytest.mark.parametrize("secret", ["tea & 2/é", "admin", "737", "550281"])
 def test_every_encoding_is_masked_unless_asked_for(secret):
     typed_secrets.add(secret)

@@ -7,6 +7,7 @@ from cdp_client.driver.aiming import Obstacle
 from cdp_client.engine import pointing
 from cdp_client.engine.acting import Act
 from cdp_client.engine.resolve import Found
+from cdp_client.engine.secret_text import note_secret
 from cdp_client.model.states import MASK
 from cdp_client.model.text import printable
 
@@ -24,6 +25,8 @@ async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
     await world.call(None, "nextFrame")
     if stray := await world.call(str | None, "underlyingStrayField", found.handle.arg):
         raise Obstacle(f"was clicked, but the focus is on {printable(stray)}, so nothing was typed")
+    if secret:
+        note_secret(act.tab, text)
     await keyboard.type_keys(act.tab, text)
     act.result.value = MASK if secret else None
     act.result.notes.append("It is only pixels: it was clicked, and the keys were not read back.")

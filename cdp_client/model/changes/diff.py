@@ -12,6 +12,7 @@ import msgspec
 from cdp_client.model.node import Node
 from cdp_client.model.render import headline, scalar
 from cdp_client.model.text import mention, shorten
+from cdp_client.model.typed_secrets import masks_typed_secrets
 
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _LONGEST_BOUNDED_LINE = 240
@@ -30,6 +31,7 @@ class Change(msgspec.Struct, omit_defaults=True):
     depth: int = 0
 
 
+@masks_typed_secrets
 class SnapshotDiff(msgspec.Struct, omit_defaults=True):
     """Falsy when nothing changed. Focus is left out: every action moves it."""
 

@@ -11,6 +11,7 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.results import ActionResult, show_url
 from cdp_client.model.text import quote, shorten, squash
+from cdp_client.model.typed_secrets import masks_typed_secrets
 from cdp_client.model.urls import redact_url
 
 _MOST_NEAREST = 6
@@ -48,6 +49,7 @@ class PathItem(msgspec.Struct, rename="camel"):
         return self.shown and (self.acts or self.leads_on or not self.prose)
 
 
+@masks_typed_secrets
 class Followed(msgspec.Struct):
     """What was done for each label (`click`, `hover` or `already open`), and where it led."""
 

@@ -12,6 +12,7 @@ from cdp_client.model.geometry import Box
 from cdp_client.model.node import State
 from cdp_client.model.paging import PAGE_BYTES, most_that_fit
 from cdp_client.model.text import clip, escape_controls, quote
+from cdp_client.model.typed_secrets import masks_typed_secrets
 
 _MARKS = ("disabled", "checked", "pressed", "selected", "expanded", "current", "hint")
 _LEGEND = "role confidence/text uniqueness/depth/visual match"
@@ -31,6 +32,7 @@ def _number(value: float) -> str:
     return f"{value:g}".removeprefix("0") or "0"
 
 
+@masks_typed_secrets
 class ScanItem(msgspec.Struct):
     ref: str
     role: str
@@ -78,6 +80,7 @@ class ScanItem(msgspec.Struct):
         return f"- {self.mention} {'/'.join(map(_number, signals))}"
 
 
+@masks_typed_secrets
 class ScanPage(msgspec.Struct):
     items: list[ScanItem]
     total: int
@@ -103,6 +106,7 @@ class ScanPage(msgspec.Struct):
         return "\n".join([*lines, f"# {self.hint}"] if self.hint else lines)
 
 
+@masks_typed_secrets
 class Picked(msgspec.Struct):
     """One element with its chain and box or, with `ref` None, the candidates for the hint."""
 

@@ -11,6 +11,7 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.paging import most_that_fit, page_token
 from cdp_client.model.text import clip, escape_controls, printable, quote, shorten, squash
+from cdp_client.model.typed_secrets import masks_typed_secrets
 
 Strategy = Literal["ax", "dom", "visual"]
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
@@ -20,6 +21,7 @@ _FORMS = 'A field is a name, or {"field": "price", "hint": {"textIncludes": "Tot
 _LONGEST_LINE_BYTES = 900
 
 
+@masks_typed_secrets
 class Fact(msgspec.Struct):
     """Something read from the page. It is false if absent: `value` is None, and `reason` says why.
 
@@ -122,6 +124,7 @@ def _parse_field(given: object) -> Wanted:
     return Wanted(one.key or one.field, one.field, text, strategy)
 
 
+@masks_typed_secrets
 class Facts(Mapping[str, Fact]):
     """Facts by field. The values are whole; only the printed form comes 2 KB at a time."""
 

@@ -196,7 +196,7 @@ class FlowWriter:
         )
 
     def _url(self, url: str) -> str:
-        redacted = redact_url(url)
+        redacted = redact_url(url, typed=False)
         if redacted == url:
             return self._text(url)
         first, *rest = map(self._text, redacted.split(MASK))

@@ -11,6 +11,7 @@ from cdp_client.model import roles
 from cdp_client.model.discovery.scan_results import brief
 from cdp_client.model.geometry import Box, bounds
 from cdp_client.model.text import clip
+from cdp_client.model.typed_secrets import masks_typed_secrets
 from cdp_client.model.visual.promotion import PromotionEvidence, show_box
 from cdp_client.model.visual.sightings import likeness as words_likeness
 
@@ -18,6 +19,7 @@ _LEAST_LIKENESS = 0.75
 _LONGEST_NAME_BYTES = 200
 
 
+@masks_typed_secrets
 class VisualItem(msgspec.Struct):
     """Something seen. `box` is in CSS pixels of the viewport."""
 
@@ -56,6 +58,7 @@ class VisualItem(msgspec.Struct):
         return f"- {what}{pixels} {show_box(self.box)} [confidence={self.confidence:.2f}]"
 
 
+@masks_typed_secrets
 class VisualScan(msgspec.Struct):
     """One page of a visual scan."""
 
