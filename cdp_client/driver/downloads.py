@@ -33,6 +33,7 @@ class _Event(msgspec.Struct, rename="camel"):
     suggested_filename: str = ""
     state: str = ""
     file_path: str = ""
+    received_bytes: float = 0
 
 
 class Downloads:
@@ -42,6 +43,8 @@ class Downloads:
         self._targets = targets
         self._root = targets.connection.root
         self._is_watching = False
+        self._collecting_in: Path | None = None
+        self._to_collect: set[str] = set()
         self._running: dict[str, tuple[Download, list[Tab], set[Path]]] = {}
         targets.leaving.callback(self._abandon)
         self._root.listen(browser.DownloadWillBegin, _Event, self._on_begin)
@@ -85,6 +88,11 @@ class Downloads:
                 target.DisposeBrowserContext(browser_context_id=made.browser_context_id)
             )
 
+    async def collect_in(self, folder: Path) -> None:
+        """Move there the downloads that our actions begin, and leave all others alone."""
+        self._collecting_in = folder
+        await self.watch()
+
     def cancel(self, download: Download, context_id: str | None) -> None:
         if download.state == "in_progress":
             self._root.post(browser.CancelDownload(guid=download.id, browser_context_id=context_id))
@@ -107,6 +115,8 @@ class Downloads:
         download = Download(event.url, event.suggested_filename, event.guid, "in_progress")
         tabs = self._concerned(event.frame_id)
         self._running[event.guid] = download, tabs, set(self.folders.values())
+        if self._collecting_in and any(tab.journals for tab in tabs):
+            self._to_collect.add(event.guid)
         for tab in tabs:
             tab.note_download(download)
 
@@ -124,9 +134,15 @@ class Downloads:
         if event.state == "inProgress" or event.guid not in self._running:
             return
         download, tabs, folders = self._running.pop(event.guid)
+        collect_in = self._collecting_in if event.guid in self._to_collect else None
+        self._to_collect.discard(event.guid)
         download.state = "completed" if event.state == "completed" else "failed"
         if download.state == "completed":
             download.path = event.file_path or None
+            if collect_in and Path(event.file_path).parent not in folders:
+                download.path = _collect(
+                    event, collect_in / _safe_name(download.suggested_filename)
+                )
             for folder in folders:
                 if os.path.isfile(arrived := folder / event.guid):
                     download.path = str(arrived)
@@ -145,6 +161,17 @@ def _behaviour(context_id: str | None, folder: Path | None) -> browser.SetDownlo
         download_path=None if folder is None else str(folder),
         events_enabled=True,
     )
+
+
+def _collect(event: _Event, wanted: Path) -> str | None:
+    """Where the file is afterwards."""
+    with suppress(OSError):
+        # The path may be one on another machine, and name some other file on this one.
+        if os.path.getsize(event.file_path) == event.received_bytes:
+            wanted.parent.parent.mkdir(mode=0o700, exist_ok=True)
+            wanted.parent.mkdir(exist_ok=True)
+            return str(shutil.move(event.file_path, claim_name(wanted)))
+    return event.file_path or None
 
 
 def _safe_name(suggested: str) -> str:

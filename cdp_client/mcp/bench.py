@@ -12,6 +12,7 @@ from cdp_client.driver.console import ConsoleLog
 from cdp_client.errors import CdpError
 from cdp_client.mcp.guard import Guard, Refusal
 from cdp_client.mcp.options import Options
+from cdp_client.mcp.shown_files import allow_shown_files
 from cdp_client.ops.desk import Desk, open_desk
 from cdp_client.protocol import browser
 
@@ -43,6 +44,7 @@ class Bench:
         self._cleared = anyio.Event()
         self._changing = anyio.Lock()
         self._was_lost = False
+        self._has_attached = False
 
     async def desk(self, note: Callable[[str], None], *, with_browser: bool) -> Desk:
         async with self._changing:
@@ -59,6 +61,10 @@ class Bench:
                 reached = await desk.reach(
                     options.settings, headed=options.headed, proxy=options.proxy
                 )
+                # Only once: later on, it may be the agent who has sent a tab to a file.
+                if reached.pid is None and not self._has_attached:
+                    await allow_shown_files(reached, options.confinement)
+                    self._has_attached = True
                 self._guard = self._guard or Guard(reached, options.confinement)
                 if not self._guard.is_on:
                     await self._guard.start()

@@ -34,6 +34,8 @@ class Offer(NamedTuple):
     explained: str = ""
     # The argument that `text` also stands for, as it does in `fill`.
     text_is: str = ""
+    # The optional argument for which "" is a value, wherever the call makes sense with it.
+    may_be_empty: str = ""
 
 
 def _reading(operation: str, listed: str = "", group: str | None = None) -> Offer:
@@ -58,9 +60,9 @@ TOOLS = {
     "dblclick": Offer("dblclick", "destroys"),
     "hover": Offer("hover", "changes"),
     "focus": Offer("focus", "changes", group="input"),
-    "fill": Offer("fill", "destroys", "secret"),
+    "fill": Offer("fill", "destroys", "secret", may_be_empty="text"),
     "fill_form": Offer("fill-form", "destroys"),
-    "type": Offer("type", "destroys", "secret"),
+    "type": Offer("type", "destroys", "secret", may_be_empty="text"),
     "press": Offer("press", "destroys", "target", text_is="key"),
     "check": Offer("check", "destroys"),
     "uncheck": Offer("uncheck", "destroys"),
@@ -75,7 +77,7 @@ TOOLS = {
     # A script could change the page, and clients may run a read-only tool without asking.
     "wait": Offer("wait", "reads", "state text url response timeout", withheld="fn"),
     "evaluate": Offer("eval", "destroys", "target", is_long=True),
-    "dialog": Offer("dialog", "destroys", leaves_page=True),
+    "dialog": Offer("dialog", "destroys", leaves_page=True, may_be_empty="text"),
     "tabs": _reading("tabs")._replace(leaves_page=True),
     "tab": Offer("tab", "changes", leaves_page=True),
     "tab_new": Offer("tab-new", "changes", "isolated", leaves_page=True, withheld="proxy"),
@@ -96,10 +98,10 @@ TOOLS = {
     "export": _reading("export", group="inspect")._replace(leaves_page=True),
     "mouse": Offer("mouse", "destroys", group="input"),
     "keyboard": Offer("keyboard", "destroys", group="input"),
-    "route": Offer("route", "changes", group="network", is_long=True),
+    "route": Offer("route", "changes", group="network", is_long=True, may_be_empty="body"),
     "headers": Offer("headers", "changes", group="network"),
-    "cookies": Offer("cookies", "destroys", group="storage", is_long=True),
-    "storage": Offer("storage", "destroys", group="storage", is_long=True),
+    "cookies": Offer("cookies", "destroys", group="storage", is_long=True, may_be_empty="value"),
+    "storage": Offer("storage", "destroys", group="storage", is_long=True, may_be_empty="value"),
     "download": Offer("download", "destroys", group="files"),
     "pdf": Offer("pdf", "destroys", group="files"),
     "emulate": Offer("emulate", "changes", group="emulate"),

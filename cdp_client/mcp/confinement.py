@@ -27,6 +27,11 @@ _WRAPPERS = re.compile(r"(?:(?:view-source|blob|filesystem):[\x00- ]*)*", re.IGN
 # The browser's own pages can change its settings and read files.
 _PRIVILEGED = ("chrome", "devtools", "edge", "brave", "about", "javascript")
 _BLANK = re.compile(r"about:(?:blank|srcdoc)(?:[?#].*)?|chrome-error:.*|", re.DOTALL)
+_CODE_SUFFIXES = {
+    "Script": (".js", ".mjs", ".cjs"),
+    "Stylesheet": (".css",),
+    "Font": (".woff", ".woff2", ".ttf", ".otf"),
+}
 
 
 class NotAllowedError(CdpError):
@@ -84,11 +89,29 @@ class Confinement(Limits):
         self._is_temporary = not folders
         self.origins = origins
         self._hidden = [Path(os.path.realpath(file)) for file in hidden]
+        self._shown: set[Path] = set()
+        self._application_folders: set[Path] = set()
 
     @property
     def folder(self) -> Path:
         """Where relative paths start."""
         return self.folders[0]
+
+    def allow_shown(self, url: str, *, is_page: bool = False) -> None:
+        """Let tabs go on showing this file. It still cannot be uploaded or written."""
+        if (file := _file_at(url)) and not any(_is_same(file, it) for it in self._hidden):
+            self._shown.add(file)
+            if is_page:
+                self._application_folders.add(file.parent)
+
+    def is_application_code(self, url: str, resource_type: str) -> bool:
+        """Whether it is a script, style sheet or font that a shown page loads when it needs it."""
+        file = _file_at(url)
+        return (
+            file is not None
+            and file.suffix in _CODE_SUFFIXES.get(resource_type, ())
+            and not self._application_folders.isdisjoint(file.parents)
+        )
 
     def tidy(self) -> None:
         """Remove the temporary folder, unless something was saved in it."""
@@ -128,7 +151,7 @@ class Confinement(Limits):
         # As a browser reads it: blanks are dropped, and a backslash is a slash.
         plain = re.sub(r"[\t\r\n]", "", url).strip("".join(map(chr, range(33))))
         plain = _WRAPPERS.sub("", plain, count=1).replace("\\", "/")
-        if _BLANK.fullmatch(plain):
+        if _BLANK.fullmatch(plain) or _file_at(plain) in self._shown:
             return
         try:
             parts = urlsplit(plain)
@@ -155,6 +178,13 @@ class Confinement(Limits):
             raise NotAllowedError(
                 f"{show_url(url)} is one of the browser's own pages.", hint="Load a web page."
             )
+
+
+def _file_at(url: str) -> Path | None:
+    with suppress(ValueError):
+        if url.startswith("file:///"):
+            return Path(os.path.realpath(os.path.normpath(url2pathname(urlsplit(url).path))))
+    return None
 
 
 def _is_same(path: Path, other: Path) -> bool:

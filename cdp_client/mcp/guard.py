@@ -61,8 +61,13 @@ class Guard:
     async def _confine_downloads(self) -> None:
         """In a folder of their own, as it is the page that names them."""
         folder = self._confinement.check_path(Path(DOWNLOADS_FOLDER))
+        downloads = self._browser._targets.downloads
+        if self._browser.pid is None:
+            # The browser's setting would hold for the person's own downloads too.
+            await downloads.collect_in(folder)
+            return
         with suppress(UnsupportedError):
-            await self._browser._targets.downloads.save_in(None, folder)
+            await downloads.save_in(None, folder)
 
     async def _intercept(self) -> None:
         patterns = [fetch.RequestPattern(url_pattern="file:*")]
@@ -86,7 +91,8 @@ class Guard:
     def _judge(self, event: _Paused) -> None:
         session = self._browser.session
         try:
-            if not self._is_the_persons(event.frame_id):
+            is_code = self._confinement.is_application_code(event.request.url, event.resource_type)
+            if not (is_code or self._is_the_persons(event.frame_id)):
                 self._confinement.check_url(event.request.url)
         except CdpError as error:
             is_of_tab = event.frame_id in self._browser._targets.known

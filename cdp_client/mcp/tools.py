@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple, get_args
 
 import msgspec
@@ -24,6 +25,7 @@ HELP: Schema = {
     "inputSchema": {"type": "object", "properties": {"tool": {"type": "string"}}},
     "annotations": {"readOnlyHint": True},
 }
+_NEVER_ZERO = ("timeout", "max_bytes", "page_size", "number", "status", "scale", "seconds")
 _SCALARS = {
     shapes.StrType: "string",
     shapes.BoolType: "boolean",
@@ -91,6 +93,15 @@ def _as_text(value: object) -> object:
     return msgspec.json.encode(value).decode() if is_json else value
 
 
+def _meant_of_field(field: object) -> object:
+    """An empty value clears a form's field, unless something else is given for it."""
+    if not isinstance(field, dict):
+        return field
+    meant = {key: value for key, value in field.items() if value not in (None, "")}
+    clears = meant.keys() <= {"target"} and "" in (field.get("value"), field.get("text"))
+    return meant | {"value": ""} if clears else meant
+
+
 class Tool:
     def __init__(self, name: str, offer: Offer) -> None:
         self.name, self.offer = name, offer
@@ -115,8 +126,8 @@ class Tool:
         """The tool that the switch among these arguments selects, and the other arguments."""
         rest = dict(given)
         value = rest.pop(self.switch.argument, None) if self.switch else None
-        if self.switch is None or value is None:
-            return self, rest
+        if self.switch is None or value in (None, ""):
+            return self, self._without_unmeant(rest, self)
         choices = {str(key).lower(): name for key, name in self.switch.tools.items()}
         if (name := choices.get(str(value).lower())) is None:
             raise InvalidInputError(
@@ -124,8 +135,25 @@ class Tool:
                 hint=f"Give one of {', '.join(choices)}.",
             )
         tool = self.folded.get(name, self)
-        # Some clients send every listed argument, with an empty value for those they do not mean.
-        return tool, {key: it for key, it in rest.items() if it or key in tool.arguments}
+        return tool, tool._without_unmeant(rest, self)
+
+    def _without_unmeant(self, given: dict[str, Any], listed_as: Tool) -> dict[str, Any]:
+        """Some clients send every listed argument, with an empty value for those not meant."""
+
+        def is_meant(name: str, value: object) -> bool:
+            if (argument := self.arguments.get(name)) is None:
+                return bool(value) or not (listed_as.switch or value is None)
+            is_zero = value == 0 and name in _NEVER_ZERO
+            return argument.required or not (is_zero or value in (None, "", []))
+
+        meant = {name: value for name, value in given.items() if is_meant(name, value)}
+        if self.offer.operation == "fill-form" and isinstance(meant.get("fields"), list):
+            meant["fields"] = [_meant_of_field(field) for field in meant["fields"]]
+        if given.get(self.offer.may_be_empty) == "":
+            with suppress(InvalidInputError):
+                self.request(with_empty := meant | {self.offer.may_be_empty: ""})
+                return with_empty
+        return meant
 
     def _properties(self) -> Schema:
         """Default tools leave the explanations to `help`, as every conversation pays for them."""
