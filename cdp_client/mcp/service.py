@@ -34,6 +34,7 @@ _NEEDS_NO_BROWSER = ("close", "export")
 _UNMET = {
     "replay": (FlowError.code, FlowError.hint),
     "validate": (FlowError.code, FlowError.hint),
+    "primary": ("not_clicked", "If you mean that action, `click` its ref."),
     "pick": ("no_single_match", "Use a candidate's ref, other words, or a `region`."),
 }
 _INSTRUCTIONS = """\

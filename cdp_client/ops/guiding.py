@@ -6,6 +6,7 @@ from typing import Annotated
 
 from cdp_client.ops.acting import ActionRequest
 from cdp_client.ops.definition import LOADING_SECONDS, Region, Reported, about, operation
+from cdp_client.ops.discovery import Choice
 from cdp_client.ops.navigation import ExpectTitle, ExpectUrl
 from cdp_client.ops.workspace import Workspace, current_page
 
@@ -24,7 +25,7 @@ class PrimaryRequest(ActionRequest, frozen=True, kw_only=True):
     region: Region = None
     hint: Annotated[
         str | None,
-        about("Words for the action. A destructive one must be asked for.", metavar="TEXT"),
+        about("Words for the action. Its whole label allows any action.", metavar="TEXT"),
     ] = None
     dry_run: Annotated[bool, about("Say what would be clicked, and click nothing.")] = False
 
@@ -46,11 +47,11 @@ async def follow(workspace: Workspace, request: FollowRequest) -> Reported:
 
 
 @operation(PrimaryRequest, seconds=LOADING_SECONDS)
-async def primary(workspace: Workspace, request: PrimaryRequest) -> Reported:
-    """Click the dominant call to action of the open dialog, a region or the page."""
+async def primary(workspace: Workspace, request: PrimaryRequest) -> Choice:
+    """Click the dominant call to action if it is known to be harmless; else give its ref."""
     page = await current_page(workspace, request.tab)
     async with workspace.desk.turn_to_act(workspace.timeout):
-        return Reported(
+        return Choice(
             await page.primary_action(
                 request.region,
                 request.hint,

@@ -62,7 +62,8 @@ async def primary_action(
 ) -> PrimaryAction:
     """Click the dominant call to action of a region, or else of the open dialog or the page.
 
-    A close call is refused, and so is a destructive action that `hint` does not ask for.
+    One that is not known to be harmless, and that `hint` does not name, is not clicked: the result
+    is then false, and has its `ref` and the `reason`. A close call is refused.
     """
     # Its word lists take a moment to compile.
     from cdp_client.engine.discovery.calls_to_action import find_call_to_action
@@ -79,8 +80,10 @@ async def primary_action(
             **msgspec.structs.asdict(best),
             source="dom" if verdict is in_dom else "pixels",
             others=[call for call in verdict.candidates if call is not best],
+            reason=verdict.doubt,
+            dry_run=dry_run,
         )
-        if not dry_run:
+        if action and not dry_run:
             action.result = await page.locator_from_ref(best.ref).click(**within(progress, options))
     return action
 

@@ -1,4 +1,4 @@
-"""Following a path of labels, asserting where it ends, and the primary action."""
+"""Following a path of labels, and asserting where it ends."""
 
 import re
 
@@ -9,7 +9,6 @@ from cdp_client import (
     ConditionError,
     ElementNotFoundError,
     InvalidInputError,
-    NotActionableError,
 )
 from cdp_client.engine.discovery import following
 from tests.cli.harness import private_cdp
@@ -168,84 +167,10 @@ async def test_goto_asserts_where_it_ends(page, site):
         await page.goto(url, expect_url="")
 
 
-STYLE = """<meta charset=utf-8><style>.big {background:#04c; color:#fff; padding:14px 40px}</style>
-    <script>onclick = (event) => window.clicked = event.target.textContent</script>"""
-
-
-def big(label, attributes=""):
-    return f"<button class=big {attributes}>{label}</button>"
-
-
-def modal(html):
-    return f"<dialog id=d>{html}</dialog><script>d.showModal()</script>"
-
-
-@pytest.mark.parametrize(
-    ("html", "hint", "chosen"),
-    [
-        (
-            f"<header>{big('Sign in')}</header>{big('Add to cart')}{big('Share')}",
-            None,
-            "Add to cart",
-        ),
-        (f"{big('Delete account')}<button>Save</button>", None, "Save"),
-        (f"{big('Delete account')}<button>Save</button>", "remove my account", "Delete account"),
-        (f"{big('Buy now')}<div role=dialog>{big('Cancel')}{big('Send')}</div>", None, "Send"),
-        (f"{big('Buy now', 'aria-hidden=true')}<a href=#a>Details</a>", None, "Buy now"),
-        (
-            f"{big('Buy now')}<div style='position:fixed; inset:0'><p><br><br><br>{big('Join')}",
-            None,
-            "Join",
-        ),
-        (f"{big('Choose Basic')}{big('Choose Team')}", "team", "Choose Team"),
-        (modal(f"<h2>Delete it?</h2>{big('OK')}"), "yes, delete", "OK"),
-        (modal(f"<p>Book it? You can remove guests later.</p>{big('Confirm')}"), None, "Confirm"),
-    ],
-)
-async def test_primary_action(page, show, html, hint, chosen):
-    await show(STYLE + html)
-    assert (await page.primary_action(hint=hint, dry_run=True)).name == chosen
-    assert await page.evaluate("window.clicked") is None
-    await page.primary_action(hint=hint)
-    assert await page.evaluate("window.clicked") == chosen
-
-
-@pytest.mark.parametrize(
-    ("html", "hint", "error", "said"),
-    [
-        (big("Choose Basic") + big("Choose Team"), None, AmbiguousError, "(?s)Basic.*ref=.*Team"),
-        (big("Konto löschen") + big("Abbrechen"), None, NotActionableError, "destructive"),
-        (big("アカウントを削除"), None, NotActionableError, "destructive"),
-        (big("Cancel subscription"), None, NotActionableError, "destructive"),
-        (big("Delete account"), "account", NotActionableError, "destructive"),
-        (big("Delete account"), "do not delete account", NotActionableError, "destructive"),
-        (modal(f"<p>Erase all?</p>{big('Yes')}{big('No')}"), None, NotActionableError, "destr"),
-        (modal(f"<p>Files will be deleted.</p>{big('OK')}"), None, NotActionableError, "destr"),
-        (modal(f"<p>Delete it?</p>{big('Absolutely')}"), None, NotActionableError, "destr"),
-        (big("🗑"), None, NotActionableError, "destructive"),
-        (f"<form>{big('Start over', 'type=reset')}", None, NotActionableError, "destructive"),
-        (big("Buy", "disabled") + "<button>Subscribe</button>", None, NotActionableError, "yet"),
-    ],
-)
-async def test_primary_action_refuses(page, show, html, hint, error, said):
-    await show(STYLE + html)
-    with pytest.raises(error, match=said):
-        await page.primary_action(hint=hint)
-    assert await page.evaluate("window.clicked") is None
-
-
-async def test_a_wordy_link_among_many_is_no_call_to_action(page, show):
-    others = "".join(f"<p><a href=#{n}>Part {n}</a>" for n in range(12))
-    await show(f"<a href=#all style='font-size:21px'>Complete table of contents</a>{others}")
-    assert (await page.extract("cta"))["cta"].value is None
-
-
 def test_commands(site, tmp_path):
-    url = site.page(f"<title>Home</title>{STYLE}{CSS_MENU}{big('Buy now')}")
+    url = site.page(f"<title>Home</title>{CSS_MENU}")
     with private_cdp(tmp_path) as cdp:
         cdp("open", url, "--expect-title", "Home")
-        assert cdp("primary", "--dry-run").stdout.startswith('Would click button "Buy now"')
-        assert cdp.json("primary", "--hint", "buy")["result"]["name"] == "Buy now"
         assert cdp.json("follow", *PATH, "--expect-url", "/pro")["title"] == "Pro 14 - Shop"
         wrong = cdp.error("open", url, "--expect-url", "/pro", "--timeout", "1")
         assert wrong["code"] == "condition_failed"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from cdp_client import AmbiguousError, ElementNotFoundError, NotActionableError
+from cdp_client import AmbiguousError, ElementNotFoundError
 
 pytestmark = pytest.mark.anyio
 
@@ -21,9 +21,9 @@ def drawn(*labels):
     </script>"""
 
 
-@pytest.mark.parametrize(("hint", "chosen"), [(None, "Buy now"), ("delete", "Delete all")])
+@pytest.mark.parametrize(("hint", "chosen"), [(None, "Add to cart"), ("delete", "Delete all")])
 async def test_clicks_a_drawn_button(page, show, hint, chosen):
-    await show(drawn("Cancel", "Buy now", "Delete all"))
+    await show(drawn("Cancel", "Add to cart", "Delete all"))
     planned = await page.primary_action(hint=hint, dry_run=True)
     assert (planned.name, planned.source) == (chosen, "pixels")
     assert await page.evaluate("window.clicked") is None
@@ -31,11 +31,18 @@ async def test_clicks_a_drawn_button(page, show, hint, chosen):
     assert await page.evaluate("window.clicked") == chosen
 
 
+@pytest.mark.parametrize("label", ["Delete all", "Continue"])
+async def test_a_drawn_button_that_may_do_harm_is_left_unpressed(page, show, label):
+    await show(drawn(label, "Cancel"))
+    left = await page.primary_action()
+    assert (bool(left), left.name) == (False, label)
+    assert await page.evaluate("window.clicked") is None
+
+
 @pytest.mark.parametrize(
     ("labels", "error"),
     [
         (["Basic plan", "Team plan"], AmbiguousError),
-        (["Delete all", "Cancel"], NotActionableError),
         ([], ElementNotFoundError),
     ],
 )

@@ -7,8 +7,10 @@ from dataclasses import replace
 from cdp_client.driver.tab import Tab
 from cdp_client.engine.deadline import Progress
 from cdp_client.engine.discovery.controls import obscured, read_controls
+from cdp_client.engine.views import look
 from cdp_client.model import roles
-from cdp_client.model.discovery.calls_to_action import Verdict, is_pressable, judge
+from cdp_client.model.discovery import harmless
+from cdp_client.model.discovery.calls_to_action import Verdict, doubt_about, is_pressable, judge
 from cdp_client.model.discovery.candidates import collapse
 from cdp_client.model.regions import Region
 
@@ -28,7 +30,15 @@ async def find_call_to_action(
         # An overlay without a role hides the page, and what is off screen with it.
         pressable = in_reach
     collapse(pressable)
-    return replace(judge(pressable, hint), dialog=dialog.ref if dialog else None)
+    verdict = replace(judge(pressable, hint), dialog=dialog.ref if dialog else None)
+    best = verdict.best
+    if best and verdict.doubt and (hint or harmless.depends_on_surroundings(best.name)):
+        # The question that it answers may lie outside the region.
+        root = (await look(tab, progress)).root
+        around = harmless.surroundings(root, best.ref, is_veiled=await _is_veiled(tab))
+        [control] = [one for one in pressable if one.ref == best.ref]
+        return replace(verdict, doubt=doubt_about(control, hint, around))
+    return verdict
 
 
 async def _is_veiled(tab: Tab) -> bool:

@@ -11,11 +11,12 @@ import msgspec
 from cdp_client.engine.discovery.calls_to_action import find_call_to_action
 from cdp_client.engine.extraction.source import Source
 from cdp_client.model.discovery import action_words
+from cdp_client.model.discovery.calls_to_action import is_offer
 from cdp_client.model.extraction import tree_facts
 from cdp_client.model.extraction.facts import Fact, says
 from cdp_client.model.extraction.money import CURRENCY
 from cdp_client.model.extraction.prices import Line, Piece, choose_price
-from cdp_client.model.text import quote, shorten
+from cdp_client.model.text import mention, quote, shorten
 from cdp_client.model.visual.sightings import grown
 from cdp_client.model.visual.visual_items import VisualItem
 
@@ -139,26 +140,27 @@ async def _price_seen(source: Source) -> Fact:
 
 
 async def cta(source: Source) -> Fact:
-    """The control that `primary_action` would invoke, even if it is disabled for now."""
+    """The dominant control, if it is harmless or offers something, even while it is disabled."""
     if source.strategy == "visual":
         return await _cta_seen(source)
     verdict = await find_call_to_action(
         source.tab, source.progress, source.region, source.text_includes
     )
     if (best := verdict.best) and source.fits(best.name, best.context):
+        if verdict.doubt and not is_offer(best.name):
+            dominant = mention(best.role, best.name, best.ref)
+            return Fact(reason=f"The dominant control is {dominant}. {verdict.doubt}")
         return Fact(best.name, best.ref, min(0.95, 0.4 + 0.6 * best.score), best.name)
     if verdict.refusal == "close_call":
         names = ", ".join(quote(shorten(one.name, 40)) for one in verdict.candidates[:4])
         return Fact(reason=f"It could be {names}. Name a region, or some of its text.")
-    if verdict.refusal == "destructive":
-        return Fact(reason="The dominant control is destructive.")
     return Fact(reason="No control stands out as a call to action.")
 
 
 async def _cta_seen(source: Source) -> Fact:
     seen = [one for one in await source.pixels() if one.text and source.fits(one.text)]
     if not source.text_includes:
-        seen = [one for one in seen if one.kind == "button" and not action_words.harms(one.text)]
+        seen = [one for one in seen if one.kind == "button" and is_offer(one.text)]
     top = max([0, *(action_words.urgency(one.text) for one in seen)])
     best = [one for one in seen if action_words.urgency(one.text) == top]
     if len(best) != 1:

@@ -1,4 +1,4 @@
-"""Which control is the dominant call to action, and when none may be taken for it."""
+"""Which control is the dominant call to action, and whether it may be pressed unasked."""
 
 from __future__ import annotations
 
@@ -10,16 +10,16 @@ import msgspec
 
 from cdp_client.errors import AmbiguousError, ElementNotFoundError, NotActionableError
 from cdp_client.model import roles
-from cdp_client.model.discovery import action_words
+from cdp_client.model.discovery import action_words, harmless
 from cdp_client.model.discovery.candidates import Appearance, Candidate
 from cdp_client.model.discovery.matching import match_all
 from cdp_client.model.discovery.ranking import SURE_MATCH, prominence
 from cdp_client.model.node import Node
 from cdp_client.model.results import ActionResult
-from cdp_client.model.text import mention, quote, shorten, squash
+from cdp_client.model.text import mention, quote, shorten
 from cdp_client.model.visual.visual_items import VisualItem
 
-Refusal = Literal["none", "close_call", "destructive", "disabled"]
+Refusal = Literal["none", "close_call", "disabled"]
 
 # Below the first a control is an ordinary link; a plain button needs only the second.
 _CLEAR_SCORE = 0.3
@@ -44,11 +44,10 @@ class CallToAction(msgspec.Struct):
     context: str
     # From 0 to 1, by its looks, its wording and its place, and by the hint if there is one.
     score: float
-    destructive: bool = False
     disabled: bool = False
 
     def __str__(self) -> str:
-        marks = " [destructive]" * self.destructive + " [disabled]" * self.disabled
+        marks = " [disabled]" * self.disabled
         where = f" in {quote(shorten(self.context, 50))}" if self.context else ""
         return f"{mention(self.role, self.name, self.ref)}{marks}{where} (score {self.score:.2f})"
 
@@ -63,6 +62,8 @@ class Verdict:
     candidates: list[CallToAction]
     # The ref of the open dialog, if that stood for the page.
     dialog: str | None = None
+    # Why the best must be left unpressed.
+    doubt: str | None = None
 
     @property
     def is_doubtful(self) -> bool:
@@ -72,17 +73,12 @@ class Verdict:
         return self.refusal == "none" or (is_weak and self.refusal in (None, "close_call"))
 
     def chosen(self, hint: str | None) -> CallToAction:
-        """The one to click, or else the refusal as an error."""
+        """The dominant one, or else the refusal as an error."""
         listed = "".join(f"\n  {call}" for call in self.candidates)
         if self.refusal == "close_call":
             raise AmbiguousError(
                 f"No action dominates, so none was clicked. These are too close to call:{listed}",
                 hint="Give a hint or a region, or click one of these refs.",
-            )
-        if self.refusal == "destructive":
-            raise NotActionableError(
-                f"The dominant action is destructive, so nothing was clicked:{listed}",
-                hint='Ask for it in the hint, as with "delete", or click its ref.',
             )
         if self.best is None:
             what = f"fits {quote(shorten(hint))}" if hint else "stands out"
@@ -100,23 +96,32 @@ class Verdict:
 
 
 class PrimaryAction(CallToAction, kw_only=True):
-    """The call to action that was chosen. `result` is None after a dry run."""
+    """The dominant call to action. It is false, with a `reason`, if it is left to the caller."""
 
     source: Literal["dom", "pixels"]
     # The runners-up, best first.
     others: list[CallToAction]
+    reason: str | None = None
+    dry_run: bool = False
+    # None unless it was clicked.
     result: ActionResult | None = None
+
+    def __bool__(self) -> bool:
+        return self.reason is None
 
     def to_dict(self) -> dict[str, Any]:
         result = self.result and self.result.to_dict()
-        return {**msgspec.to_builtins(self), "result": result, "dry_run": result is None}
+        return {**msgspec.to_builtins(self), "result": result, "clicked": result is not None}
 
     def __str__(self) -> str:
         seen = ["It was found in pixels."] if self.source == "pixels" else []
         if self.result is not None:
             return "\n".join([str(self.result), *seen])
-        others = (f"  ahead of {call}" for call in self.others[:3])
-        return "\n".join([f"Would click {super().__str__()}", *others, *seen])
+        lines = [super().__str__(), *(f"  ahead of {call}" for call in self.others[:3]), *seen]
+        if self.reason is None:
+            return "Would click " + "\n".join(lines)
+        lines.append(f"{self.reason} If you mean it, click {self.ref}.")
+        return "Not clicked: " + "\n".join(lines)
 
 
 def is_pressable(one: Candidate) -> bool:
@@ -125,37 +130,21 @@ def is_pressable(one: Candidate) -> bool:
     return one.looks.shown and (node.role in _PRESSED or is_plain_element) and node.role != "canvas"
 
 
-def harms_of(one: Candidate) -> set[str]:
-    """By its own words, by the question that it says yes to, or else by being styled as danger."""
-    node = one.node
-    label = one.name
-    if one.is_nameless:
-        label += f" {node.states.get('hint', '')} {node.description}"
-    if own := action_words.harms(label):
-        return own
-    urgency = action_words.urgency(label)
-    if urgency in (1, -1):
-        return set()
-    dialogs = [group for group in one.groups if group.role in roles.DIALOGS]
-    prose = [n.name for d in dialogs[-1:] for n in d.walk() if not n.is_control][:12]
-    # Where a dialog asks or warns, a button in words that we do not know may well be its "yes".
-    asks = any("?" in text or action_words.warns(text) for text in prose)
-    if (asks and not urgency and node.role == "button") or action_words.agrees(label):
-        question = prose or [one.heading, one.lead_in]
-        if asked := {kind for text in question for kind in action_words.harms_foretold(text)}:
-            return asked
-        if any(map(action_words.warns, question)):
-            return {"unnamed"}
-    return {"unnamed"} if one.looks.danger else set()
+def doubt_about(
+    one: Candidate, hint: str | None, around: harmless.Surroundings | None = None
+) -> str | None:
+    """Why it must be left unpressed; None if it is known to be harmless, or the hint names it."""
+    if hint and harmless.is_asked_for(one.name, hint, around):
+        return None
+    doubt = harmless.doubt_about(one.name, around)
+    return doubt or ("The page marks it as dangerous." if one.looks.danger else None)
 
 
-def _is_allowed(one: Candidate, hint: str | None) -> bool:
-    harms = harms_of(one)
-    if not harms or not hint:
-        return not harms
-    asked = action_words.harms_asked_for(hint)
-    is_named = squash(hint).casefold() == squash(one.name).casefold()
-    return is_named or bool(asked & harms) or (bool(asked) and harms == {"unnamed"})
+def is_offer(label: str) -> bool:
+    """Whether it invites a step forward, as "Buy now" does, even if that is not harmless."""
+    is_single = not harmless.joins_actions(label) or action_words.urgency(label) == 1
+    is_plain = is_single and not harmless.depends_on_surroundings(label)
+    return harmless.explains_itself(label) or (is_plain and action_words.starts_forward(label))
 
 
 def _dominance(one: Candidate) -> float:
@@ -203,13 +192,11 @@ def _stands_out(one: Candidate, score: float, *, is_crowded: bool) -> bool:
 
 def drawn_buttons(seen: Sequence[VisualItem], known: Sequence[CallToAction]) -> list[Candidate]:
     """Buttons in pixels, but for those that the DOM has already had judged by name."""
-    judged = {call.ref for call in known if call.name or call.destructive}
-    prose = " ".join(item.name for item in seen if item.kind == "text")
+    judged = {call.ref for call in known if call.name}
     return [
         Candidate(
             Node("button", item.name or item.text, ref=item.ref),
             item.name or item.text,
-            lead_in=prose,
             looks=Appearance(item.box, True, True, _DRAWN_FILL, item.box.height / 2.5),
         )
         for item in seen
@@ -228,7 +215,6 @@ def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
             one.name,
             one.context,
             round(score, 2),
-            bool(harms_of(one)),
             one.is_disabled,
         )
         for one, score in scored
@@ -236,15 +222,11 @@ def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
     listed = list(calls.values())[:_MOST_LISTED]
     is_crowded = len(scored) > _MOST_LISTED
     strong = [pair for pair in scored if hint or _stands_out(*pair, is_crowded=is_crowded)]
-    allowed = [(one, score) for one, score in strong if _is_allowed(one, hint)]
-    if not allowed:
-        is_harmful = bool(strong) or any(call.destructive for call in listed[:1])
-        return Verdict(None, "destructive" if is_harmful else "none", listed)
-    best, top = allowed[0]
-    # What is left beside a dominant "Delete" is no call to action just for being harmless.
-    if best is not strong[0][0] and action_words.urgency(best.name) <= 0:
-        return Verdict(None, "destructive", listed)
-    close = [calls[one] for one, score in allowed if score >= top * (1 - _CLOSE_CALL)]
+    if not strong:
+        return Verdict(None, "none", listed)
+    best, top = strong[0]
+    close = [calls[one] for one, score in strong if score >= top * (1 - _CLOSE_CALL)]
     if len(close) > 1:
         return Verdict(None, "close_call", close[:_MOST_LISTED])
-    return Verdict(calls[best], "disabled" if best.is_disabled else None, listed)
+    refusal: Refusal | None = "disabled" if best.is_disabled else None
+    return Verdict(calls[best], refusal, listed, doubt=doubt_about(best, hint))
