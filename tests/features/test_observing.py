@@ -4,10 +4,12 @@ from copy import deepcopy
 
 import pytest
 
-from cdp_client.engine import comparing
+from cdp_client.driver.world import World
+from cdp_client.engine import comparing, observing
 from cdp_client.engine.deadline import deadline
 from cdp_client.model.changes.diff import diff_trees
 from tests.support.random_pages import LivelyPage
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.anyio
 
@@ -138,6 +140,50 @@ QUICK = {
         "a.remove()",
         "One",
     ),
+    "listening shadow root": (
+        "<div id=a></div><script>a.attachShadow({mode: 'open'}).innerHTML = '<b>Old</b>';"
+        "a.shadowRoot.addEventListener('click', () => {})</script>",
+        "a.shadowRoot.firstChild.textContent = 'New'",
+        "New",
+    ),
+    **{
+        f"{mode} root that was empty": (
+            f"<div id=a></div><script>root = a.attachShadow({{mode: '{mode}'}})</script>",
+            "root.innerHTML = '<button>New</button>'",
+            '+ button "New"',
+        )
+        for mode in ("open", "closed")
+    },
+    **{
+        f"{mode} root that is given only text": (
+            f"<div id=a></div><script>root = a.attachShadow({{mode: '{mode}'}})</script>",
+            "root.append('New')",
+            "New",
+        )
+        for mode in ("open", "closed")
+    },
+    **{
+        f"new empty {mode} root": (
+            "<div id=a><p>Going</p></div>",
+            f"a.attachShadow({{mode: '{mode}'}})",
+            "- paragraph: Going",
+        )
+        for mode in ("open", "closed")
+    },
+    **{
+        f"slot assigned by script in {mode} root": (
+            f"<div id=a><p>Coming</p></div><script>root = a.attachShadow({{mode: '{mode}',"
+            "slotAssignment: 'manual'}); root.innerHTML = '<slot></slot>'</script>",
+            "root.firstChild.assign(a.firstChild)",
+            "+ paragraph: Coming",
+        )
+        for mode in ("open", "closed")
+    },
+    "slot renamed at the top of a root": (
+        "<div id=a></div><script>a.attachShadow({mode: 'open'}).innerHTML = '<p>Old</p>'</script>",
+        "a.shadowRoot.firstChild.slot = 'x'; a.shadowRoot.firstChild.append('er')",
+        "Older",
+    ),
 }
 WHOLE = {
     "modal": ("<dialog id=a>Sure?</dialog>", "a.showModal()", "+ dialog"),
@@ -190,3 +236,32 @@ async def test_a_page_that_has_stopped_noting_changes_is_read_whole(page, show):
     diff, was_quick = await checked_diff(page, change_unnoted)
     assert "+ paragraph: New" in str(diff)
     assert not was_quick
+
+
+@pytest.mark.parametrize("mode", ["open", "closed"])
+async def test_an_action_waits_for_a_root_that_was_empty_to_be_filled(page, show, mode):
+    await show(f"""<button onclick="steps(5)">Load</button><div id=a></div><script>
+        const root = a.attachShadow({{mode: '{mode}'}});
+        function steps(left) {{
+          root.innerHTML = left ? `<p role=status>Step ${{left}}</p>` : '<button>Ready</button>';
+          if (left) setTimeout(steps, 100, left - 1);
+        }}</script>""")
+    result = await page.get_by_role("button", name="Load").click(observe=True)
+    assert '+ button "Ready"' in str(result.diff)
+
+
+@pytest.mark.parametrize("step", ["openLedger", "startWatching", "watched", "planChanges", None])
+async def test_an_action_runs_though_observing_it_fails(page, site, show, monkeypatch, step):
+    await show("<button onclick=\"hit('go'); textContent = 'Gone'\">Go</button>")
+    start = World.start
+    monkeypatch.setattr(
+        World, "start", lambda self, name, *args: start(self, name.replace(step or "?", "?"), *args)
+    )
+    if step is None:
+        monkeypatch.setattr(observing, "compare", lambda *_, **__: 1 / 0)
+    result = await page.get_by_role("button").click(observe=True)
+    await eventually(lambda: site.hits)
+    assert site.hits == ["go"]
+    assert result.diff is None
+    assert "its effect is unknown" in str(result)
+    assert ("Reading the page failed" if step else "ZeroDivisionError") in str(result)

@@ -19,7 +19,9 @@ class Ledger {
   #parents = new Set();
   #removed = new Set();
   #observer = new MutationObserver((mutations) => this.#note(mutations));
+  #listening = new AbortController();
   #roots = new WeakSet();
+  #hosts = new WeakSet();
   #looks = new Looks();
   #references = new WeakMap();
   #referrers = new Matching(REFERRING);
@@ -38,6 +40,7 @@ class Ledger {
 
   end() {
     this.#observer.disconnect();
+    this.#listening.abort();
     clearTimeout(this.#timer);
     if (ledger === this) ledger = null;
   }
@@ -74,7 +77,7 @@ class Ledger {
       else if (STYLING_ATTRIBUTE.test(attributeName)) this.#styled.add(target);
       else if (attributeName === "slot" || target instanceof HTMLSlotElement)
         this.#dirty.add(
-          attributeName === "slot" ? (dom(target).parentNode ?? target) : hostOf(target),
+          attributeName === "slot" ? (dom(target).parentElement ?? target) : hostOf(target),
         );
       else this.#dirty.add(target);
       const sets = [this.#dirty, this.#styled, this.#parents, this.#removed];
@@ -100,12 +103,7 @@ class Ledger {
 
   // Looks for the changes that are no mutations. False if one bears on the whole document.
   #poll(listened) {
-    for (const root of knownRoots.filter((root) => !this.#roots.has(root))) {
-      const all = { subtree: true, childList: true, attributes: true, characterData: true };
-      this.#observer.observe(root, all);
-      this.#roots.add(root);
-      if (root.host) this.#dirty.add(root.host);
-    }
+    this.#followRoots();
     for (const element of [...listened, ...this.#listened]) {
       const isPage = element === document.body || element === document.documentElement;
       if (!isPage && listened.has(element) !== this.#listened.has(element))
@@ -119,6 +117,24 @@ class Ledger {
       this.#dirty.add(element);
     this.#followFocus();
     return areSame(modals, this.#looks.modals);
+  }
+
+  // Neither attaching a shadow root nor `slot.assign()` is a mutation.
+  #followRoots() {
+    for (const root of knownRoots.filter((root) => !this.#roots.has(root))) {
+      this.#observer.observe(root, EVERY_MUTATION);
+      this.#roots.add(root);
+      if (!root.host) continue;
+      this.#dirty.add(root.host);
+      const { signal } = this.#listening;
+      if (root.slotAssignment === "manual")
+        root.addEventListener("slotchange", () => this.#dirty.add(root.host), { signal });
+    }
+    // An empty root is not among the known ones, as it adds nothing to the count of nodes.
+    for (const host of everyMatch("*").filter(seemsToBeHost)) {
+      if (!this.#hosts.has(host)) this.#dirty.add(host);
+      this.#hosts.add(host);
+    }
   }
 
   // The focus lifts aria-hidden, and stands for the selection in some widgets.
@@ -189,6 +205,14 @@ class Ledger {
         this.#dirty.add(element);
     }
   }
+}
+
+// A closed root gives itself away by a child that it leaves out, which then has no style at all.
+function seemsToBeHost(element) {
+  if (shadowOf(element)) return true;
+  const child = dom(element).firstElementChild;
+  if (!child || dom(child).checkVisibility() || !dom(element).checkVisibility()) return false;
+  return !getComputedStyle(child).display;
 }
 
 const hostOf = (node) => dom(node).getRootNode().host ?? dom(node).parentNode ?? node;

@@ -3,12 +3,14 @@
 const LIVE =
   "[role=alert],[role=status],[role=alertdialog],[aria-live=polite],[aria-live=assertive]";
 const MOST_ALERTS = 10;
+const EVERY_MUTATION = { subtree: true, childList: true, attributes: true, characterData: true };
 
 let watch = null;
 
-api.startWatching = (lifetime, knowsRoots) => {
+api.startWatching = (lifetime) => {
   watch?.observer.disconnect();
-  const state = (watch = { changedAt: null, alerts: new Set() });
+  const state = (watch = { changedAt: null, alerts: new Set(), roots: new Set() });
+  for (const root of [...knownRoots, ...rootsIn(document)]) state.roots.add(root);
   state.observer = new MutationObserver((mutations) => {
     state.changedAt = performance.now();
     const regions = new Set();
@@ -24,15 +26,19 @@ api.startWatching = (lifetime, knowsRoots) => {
       if (text && state.alerts.size < MOST_ALERTS) state.alerts.add(text);
     }
   });
-  for (const root of knowsRoots ? knownRoots : rootsIn(document)) {
-    state.observer.observe(root, {
-      subtree: true,
-      childList: true,
-      attributes: true,
-      characterData: true,
-    });
-  }
+  for (const root of state.roots) state.observer.observe(root, EVERY_MUTATION);
   setTimeout(() => state.observer.disconnect(), lifetime);
+};
+
+// True if a shadow root has come to light since the watch began, which counts as a change.
+api.watchNewRoots = () => {
+  const roots = watch ? knownRoots.filter((root) => !watch.roots.has(root)) : [];
+  for (const root of roots) {
+    watch.roots.add(root);
+    watch.observer.observe(root, EVERY_MUTATION);
+    watch.changedAt = performance.now();
+  }
+  return roots.length > 0;
 };
 
 api.watched = () => {
