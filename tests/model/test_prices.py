@@ -50,6 +50,18 @@ def amounts(text):
         ("Pro 14 CHF 1'299", 1299, "CHF"),
         ("Pack of 2 €15", 15, "EUR"),
         ("It costs $5.", 5, "$"),
+        ("2 450 \u0440.", 2450, "RUB"),
+        ("47,50 Lei", 47.5, "RON"),
+        ("65 pln", 65, "PLN"),
+        ("42,000 تومان", 42000, "تومان"),
+        ("₽700", 700, "RUB"),
+        ("NZD $15", 15, "NZD"),
+        ("GBP£15", 15, "GBP"),
+        ("XL $15", 15, "$"),
+        ("COP 50.000", 50000, "COP"),
+        ("24,90 KM", 24.9, "BAM"),
+        ("Le 2 mai: 15 €", 15, "EUR"),
+        ("TOP 10.50 €", 10.5, "EUR"),
     ],
 )
 def test_each_locale(text, amount, currency):
@@ -57,10 +69,34 @@ def test_each_locale(text, amount, currency):
 
 
 @pytest.mark.parametrize(
-    "text", ["4.5 stars", "20% off", "$1.2.3", "5 kroner-ish", "ARM 64", "$5M"]
+    "text",
+    [
+        "4.5 stars",
+        "20% off",
+        "$1.2.3",
+        "5 kroner-ish",
+        "ARM 64",
+        "$5M",
+        "TOP 10",
+        "5 KM",
+        "AMD 7950",
+        "2021 \u0440.",
+    ],
 )
 def test_other_numbers_are_not_money(text):
     assert amounts(text) == []
+
+
+def test_a_shown_amount_that_is_ambiguous_can_be_backed():
+    assert choose_price([Line([Piece("Tea 14, 99 €")])], None, ["14.99 EUR"])[0].value == 14.99
+
+
+def test_a_sign_that_is_also_a_word_counts_where_a_price_is_marked():
+    assert choose_price([Line([Piece("PHP 500", marks="price")])])[0].currency == "PHP"
+
+
+def test_the_number_in_a_product_s_name_is_not_part_of_its_price():
+    assert choose_price([Line([Piece("Pro 14 999 €")], subject="Pro 14")])[0].value == 999
 
 
 def test_any_amount_survives_any_format():
@@ -106,6 +142,33 @@ def test_any_amount_survives_any_format():
         ("Get a $10 gift when you join", None),
         ("$25 to $30", None),
         ("25 - 30 €", None),
+        ("From 12 to 40 €", None),
+        ("von 12 bis 40 €", None),
+        ("Rooms 80-120 €", None),
+        ("$20-30 per hour", None),
+        ("$20 - 30", None),
+        ("Between $20 and $30", None),
+        ("1,000円〜2,000円", None),
+        ("Up to $50", None),
+        ("$25 - 100 ml", 25),
+        ("$25 - 30% off", 25),
+        ("Pro 14 - $999", 999),
+        ("Pixel 8a $499", 499),
+        ("\ue000 4 in stock", None),
+        ("From $25", 25),
+        ("118, 99 TL", 118.99),
+        ("1.837, 32 €", 1837.32),
+        ("$119. 95", 119.95),
+        ("$119. 95 each", 119.95),
+        ("35€ 99", 35.99),
+        ("35€ 10 left", 35),
+        ("$25 10 left", 25),
+        ("$25.00 12", 25),
+        ("Pro 14 99 €", 99),
+        ("Pro 14, 99 €", None),
+        ("Only $5. 20 people bought it", None),
+        ("19 99 €", None),
+        ("19$99", None),
     ],
 )
 def test_words_tell_the_price_from_other_amounts(text, price):

@@ -13,8 +13,8 @@ from cdp_client.engine.extraction.source import Source
 from cdp_client.model.discovery import action_words
 from cdp_client.model.discovery.calls_to_action import is_offer
 from cdp_client.model.extraction import tree_facts
+from cdp_client.model.extraction.currencies import CURRENCY
 from cdp_client.model.extraction.facts import Fact, says
-from cdp_client.model.extraction.money import CURRENCY
 from cdp_client.model.extraction.prices import Line, Piece, choose_price
 from cdp_client.model.text import mention, quote, shorten
 from cdp_client.model.visual.sightings import grown

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
+
+from cdp_client.model.extraction.money import parse_amount
 
 
 def _any_of(words: str, form: str = r"(?<!\w)(?:{})(?!\w)") -> re.Pattern[str]:
@@ -50,7 +53,19 @@ _RATE_BEFORE = _any_of(r"unit_price grundpreis price_per per_\w+(?=\W*$) \d+_?(?
 _INSTALMENT = _any_of(
     r"payments?_of instal+ments? \d+_?x(?:_de)?(?=\W*$) as_low_as raten financ\w+"
 )
-_DASH = re.compile(r" ?(?:[-\u2013\u2014~]|to|bis|à) ?")
+_SPAN = r"(?:[-\u2010-\u2015\u2212~\u301c…至到]|\.{2,3}|から)"
+_TO = rf"(?:{_SPAN}|to|through|bis|à|a|al|até|hasta|tot|till?|do|до)"
+_DASH = re.compile(rf"\.? ?{_TO} ?", re.IGNORECASE)
+_OTHER_END = r"(\d(?:[\d.,]| \d{3})*)(?<![.,])"
+_RANGE_BEFORE = re.compile(
+    rf"(?i)(?:(?:^|: ?|\d |\b(?:from|von|ab|de|desde|da|van|fra|från|od|от|price) ){_OTHER_END}"
+    rf" ?{_TO}|\b(?:between|zwischen|entre) {_OTHER_END} \w+|{_OTHER_END}{_SPAN}"
+    rf"|{_OTHER_END} (?:to|bis|à|до)) ?$"
+)
+_RANGE_AFTER = re.compile(
+    rf"(?i)(?:{_SPAN}{_OTHER_END}(?![\d%])|\.? ?{_TO} ?{_OTHER_END}(?! ?(?!per |each)[\w%]|[.,]\d))"
+)
+_UPPER_LIMIT = _any_of("up_to bis_zu jusqu.à hasta fino_a between zwischen entre", r"\b(?:{}) ?$")
 _FORMER_MARK = _any_of("old was compare original rrp msrp strike\\w* crossed previous before")
 _EXTRA_MARK = _any_of("shipping delivery savings? save instal+ments?")
 _PRICE = _any_of("price preis prix precio preço prezzo prijs pris cena 価格 价格")
@@ -73,8 +88,6 @@ def kind_of(before: str, after: str, marks: str, is_first: bool, is_last: bool) 
         return "former"
     if (_DASH.fullmatch(after) and not is_last) or (_DASH.fullmatch(before) and not is_first):
         return "range"
-    if re.search(r"(?:^|[:\d] ?)\d[\d.,]* ?[-\u2013] ?$", before.lstrip()):
-        return "range"  # Its two ends share one sign.
     is_signed = re.search(r"[-\u2212]$|\+ ?$", before)
     is_extra = (_BEFORE.search(clause) and not is_now) or _EXTRA_MARK.search(marks)
     labels_next = not is_last and re.fullmatch(r" ?\w+:? ?", after)
@@ -87,6 +100,18 @@ def kind_of(before: str, after: str, marks: str, is_first: bool, is_last: bool) 
     if re.search(r"(?i)\bregular( price)?\W*$", clause):
         return "regular"
     return "price"
+
+
+def ends_a_range(amount: Decimal, before: str, after: str) -> bool:
+    """Whether it is a limit, or shares its sign with another end, as in "26 to 50 €"."""
+
+    def other_end(found: re.Match[str] | None) -> Decimal | None:
+        return parse_amount(next(filter(None, found.groups()))) if found else None
+
+    low = other_end(_RANGE_BEFORE.search(before.lstrip()[-60:]))
+    high = other_end(_RANGE_AFTER.match(after))
+    is_low, is_high = high is not None and high > amount, low is not None and low < amount
+    return is_low or is_high or bool(_UPPER_LIMIT.search(before))
 
 
 def without_name(words: str, name: str) -> str:

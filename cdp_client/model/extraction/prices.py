@@ -9,16 +9,17 @@ from decimal import Decimal
 
 import msgspec
 
+from cdp_client.model.extraction.currencies import is_code
 from cdp_client.model.extraction.facts import Fact, says
 from cdp_client.model.extraction.money import (
     CENTS,
-    SHARED_SIGNS,
     Money,
     as_shown,
     find_money,
     normalised,
 )
 from cdp_client.model.extraction.price_words import (
+    ends_a_range,
     kind_of,
     names_a_price,
     names_a_total,
@@ -85,6 +86,9 @@ class Offer:
 
 def offers_in(line: Line) -> Iterator[Offer]:
     text, owners = _joined(line.pieces)
+    if (name := normalised(line.subject))[-1:].isdigit() and any(map(str.isalpha, name)):
+        # The number that ends a name is not the thousands of "Pro 14 999 €".
+        text = re.sub(rf"(?<={re.escape(name)}) (?=\d)", "|", text)
     is_marked = any("price" in piece.marks for piece in line.pieces)
     found = find_money(text, bare=is_marked or names_a_price(line.label or text))
     kind = ""
@@ -102,6 +106,8 @@ def offers_in(line: Line) -> Iterator[Offer]:
             without_name(one, line.subject) for one in (before, after, piece.marks)
         )
         kind = "former" if piece.struck else kind_of(lead, tail, marks, not index, is_last)
+        if kind in ("price", "regular", "rate") and ends_a_range(money.amount, lead, tail):
+            kind = "range"
         kind = "price" if follows_former and kind == "range" else kind
         shown = as_shown(text[money.start : money.end])
         yield Offer(money, shown, f"{before}{shown}{after if is_last else ''}", kind, piece, line)
@@ -160,7 +166,9 @@ def choose_price(
         listed = _listed([best, *close])
         return Fact(reason=f"It could be {listed}. Name a region, or a text beside it."), None
     amount, currency = best.money[:2]
-    if currency is None or currency in SHARED_SIGNS:
+    if best.money.is_ambiguous and amount not in backed:
+        return Fact(reason=f"{quote(best.text)} could be one amount or two numbers."), None
+    if not is_code(currency):
         currency = backed.get(amount) or currency
     confidence = 0.6 if best.kind == "rate" else 0.8 if rivals else 0.9
     confidence += 0.08 * (amount in backed) - 0.15 * (best.money.currency is None)
@@ -218,7 +226,7 @@ def _score(offer: Offer, pool: Sequence[Offer], backed: Container[Decimal]) -> f
 
 
 def _agree(one: Money, other: Money) -> bool:
-    known = {one.currency, other.currency} - {None, *SHARED_SIGNS}
+    known = set(filter(is_code, (one.currency, other.currency)))
     return one.amount == other.amount and len(known) <= 1
 
 
