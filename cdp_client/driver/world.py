@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+#: How long a guard in a page lasts. Should our client be cut off, the page must not stay deaf.
+GUARD_SECONDS = 10.0
+
 _OUR_FAULT = "This is a fault in cdp_client; please report it with the page."
 _CALL = "function(name, args) { return this.call(name, args) }"
 _REDEEM = "function(ticket, ids) { return this.redeem(ticket, ids) }"

@@ -13,6 +13,7 @@ from cdp_client.driver.aiming import Obstacle
 from cdp_client.driver.foreground import in_front_if_slow
 from cdp_client.driver.frames import Frame
 from cdp_client.driver.journal import DialogPolicy, Journal
+from cdp_client.driver.new_documents import NewDocuments
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.world import PageChangedError
 from cdp_client.engine.deadline import NotYet, Progress, deadline, retry
@@ -31,6 +32,8 @@ from cdp_client.errors import (
 from cdp_client.model.results import ActionResult
 
 T = TypeVar("T")
+
+_RELEASING_SECONDS = 2.0
 
 
 class ActionOptions(TypedDict, total=False):
@@ -53,6 +56,7 @@ class Act:
     result: ActionResult
     frame: Frame
     find: Finder | None = None
+    new_documents: NewDocuments | None = None
     # Input has reached the page, so there is no second attempt.
     committed: bool = False
     # What stopped the last attempt, which explains a timeout again if the input is retracted.
@@ -114,8 +118,10 @@ async def perform(
                 break
         act.frame = found.handle.document.frame
         testimony.begin()
+        act.new_documents = NewDocuments(tab)
         try:
-            await verb(act, found)
+            with act.new_documents.guarded(act.frame):
+                await verb(act, found)
         except Obstacle as obstacle:
             raise NotYet(
                 NotActionableError(f"Cannot {action} {found}: it {obstacle.reason}.")
@@ -187,12 +193,27 @@ async def _run(
                 # A dialog that is held, or the end of the tab, is an outcome and no failure.
                 with suppress(DialogOpenError, TabClosedError, BrowserClosedError):
                     await await_consequences(tab, act.frame, journal, progress)
+                    await _require_keys_arrived(act)
                     if observer is not None:
                         await observer.finish(journal, result)
                 await report(tab, journal, result, progress)
                 if testimony is not None:
                     await testimony.confirm(result, progress)
     return result
+
+
+async def _require_keys_arrived(act: Act) -> None:
+    if (arrivals := act.new_documents) is None:
+        return
+    if not arrivals.is_settled:
+        with spare_time(act.progress, _RELEASING_SECONDS):
+            await act.tab.until(lambda: arrivals.is_settled)
+    if arrivals.swallowed_keys:
+        raise NotActionableError(
+            f"Cannot {act.result.action}: the page navigated before all of the keys had reached "
+            "it. The new page got none of them.",
+            hint="Take a snapshot to see where the tab is now.",
+        )
 
 
 async def _once(act: Act, attempt: Callable[[], Awaitable[None]]) -> None:

@@ -80,6 +80,8 @@ async def hover(act: Act, element: Handle) -> None:
     if element.document.session is not act.tab.session:
         # The page's own routing may lag behind a scroll; the frame's session does not.
         await element.document.session.start(pointer.mouse_event("mouseMoved", aim.point))
+    if not element.document.is_current:
+        raise Obstacle("was gone as the pointer reached it")
 
 
 async def drag(act: Act, source: Handle, find_target: Finder) -> None:

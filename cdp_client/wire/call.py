@@ -32,7 +32,16 @@ def seconds_or(default: float, timeout: object) -> float:
 class Call(Generic[R]):
     """Await it for the result. It has no deadline of its own: await it under one."""
 
-    __slots__ = ("_arrived", "_outcome", "_shape", "id", "method", "on_done", "session")
+    __slots__ = (
+        "_arrived",
+        "_outcome",
+        "_shape",
+        "id",
+        "method",
+        "on_done",
+        "outlasts_block",
+        "session",
+    )
 
     def __init__(self, session: Session, method: str, shape: type[R]) -> None:
         self.id = 0
@@ -40,6 +49,7 @@ class Call(Generic[R]):
         self.method = method
         # Runs inside the reader, so it sees the reply in order with the events around it.
         self.on_done: Callable[[], None] | None = None
+        self.outlasts_block = False
         self._shape = shape
         self._outcome: msgspec.Raw | CdpError | None = None
         self._arrived: anyio.Event | None = None

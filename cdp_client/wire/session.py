@@ -131,6 +131,10 @@ class Session:
         """Like `start`, decoding only the fields that `shape` has."""
         return self._start(command.__method__, command, shape)
 
+    def start_despite_block(self, command: Command[Any], shape: type[R]) -> Call[R]:
+        """For clean-up that needs its reply, which comes once the dialog or the crash is over."""
+        return self._start(command.__method__, command, shape, outlasts_block=True)
+
     def post(self, command: Command[Any]) -> None:
         """Send and forget; safe in clean-up, as it neither waits nor fails."""
         if self.ended is None:
@@ -215,15 +219,21 @@ class Session:
 
     def _fail_calls(self, error: CdpError, spare: tuple[str, ...]) -> None:
         for call in list(self.connection.pending.values()):
-            if call.session is self and not call.method.startswith(spare):
+            is_spared = call.method.startswith(spare) or (call.outlasts_block and not self.ended)
+            if call.session is self and not is_spared:
                 call.abandon()
                 self.connection.shielded(call.finish, _renewed(error))
 
-    def _start(self, method: str, params: object, shape: type[R]) -> Call[R]:
+    def _start(
+        self, method: str, params: object, shape: type[R], *, outlasts_block: bool = False
+    ) -> Call[R]:
         call = Call(self, method, shape)
+        call.outlasts_block = outlasts_block
         if self.ended is not None:
             call.finish(_renewed(self.ended))
-        elif self.blocked is not None and not method.startswith(_WITHOUT_RENDERER):
+        elif self.blocked is not None and not (
+            outlasts_block or method.startswith(_WITHOUT_RENDERER)
+        ):
             call.finish(_renewed(self.blocked))
         else:
             call.id = self.connection.write(method, params, self.id)
