@@ -67,7 +67,8 @@ def ask(
 ) -> Answer | Failure | None:
     """The keeper's answer, or None if there is no keeper and `start` is false.
 
-    With `ending`, the keeper is gone on return, even if it had stopped answering.
+    A saved browser starts one in any case. With `ending`, the keeper and any saved browser are
+    gone on return, even if it had stopped answering.
     """
     try:
         reached = _reach(home, note, start=start, ending=ending)
@@ -76,9 +77,21 @@ def ask(
             if reached is not None:
                 _await_end(home, reached[0])
             home.tab.unlink(missing_ok=True)
+            with locked(home.gate, _START_PATIENCE):
+                if not is_locked(home.alive):
+                    if outcome is None and home.saved.exists():
+                        outcome = _closed(call)
+                    home.remove_browser()
     except OSError as error:
         raise KeeperError(f"The keeper cannot be used: {error}.") from None
     return outcome
+
+
+def _closed(call: Call) -> Answer:
+    from cdp_client.ops.navigation import Closed
+
+    closed = Closed("browser")
+    return Answer(closed.to_json() if call.as_json else str(closed))
 
 
 def _converse(line: _Line, call: Call, note: Callable[[str], None]) -> Answer | Failure:
@@ -111,7 +124,7 @@ def _reach(
             is_new = not is_locked(home.alive)
             if is_new:
                 home.address.unlink(missing_ok=True)
-                if not start:
+                if not (start or (home.saved.exists() and not ending)):
                     return None
                 from cdp_client.keeper.spawn import start_keeper
 

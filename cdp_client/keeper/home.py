@@ -37,6 +37,8 @@ class Home:
         self.address = folder / "address.json"
         self.refs = folder / "refs"
         self.tab = folder / "tab"
+        self.profiles = folder / "profiles"  # Holds that of a launched browser.
+        self.saved = folder / "browser.json"  # Its cookies and tabs, while it does not run.
 
     def read_address(self) -> Address | None:
         try:
@@ -46,9 +48,18 @@ class Home:
 
     def write_address(self, address: Address) -> None:
         # A reader that meets half of it takes it for none, and looks again.
-        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
-        with open(os.open(self.address, flags, 0o600), "wb") as file:
-            file.write(msgspec.json.encode(address))
+        write_private(self.address, msgspec.json.encode(address))
+
+    def remove_browser(self) -> None:
+        import shutil
+
+        self.saved.unlink(missing_ok=True)
+        shutil.rmtree(self.profiles, ignore_errors=True)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        file.write(data)
 
 
 def find_home(settings: Settings) -> Home:

@@ -13,15 +13,17 @@ import anyio
 from anyio.abc import SocketAttribute, SocketStream
 from anyio.streams.buffered import BufferedByteReceiveStream
 
-from cdp_client.errors import BrowserClosedError
+from cdp_client.errors import BrowserClosedError, CdpError
 from cdp_client.keeper import messages
 from cdp_client.keeper.home import Address, Home, code_version
 from cdp_client.keeper.ledger import Ledger
+from cdp_client.keeper.saved_browser import SavedBrowser
 from cdp_client.ops.calls import Answer, Call, Failure, answer, failure_from
 from cdp_client.ops.desk import Desk, open_desk
 
 _FIRST_CALL_PATIENCE = 30.0
 _TALK_PATIENCE = 10.0
+_SAVING_PATIENCE = 10.0
 _LONGEST_KNOCK = 200
 _LONGEST_CALL = 64 << 20
 _LINE_FAULTS = (
@@ -49,27 +51,32 @@ class Keeper:
         self._told_to_stop = True
 
     async def run(self) -> None:
-        ledger = Ledger(self._home.refs)
+        ledger, saved = Ledger(self._home.refs), SavedBrowser(self._home)
         try:
             async with open_desk(ledger.number, lasts=True) as desk:
+                desk.profile = saved.profile
                 with suppress(OSError):
                     desk.tab_id = self._home.tab.read_text(errors="replace") or None
                 desk.on_choice = self._remember_tab
-                await self._listen(desk)
+                await self._listen(desk, saved)
                 if desk.browser is None or not desk.browser.is_connected:
                     self._home.tab.unlink(missing_ok=True)
+                elif not (desk.is_released or self._home.saved.exists()):
+                    await _save(desk, saved, by_choice=False)
         finally:
             ledger.close()
+            if not self._home.saved.exists():
+                self._home.remove_browser()
 
     def _remember_tab(self, tab_id: str) -> None:
         with suppress(OSError):
             self._home.tab.write_text(tab_id)
 
-    async def _listen(self, desk: Desk) -> None:
+    async def _listen(self, desk: Desk, saved: SavedBrowser) -> None:
         listener = await anyio.create_tcp_listener(local_host="127.0.0.1")
         async with listener, anyio.create_task_group() as tasks:
             port = listener.extra(SocketAttribute.local_port)
-            tasks.start_soon(listener.serve, lambda stream: self._serve(desk, stream))
+            tasks.start_soon(listener.serve, lambda stream: self._serve(desk, saved, stream))
             self._home.write_address(
                 Address(os.getpid(), port, self._knock, self._reply, code_version())
             )
@@ -77,6 +84,7 @@ class Keeper:
                 with anyio.move_on_after(0.25):
                     await self._call_ended.wait()
                     self._call_ended = anyio.Event()
+                await self._stop_if_idle(desk, saved)
             self.stop()
             with suppress(OSError):
                 self._home.address.unlink()
@@ -94,13 +102,22 @@ class Keeper:
             return False
         if not self._home.address.exists():  # Nobody could find it again.
             return True
-        idle = time.monotonic() - self._last_used
         if desk.browser is None:
-            return self._has_served or idle > _FIRST_CALL_PATIENCE
-        is_recording = desk.recorder is not None and not desk.recorder.has_ended
-        return not desk.browser.is_connected or (idle > self._idle_seconds and not is_recording)
+            return self._has_served or time.monotonic() - self._last_used > _FIRST_CALL_PATIENCE
+        return not desk.browser.is_connected
 
-    async def _serve(self, desk: Desk, stream: SocketStream) -> None:
+    async def _stop_if_idle(self, desk: Desk, saved: SavedBrowser) -> None:
+        since = self._last_used
+        if self._calls or desk.browser is None or time.monotonic() - since < self._idle_seconds:
+            return
+        if not await _save(desk, saved, by_choice=True):
+            self._last_used = time.monotonic()
+        elif self._calls or self._last_used != since:  # A command came meanwhile.
+            saved.drop()
+        else:
+            self.stop()
+
+    async def _serve(self, desk: Desk, saved: SavedBrowser, stream: SocketStream) -> None:
         lines = BufferedByteReceiveStream(stream)
         async with stream:
             with suppress(*_LINE_FAULTS):
@@ -117,14 +134,34 @@ class Keeper:
                     if line == messages.STOP:
                         self.stop()
                     else:
-                        await _respond(desk, line, stream, work)
+                        await _respond(desk, saved, line, stream, work)
                 finally:
                     self._calls.remove(work)
                     self._has_served, self._last_used = True, time.monotonic()
                     self._call_ended.set()
 
 
-async def _respond(desk: Desk, line: bytes, stream: SocketStream, work: anyio.CancelScope) -> None:
+async def _save(desk: Desk, saved: SavedBrowser, *, by_choice: bool) -> bool:
+    """Whether the browser can now be let go of. A keeper that has the choice loses nothing."""
+    from cdp_client.keeper.idling import has_settings, has_unsaved_work, is_in_use
+
+    browser = desk.browser
+    assert browser is not None
+    if has_settings(desk, browser) or (by_choice and is_in_use(desk, browser)):
+        return False
+    if browser.pid is None:
+        return True
+    # A page that does not answer may hold anything.
+    with anyio.move_on_after(_SAVING_PATIENCE), suppress(CdpError, OSError):
+        if desk.profile is not None and not (by_choice and await has_unsaved_work(browser)):
+            await saved.save(desk, browser)
+            return True
+    return False
+
+
+async def _respond(
+    desk: Desk, saved: SavedBrowser, line: bytes, stream: SocketStream, work: anyio.CancelScope
+) -> None:
     say, notes = anyio.create_memory_object_stream[str](math.inf)
     outcome: Answer | Failure = failure_from(
         BrowserClosedError(
@@ -155,6 +192,8 @@ async def _respond(desk: Desk, line: bytes, stream: SocketStream, work: anyio.Ca
             with say, work:
                 try:
                     call: Call = messages.decode_call(line)
+                    if call.name != "close":
+                        await saved.resume(desk, call, note)
                 except Exception as error:
                     outcome = failure_from(error)
                 else:

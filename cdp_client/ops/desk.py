@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import anyio
@@ -31,6 +32,8 @@ class Desk:
         self.browser: Browser | None = None
         self.headed = False
         self.proxy: str | None = None
+        #: The folder for a launched browser's profile, if not a temporary one.
+        self.profile: Path | None = None
         self.page: Page | None = None
         #: The tabs that have been current, the latest last.
         self.used_pages: list[Page] = []
@@ -82,7 +85,7 @@ class Desk:
 
         allowed = settings.timeout or LOADING_SECONDS
         opening = (
-            launch(headless=not headed, proxy=proxy, timeout=allowed)
+            launch(headless=not headed, user_data_dir=self.profile, proxy=proxy, timeout=allowed)
             if settings.cdp is None
             else connect(settings.cdp, headers=settings.headers(), timeout=allowed)
         )
