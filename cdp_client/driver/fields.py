@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Literal
 
-import anyio
 import msgspec
 
 from cdp_client.driver.frames import Handle
@@ -13,9 +12,6 @@ from cdp_client.driver.world import PageChangedError
 Kind = Literal[
     "text", "rich", "picker", "select", "toggle", "file", "stepper", "chooser", "option", "other"
 ]
-
-# In seconds: a page may accept a value, and take it back from a timer.
-_SECOND_THOUGHTS = 0.05
 
 
 class Field(msgspec.Struct, rename="camel"):
@@ -44,6 +40,18 @@ class Field(msgspec.Struct, rename="camel"):
     is_clear: bool = False
 
 
+class Answer(msgspec.Struct, rename="camel"):
+    """A control after input, and what the page has put off in answer."""
+
+    field: Field
+    timer: bool = False
+    frame: bool = False
+    # It had set a timer or asked for a frame before the input.
+    was_busy: bool = False
+    # The focus was taken from the control, and is yet to be given back.
+    is_away: bool = False
+
+
 async def read_field(element: Handle) -> tuple[Handle, Field]:
     """The control that the element is, labels or wraps."""
     field = await element.world.call(Field, "field", element.arg)
@@ -56,12 +64,5 @@ async def read_back(control: Handle) -> Field:
     return await control.world.call(Field, "readBack", control.arg)
 
 
-async def read_back_late(control: Handle) -> Field:
-    await anyio.sleep(_SECOND_THOUGHTS)
-    return await read_back(control)
-
-
-async def read_back_settled(control: Handle) -> Field:
-    """At once, unless the page has set a timer or asked for a frame."""
-    final = await control.world.call(Field | None, "readBackIfFinal", control.arg)
-    return final or await read_back_late(control)
+async def read_answer(control: Handle) -> Answer:
+    return await control.world.call(Answer, "answer", control.arg)

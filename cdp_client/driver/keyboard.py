@@ -15,6 +15,8 @@ from cdp_client.wire.call import Call
 
 # On macOS the system, not the page, turns these chords into editing.
 _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "Z": "redo"}
+# What an on-screen keyboard reports around the text that it inserts. No shortcut is bound to it.
+UNIDENTIFIED = Key("Unidentified", key_code=229)
 
 
 def held_modifiers(tab: Tab) -> int:
@@ -99,3 +101,11 @@ def _let_go(tab: Tab, key: Key) -> None:
 
 async def insert_text(tab: Tab, text: str) -> None:
     await tab.session.start(input_.InsertText(text=text))
+
+
+async def insert_as_key(tab: Tab, text: str) -> None:
+    """Insert the text within a key press, as some pages listen only for those."""
+    down = key_down(tab, UNIDENTIFIED)
+    inserted = tab.session.start(input_.InsertText(text=text))
+    for call in (down, inserted, key_up(tab, UNIDENTIFIED)):
+        await call

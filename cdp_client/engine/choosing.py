@@ -9,19 +9,19 @@ import anyio
 
 from cdp_client.driver import keyboard
 from cdp_client.driver.aiming import Obstacle
-from cdp_client.driver.fields import Field, read_back, read_back_settled, read_field
+from cdp_client.driver.fields import Field, read_back, read_field
 from cdp_client.driver.frames import Handle
 from cdp_client.driver.world import NodeArg, PageChangedError
 from cdp_client.engine import keying, pointing
 from cdp_client.engine.acting import Act
 from cdp_client.engine.deadline import NotYet
 from cdp_client.engine.effects import spare_time
+from cdp_client.engine.keeping import Keeping, relocate, watch_answer
 from cdp_client.engine.resolve import Found
 from cdp_client.errors import (
     AmbiguousError,
     NotActionableError,
     OptionNotFoundError,
-    StaleRefError,
     ValueRejectedError,
 )
 from cdp_client.model.choices import Option, Wish, choose, is_named_in
@@ -48,9 +48,12 @@ async def select(act: Act, found: Found, wishes: Sequence[Wish]) -> None:
     if field.kind == "select":
         await _select_native(act, found, control, field, wishes)
     elif field.kind == "chooser" or (field.kind in ("text", "rich") and field.has_popup):
-        await _AriaChooser(act, found, control, field).select(wishes)
+        with watch_answer(act, control) as keeping:
+            await _AriaChooser(act, found, control, field).select(wishes, keeping)
     elif field.kind == "text" and found.role == "combobox":
         # An input with a <datalist>: its suggestions are only ever typed.
+        if len(wishes) > 1:
+            raise ValueRejectedError(f"{found} takes one option, not {len(wishes)}.")
         await keying.fill_text(act, found, control, field, wishes[0].text if wishes else "")
     else:
         raise NotActionableError(
@@ -89,12 +92,14 @@ async def _select_native(
         raise NotYet(error) from None
     if disabled := [option for option in chosen if option.disabled]:
         raise Obstacle(f"has the option {_labels(disabled)} disabled")
-    with suppress(Obstacle):
-        await keying.take_focus(act, control)
-    act.commit()
-    await control.world.call(None, "choose", control.arg, [NodeArg(o.node) for o in chosen])
-    after = await read_back_settled(control)
-    selected = [o for o in await _options(Handle(control.document, after.node)) if o.selected]
+    with watch_answer(act, control) as keeping:
+        with suppress(Obstacle):
+            await keying.take_focus(act, control)
+        act.commit()
+        await control.world.call(None, "choose", control.arg, [NodeArg(o.node) for o in chosen])
+        first = min(chosen, key=options.index).value if chosen else ""
+        await keeping.final(lambda now: now.value == first)
+    selected = [option for option in await _options(keeping.control) if option.selected]
     if {option.value for option in selected} != {option.value for option in chosen}:
         raise ValueRejectedError(
             f"{found} did not keep {_labels(chosen)}: it now holds {_labels(selected)}."
@@ -124,7 +129,7 @@ class _AriaChooser:
         self._labels_seen.update(option.label for option in options)
         return options
 
-    async def select(self, wishes: Sequence[Wish]) -> None:
+    async def select(self, wishes: Sequence[Wish], keeping: Keeping) -> None:
         if self._field.disabled:
             raise Obstacle("is disabled")
         self._is_list = await self._ask("isList")
@@ -142,8 +147,31 @@ class _AriaChooser:
             raise
         await self._close()
         self._act.result.value = ", ".join(option.label for option in chosen)
+        if self._act.committed:
+            await self._require_kept(chosen, keeping)
         if not self._is_list:
             await self._account_for(chosen, shown_before)
+
+    async def _held(self) -> list[str]:
+        if self._is_list:
+            return [option.label for option in await self._options() if option.selected]
+        return await self._shown()
+
+    async def _require_kept(self, chosen: list[Option], keeping: Keeping) -> None:
+        def among(held: list[str]) -> list[Option]:
+            return [o for o in chosen if is_named_in(o, " ".join(held), self._labels_seen)]
+
+        taken = among(await self._held())
+        keeping.control = self._control
+        if not (await keeping.answered()).visible or keeping.is_navigating():
+            return
+        self._control = keeping.control
+        held = await self._held()
+        if lost := [option for option in taken if option not in among(held)]:
+            raise ValueRejectedError(
+                f"{self._found} did not keep {_labels(lost)}: "
+                f"it now shows {quote(shorten(', '.join(held), 100))}."
+            )
 
     async def _refuse_early(self, wishes: Sequence[Wish], shown: list[str]) -> None:
         # An editable box may gather tags without declaring it.
@@ -187,9 +215,7 @@ class _AriaChooser:
             return option
         option = await self._click(wish, adds=self._is_list and self._takes_several)
         if not await self._act.poll(lambda: self._has_taken(option), bool, _SHOWING):
-            shown = ", ".join(await self._shown())
-            if self._is_list:
-                shown = ", ".join(o.label for o in await self._options() if o.selected)
+            shown = ", ".join(await self._held())
             raise ValueRejectedError(
                 f"{_labels([option])} was clicked, but {self._found} shows "
                 f"{quote(shorten(shown, 100))}."
@@ -346,11 +372,3 @@ class _AriaChooser:
             await keyboard.press(self._act.tab, [key_for("Escape")])
         # A list that is opened again while it fades may stay hidden.
         await self._act.poll(self._options, lambda options: not options, _OPENING)
-
-
-async def relocate(act: Act, control: Handle) -> Handle:
-    """The control that the page drew in place of the one that was acted on."""
-    if act.find is not None and control.document.is_current:
-        with suppress(NotYet, StaleRefError, AmbiguousError):
-            return (await read_field((await act.find(act.progress)).handle))[0]
-    raise PageChangedError("The element was removed from the page.")

@@ -10,10 +10,12 @@ import msgspec
 from cdp_client.driver import keyboard
 from cdp_client.driver.aiming import Obstacle
 from cdp_client.driver.capture import owner_of
-from cdp_client.driver.fields import Field, read_back_late, read_back_settled, read_field
+from cdp_client.driver.fields import Answer, Field, read_field
 from cdp_client.driver.frames import Handle
+from cdp_client.driver.listeners import Listeners, ask_for_listeners, listeners_in
 from cdp_client.engine.acting import Act
 from cdp_client.engine.effects import start_flush
+from cdp_client.engine.keeping import Keeping, watch_answer
 from cdp_client.engine.resolve import Found
 from cdp_client.engine.visual import drawn_keys
 from cdp_client.errors import (
@@ -23,7 +25,7 @@ from cdp_client.errors import (
     ValueRejectedError,
 )
 from cdp_client.model.keys import Key, key_for
-from cdp_client.model.readback import is_reformatting
+from cdp_client.model.readback import has_lines, is_outside, is_reformatting, keeps_layout
 from cdp_client.model.states import MASK
 from cdp_client.model.text import printable, quote, shorten
 from cdp_client.protocol import dom
@@ -38,8 +40,6 @@ _FORMATS = {
     "number": "12.5",
     "range": "a number on one of its steps",
 }
-# In seconds: for a page to echo input through its own state.
-_ECHOING = 0.3
 _READS_KEYS = ("application", "canvas", "grid", "gridcell", "tree", "textbox", "searchbox")
 
 
@@ -47,8 +47,7 @@ class _KeyVerdict(msgspec.Struct, rename="camel"):
     strayed_to: str | None = None
     # What the boxes hold together, if each filled up and moved the focus on to the next.
     spread: str | None = None
-    # The control as it was read back, if that could be done at once.
-    field: Field | None = None
+    answer: Answer | None = None
 
 
 class _Tried(msgspec.Struct):
@@ -77,15 +76,20 @@ async def require_usable(control: Handle, field: Field, *, writable: bool = True
             raise Obstacle(f"is covered by {printable(layer)}")
 
 
-async def take_focus(
-    act: Act, control: Handle, caret: str | None = None, *, guards_keys: bool = False
-) -> None:
+async def take_focus(act: Act, control: Handle, caret: str | None = None) -> None:
+    _expect_dialogs(act)
+    _require_focus(await control.world.call(str | None, "takeFocus", control.arg, caret))
+
+
+def _expect_dialogs(act: Act) -> None:
+    """A focus handler may open a dialog, and that is ours to answer."""
     was_committed = act.committed
-    # A focus handler may open a dialog, and that is ours to answer.
     act.commit()
     if not was_committed:
         act.retract()
-    holder = await control.world.call(str | None, "takeFocus", control.arg, caret, guards_keys)
+
+
+def _require_focus(holder: str | None) -> None:
     if holder is not None:
         raise Obstacle(f"does not keep the focus, which is on {printable(holder)}")
 
@@ -141,6 +145,13 @@ def _check_length(found: Found, field: Field, text: str) -> None:
         )
 
 
+def _check_range(found: Found, field: Field, text: str) -> None:
+    if is_outside(text, field.min, field.max):
+        ends = {"at least": field.min, "at most": field.max}
+        limits = " and ".join(f"{word} {end:.12g}" for word, end in ends.items() if end is not None)
+        raise _refusal(found, f"takes a number of {limits}, not {shown(text, field)}")
+
+
 async def _check_format(found: Found, control: Handle, field: Field, text: str) -> str:
     """The text as an input with a fixed format would hold it."""
     tried = await control.world.call(_Tried, "tryValue", control.arg, text)
@@ -173,41 +184,50 @@ async def fill_text(act: Act, found: Found, control: Handle, field: Field, text:
     elif field.kind == "text" and field.type != "textarea" and re.search("[\r\n]", text):
         raise _refusal(found, "holds one line only", "Leave out the line break; press Enter after.")
     _check_length(found, field, text)
-    after = None
-    if field.kind == "picker":
-        await take_focus(act, control, "all")
-        act.commit()
-        await control.world.call(None, "setValue", control.arg, text)
-    else:
-        after = await _replace_all(act, control, text)
-    await _confirm(act, found, control, field, text, after)
+    _check_range(found, field, text)
+    with watch_answer(act, control) as keeping:
+        answer, listeners = None, Listeners()
+        if field.kind == "picker":
+            await take_focus(act, control, "all")
+            act.commit()
+            await control.world.call(None, "setValue", control.arg, text)
+            await keyboard.press(act.tab, [keyboard.UNIDENTIFIED])
+        else:
+            answer, listeners = await _replace_all(act, control, text)
+        holds, leaves = _holding(field, text), listeners.for_leaving
+        await _confirm(act, found, keeping, field, text, holds, answer, leaves=leaves)
 
 
-async def _replace_all(act: Act, control: Handle, text: str) -> Field:
+async def _replace_all(act: Act, control: Handle, text: str) -> tuple[Answer | None, Listeners]:
     """`take_focus`, `replace_selection` and a read back, in half their round trips."""
     world, is_sent = control.world, False
     # Asked first, as input overtakes calls that have not been answered.
     arriving = world.start("keysArrived")
+    answering = world.begin(_KeyVerdict, "answerToKeys", control.arg)
     try:
-        await take_focus(act, control, "all", guards_keys=True)
+        _expect_dialogs(act)
+        focusing = world.begin(str | None, "takeFocus", control.arg, "all", True)
+        asked = ask_for_listeners(control.document.frame)
+        _require_focus(await focusing)
+        listeners = listeners_in(await world.checked(asked))
         act.commit()
         is_sent = True
-        await _overwrite(act, text)
-        releasing = world.begin(_KeyVerdict, "releaseAndReadBack", control.arg)
+        await _overwrite(act, text, as_key=listeners.for_keys)
+        world.post("keysSent")
         act.journal.flush = start_flush(world.session)
-        verdict = await releasing
+        verdict = await answering
     except BaseException as error:
         world.post("releaseKeys")
         has_gone = isinstance(error, PageChangedError | TabClosedError)
         if has_gone and is_sent and not await world.has_confirmed(arriving):
             raise Obstacle("was gone before the text reached it, which is not sent again") from None
         raise
-    return _unless_strayed(verdict).field or await read_back_late(control)
+    return _unless_strayed(verdict).answer, listeners
 
 
-async def _overwrite(act: Act, text: str) -> None:
+async def _overwrite(act: Act, text: str, *, as_key: bool = False) -> None:
     if text:
-        await keyboard.insert_text(act.tab, text)
+        await (keyboard.insert_as_key if as_key else keyboard.insert_text)(act.tab, text)
     else:
         await keyboard.press(act.tab, [key_for("Backspace")])
 
@@ -216,29 +236,52 @@ async def replace_selection(act: Act, control: Handle, text: str) -> None:
     await guarded_keys(act, control, lambda: _overwrite(act, text))
 
 
-async def _confirm(
-    act: Act, found: Found, control: Handle, before: Field, wanted: str, after: Field | None = None
-) -> None:
-    def holds_it(field: Field) -> bool:
+def _holding(before: Field, wanted: str) -> Callable[[Field], bool]:
+    def holds(field: Field) -> bool:
         value = field.value or ""
         if before.type == "password":
             return value == wanted
         # Inline completion appends its suggestion, selected.
         start, end = field.selection or (0, 0)
         typed = value[:start] if start < end == len(value) else value
-        return is_reformatting(wanted, value) or is_reformatting(wanted, typed)
+        return any(is_reformatting(wanted, t) and keeps_layout(wanted, t) for t in (value, typed))
 
-    field = after or await read_back_settled(control)
-    if not holds_it(field):
-        field = await act.poll(lambda: read_back_late(control), holds_it, _ECHOING)
+    return holds
+
+
+async def _confirm(
+    act: Act,
+    found: Found,
+    keeping: Keeping,
+    before: Field,
+    wanted: str,
+    holds: Callable[[Field], bool],
+    answer: Answer | None = None,
+    *,
+    leaves: bool = True,
+) -> None:
+    field = await keeping.final(holds, answer, leaves=leaves)
     field.secret |= before.secret
     value = field.value or ""
-    if not holds_it(field):
+    has_left = keeping.has_lost_focus and not (value and field.connected and field.visible)
+    if has_left and wanted and await keeping.control.world.call(bool, "hasMovedText"):
+        act.result.notes.append("The page took the text out of the field, and shows it.")
+        return
+    if not holds(field):
+        when, hint = "", None
+        if keeping.has_lost_focus:
+            when = " when it lost the focus"
+            hint = "If it needs Enter, press Control+a in it, then type the text and a newline."
+        elif has_lines(wanted) and value.split() == wanted.split() and act.result.action == "type":
+            hint = "The page changed its white space. Use fill, which an editor does not indent."
         raise ValueRejectedError(
-            f"{found} did not keep {shown(wanted, field)}: it now holds {shown(value, field)}."
+            f"{found} did not keep {shown(wanted, field)}{when}: "
+            f"it now holds {shown(value, field)}.",
+            hint=hint,
         )
     act.result.value = MASK if field.secret else value
-    if value.split() != wanted.split():
+    is_added = act.result.action == "type" and before.selection is None
+    if wanted.strip() not in value if is_added else value.rstrip("\n") != wanted.rstrip("\n"):
         act.result.notes.append(f"The page reformatted it to {shown(value, field)}.")
 
 
@@ -259,36 +302,38 @@ async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
     await require_usable(control, field, writable=is_field)
     if secret:
         await keep_secret(control, field)
-    await take_focus(act, control, "end")
-    _, field = await read_field(control)
-    # After Enter or Tab, the page is expected to move on.
-    moves_on = r"\t|\n+\Z" if field.type == "textarea" or field.kind == "rich" else r"[\t\n]"
     text = text.replace("\r\n", "\n")
+    takes_lines = field.type == "textarea" or field.kind == "rich"
+    # After Enter or Tab, the page is expected to move on. Among lines, a tab is indentation.
+    moves_on = r"[\t\n]" if not takes_lines else r"\n+\Z" if has_lines(text) else r"\t|\n+\Z"
     own = re.split(moves_on, text, maxsplit=1)[0]
-
-    verdict = await guarded_keys(act, control, lambda: keyboard.type_keys(act.tab, own))
-    if verdict.spread is not None:
-        if not is_reformatting(own, verdict.spread):
-            raise ValueRejectedError(
-                f"{found} and the boxes after it did not keep {shown(own, field)}: "
-                f"they now hold {shown(verdict.spread, field)}."
-            )
-        act.result.value = MASK if field.secret else verdict.spread
-        act.result.notes.append("The page spread it over this field and those after it.")
-    elif is_field and own:
-        await _confirm_typed(act, found, control, field, own)
+    with watch_answer(act, control) as keeping:
+        await take_focus(act, control, "end")
+        _, field = await read_field(control)
+        verdict = await guarded_keys(act, control, lambda: _type_with_tabs(act, own))
+        if verdict.spread is not None:
+            if not is_reformatting(own, verdict.spread):
+                raise ValueRejectedError(
+                    f"{found} and the boxes after it did not keep {shown(own, field)}: "
+                    f"they now hold {shown(verdict.spread, field)}."
+                )
+            act.result.value = MASK if field.secret else verdict.spread
+            act.result.notes.append("The page spread it over this field and those after it.")
+        elif is_field and own:
+            await _confirm(act, found, keeping, field, *_expected(field, own), leaves=own == text)
     await keyboard.type_keys(act.tab, text[len(own) :])
 
 
-async def _confirm_typed(act: Act, found: Found, control: Handle, before: Field, text: str) -> None:
+async def _type_with_tabs(act: Act, text: str) -> None:
+    for index, part in enumerate(text.split("\t")):
+        if index:
+            await keyboard.insert_text(act.tab, "\t")
+        await keyboard.type_keys(act.tab, part)
+
+
+def _expected(before: Field, text: str) -> tuple[str, Callable[[Field], bool]]:
+    """What the field should hold once the text is typed, and the test of that."""
     old = before.value or ""
-    if before.selection is None:
-        # The caret's place is unknown, so the text may be anywhere in it.
-        value = (await read_back_settled(control)).value or ""
-        wanted, was, now = ("".join(words.split()) for words in (text, old, value))
-        if wanted in now and value != old and (now != was or not wanted):
-            act.result.value = MASK if before.secret else value
-            return
     units = old.encode("utf-16-le", "surrogatepass")
     start, end = before.selection or (len(units), len(units))
     left, right = (
@@ -296,4 +341,16 @@ async def _confirm_typed(act: Act, found: Found, control: Handle, before: Field,
     )
     # In an input mask, typing fills the template's blanks.
     is_template = not any(c.isalnum() for c in right) and "_" in right
-    await _confirm(act, found, control, before, left + text + ("" if is_template else right))
+    whole = left + text + ("" if is_template else right)
+    holds_whole = _holding(before, whole)
+    if before.selection is not None:
+        return whole, holds_whole
+
+    def holds(field: Field) -> bool:
+        # The caret's place is unknown, so the text may be anywhere in it.
+        value = field.value or ""
+        wanted, was, now = ("".join(words.split()) for words in (text, old, value))
+        has_text = text.strip("\n").rstrip() in value if has_lines(text) else wanted in now
+        return (has_text and value != old and (now != was or not wanted)) or holds_whole(field)
+
+    return text, holds

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cdp_client.driver.aiming import Obstacle
-from cdp_client.driver.fields import Field, read_back, read_back_settled, read_field
+from cdp_client.driver.fields import Field, read_answer, read_back, read_field
 from cdp_client.driver.files import catching_choosers, existing_paths, give_files
 from cdp_client.driver.frames import Handle
 from cdp_client.engine import choosing, keying, pointing, sliding
 from cdp_client.engine.acting import Act
 from cdp_client.engine.effects import spare_time
+from cdp_client.engine.keeping import relocate, watch_answer
 from cdp_client.engine.resolve import Found
 from cdp_client.errors import NotActionableError, ValueRejectedError
 from cdp_client.model.choices import Wish
@@ -64,24 +65,35 @@ async def set_checked(act: Act, found: Found, wanted: bool) -> None:
         )
     if field.readonly:
         raise Obstacle("is read-only")
-    # From the mixed state, the first click may lead either way.
-    for _ in range(2 if field.checked == "mixed" else 1):
-        before = field.checked
-        await pointing.click(act, control if field.visible else found.handle)
-        control, field = await _await_toggle(act, control, before)
-        if field.checked in (goal, before):
-            break
-    if field.checked != goal:
-        state = {"true": "checked", "false": "unchecked"}.get(field.checked, field.checked)
-        raise ValueRejectedError(f"{found} was clicked, but it is still {state}.")
+    with watch_answer(act, control) as keeping:
+        # From the mixed state, the first click may lead either way.
+        for _ in range(2 if field.checked == "mixed" else 1):
+            before = field.checked
+            await pointing.click(act, control if field.visible else found.handle)
+            control, field = await _await_toggle(act, control, before)
+            if field.checked in (goal, before):
+                break
+        if field.checked != goal:
+            raise ValueRejectedError(f"{found} was clicked, but it is still {_state(field)}.")
+        keeping.control = control
+        after = await keeping.final(lambda now: now.checked == goal)
+    # A form that has closed may be reset for its next use.
+    if after.checked != goal and (after.visible or not field.visible):
+        raise ValueRejectedError(
+            f"{found} was clicked, but the page took that back: it is still {_state(after)}."
+        )
+
+
+def _state(field: Field) -> str:
+    return {"true": "checked", "false": "unchecked"}.get(field.checked, field.checked)
 
 
 async def _await_toggle(act: Act, control: Handle, before: str) -> tuple[Handle, Field]:
     async def look() -> tuple[Handle, Field]:
-        field = await read_back_settled(control)
+        field = (await read_answer(control)).field
         if field.connected and field.node == control.node_id:
             return control, field
-        return await read_field(await choosing.relocate(act, control))
+        return await read_field(await relocate(act, control))
 
     return await act.poll(look, lambda seen: seen[1].checked != before, _TOGGLING)
 

@@ -11,6 +11,7 @@ from cdp_client.driver.fields import Field, read_back
 from cdp_client.driver.frames import Handle
 from cdp_client.engine import keying, pointing
 from cdp_client.engine.acting import Act
+from cdp_client.engine.keeping import watch_answer
 from cdp_client.engine.resolve import Found
 from cdp_client.errors import ValueRejectedError
 from cdp_client.model.geometry import Point
@@ -43,13 +44,17 @@ async def slide(act: Act, found: Found, control: Handle, field: Field, text: str
             f"not {quote(shorten(text))}. It was left as it was."
         )
     slider = _Slider(act, control, field)
-    reached = await slider.go_to(wanted)
-    if not _is_close(reached, wanted):
-        now = await slider.go_to(start) if math.isfinite(start) else reached
-        raise ValueRejectedError(
-            f"{found} does not stop at {wanted:.12g}; it came to {reached:.12g}, "
-            f"and now holds {now:.12g}."
-        )
+    with watch_answer(act, control) as keeping:
+        reached = await slider.go_to(wanted)
+        if not _is_close(reached, wanted):
+            now = await slider.go_to(start) if math.isfinite(start) else reached
+            raise ValueRejectedError(
+                f"{found} does not stop at {wanted:.12g}; it came to {reached:.12g}, "
+                f"and now holds {now:.12g}."
+            )
+        now = _number((await keeping.final(lambda f: _is_close(_number(f.value), wanted))).value)
+    if not _is_close(now, wanted):
+        raise ValueRejectedError(f"{found} did not keep {wanted:.12g}: it now holds {now:.12g}.")
     act.result.value = f"{reached:.12g}"
 
 

@@ -117,6 +117,32 @@ def is_reformatting(typed: str, actual: str) -> bool:
     return bool(typed_core) and _is_regrouped(typed, actual)
 
 
+def has_lines(text: str) -> bool:
+    return "\n" in text.rstrip()
+
+
+def keeps_layout(typed: str, actual: str) -> bool:
+    """In text of several lines all white space counts, but for that at the very end."""
+    if not (has_lines(typed) or has_lines(actual)):
+        return True
+    one, other = (
+        re.split(r"\S+", text.translate(_INVISIBLE).replace("\u00a0", " ").rstrip())
+        for text in (typed, actual)
+    )
+    return one == other
+
+
+def is_outside(text: str, low: float | None, high: float | None) -> bool:
+    """Whether the text is a number that is out of range, however its separators are read."""
+    text = _plain(text)
+    is_scientific = re.fullmatch(r"-?\d+(\.\d+)?e[-+]?\d+", text)
+    numbers = [float(number) for number in ([text] if is_scientific else _readings(text))]
+    return bool(numbers) and all(
+        (low is not None and number < low) or (high is not None and number > high)
+        for number in numbers
+    )
+
+
 def as_boolean(value: object) -> bool:
     word = str(value).strip().lower()
     if word not in _TRUE + _FALSE:

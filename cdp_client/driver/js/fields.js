@@ -110,9 +110,17 @@ function checkedOf(element) {
   );
 }
 
+// An end of the control's range, as it or the spin button around it states it.
+function statedLimit(node, end) {
+  const control = closest(node, "[role=spinbutton]") ?? node;
+  const stated = dom(control).getAttribute(`aria-value${end}`) || dom(node).getAttribute(end);
+  // A field that shows 50% for 0.5 states its range in other units than it is given.
+  const isScaled = /%/.test(valueOf(node)) && +dom(control).ariaValueMax <= 1;
+  return stated && !isScaled && Number.isFinite(+stated) ? +stated : null;
+}
+
 function describeField(node) {
   const kind = kindOf(node);
-  const number = (name) => (dom(node).getAttribute(name) ? +dom(node).getAttribute(name) : null);
   const box = dom(node).getBoundingClientRect();
   return {
     node,
@@ -146,8 +154,8 @@ function describeField(node) {
           "[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]",
         )
       ),
-    min: number("aria-valuemin"),
-    max: number("aria-valuemax"),
+    min: statedLimit(node, "min"),
+    max: statedLimit(node, "max"),
     vertical: dom(node).ariaOrientation === "vertical" || box.height > 3 * box.width,
     files:
       dom(node).localName === "input" ? [...(dom(node).files ?? [])].map((file) => file.name) : [],
@@ -173,14 +181,6 @@ api.readBack = async (element) => {
   await nextFrame();
   await nextTask();
   return fieldNow(element);
-};
-
-// Null if the page has put work off, and so may yet take the value back.
-api.readBackIfFinal = async (element) => {
-  // React, for one, goes on in a task that it posts from a task.
-  await nextTask();
-  await nextTask();
-  return hasPageDeferredWork() ? null : fieldNow(element);
 };
 
 function fieldNow(element) {
@@ -226,6 +226,7 @@ const firstBlank = (text) =>
 // Null once the element has the focus, else what has it. `caret` is "all", "end" or null.
 api.takeFocus = async (element, caret, guardsKeys) => {
   const had = holdsFocus(element);
+  noteFocusing(element);
   const releasesBefore = keyReleases;
   dom(dom(element).isContentEditable ? (closest(element, EDITABLE) ?? element) : element).focus();
   await nextTask();
@@ -262,7 +263,7 @@ api.guardKeys = (element) => {
   const watching = new AbortController();
   const state = (keyGuard = { watching, strayedTo: null, boxes: [element] });
   const judge = (event) => {
-    if (event.isTrusted) keyArrival?.resolve(true);
+    if (event.isTrusted && event.key !== "Unidentified") keyArrival?.resolve(true);
     if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
     const active = focusedElement();
     const isFull =
@@ -308,11 +309,6 @@ api.releaseKeys = () => {
     spread: boxes.length > 1 ? boxes.map(valueOf).join("") : null,
   };
 };
-
-api.releaseAndReadBack = async (element) => ({
-  ...api.releaseKeys(),
-  field: await api.readBackIfFinal(element),
-});
 
 // What an input of this type and range would make of the text, tried on a detached copy.
 api.tryValue = (input, text) => {

@@ -31,6 +31,7 @@ function armNothing() {
 // With no element, this document is above the target's frame and should get no event at all.
 api.arm = (element, lastEvent) => {
   guard?.stop();
+  if (element) noteFocusing(element);
   const verdict = { pressed: false, completed: false };
   const before = element && stateMark(element);
   const watching = new AbortController();
