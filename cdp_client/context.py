@@ -24,7 +24,7 @@ from cdp_client.page import Page, page_of
 if TYPE_CHECKING:
     from cdp_client.driver.cookies import Jar
     from cdp_client.engine.network.routing import Handler
-    from cdp_client.engine.storage import StateLike
+    from cdp_client.engine.storage import StateLike, Transfer
     from cdp_client.model.network.proxy import ProxyLike
     from cdp_client.model.network.routes import UrlPattern
     from cdp_client.model.network.storage_state import State
@@ -105,7 +105,7 @@ class BrowserContext:
     async def storage_state(
         self, path: str | os.PathLike[str] | None = None, *, timeout: float | None = None
     ) -> dict[str, Any]:
-        """Cookies and local storage in Playwright's format. Only its owner can read `path`."""
+        """Cookies, web storage and IndexedDB, in Playwright's format. `path` is kept private."""
         state, missing = await self._save(path, timeout)
         _warn(missing)
         document: dict[str, Any] = msgspec.to_builtins(state)
@@ -115,13 +115,13 @@ class BrowserContext:
         """Load a file or dict of `storage_state`, and keep the cookies and items it lacks."""
         from cdp_client.engine.storage import read_state
 
-        _warn(await self._load(read_state(state), timeout))
+        _warn((await self._load(read_state(state), timeout)).left_out)
 
     async def set_storage_state(self, state: StateLike, *, timeout: float | None = None) -> None:
-        """Like `add_storage_state`, but all other cookies and local storage are removed."""
+        """Like `add_storage_state`, but all other cookies and storage are removed."""
         from cdp_client.engine.storage import read_state
 
-        _warn(await self._load(read_state(state), timeout, clear=True))
+        _warn((await self._load(read_state(state), timeout, clear=True)).left_out)
 
     async def emulate(self, *, timeout: float | None = None, **settings: Unpack[Emulation]) -> None:
         """Like `page.emulate`, for the tabs in use, later ones and their popups."""
@@ -206,26 +206,30 @@ class BrowserContext:
     async def __aexit__(self, *_: object) -> None:
         await contexts.dispose(self._targets, self._profile)
 
-    async def _save(
-        self, path: str | os.PathLike[str] | None, timeout: float | None
-    ) -> tuple[State, list[str]]:
+    async def _save(self, path: str | os.PathLike[str] | None, timeout: float | None) -> Transfer:
         from cdp_client.engine import storage
         from cdp_client.engine.files import checked_path
+        from cdp_client.engine.origins import OriginTabs
 
         file = None if path is None else checked_path(path)
         with self._deadline("Saving the storage state", timeout) as progress:
-            jar = await self._jar(progress)
-            state, missing = await storage.save_state(self._targets, self._profile, jar, progress)
+            async with OriginTabs(self._targets, self._profile, self._tab, progress) as tabs:
+                saved = await storage.save_state(tabs, await self._jar(progress))
         if file is not None:
-            storage.write_state(file, state)
-        return state, missing
+            storage.write_state(file, saved.state)
+        return saved
 
-    async def _load(self, state: State, timeout: float | None, *, clear: bool = False) -> list[str]:
+    async def _load(
+        self, state: State, timeout: float | None, *, clear: bool = False, lasts: bool = True
+    ) -> Transfer:
+        from cdp_client.engine.origins import OriginTabs
         from cdp_client.engine.storage import load_state
 
         with self._deadline("Loading the storage state", timeout) as progress:
-            jar = await self._jar(progress)
-            return await load_state(self._targets, self._profile, jar, state, progress, clear=clear)
+            async with OriginTabs(self._targets, self._profile, self._tab, progress) as tabs:
+                jar = await self._jar(progress)
+                loaded = await load_state(tabs, jar, state, clear=clear, lasts=lasts)
+        return loaded
 
     async def _jar(self, progress: Progress) -> Jar:
         from cdp_client.engine.storage import open_jar
@@ -298,7 +302,7 @@ class NewContext:
                 for page in context.pages:
                     await page.close()
                 if state is not None:
-                    _warn(await context._load(state, self._timeout))
+                    _warn((await context._load(state, self._timeout)).left_out)
                 # Last, as loading a state opens origins that the credentials are not meant for.
                 if options.extra_http_headers is not None:
                     await context.set_extra_http_headers(options.extra_http_headers)

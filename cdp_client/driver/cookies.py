@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from cdp_client.protocol import network, storage
 from cdp_client.wire.session import Session
 
 _LONG_AGO = 1.0
+_BAD_PARAMETER = -32602
 _RULES = (
     "A name or value may hold no semicolon or control character, and both at most 4096 bytes. "
     "SameSite=None, __Secure- and __Host- need `secure`."
@@ -45,22 +47,39 @@ class Jar:
         return sorted(cookies, key=lambda cookie: (cookie.domain, cookie.path, cookie.name))
 
     async def add(self, cookies: list[Cookie]) -> None:
-        """The browser drops some cookies without a word, so they are read back."""
-        try:
-            await self._set(cookies)
-        except ProtocolError as error:
-            if "Invalid cookie" not in error.reason:
-                raise
-            named = f"the cookie {cookies[0]!r}" if len(cookies) == 1 else "one of the cookies"
-            raise InvalidInputError(f"The browser refuses {named}.", hint=_RULES) from None
-        kept = {_identity(cookie) for cookie in await self.read()}
-        lasting = [c for c in cookies if c.expires == -1 or c.expires > time.time()]
-        if refused := [cookie for cookie in lasting if _identity(cookie) not in kept]:
+        if refused := await self.add_accepted(cookies):
             raise InvalidInputError(
-                f"The browser did not keep {len(refused)} of {len(cookies)} cookies: "
+                f"The browser refuses {len(refused)} of {len(cookies)} cookies: "
                 f"{', '.join(map(repr, refused[:5]))}.",
                 hint=_RULES,
             )
+
+    async def add_accepted(self, cookies: list[Cookie]) -> list[Cookie]:
+        """Returns the others. The browser drops some without a word, so they are read back."""
+        invalid = await self._set_valid(cookies)
+        kept = {(_identity(cookie), cookie.value) for cookie in await self.read()}
+        # Of two that are the same cookie, the later one replaces the other.
+        latest = {
+            (c.name, c.domain, c.path, c.partition_key): c for c in cookies if c not in invalid
+        }
+        return invalid + [
+            cookie
+            for cookie in latest.values()
+            if not cookie.has_expired(time.time())
+            and (_identity(cookie), cookie.value.strip()) not in kept
+        ]
+
+    async def _set_valid(self, cookies: list[Cookie]) -> list[Cookie]:
+        """Returns the invalid ones. One of them fails a whole call, which does not say which."""
+        try:
+            await self._set(cookies)
+        except ProtocolError as error:
+            if error.number != _BAD_PARAMETER and "Invalid cookie" not in error.reason:
+                raise
+            if not (half := len(cookies) // 2):
+                return cookies
+            return await self._set_valid(cookies[:half]) + await self._set_valid(cookies[half:])
+        return []
 
     async def remove(self, cookies: list[Cookie]) -> None:
         await self._set([msgspec.structs.replace(c, expires=_LONG_AGO) for c in cookies])
@@ -78,7 +97,7 @@ class Jar:
 
 def _identity(cookie: Cookie) -> tuple[str, str, str]:
     domain = cookie.domain.lower().lstrip(".")
-    if not domain.isascii():
+    with suppress(UnicodeError):
         domain = domain.encode("idna").decode()
     return cookie.name, domain, cookie.path
 

@@ -8,19 +8,13 @@ from typing import TYPE_CHECKING
 
 from cdp_client.driver.network.scope import Scope, inherit
 from cdp_client.model.emulation import Emulation
+from cdp_client.model.network.storage_state import origin_of
 
 if TYPE_CHECKING:
+    from cdp_client.driver.session_storage import WaitingItems
     from cdp_client.driver.tab import Tab
 
 _MOST_ORIGINS = 1000
-
-
-def origin_of(url: str) -> str | None:
-    """The origin of a web URL as the browser spells it, which is already normalised."""
-    if not url.startswith(("http://", "https://")):
-        return None
-    scheme, _, host = url.split("/", 3)[:3]
-    return f"{scheme}//{host.rpartition('@')[2]}"
 
 
 @dataclass(eq=False)
@@ -33,6 +27,7 @@ class Profile:
     scope: Scope = field(default_factory=Scope)
     # Those that may have storage, as the browser cannot list them. The latest is last.
     origins: dict[str, None] = field(default_factory=dict)
+    session_items: dict[str, WaitingItems] = field(default_factory=dict)
 
     def furnish(self, tab: Tab) -> None:
         """Runs inside the reader, before a new tab loads anything."""
@@ -44,6 +39,8 @@ class Profile:
             environment.emulate(self.emulation)
             for source in self.scripts:
                 environment.add_script(source)
+        for waiting in self.session_items.values():
+            waiting.offer(tab)
         if self.proxy_login is not None:
             self.proxy_login(tab)
         self.scope.join(tab)

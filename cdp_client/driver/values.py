@@ -42,8 +42,11 @@ WRITE = """function () {
     return text;
   };
   const list = items => `[${items.map(write).join()}]`;
-  const record = pairs => `{${pairs.map(([key, x]) =>
-    `${quote(typeof key === 'string' ? key : write(key))}:${write(x)}`).join()}}`;
+  const record = pairs => {
+    const keys = pairs.map(([key]) => quote(typeof key === 'string' ? key : write(key)));
+    if (new Set(keys).size < keys.length) throw 'two of its keys are the same as text';
+    return `{${pairs.map(([, x], place) => `${keys[place]}:${write(x)}`).join()}}`;
+  };
   const writeObject = value => {
     if (value.window === value) return '"<window>"';
     if (Array.isArray(value)) return list([...value]);

@@ -1,36 +1,44 @@
-"""Saving and loading a context's cookies and local storage."""
+"""Saving and loading a context's cookies, local and session storage, and IndexedDB."""
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any, Literal
-
-import msgspec
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
 
 from cdp_client.driver.cookies import Jar
-from cdp_client.driver.network.interception import Paused, Rule, add_rule
-from cdp_client.driver.profile import Profile, origin_of
+from cdp_client.driver.origin_storage import Kind, OriginStorage
+from cdp_client.driver.profile import Profile
+from cdp_client.driver.session_storage import WaitingItems
 from cdp_client.driver.tab import Tab
 from cdp_client.driver.targets import Targets
 from cdp_client.engine.deadline import Progress, retry
 from cdp_client.engine.files import FileKind, FilePath, read_text, replace_file
-from cdp_client.engine.navigate import navigate
-from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
+from cdp_client.engine.origins import OriginTabs
+from cdp_client.errors import (
+    CdpError,
+    CdpTimeoutError,
+    InvalidInputError,
+    NoBrowserError,
+    ProtocolError,
+    TabClosedError,
+    UnsupportedError,
+)
 from cdp_client.model.network.storage_state import (
     Item,
     Origin,
     State,
+    as_json,
     check_state,
     is_state,
     parse_state,
 )
 from cdp_client.model.results import show_url
 from cdp_client.model.text import printable
-from cdp_client.protocol import network, target
 
 StateLike = FilePath | Mapping[str, Any]
-Kind = Literal["local", "session"]
 Changes = Sequence[tuple[str, str | None]]
 
 
@@ -42,7 +50,7 @@ def read_state(given: StateLike) -> State:
 
 def write_state(path: FilePath, state: State) -> None:
     kind = FileKind("a saved login", lambda file: is_state(file.read_bytes()))
-    replace_file(path, msgspec.json.format(msgspec.json.encode(state)) + b"\n", kind, private=True)
+    replace_file(path, f"{as_json(state, 2)}\n".encode(), kind, private=True)
 
 
 async def open_jar(targets: Targets, profile: Profile, tab: Tab | None, progress: Progress) -> Jar:
@@ -88,123 +96,138 @@ def _no_storage(tab: Tab) -> InvalidInputError:
     )
 
 
-class _Visitor:
-    """Finds a tab at each origin: an open one, or a spare that never asks the server."""
-
-    def __init__(
-        self, targets: Targets, profile: Profile, progress: Progress, undo: AsyncExitStack
-    ) -> None:
-        self._targets, self._profile, self._progress, self._undo = targets, profile, progress, undo
-        self._spare: Tab | None = None
-
-    def open_tab_at(self, origin: str) -> Tab | None:
-        for tab in self._targets.tabs_in(self._profile):
-            main = tab.frames.main
-            is_usable = not (tab.session.blocked or main.navigating or main.document.is_error_page)
-            if is_usable and origin_of(main.url) == origin:
-                return tab
-        return None
-
-    async def spare(self, origin: str) -> Tab:
-        self._spare = self._spare or await self._open_spare(origin)
-        return self._spare
-
-    async def at(self, origin: str) -> Tab:
-        if tab := self.open_tab_at(origin):
-            return tab
-        spare = await self.spare(origin)
-        doing = f"Reaching the storage of {show_url(origin)}"
-        await navigate(spare, doing, lambda trip: trip.goto(f"{origin}/"), "load", None, None)
-        return spare
-
-    async def _open_spare(self, origin: str) -> Tab:
-        targets = self._targets
-        try:
-            target_id = await targets.create(self._profile.id)
-        except UnsupportedError:
-            raise UnsupportedError(
-                f"This host opens no tabs, so it cannot reach the storage of {show_url(origin)}.",
-                hint="Navigate the host's own tab to that origin first.",
-            ) from None
-        self._undo.push_async_callback(targets.discard, target_id)
-        command = target.AttachToTarget(target_id=target_id, flatten=True)
-        attached = await targets.connection.root.start(command)
-        # Not adopted, so that no init script runs in it.
-        session = targets.connection.sessions[attached.session_id]
-        tab = Tab(target_id, session, targets.counter, targets.known)
-        self._undo.push_async_callback(targets.discard, target_id, tab)
-        tab.timeout = self._progress.seconds
-        for call in tab.setup:
-            await call.arrival()
-        self._undo.enter_context(session.enabled(network.Enable(), network.Disable()))
-        session.post(network.SetBypassServiceWorker(bypass=True))
-        await add_rule(tab, Rule(on_request=_serve_nothing))
-        return tab
+class Transfer(NamedTuple):
+    #: What was saved or loaded.
+    state: State
+    #: A sentence for each thing that was not.
+    left_out: list[str]
 
 
-def _serve_nothing(request: Paused) -> bool:
-    request.fulfill(200, {"Content-Type": "text/html"}, b'<link rel=icon href="data:,">')
-    return True
+async def _reach(
+    tabs: OriginTabs, origin: str, left: list[str], use: Callable[[list[str]], Awaitable[None]]
+) -> CdpError | None:
+    """One origin that is out of reach does not stop the others. Returns why it was."""
+
+    async def attempt() -> None:
+        notes: list[str] = []
+        await use(notes)
+        left.extend(notes)
+
+    try:
+        await retry(tabs.progress, attempt)
+    except (NoBrowserError, TabClosedError, CdpTimeoutError):
+        raise
+    except CdpError as error:
+        left.append(f"the storage of {printable(origin)}. {error.message} {error.hint}".strip())
+        return error
+    return None
 
 
-@asynccontextmanager
-async def _visiting(
-    targets: Targets, profile: Profile, progress: Progress
-) -> AsyncIterator[_Visitor]:
-    async with AsyncExitStack() as undo:
-        yield _Visitor(targets, profile, progress, undo)
+async def _storages(
+    tabs: OriginTabs, origin: str, left: list[str]
+) -> tuple[OriginStorage, list[OriginStorage]]:
+    """One for what all tabs share, and that of each open tab, for its session storage."""
+    shared, *own = (
+        OriginStorage(tab.frames.main.document.world, origin, left)
+        for tab in (await tabs.at(origin), *tabs.showing(origin))
+    )
+    if origin in tabs.silent:
+        left.append(f"the session storage of a tab at {printable(origin)} that is out of reach.")
+    return shared, own
 
 
-async def _known_origins(targets: Targets, profile: Profile) -> list[str]:
-    for info in await targets.tabs():
-        if targets.profile_of(info.target_id) is profile:
-            profile.note_visit(info.url)
-    return sorted(profile.origins)
+async def save_state(tabs: OriginTabs, jar: Jar) -> Transfer:
+    state = State(cookies=await jar.read())
+    left: list[str] = []
 
+    async def save(origin: str, notes: list[str]) -> None:
+        shared, own = await _storages(tabs, origin, notes)
+        sessions = [items for storage in own if (items := await storage.items("session"))]
+        if (waiting := tabs.profile.session_items.get(origin)) and waiting.is_waiting:
+            sessions.append([Item(*item) for item in sorted(waiting.items.items())])
+        if any(items != sessions[0] for items in sessions):
+            notes.append(
+                f"the session storage of other tabs at {printable(origin)}, which differs."
+            )
+        local, session = await shared.items("local"), next(iter(sessions), [])
+        databases = await shared.databases(lambda: tabs.progress.remaining)
+        if local or session or databases:
+            state.origins.append(Origin(origin, local, session, databases))
 
-async def save_state(
-    targets: Targets, profile: Profile, jar: Jar, progress: Progress
-) -> tuple[State, list[str]]:
-    """The state, and a sentence for each thing that is missing from it."""
-    state, missing = State(cookies=await jar.read()), []
-    async with _visiting(targets, profile, progress) as visitor:
-        for origin in await _known_origins(targets, profile):
-            try:
-                items = await read_items(await visitor.at(origin), "local", progress)
-            except (UnsupportedError, InvalidInputError) as error:
-                missing.append(f"Not saved: {error.message}")
-                continue
-            if items:
-                state.origins.append(Origin(origin, [Item(*item) for item in items.items()]))
-    return state, missing
+    await tabs.look_around(None)
+    for origin in sorted(tabs.profile.origins):
+        await _reach(tabs, origin, left, partial(save, origin))
+    return Transfer(state, [f"Not saved: {what}" for what in left])
 
 
 async def load_state(
-    targets: Targets, profile: Profile, jar: Jar, state: State, progress: Progress, *, clear: bool
-) -> list[str]:
-    """Returns a sentence for each thing that was left out."""
-    wanted: dict[str, dict[str, str | None]] = {}
-    for entry in state.origins:
-        wanted.setdefault(entry.origin, {}).update({i.name: i.value for i in entry.local_storage})
-    others = await _known_origins(targets, profile) if clear else []
-    origins = list(dict.fromkeys([*wanted, *others]))
-    async with _visiting(targets, profile, progress) as visitor:
-        # If the host cannot reach one of them, nothing is changed.
-        for origin in origins:
-            if visitor.open_tab_at(origin) is None:
-                await visitor.spare(origin)
-        if clear:
-            await jar.remove(await jar.read())
-        await jar.add(state.cookies)
-        for origin in origins:
-            tab = await visitor.at(origin)
-            old = await read_items(tab, "local", progress) if clear else {}
-            await change_items(
-                tab, "local", [*(dict.fromkeys(old) | wanted.get(origin, {})).items()]
-            )
+    tabs: OriginTabs, jar: Jar, state: State, *, clear: bool, lasts: bool = True
+) -> Transfer:
+    """Unless the connection `lasts`, session storage cannot wait for a tab."""
+    profile, loaded = tabs.profile, State()
+    left = ["the passkeys."] if state.credentials else []
+
+    async def load(entry: Origin, notes: list[str]) -> None:
+        shared, own = await _storages(tabs, entry.origin, notes)
+        await shared.add_items("local", entry.local_storage, clear=clear)
+        await shared.add_databases(entry.indexed_db, clear=clear)
+        for storage in own:
+            await storage.add_items("session", entry.session_storage, clear=clear)
+        is_placed = tabs.current in tabs.showing(entry.origin) if tabs.current else bool(own)
+        if entry.session_storage and not is_placed and lasts:
+            _keep_for_a_tab(tabs, entry)
+        elif entry.session_storage and not own:
+            notes.append(f"the session storage of {printable(entry.origin)}. Open its page first.")
+        if entry.opfs:
+            notes.append(f"the private files (OPFS) of {printable(entry.origin)}.")
+
+    wanted = _merged(state.origins)
+    if clear:
+        await tabs.look_around(None)
+        wanted |= {name: Origin(name, []) for name in profile.origins if name not in wanted}
+        await jar.remove(await jar.read())
+        while profile.session_items:
+            profile.session_items.popitem()[1].withdraw()
+    else:
+        await tabs.look_around(wanted)
+        tabs.silent &= {entry.origin for entry in state.origins if entry.session_storage}
+    # Setting one that has expired would delete its successor.
+    now = time.time()
+    left += [f"the cookie {c!r}, which has expired." for c in state.cookies if c.has_expired(now)]
+    fresh = [cookie for cookie in state.cookies if not cookie.has_expired(now)]
+    refused = await jar.add_accepted(fresh)
+    left += [f"the cookie {cookie!r}, which the browser refuses." for cookie in refused]
+    loaded.cookies = [cookie for cookie in fresh if cookie not in refused]
+    failure = None
+    for origin, entry in wanted.items():
+        if error := await _reach(tabs, origin, left, partial(load, entry)):
+            failure = error
+            failure.message = f"The storage of {printable(origin)} was not loaded. {error.message}"
+        else:
+            loaded.origins.append(entry)
             profile.note_visit(origin)
-    return [
-        f"Not loaded: the IndexedDB of {show_url(entry.origin)}."
-        for entry in state.origins
-        if entry.indexed_db
-    ]
+    if failure and not (clear or loaded.cookies or loaded.origins):
+        raise failure
+    return Transfer(loaded, [f"Not loaded: {what}" for what in left])
+
+
+def _merged(entries: list[Origin]) -> dict[str, Origin]:
+    merged = {entry.origin: Origin(entry.origin, []) for entry in entries}
+    for entry in entries:
+        whole = merged[entry.origin]
+        whole.local_storage += entry.local_storage
+        whole.session_storage += entry.session_storage
+        whole.indexed_db += entry.indexed_db
+        whole.opfs += entry.opfs
+    return merged
+
+
+def _keep_for_a_tab(tabs: OriginTabs, entry: Origin) -> None:
+    items = {item.name: item.value for item in entry.session_storage}
+    if (earlier := tabs.profile.session_items.get(entry.origin)) and earlier.is_waiting:
+        earlier.withdraw()
+        items = earlier.items | items
+    waiting = tabs.profile.session_items[entry.origin] = WaitingItems(entry.origin, items)
+    for tab in tabs.targets.tabs_in(tabs.profile):
+        with suppress(CdpError):
+            waiting.offer(tab)

@@ -126,7 +126,9 @@ class StorageRequest(Request, frozen=True, kw_only=True):
         if self.action in ("save", "load") and not self.name:
             raise InvalidInputError(f"{self.action} needs a file.")
         if self.action in ("save", "load") and self.area == "session":
-            raise InvalidInputError("A storage state holds no session storage.")
+            raise InvalidInputError(
+                f"{self.action} covers both kinds of storage.", hint="Leave out --area."
+            )
 
 
 class Items(Result):
@@ -168,7 +170,8 @@ async def _transfer(workspace: Workspace, request: StorageRequest) -> Transferre
         state = read_state(path)
         await any_browser(workspace)
         page = await current_page(workspace, request.tab)
-        missing = await page.context._load(state, workspace.timeout)
+        lasts = workspace.desk.lasts
+        state, missing = await page.context._load(state, workspace.timeout, lasts=lasts)
     for sentence in missing:
         workspace.note(sentence)
     return Transferred(request.action, str(path), len(state.cookies), len(state.origins))

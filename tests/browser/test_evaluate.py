@@ -171,3 +171,8 @@ async def test_a_script_that_times_out_in_the_queue_spares_the_page_s_own(page, 
     with pytest.raises(CdpTimeoutError):
         await page.evaluate("() => 1", timeout=0.1)
     assert await page.evaluate("window.done") == 1
+
+
+async def test_a_map_whose_keys_read_alike_is_refused(page):
+    with pytest.raises(EvaluationError, match="same as text"):
+        await page.evaluate("new Map([1, 2].map(n => [document.createElement('a'), n]))")

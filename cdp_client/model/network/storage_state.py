@@ -1,9 +1,10 @@
-"""Cookies and local storage in Playwright's storage-state format. No message repeats a value."""
+"""Cookies and site storage in Playwright's storage-state format. No message repeats a value."""
 
 from __future__ import annotations
 
 import json
-from typing import Any, Literal, TypeVar
+import re
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
@@ -16,6 +17,17 @@ T = TypeVar("T")
 VERSION = 1
 _LAST_SECOND = 253402300799  # Of the year 9999; anything later is in milliseconds.
 _HINT = "A storage state is JSON with `cookies` and `origins`; docs/storage.md describes it."
+_SCHEME_AND_HOST = re.compile(r"([a-z][a-z0-9+.-]*):(?://(?:[^/?#]*@)?([^/?#]*)|/)")
+# The browser's own pages and extensions are no part of a login.
+_BROWSERS_OWN = re.compile(r"chrome(-.*)?|edge|brave|devtools|extension|about|data|javascript")
+
+
+def origin_of(url: str) -> str | None:
+    """The origin of a URL as the browser spells it, if it can have storage."""
+    found = _SCHEME_AND_HOST.match(url)
+    if found is None or _BROWSERS_OWN.fullmatch(found[1]):
+        return None
+    return f"{found[1]}://{found[2] or ''}"
 
 
 class Cookie(msgspec.Struct, rename="camel"):
@@ -48,6 +60,9 @@ class Cookie(msgspec.Struct, rename="camel"):
         if not (self.expires == -1 or 0 <= self.expires <= _LAST_SECOND):
             raise ValueError("`expires` is in seconds since 1970, or -1 for the session")
 
+    def has_expired(self, now: float) -> bool:
+        return 0 <= self.expires <= now
+
     def is_for_host(self, host: str) -> bool:
         return f".{host}".endswith(self.domain) if self.domain[0] == "." else host == self.domain
 
@@ -74,13 +89,43 @@ class Item(msgspec.Struct):
     value: str
 
 
+class _Keyed(msgspec.Struct, rename="camel", kw_only=True):
+    name: str
+    key_path: str | msgspec.UnsetType = msgspec.UNSET
+    key_path_array: list[str] | msgspec.UnsetType = msgspec.UNSET
+
+
+class Index(_Keyed):
+    multi_entry: bool = False
+    unique: bool = False
+
+
+class Store(_Keyed):
+    auto_increment: bool = False
+    indexes: list[Index] = []
+    # Each has `value` or `valueEncoded` and, without a key path, `key` or `keyEncoded`.
+    records: list[dict[str, Any]] = []
+
+
+class Database(msgspec.Struct):
+    name: str
+    version: Annotated[int, msgspec.Meta(ge=1)]
+    stores: list[Store]
+
+
 class Origin(msgspec.Struct, rename="camel", omit_defaults=True):
     origin: str
     local_storage: list[Item]
-    indexed_db: list[Any] = msgspec.field(default_factory=list, name="indexedDB")
+    session_storage: list[Item] = []
+    indexed_db: list[Database] = msgspec.field(default_factory=list, name="indexedDB")
+    # Playwright's copy of the origin's private files, which is only reported.
+    opfs: list[Any] = []
 
     def __post_init__(self) -> None:
         url = urlsplit(self.origin)
+        if url.scheme not in ("http", "https") and (origin := origin_of(self.origin)):
+            self.origin = origin
+            return
         if url.scheme not in ("http", "https") or not url.hostname:
             raise ValueError("An origin looks like https://example.com")
         is_usual = url.port in (None, {"http": 80, "https": 443}[url.scheme])
@@ -91,6 +136,14 @@ class State(msgspec.Struct):
     version: int = VERSION
     cookies: list[Cookie] = []
     origins: list[Origin] = []
+    # Playwright's passkeys, which are only reported.
+    credentials: list[Any] | msgspec.UnsetType = msgspec.UNSET
+
+
+def as_json(value: object, indent: int | None = None) -> str:
+    """Keeps half of a surrogate pair, which sites that compress their storage rely on."""
+    text = json.dumps(msgspec.to_builtins(value), indent=indent, ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _checked(data: object, shape: type[T], what: str) -> T:
@@ -124,7 +177,7 @@ def is_state(data: bytes) -> bool:
         check_state(document, "")
     except (InvalidInputError, RecursionError, ValueError):
         return False
-    return document.keys() <= {"version", "cookies", "origins", "credentials"}
+    return set(document) <= set(State.__struct_fields__)
 
 
 def parse_state(text: str, source: str) -> State:

@@ -17,6 +17,7 @@ def test_a_launched_session(cdp, site):
     cdp("open", site.page(PAGE))
     cdp("cookies", "set", "id", "t0ken")
     cdp("storage", "set", "jwt", "t0ken")
+    cdp("storage", "set", "tab", "t0ken", "--area", "session")
     for listing in ("cookies", "storage"):
         assert "t0ken" not in cdp(listing).stdout + cdp(listing, "--json").stdout
         assert '="t0ken"' in cdp(listing, "--reveal").stdout
@@ -30,6 +31,7 @@ def test_a_launched_session(cdp, site):
     assert "400,de-DE,1,,0" in cdp("eval", probe).stdout
     cdp("storage", "load", "s.json")
     assert "400,de-DE,1,id=t0ken,1" in cdp("eval", probe).stdout
+    assert 'tab="t0ken"' in cdp("storage", "--area", "session", "--reveal").stdout
     [left] = cdp.json("tab-close")["tabs"]
     assert left["current"]
     assert cdp("read").stdout == "# Shop\nGet\n"
