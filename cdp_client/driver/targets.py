@@ -115,6 +115,7 @@ class Targets:
         # By the id of a context that we made, or None for all others.
         self.profiles: dict[str | None, Profile] = {None: Profile()}
         self.holds_popups = False
+        self._fittings: list[Callable[[Tab], None]] = []
         # Only a window's selected tab is granted full screen. For a browser that nobody sees.
         self.opens_windows = False
         # What is undone when we let go of the browser.
@@ -147,8 +148,14 @@ class Targets:
     def adopt(self, target_id: str, session: Session, opener: Tab | None) -> None:
         tab = self.attached[target_id] = Tab(target_id, session, self.counter, self.known, opener)
         self.profile_of(target_id).furnish(tab)
-        for follower in self.followers:
-            follower(tab)
+        for set_up in (*self._fittings, *self.followers):
+            set_up(tab)
+
+    def fit(self, fitting: Callable[[Tab], None]) -> None:
+        """Apply it to every tab that we attach to, in any context. It may run in the reader."""
+        self._fittings.append(fitting)
+        for tab in self.attached.values():
+            fitting(tab)
 
     async def tabs(self) -> list[TargetInfo]:
         reply = await self.connection.root.start_as(target.GetTargets(), _Targets)

@@ -17,6 +17,7 @@ from cdp_client.engine.acting import Act
 from cdp_client.engine.effects import start_flush
 from cdp_client.engine.keeping import Keeping, watch_answer
 from cdp_client.engine.resolve import Found
+from cdp_client.engine.secret_text import note_if_focus_is_secret, note_secret
 from cdp_client.engine.visual import drawn_keys
 from cdp_client.errors import (
     NotActionableError,
@@ -179,6 +180,8 @@ async def fill_text(act: Act, found: Found, control: Handle, field: Field, text:
     """Replace what a text field, picker or editor holds, and read it back."""
     await require_usable(control, field)
     text = text.replace("\r\n", "\n")
+    if field.secret:
+        note_secret(act.tab, text)
     if field.kind == "picker" or field.type == "number":
         text = await _check_format(found, control, field, text.strip())
     elif field.kind == "text" and field.type != "textarea" and re.search("[\r\n]", text):
@@ -310,6 +313,8 @@ async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
     with watch_answer(act, control) as keeping:
         await take_focus(act, control, "end")
         _, field = await read_field(control)
+        if field.secret:
+            note_secret(act.tab, re.split(r"[\t\n]", text)[0], field.value or "")
         verdict = await guarded_keys(act, control, lambda: _type_with_tabs(act, own))
         if verdict.spread is not None:
             if not is_reformatting(own, verdict.spread):
@@ -321,7 +326,10 @@ async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
             act.result.notes.append("The page spread it over this field and those after it.")
         elif is_field and own:
             await _confirm(act, found, keeping, field, *_expected(field, own), leaves=own == text)
-    await keyboard.type_keys(act.tab, text[len(own) :])
+    # A tab leads on to another field, which may be the password's.
+    for part in re.findall(r"[\t\n]|[^\t\n]+", text[len(own) :]):
+        await note_if_focus_is_secret(act.tab, part)
+        await keyboard.type_keys(act.tab, part)
 
 
 async def _type_with_tabs(act: Act, text: str) -> None:

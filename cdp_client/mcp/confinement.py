@@ -58,11 +58,14 @@ class Origin(NamedTuple):
             hint="Give it without a path: https://example.com, *.example.com or localhost:3000.",
         )
 
+    def has_host(self, host: str) -> bool:
+        return host.endswith(self.host[1:]) if self.host[0] == "*" else host == self.host
+
     def holds(self, scheme: str, host: str, port: int | None) -> bool:
         usual = _PORTS.get(scheme)
         return (
             (scheme == self.scheme if self.scheme else scheme in _PORTS)
-            and (host.endswith(self.host[1:]) if self.host[0] == "*" else host == self.host)
+            and self.has_host(host)
             and (self.port == "*" or (port or usual) == (int(self.port) if self.port else usual))
         )
 
@@ -146,6 +149,13 @@ class Confinement(Limits):
             folders[:] = [name for place, name in inner.items() if place not in seen]
             seen.update(inner)
         return real
+
+    def allows_cookies_of(self, domain: str) -> bool:
+        name = domain.strip(".[]")
+        return not self.origins or any(
+            origin.has_host(name) or (domain.startswith(".") and f".{origin.host}".endswith(domain))
+            for origin in self.origins
+        )
 
     def check_url(self, url: str) -> None:
         # As a browser reads it: blanks are dropped, and a backslash is a slash.

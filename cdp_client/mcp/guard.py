@@ -1,4 +1,4 @@
-"""Holds pages to the confinement: redirects, links, scripts, popups and frames.
+"""Holds pages to the confinement: every request of a tab, its frames, popups and workers.
 
 It intercepts on the browser's own session, which sees a popup's first request before anyone could
 attach to it, and leaves each tab's Fetch domain to routes.
@@ -15,15 +15,21 @@ import anyio
 import msgspec
 
 from cdp_client.errors import CdpError, CdpTimeoutError, ProtocolError, UnsupportedError
-from cdp_client.mcp.confinement import Confinement
+from cdp_client.mcp.confinement import Confinement, NotAllowedError
+from cdp_client.mcp.ownership import Ownership
+from cdp_client.mcp.sockets import SocketGuard
+from cdp_client.model.results import show_url
+from cdp_client.model.text import shorten
 from cdp_client.ops.workspace import DOWNLOADS_FOLDER
-from cdp_client.protocol import fetch
+from cdp_client.protocol import fetch, network
 
 if TYPE_CHECKING:
     from cdp_client import Browser
 
 _PATIENCE = 10
 _MOST_KEPT = 20
+_MOST_NAMED = 4
+_MOST_ORIGINS = 1_000
 
 
 class _Request(msgspec.Struct):
@@ -48,11 +54,19 @@ class Guard:
         self._browser = browser
         self._confinement = confinement
         self._refusals: deque[Refusal] = deque(maxlen=_MOST_KEPT)
+        # The first request to each origin, of those that were not for a document.
+        self._blocked: dict[str, str] = {}
+        self._blocked_count = 0
+        targets = browser._targets
+        self._ownership = Ownership(targets, confinement) if browser.pid is None else None
         browser.session.listen(fetch.RequestPaused, _Paused, self._judge)
 
     async def start(self) -> None:
         with anyio.move_on_after(_PATIENCE):
             await self._intercept()
+            if self._confinement.origins:
+                sockets = SocketGuard(self._browser._targets, self._confinement, self._note_blocked)
+                await sockets.start(self._ownership)
             await self._confine_downloads()
             self.is_on = True
             return
@@ -73,6 +87,7 @@ class Guard:
         patterns = [fetch.RequestPattern(url_pattern="file:*")]
         if self._confinement.origins:
             patterns.append(fetch.RequestPattern(resource_type="Document"))
+            patterns.append(fetch.RequestPattern(url_pattern="http*"))
         try:
             await self._browser.session.start(fetch.Enable(patterns=patterns))
         except ProtocolError as error:
@@ -86,29 +101,45 @@ class Guard:
     def take_refusals(self) -> list[Refusal]:
         taken = list(self._refusals)
         self._refusals.clear()
+        if self._blocked:
+            named = [shorten(show_url(url), 90) for url in self._blocked.values()][:_MOST_NAMED]
+            others = len(self._blocked) - len(named)
+            error = NotAllowedError(
+                f"{self._blocked_count:,} of the page's requests, outside --allowed-origins, so "
+                f"it may not work fully: {', '.join(named)}"
+                + (f", and {others} more origins" if others else "")
+            )
+            taken.insert(0, Refusal(error, False))
+        self._blocked, self._blocked_count = {}, 0
         return taken
 
+    def _note_blocked(self, url: str) -> None:
+        self._blocked_count += 1
+        if len(self._blocked) < _MOST_ORIGINS:
+            self._blocked.setdefault("/".join(url.split("/")[:3]), url)
+
     def _judge(self, event: _Paused) -> None:
-        session = self._browser.session
         try:
-            is_code = self._confinement.is_application_code(event.request.url, event.resource_type)
-            if not (is_code or self._is_the_persons(event.frame_id)):
+            if not self._confinement.is_application_code(event.request.url, event.resource_type):
                 self._confinement.check_url(event.request.url)
         except CdpError as error:
-            is_of_tab = event.frame_id in self._browser._targets.known
-            self._refusals.append(Refusal(error, is_of_tab and event.resource_type == "Document"))
-            # Unlike other failures, this one leaves the page that was there.
-            session.post(fetch.FailRequest(request_id=event.request_id, error_reason="Aborted"))
+            tasks = self._browser.session.connection.tasks
+            assert tasks is not None
+            tasks.start_soon(self._refuse_if_ours, event, error)
         else:
-            session.post(fetch.ContinueRequest(request_id=event.request_id))
+            self._browser.session.post(fetch.ContinueRequest(request_id=event.request_id))
 
-    def _is_the_persons(self, frame_id: str) -> bool:
-        """Whether it is a tab of an attached browser that we neither use nor caused."""
-        targets = self._browser._targets
-        if self._browser.pid is not None or frame_id not in targets.known:
-            return False
-        line: set[str] = set()
-        while frame_id and frame_id not in line:
-            line.add(frame_id)
-            frame_id = info.opener_id if (info := targets.known.get(frame_id)) else ""
-        return line.isdisjoint({*targets.attached, *targets._attaching})
+    async def _refuse_if_ours(self, event: _Paused, error: CdpError) -> None:
+        session, is_document = self._browser.session, event.resource_type == "Document"
+        ownership = self._ownership
+        if ownership and not await ownership.is_ours(event.frame_id, is_document=is_document):
+            session.post(fetch.ContinueRequest(request_id=event.request_id))
+            return
+        is_of_tab = is_document and event.frame_id in self._browser._targets.known
+        if is_of_tab or not event.request.url.startswith("http"):
+            self._refusals.append(Refusal(error, is_of_tab))
+        else:
+            self._note_blocked(event.request.url)
+        # Unlike other failures, an abort leaves the document that was there.
+        reason: network.ErrorReason = "Aborted" if is_document else "BlockedByClient"
+        session.post(fetch.FailRequest(request_id=event.request_id, error_reason=reason))

@@ -69,7 +69,9 @@ class Service:
         confinement = self._options.confinement
         lines = [_INSTRUCTIONS, f"Files must be in: {', '.join(map(str, confinement.folders))}."]
         if confinement.origins:
-            lines.append(f"Pages must be on: {', '.join(map(str, confinement.origins))}.")
+            lines.append(
+                f"Pages and their requests must be on: {', '.join(map(str, confinement.origins))}."
+            )
         return "\n".join([*lines, self._about_secrets()] if self._options.secrets else lines)
 
     def _about_secrets(self) -> str:

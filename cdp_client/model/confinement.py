@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+from cdp_client.errors import CdpError
+
 
 class Limits:
     """Allows everything. A front end whose caller is not the user overrides the checks."""
@@ -30,6 +32,17 @@ class Limits:
 
     def check_url(self, url: str) -> None:
         """An error if no tab may go there."""
+
+    def allows_url(self, url: str) -> bool:
+        try:
+            self.check_url(url)
+        except CdpError:
+            return False
+        return True
+
+    def allows_cookies_of(self, domain: str) -> bool:
+        """A leading dot stands for the subdomains too."""
+        return True
 
 
 _NONE = Limits()

@@ -237,7 +237,7 @@ def _parse_headers(lines: tuple[str, ...], secret: str) -> dict[str, str]:
 @operation(HeadersRequest, reach="launches")
 async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
     """Set the tab's extra headers or HTTP credentials. Alone, list them."""
-    from cdp_client.engine.network.credentials import Extras
+    from cdp_client.engine.network.credentials import THIS_SITE, Extras
     from cdp_client.model.network.redaction import Redactor
 
     secret = "" if request.env is None else workspace.secret(request.env)
@@ -252,7 +252,8 @@ async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
             request.user, secret, origin=request.origin, proxy=request.proxy, timeout=timeout
         )
     elif extra:
-        await page.set_extra_http_headers(extra, origin=request.origin, timeout=timeout)
-        if request.origin is None and (secret or any(map(Redactor().hides, extra))):
-            workspace.note("Every site that this tab contacts gets the secret; --origin limits it.")
+        is_secret = secret or any(map(Redactor().hides, extra))
+        origin = request.origin or (THIS_SITE if is_secret else "*")
+        only = None if origin == "*" else origin
+        await page.set_extra_http_headers(extra, origin=only, timeout=timeout)
     return _in_force(page, lambda scope: scope.part(Extras).describe())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 
 from cdp_client.errors import InvalidInputError, TabClosedError
+from cdp_client.model.confinement import limits
 from cdp_client.model.text import printable
 from cdp_client.model.urls import redact_url
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, about, operation
@@ -193,13 +194,11 @@ async def _row_of(workspace: Workspace, tab_id: str) -> TabsResult:
 async def list_tabs(workspace: Workspace) -> TabsResult:
     browser = await running_browser(workspace)
     current = workspace.desk.tab_id
-    # A page without a title is listed under its URL, so titles are redacted too.
     return TabsResult(
         [
             TabRow(
                 tab.id,
-                redact_url(tab.url),
-                redact_url(tab.title),
+                *_url_and_title(tab.url, tab.title),
                 tab.type,
                 tab.id == current,
                 browser._targets.profile_of(tab.id).id is not None,
@@ -207,6 +206,13 @@ async def list_tabs(workspace: Workspace) -> TabsResult:
             for tab in await browser.tabs(timeout=workspace.timeout)
         ]
     )
+
+
+def _url_and_title(url: str, title: str) -> tuple[str, str]:
+    if url.startswith("http") and not limits().allows_url(url):
+        return "/".join(redact_url(url).split("/")[:3]), "(outside the allowed origins)"
+    # A page without a title is listed under its URL, so titles are redacted too.
+    return redact_url(url), redact_url(title)
 
 
 def _line(tab: TabRow, id_length: int | None) -> str:

@@ -21,6 +21,9 @@ from cdp_client.wire.session import Session
 # A user name, or Playwright's dict of username, password and origin.
 Login = str | Mapping[str, str]
 
+#: As an origin: the page's, or in a blank tab the next one that is opened.
+THIS_SITE = "this site"
+
 # The browser fails every request that sets one of these.
 _BROWSERS_OWN = ("host", "content-length", "connection", "transfer-encoding", "upgrade", "te")
 
@@ -77,31 +80,42 @@ class Extras:
         if setting := self._settings.pop(kind, None):
             setting.undo()
 
+    def _site_opened_by(self, paused: Paused) -> str | None:
+        is_of_tab = any(paused.frame_id == tab.frames.main.id for tab in self._scope.tabs)
+        return origin_of(paused.url) if is_of_tab and paused.resource_type == "Document" else None
+
     async def set_headers(self, headers: Mapping[str, str], origin: str | None) -> None:
         scope, extra = self._scope, checked_headers(headers)
-        only = None if origin is None else checked_origin(origin)
+        only = None if origin in (None, THIS_SITE) else checked_origin(origin or "")
+        if origin == THIS_SITE and scope.owner is not None:
+            only = origin_of(scope.owner.frames.main.url)
         for name in extra:
             if name in _BROWSERS_OWN or name.startswith("proxy-"):
                 raise InvalidInputError(
                     f"The browser does not let the header {name} be set.",
                     hint="Leave it out. A proxy's password goes in the HTTP credentials.",
                 )
-        label = f"Headers for {only or 'every site'}: {', '.join(extra)}"
+
+        def describe() -> str:
+            unnamed = "the next site that is opened" if origin else "every site"
+            return f"Headers for {only or unnamed}: {', '.join(extra)}"
 
         def for_origin(paused: Paused) -> bool:
-            if origin_of(paused.url) == only:
+            nonlocal only
+            only = only or self._site_opened_by(paused)
+            if only and origin_of(paused.url) == only:
                 paused.change(headers=lower_names(paused.request.headers) | extra)
             return False
 
         self.drop("headers")
-        if extra and only:
+        if extra and origin:
             rule = Rule(on_request=for_origin, is_guard=True)
             undo = await fit_rules(scope, lambda tab: start_rule(tab, rule))
-            self._settings["headers"] = _Setting(undo, lambda: label)
+            self._settings["headers"] = _Setting(undo, describe)
         elif extra:
             as_spelt = dict(headers)
             undo = scope.fit(lambda tab: tab.part(_Headers).add(scope, as_spelt))
-            self._settings["headers"] = _Setting(undo, lambda: label)
+            self._settings["headers"] = _Setting(undo, describe)
             for tab in scope.tabs:
                 await tab.part(_Headers).confirm()
 
@@ -125,9 +139,8 @@ class Extras:
 
         def learn_origin(paused: Paused) -> bool:
             nonlocal only
-            is_wanted = only is None and not is_proxy and paused.resource_type == "Document"
-            if is_wanted and any(paused.frame_id == tab.frames.main.id for tab in scope.tabs):
-                only = origin_of(paused.url)
+            if only is None and not is_proxy:
+                only = self._site_opened_by(paused)
             return False
 
         def answer(challenge: Challenge) -> tuple[str, str] | None:

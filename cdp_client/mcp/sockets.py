@@ -1,0 +1,97 @@
+"""Holds WebSockets to the allowed origins.
+
+The protocol cannot intercept them, and its network conditions do not reach those of workers. So a
+script in each frame and worker sends the others to a port that the browser refuses to dial.
+"""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import unquote
+
+import msgspec
+
+from cdp_client.driver.coverage import cover
+from cdp_client.driver.network.traffic import WITHOUT_BODIES
+from cdp_client.driver.popups import hold_workers
+from cdp_client.driver.tab import Attached, Tab
+from cdp_client.driver.targets import Targets
+from cdp_client.mcp.confinement import Confinement
+from cdp_client.mcp.ownership import Ownership
+from cdp_client.protocol import fetch, inspector, network, page, runtime
+from cdp_client.wire.session import Session
+
+_NOWHERE = "not-allowed.invalid:9/?url="
+
+
+class _Created(msgspec.Struct):
+    url: str = ""
+
+
+def _renew_loaders(session: Session) -> None:
+    """What was running before the browser began to intercept goes round it until this is done."""
+    nothing = fetch.Enable(patterns=[fetch.RequestPattern(url_pattern="none:")])
+    with session.enabled(nothing, fetch.Disable()):
+        pass
+
+
+class SocketGuard:
+    def __init__(
+        self, targets: Targets, confinement: Confinement, on_block: Callable[[str], None]
+    ) -> None:
+        self._targets = targets
+        self._on_block = on_block
+        self._sessions: set[Session] = set()
+        event = secrets.token_hex(8)
+        source = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+        self._script = f"({source})(...{json.dumps([confinement.origins, _NOWHERE, event])})"
+        self._undo = f"dispatchEvent(new Event({json.dumps(event)}))"
+
+    async def start(self, ownership: Ownership | None) -> None:
+        def set_up_worker(session: Session, event: Attached) -> bool:
+            if ownership and not ownership.is_our_worker(event.target_info):
+                return False
+
+            def on_restart(_: object) -> None:
+                self._run(session, self._script)
+                session.post(runtime.RunIfWaitingForDebugger())
+
+            session.listen(inspector.TargetReloadedAfterCrash, dict, on_restart)
+            self._set_up(session, ExitStack())
+            if not event.waiting_for_debugger:
+                _renew_loaders(session)
+            return True
+
+        self._targets.leaving.callback(self._leave)
+        self._targets.fit(self._cover)
+        await hold_workers(self._targets, set_up_worker)
+
+    def _cover(self, tab: Tab) -> None:
+        cover(tab, self._set_up, workers=True)
+        for session in tab.sessions():
+            _renew_loaders(session)
+
+    def _set_up(self, session: Session, undo: ExitStack) -> None:
+        self._sessions = {it for it in self._sessions if it.ended is None} | {session}
+        self._run(session, self._script)
+        for event in (network.WebSocketCreated, network.WebTransportCreated):
+            undo.callback(session.listen(event, _Created, self._on_created))
+        session.keep_enabled(WITHOUT_BODIES)
+
+    def _run(self, session: Session, script: str) -> None:
+        if any(session in tab.sessions() for tab in self._targets.attached.values()):
+            session.post(page.AddScriptToEvaluateOnNewDocument(source=script, run_immediately=True))
+        else:
+            session.post(runtime.Evaluate(expression=script, silent=True))
+
+    def _on_created(self, event: _Created) -> None:
+        if meant := event.url.partition(f"://{_NOWHERE}")[2]:
+            self._on_block(unquote(meant))
+
+    def _leave(self) -> None:
+        for session in self._sessions:
+            self._run(session, self._undo)
