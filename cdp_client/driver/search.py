@@ -12,7 +12,7 @@ from cdp_client.driver.fields import Field
 from cdp_client.driver.frames import Document, Handle
 from cdp_client.driver.world import NodeArg
 from cdp_client.errors import InvalidInputError, ProtocolError
-from cdp_client.model.ax import AXNode, AXTree, Facts, Survey
+from cdp_client.model.ax import AXNode, AXTree, AXValue, Facts, Survey, Wording
 from cdp_client.model.node import Node
 from cdp_client.model.selectors import ByQuery, ByRole, ByText
 from cdp_client.model.text import printable, squash
@@ -31,6 +31,7 @@ class Candidate(msgspec.Struct, rename="camel"):
     visible: bool = True
     stand_in: AXNode | None = None
     content: str = ""
+    wording: Wording | None = None
     disabled: bool = False
     identity: Survey | None = None
     field: Field | None = None
@@ -50,7 +51,13 @@ def _for_script(step: ByRole | ByText | ByQuery) -> dict[str, object]:
         return {"kind": step.source, "words": step.words.for_script()}
     literal = step.name.source if step.name and step.name.flags is None else None
     exact = step.name is not None and step.name.exact
-    return {"kind": "role", "role": step.role, "name": literal, "exact": exact}
+    return {
+        "kind": "role",
+        "role": step.role,
+        "name": literal,
+        "exact": exact,
+        "named": bool(step.name),
+    }
 
 
 async def search_document(
@@ -75,13 +82,21 @@ async def search_document(
         for item in reply.found:
             item.computed = computed.get(item.node)
             ax = item.computed or item.stand_in
-            item.matches = item.matches and ax is not None and step.matches(_as_node(ax, item))
+            # A name counts as a snapshot shows it, and as the browser gives it.
+            wordings = [item.wording, None] if item.wording else [None]
+            item.matches = (
+                item.matches
+                and ax is not None
+                and any(step.matches(_as_node(ax, item, wording)) for wording in wordings)
+            )
     return reply.found
 
 
-def _as_node(ax: AXNode, item: Candidate) -> Node:
-    node = describe(ax)
+def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
     # The browser leaves a plain table's rows unnamed; people name them by their cells.
+    if item.content and not squash(str(ax.name.value or "")):
+        ax = msgspec.structs.replace(ax, name=AXValue(item.content))
+    node = describe(ax, Facts(wording=wording))
     node.name = node.name or squash(item.content)
     if node.role == "generic" and item.stand_in and item.stand_in.role.value == "canvas":
         node.role = "canvas"

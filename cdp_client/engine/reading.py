@@ -63,10 +63,13 @@ async def read_all(
 
 
 async def value_of(found: Found, masked: bool) -> str:
-    _, field = await read_field(found.handle)
+    control, field = await read_field(found.handle)
     if field.value is None:
         raise NotActionableError(f"{found} is not a field.", hint="Read its text instead.")
-    return MASK if masked and field.secret and field.value else field.value
+    if not (masked and field.secret and field.value):
+        return field.value
+    is_concealed = await control.world.call(bool, "isConcealed", control.arg)
+    return MASK if is_concealed else field.value
 
 
 async def is_checked(found: Found) -> bool:

@@ -46,6 +46,19 @@ class Record(msgspec.Struct, gc=False, frozen=True):
     doubtful: bool = False
 
 
+class Wording(msgspec.Struct, gc=False):
+    """What the browser's name and description of an element lack, and what they must not show."""
+
+    # Their words, each after the gap that a person sees before it.
+    name: list[tuple[str, str]] = []
+    description: list[tuple[str, str]] = []
+    # The values of the secret fields that they are made from.
+    secrets: list[str] = []
+
+    def __repr__(self) -> str:
+        return "Wording(…)"
+
+
 class Facts(msgspec.Struct, gc=False, rename="camel"):
     """What the DOM knows of an element and the accessibility tree does not."""
 
@@ -59,7 +72,13 @@ class Facts(msgspec.Struct, gc=False, rename="camel"):
     # Equal for like siblings.
     kin: int = 0
     inline: bool = False
+    # A secret field, or text that draws one's value.
     password: bool = False
+    # For text: what stands for the gap that a person sees before it.
+    gap: str = ""
+    wording: Wording | None = None
+    # What it shows, where the browser reports something else.
+    value: str | None = None
     # Its content may be missing from the accessibility tree while it is off screen.
     lazy: bool = False
     hint: str = ""

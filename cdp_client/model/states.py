@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -12,8 +12,8 @@ from cdp_client.model.ax import AXNode, AXValue, Facts
 from cdp_client.model.node import State
 
 MASK = "********"
-# The DOM's note of which of "name" and "description" come from an unrendered password field.
-QUOTES_PASSWORD = "quotes-password"
+# A shorter secret, or a plain word, would be found in text that has nothing to do with it.
+_SHORTEST_SOUGHT = 6
 _BULLETS = "•◦■"
 
 _TRISTATE = {"checked", "pressed", "expanded", "selected"}
@@ -74,38 +74,54 @@ def read_value(ax: AXNode, role: str, facts: Facts | None) -> str | None:
     if value is None or value == "":
         return None
     text = _number(value)
+    if facts is not None and facts.value is not None and not (text := facts.value):
+        return None
     # Even the browser's bullets would give the length away.
     if (facts is not None and facts.password) or (role == "textbox" and not text.strip("•")):
         return MASK
     return text
 
 
-def mask_passwords(nodes: dict[str, AXNode], facts: Mapping[int, Facts]) -> None:
-    """Replace the nodes whose value is a password, or whose name or description holds one."""
-    secrets = set()
+def _any_of(secrets: Iterable[str], *patterns: str) -> re.Pattern[str] | None:
+    longest_first = sorted(secrets, key=len, reverse=True)
+    choices = [r"\s+".join(map(re.escape, secret.split())) for secret in longest_first]
+    either = "|".join(filter(None, (*choices, *patterns)))
+    return re.compile(rf"(?<![\w•])(?:{either})(?![\w•])") if either else None
+
+
+def mask_quoted(text: str, secrets: list[str]) -> str:
+    """A text that the browser made from fields with these values, without them."""
+    pattern = _any_of({*secrets, *("•" * len(secret) for secret in secrets)})
+    text = pattern.sub(MASK, text) if pattern else text
+    # The browser may join a hidden field's value to the words around it.
+    for secret in secrets:
+        text = text.replace(secret, MASK) if len(secret.strip()) > 2 else text
+    return text
+
+
+def mask_secrets(nodes: dict[str, AXNode], facts: Mapping[int, Facts]) -> None:
+    """Replace the nodes whose value is a secret, and those in which the page repeats one."""
+    values, bullets = set(), set()
     # Fields that this tree lacks, so that the number of their bullets is unknown.
     unread = {fact.node for fact in facts.values() if fact.password}
     for key, ax in nodes.items():
         if not ax.value.value and ax.backend_id not in facts:
             continue
         fact = facts.get(ax.backend_id)
-        if fact is not None and QUOTES_PASSWORD in fact.states:
-            fields = {"name": ax.name, "description": ax.description}
-            quoting = str(fact.states[QUOTES_PASSWORD]).split()
-            secrets |= {str(text.value or "") for name, text in fields.items() if name in quoting}
         if ax.value.value and ((fact and fact.password) or _is_drawn_as_bullets(ax, nodes)):
             value = str(ax.value.value)
-            secrets |= {value, "•" * len(value)}
+            bullets.add("•" * len(value))
+            if len(value) >= _SHORTEST_SOUGHT and value.strip("•") and not value.isalpha():
+                values.add(value)
             nodes[key] = replace(ax, value=AXValue(MASK))
         if fact is not None and not ax.ignored and "aria-hidden" not in fact.states:
             unread.discard(ax.backend_id)
-    choices = [r"\s+".join(map(re.escape, s.split())) for s in sorted(secrets, key=len)[::-1]]
-    choices = [choice for choice in choices if choice] + ["•{4,}"] * bool(unread)
-    if not choices:
+    in_names = _any_of(values | bullets, "•{4,}" if unread else "")
+    if in_names is None:
         return
-    pattern = re.compile(rf"(?<![\w•])(?:{'|'.join(choices)})(?![\w•])")
+    in_text = _any_of(values)
     for key, ax in nodes.items():
-        if ax.role.value not in ("StaticText", "RootWebArea"):
+        if pattern := in_text if ax.role.value in ("StaticText", "RootWebArea") else in_names:
             for field in ("name", "description"):
                 masked, count = pattern.subn(MASK, str(getattr(ax, field).value or ""))
                 if count:

@@ -8,9 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cdp_client.model import roles
-from cdp_client.model.ax import AXNode, AXValue, Facts
+from cdp_client.model.ax import AXNode, AXValue, Facts, Wording
 from cdp_client.model.node import Node
-from cdp_client.model.states import QUOTES_PASSWORD, mask_passwords, read_states, read_value
+from cdp_client.model.spacing import with_gaps, without_gaps
+from cdp_client.model.states import mask_quoted, mask_secrets, read_states, read_value
 from cdp_client.model.text import squash
 
 # A piece of a sentence, a finished node, or None for the edge of a block.
@@ -19,6 +20,12 @@ _Piece = str | Node | None
 _CONTENT_AS_NAME = 100
 _IN_A_LINE = ("Abbr", "Ruby")
 _TEXT = ("StaticText", "LineBreak", "ListMarker")
+
+
+class _Gap(str):
+    """Stands between two pieces of text, so a run does not begin with it."""
+
+    __slots__ = ()
 
 
 class _Open(Struct, gc=False):
@@ -44,7 +51,7 @@ def build_tree(
     top = _find_top(unvisited)
     if top is None:
         return Node("document")
-    mask_passwords(unvisited, facts)
+    mask_secrets(unvisited, facts)
     del unvisited[top.node_id]
     root = Node("document", squash(str(top.name.value or "")), backend_node_id=top.backend_id)
     pieces: list[_Piece] = []
@@ -56,10 +63,14 @@ def build_tree(
                 continue
             role = ax.role.value
             if role in _TEXT:
-                # The DOM marks text that follows the edge of a block which this tree omits.
-                if ax.backend_id in facts and not facts[ax.backend_id].inline:
-                    pieces.append(None)
                 text = "" if ax.ignored else str(ax.name.value or "")
+                if fact := facts.get(ax.backend_id):
+                    text = "" if fact.password else text
+                    # The DOM marks text that follows the edge of a block which this tree omits.
+                    if not fact.inline:
+                        pieces.append(None)
+                    elif text and fact.gap:
+                        pieces.append(_Gap(fact.gap))
                 pieces.append("" if role == "ListMarker" and _is_bullet(text) else text)
                 continue
             if ax.backend_id in frame_owners:
@@ -170,6 +181,8 @@ def describe(ax: AXNode, fact: Facts | None = None, in_editor: bool = False) -> 
         # Such as the tooltip "print" on the link "print()".
         if description not in (node.name, node.name.strip("().:…* ")):
             node.description = description
+    if fact is not None and fact.wording:
+        _reword(node, fact.wording)
     if fact is not None and fact.states:
         node.states.update(fact.states)
         if node.states.pop("canvas", False) and role == "generic":
@@ -178,13 +191,19 @@ def describe(ax: AXNode, fact: Facts | None = None, in_editor: bool = False) -> 
             node.states.pop("focusable", None)
         if role in roles.CONTROLS:
             node.states.pop("clickable", None)
-        node.states.pop(QUOTES_PASSWORD, None)
         if node.value or node.states.get("placeholder") in (node.name, node.description):
             node.states.pop("placeholder", None)
         node.states.update({bound: 0 for bound in ("min", "max") if fact.states.get(bound) == "0"})
     if role == "deletion":
         node.states.pop("struck", None)
     return node
+
+
+def _reword(node: Node, wording: Wording) -> None:
+    node.name = mask_quoted(with_gaps(node.name, wording.name), wording.secrets)
+    description = with_gaps(node.description, wording.description)
+    node.description = mask_quoted(description, wording.secrets)
+    node.value = node.value and mask_quoted(node.value, wording.secrets)
 
 
 def _is_wrapper(node: Node, ax: AXNode) -> bool:
@@ -224,7 +243,8 @@ def _merge(pieces: Sequence[_Piece]) -> list[Node]:
     run: list[str] = []
     for piece in (*pieces, None):
         if isinstance(piece, str):
-            run.append(piece)
+            if run or not isinstance(piece, _Gap):
+                run.append(piece)
             continue
         if run:
             if text := _tidy("".join(run)):
@@ -292,13 +312,13 @@ def _is_only_text(nodes: list[Node]) -> bool:
 
 def _spells(children: list[Node], text: str) -> bool:
     """Whether the children's words are exactly this text. Stops at the first difference."""
-    letters = "".join(text.split())
+    letters = without_gaps(text)
     at = 0
     stack = children[::-1]
     while stack:
         node = stack.pop()
         if words := node.name or node.value:
-            piece = "".join(words.split())
+            piece = without_gaps(words)
             if not letters.startswith(piece, at):
                 return False
             at += len(piece)

@@ -103,8 +103,8 @@ api.evidence = (element) => {
 
 api.areInRecord = (elements, label) => {
   const records = new Records();
-  const begins = ({ cells }) =>
-    cells.some((_, last) => cells.slice(0, last + 1).join(" ") === label);
+  const begins = ({ cells, joined }) =>
+    [cells, joined].some((all) => all.some((_, at) => all.slice(0, at + 1).join(" ") === label));
   return elements.map((element) =>
     records.around(element).some((index) => begins(records.list[index])),
   );

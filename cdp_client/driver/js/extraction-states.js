@@ -244,7 +244,9 @@ function gridOf(table) {
   return { headers, rows: grid.map((row) => Array.from(row, (text) => text ?? "")) };
 }
 
-api.shownTables = (tops, box) =>
+api.shownTables = (tops, box) => withLabelIndex(() => shownTables(tops, box));
+
+const shownTables = (tops, box) =>
   shownElements(tops, box)
     .filter((node) => dom(node).matches(DATA_TABLE))
     .filter(

@@ -57,8 +57,7 @@ function* shownNodes(tops, box) {
 
 const shownElements = (tops, box) => [...shownNodes(tops, box)].filter(isElement).filter(isShown);
 
-const hidesItsValue = (field) =>
-  isSecret(field) || (getComputedStyle(field).webkitTextSecurity ?? "none") !== "none";
+const hidesItsValue = (field) => isSecret(field) || isDrawnAsBullets(field);
 
 // An element's words as they read, with what its fields hold.
 function shownText(element, skip = () => false) {
@@ -70,7 +69,7 @@ function shownText(element, skip = () => false) {
   }
   const isHere = getComputedStyle(element).visibility === "visible" && !hidesItsValue(element);
   const words = childrenOf(element).map((node) => {
-    if (isText(node)) return isHere ? node.data : "";
+    if (isText(node)) return isHere ? gapBefore(node) + node.data : "";
     if (!isElement(node) || UNRENDERED.test(dom(node).localName)) return "";
     if (dom(node).localName === "br") return " ";
     if (isOutOfSight(node) || skip(node)) return "";

@@ -4,18 +4,6 @@ const PICKERS = /^(date|time|month|week|datetime-local|color|range)$/;
 const NOT_TYPED_INTO = /^(button|submit|reset|image|hidden)$/;
 const INNER_FIELD = `input:not([type=hidden],[aria-hidden=true]),textarea,select,${EDITABLE},${withRoles("slider switch checkbox radio combobox listbox")}`;
 
-// Fields whose value is never shown: passwords, even once revealed, and those given a secret.
-const secretFields = new WeakSet();
-
-function isSecret(element) {
-  if (dom(element).matches("input[type=password]")) secretFields.add(element);
-  return (
-    secretFields.has(element) ||
-    (dom(element).localName === "input" &&
-      /^(current|new)-password$/.test(dom(element).autocomplete))
-  );
-}
-
 function focusedElement() {
   let active = document.activeElement;
   while (active && shadowOf(active)?.activeElement) active = shadowOf(active).activeElement;
@@ -80,7 +68,8 @@ function valueOf(element) {
 }
 
 // An editor's text, a line for each block, without the placeholders and widgets kept inside it.
-function editorText(editor) {
+// `asShown` keeps those, and the gaps that a person sees.
+function editorText(editor, asShown = false) {
   const lines = [""];
   const endLine = () => lines.at(-1) && lines.push("");
   const read = (parent) => {
@@ -88,9 +77,12 @@ function editorText(editor) {
     for (const node of childrenOf(parent)) {
       if (isText(node)) {
         const text = keepsSpaces ? node.data : node.data.replace(/[ \t\r\n]+/g, " ");
-        lines[lines.length - 1] += keepsSpaces || lines.at(-1) ? text : text.replace(/^ /, "");
+        const added = keepsSpaces || lines.at(-1) ? text : text.replace(/^ /, "");
+        const gap = asShown ? gapBefore(node) : "";
+        for (const line of (lines.pop() + gap + added).split("\n")) lines.push(line);
       } else if (dom(node).localName === "br") lines.push("");
-      else if (isElement(node) && dom(node).contentEditable !== "false" && !isSwitchedOff(node)) {
+      else if (isElement(node) && !isSwitchedOff(node)) {
+        if (!asShown && dom(node).contentEditable === "false") continue;
         const isBlock = !/^(inline|contents)/.test(getComputedStyle(node).display);
         if (isBlock) endLine();
         read(node);
@@ -167,7 +159,6 @@ api.field = (element) => {
   field.isClear = field.visible && isInFullView(field.node) && !api.layerOver(field.node);
   return field;
 };
-api.keepSecret = (element) => void secretFields.add(element);
 
 const nextTask = () =>
   new Promise((resolve) => {
@@ -186,7 +177,7 @@ api.readBack = async (element) => {
 function fieldNow(element) {
   const active = focusedElement();
   const isRedrawn = !dom(element).isConnected && dom(active)?.localName === dom(element).localName;
-  if (isRedrawn && isSecret(element)) secretFields.add(active);
+  if (isRedrawn) passSecrecy(element, active);
   return describeField(isRedrawn ? active : element);
 }
 
@@ -281,7 +272,7 @@ api.guardKeys = (element) => {
     ) {
       if (!dom(element).isConnected) state.boxes.pop();
       state.boxes.push(active);
-      if (isSecret(element)) secretFields.add(active);
+      passSecrecy(element, active);
       element = active;
       return;
     }

@@ -82,7 +82,7 @@ function wordTest({ source, flags, exact }) {
 }
 
 // Remembers each element's text, as every ancestor asks for it again.
-function textReader() {
+function textReader(isSpaced = false) {
   const known = new Map();
   const isButton = (node) =>
     dom(node).matches("input:is([type=button],[type=submit],[type=reset])");
@@ -93,7 +93,9 @@ function textReader() {
       );
       for (const element of elements.reverse()) {
         const parts = childrenOf(element).map((child) =>
-          isText(child) ? child.data : (known.get(child) ?? ""),
+          isText(child)
+            ? (isSpaced ? gapBefore(child) : "") + child.data
+            : (known.get(child) ?? ""),
         );
         known.set(
           element,
@@ -109,9 +111,20 @@ function textReader() {
   };
 }
 
+// Whether an element has the words, as its text is written or with the gaps that a person sees.
+function contentTest(words) {
+  const [read, readSpaced, test] = [textReader(), textReader(true), wordTest(words)];
+  const parts = words.flags === null ? squash(words.source).split(/[ ^_]/) : [];
+  const escaped = parts.map((part) => part.replace(/[\\$.*+?()[\]{}|]/g, "\\$&"));
+  // Gaps are dear to look for, so only where nothing else is missing.
+  const nearly = parts.length > 1 && new RegExp(escaped.join("[\\s^_]*"), "i");
+  return (element) =>
+    test(read(element)) || (!!nearly && nearly.test(read(element)) && test(readSpaced(element)));
+}
+
 // Text is found on the smallest element that holds it all, and a slot is not one.
 function textTest(words, orOwnWords = false) {
-  const [read, test] = [textReader(), wordTest(words)];
+  const [hasWords, test] = [contentTest(words), wordTest(words)];
   const isSlot = (node) => node instanceof HTMLSlotElement;
   // "Total" is the own words of <p>Total <b>12</b></p>.
   const ownsWords = (element) => {
@@ -123,8 +136,7 @@ function textTest(words, orOwnWords = false) {
       .some((run) => run.trim() && test(run));
   };
 
-  const has = (node) =>
-    isElement(node) && !UNRENDERED.test(dom(node).localName) && test(read(node));
+  const has = (node) => isElement(node) && !UNRENDERED.test(dom(node).localName) && hasWords(node);
   const holds = (child) => has(child) && (!isSlot(child) || childrenOf(child).some(holds));
   return (element) =>
     !isSlot(element) &&
@@ -207,7 +219,10 @@ function xpathMatches(query, scope) {
 }
 
 // Matches and the owners of frames to search next, in the order shown.
-api.find = (scopes, step, ownerIds) => {
+api.find = (scopes, step, ownerIds) =>
+  step.named ? withLabelIndex(() => find(scopes, step, ownerIds)) : find(scopes, step, ownerIds);
+
+function find(scopes, step, ownerIds) {
   const owners = new Set(ownerIds.map(nodeWithId));
   const found = new Map();
   try {
@@ -234,12 +249,13 @@ api.find = (scopes, step, ownerIds) => {
   for (const item of found.values()) {
     if (step.kind === "role") Object.assign(item, roleExtras(item.node, step.role));
     else if (step.words) item.visible = isVisible(surfaceOf(item.node));
+    if (step.named && item.matches) item.wording = wordingOf(item.node);
     if (found.size > FEW_MATCHES) continue;
     item.identity = api.identify(item.node);
     if (kindOf(item.node) === "text") item.field = api.field(item.node);
   }
   return { found: [...found.values()] };
-};
+}
 
 function roleExtras(element, role) {
   const box = (dom(element).localName === "option" && dom(element).closest("select")) || element;
@@ -266,8 +282,8 @@ function roleExtras(element, role) {
 }
 
 api.haveText = (elements, words) => {
-  const [read, test] = [textReader(), wordTest(words)];
-  return elements.map((element) => test(read(element)) || test(dom(element).innerText ?? ""));
+  const [hasWords, test] = [contentTest(words), wordTest(words)];
+  return elements.map((element) => hasWords(element) || test(dom(element).innerText ?? ""));
 };
 
 api.areVisible = (elements) =>

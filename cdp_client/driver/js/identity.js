@@ -43,5 +43,6 @@ api.identify = (element) => {
   if (!dom(element).isConnected || dom(element).ownerDocument !== document) return null;
   const records = new Records();
   const fact = { ...factsOf(element, records), states: statesOf(element) };
+  fact.wording = wordingOf(element);
   return { facts: [fact], records };
 };

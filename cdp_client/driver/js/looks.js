@@ -26,6 +26,7 @@ function styleSummary(element, style, generates) {
   if (style.display === "none") return "none";
   let summary = "";
   for (const name of TELLING_STYLES) summary += `${style[name]}|`;
+  if (style.display === "inline") summary += style.margin + style.padding + style.verticalAlign;
   for (const pseudo of generates ? ["::before", "::after", "::marker"] : []) {
     const generated = getComputedStyle(element, pseudo);
     if (/^(none|normal)$/.test(generated.content)) continue;

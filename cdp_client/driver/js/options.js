@@ -138,8 +138,7 @@ api.shownChoice = (element) => {
     if (isText(node) && dom(node).previousSibling && isText(dom(node).previousSibling))
       parts.push(parts.pop() + node.data);
     else if (isText(node)) parts.push(node.data);
-    else if (dom(node).localName === "input" && dom(node).type !== "password")
-      parts.push(dom(node).value);
+    else if (dom(node).localName === "input" && !isSecret(node)) parts.push(dom(node).value);
   }
   return [...new Set(parts.map(squash))]
     .filter((part) => /[\p{L}\p{N}]/u.test(part) || parts.length < 3)

@@ -98,7 +98,7 @@ function axNodeOf(element) {
     properties.level = +(dom(element).ariaLevel ?? dom(element).localName[1]) || 2;
   if (dom(element).matches(CONTROL) && isDisabled(element)) properties.disabled = true;
   let value = null;
-  if (dom(element).matches("input[type=password]")) value = dom(element).value && "•";
+  if (isSecret(element)) value = dom(element).value && "•";
   else if (dom(element).localName === "select") value = dom(element).selectedOptions[0]?.label;
   else if (
     dom(element).matches("input,textarea") &&
@@ -136,7 +136,8 @@ function outlineOf(root) {
       const isFolded = dom(parent).matches("details:not([open]),textarea,iframe,canvas");
       if (style.visibility !== "visible" || isFolded) continue;
       const text = style.whiteSpace.startsWith("pre") ? node.data : node.data.replace(/\s+/g, " ");
-      ax = { nodeId: `dom${++outlined}`, role: { value: "StaticText" }, name: { value: text } };
+      const name = { value: gapBefore(node) + text };
+      ax = { nodeId: `dom${++outlined}`, role: { value: "StaticText" }, name };
     } else if (!isElement(node)) continue;
     else if (
       style.display !== "inline" ||

@@ -8,8 +8,11 @@ api.status = () =>
     ? (performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0)
     : 0;
 
-api.innerText = (element) =>
-  shadowOf(element) ? textOf(element) : (dom(element).innerText ?? dom(element).textContent);
+api.innerText = (element) => {
+  if (dom(element).isContentEditable) return editorText(element, true);
+  const { innerText, textContent } = dom(element);
+  return withGaps(shadowOf(element) ? textOf(element) : (innerText ?? textContent), element);
+};
 api.textContent = (element) => dom(element).textContent;
 api.attribute = (element, name) => dom(element).getAttribute(name);
 

@@ -152,8 +152,11 @@ function piecesOf(parts, readsFields) {
       if (!isText(node)) continue;
       const parent = parentOf(node);
       if (ACTION_WORD.test(node.data.trim()) && closest(parent, "a")) continue;
-      if (holder && isWithin(parent, holder)) pieces.at(-1).text += node.data;
-      else if (/[\p{L}\p{N}]/u.test(node.data)) {
+      if (holder && isWithin(parent, holder)) {
+        const piece = pieces.at(-1);
+        piece.joined = (piece.joined ?? piece.text) + node.data;
+        piece.text += gapBefore(node) + node.data;
+      } else if (/[\p{L}\p{N}]/u.test(node.data)) {
         const incidental = dom(parent).matches(DECORATION);
         pieces.push({ text: node.data, node, incidental });
         holder = parent;
@@ -182,7 +185,10 @@ function recordAt(element) {
   const [first] = pieces.sort((one, other) => one.incidental - other.incidental);
   if (!first?.text) return null;
   const doubtful = first.incidental || (isInferred && !run.length && !inferredRecords.get(element));
-  return { cells: pieces.map(({ text }) => text), explicit, doubtful, first: first.node, element };
+  const cells = pieces.map(({ text }) => text);
+  // As with a name, a label also counts without the gaps that only a person sees.
+  const joined = pieces.map(({ text, joined }) => (joined ? squash(joined).slice(0, 120) : text));
+  return { cells, joined, explicit, doubtful, first: first.node, element };
 }
 
 // Finds records, reading each only once however many elements ask.

@@ -14,24 +14,24 @@ function factsOf(element, records) {
   const fact = { node: element, signature, records: records.around(element) };
   if (records.isLabelledBy(element)) fact.labelsRecord = true;
   if (isSecret(element)) fact.password = true;
+  else fact.value = shownValue(element);
   const isNameless = () =>
     !/[\p{L}\p{N}]/u.test(roughName(element)) || !!dom(element).querySelector("[aria-hidden=true]");
   if (!dom(element).matches(CONTAINER) && isNameless()) fact.hint = hintOf(element);
   return fact;
 }
 
-// The browser copies an unrendered password field's value into names, in the clear.
-function quotesPassword(element, attribute) {
-  const ids = dom(element).getAttribute(attribute)?.split(/\s+/) ?? [];
-  const labels = ids.map((id) => dom(element).getRootNode().getElementById(id));
-  if (attribute === "aria-labelledby") labels.push(...labelsOf(element));
-  const fields = labels
-    .filter(Boolean)
-    .flatMap((label) => [label, ...label.querySelectorAll("input")]);
-  return fields.some(
-    (field) =>
-      field !== element && dom(field).type === "password" && field.value && !isShown(field),
-  );
+// What an element shows as its value, where the browser reports something else: 0 for an empty
+// spin button, and two line breaks for each of an editor's blank lines.
+function shownValue(element) {
+  if (dom(element).getAttribute("role") === "spinbutton") {
+    const { value, ariaValueNow, ariaValueText } = dom(element);
+    return (element instanceof HTMLInputElement ? value : ariaValueNow) || ariaValueText
+      ? undefined
+      : "";
+  }
+  const isEditor = dom(element).isContentEditable && !dom(parentOf(element))?.isContentEditable;
+  return isEditor && !dom(element).ariaValueText ? editorText(element, true) : undefined;
 }
 
 function statesOf(element) {
@@ -98,6 +98,8 @@ function survey(listenedIds, planned) {
   const candidates = [];
   const holders = new Set(); // Elements with a control somewhere inside.
   const hold = (element) => markUpwards(holders, parentOf(element));
+  const reworded = new Set(); // Elements with a gap or a secret somewhere inside.
+  const labelled = [];
 
   const top = document.documentElement;
   const stack = top ? [[top, {}]] : [];
@@ -155,13 +157,14 @@ function survey(listenedIds, planned) {
       note(element).tracked = true;
     }
     if (style.textDecorationLine.includes("line-through")) note(element).states.struck = true;
-    if (!plain || "labels" in dom(element)) {
-      const quoting = [
-        quotesPassword(element, "aria-labelledby") && "name",
-        quotesPassword(element, "aria-describedby") && "description",
-      ];
-      if (quoting.some(Boolean)) note(element).quoting = quoting.filter(Boolean).join(" ");
-    }
+    const mayQuote = !plain && dom(element).hasAttribute("aria-labelledby");
+    if (!isWhole || mayQuote || (isControl && isSecret(element))) markUpwards(reworded, element);
+    else if (
+      "labels" in dom(element) ||
+      Object.hasOwn(CAPTION_OF, tag) ||
+      (!plain && dom(element).hasAttribute("aria-describedby"))
+    )
+      labelled.push(element);
     if (!isInline && PHRASE_TAG.test(tag)) note(element);
     if (!isInline && isOfNote && dom(element).matches("[role=none],[role=presentation]")) {
       // The tree omits such a block, so the text at its two edges is marked instead.
@@ -189,8 +192,27 @@ function survey(listenedIds, planned) {
         Object.assign(note(element), { tracked: true }).states.scrollable = true;
       if (style.contentVisibility === "auto" && !here.hidden) note(element).lazy = true;
     }
-    const children = childElementsOf(element);
-    for (let index = children.length; index--;) stack.push([children[index], here]);
+    const children = childrenOf(element);
+    for (let index = children.length; index--;) {
+      const child = children[index];
+      if (isElement(child)) stack.push([child, here]);
+      else if (isText(child) && (index || isInline) && (isWhole || scope.wholes.has(child))) {
+        const gap = gapBefore(child);
+        if (!gap) continue;
+        Object.assign(note(child), { gap, inline: true });
+        markUpwards(reworded, element);
+      }
+    }
+  }
+
+  for (const element of new Set([...labelled, ...reworded])) {
+    const wording = wordingOf(element, !reworded.has(element));
+    if (!wording) continue;
+    const inline = /^(inline|contents)$/.test(getComputedStyle(element).display);
+    Object.assign(note(element), { wording, inline });
+  }
+  for (const text of everyMatch("input[autocomplete*=one-time-code]").flatMap(echoesOf)) {
+    Object.assign(note(text), { password: true, inline: true });
   }
 
   if (scope) for (const element of walked) clickables.delete(element);
@@ -224,8 +246,8 @@ function finishFacts(found, records) {
   const kinds = new Map();
   const serial = (key) => kinds.get(key) ?? kinds.set(key, kinds.size + 1).size;
   const facts = [];
-  for (const [element, { tracked, isControl, hidden, inline, lazy, states, quoting }] of found) {
-    const fact = { node: element, inline, lazy };
+  for (const [element, { tracked, isControl, hidden, states, ...others }] of found) {
+    const fact = { node: element, ...others };
     if (tracked) {
       Object.assign(fact, factsOf(element, records));
       Object.assign(states, statesOf(element));
@@ -239,7 +261,6 @@ function finishFacts(found, records) {
       if (isShown(element) && !isInert(element, isBlocked) && (!states.canvas || hasArea(element)))
         fact.states = states;
     }
-    if (quoting) fact.states = { ...fact.states, "quotes-password": quoting };
     facts.push(fact);
   }
   return facts;

@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from cdp_client.model import roles
 from cdp_client.model.ax import AXNode, AXValue, Facts, Record, Survey
 from cdp_client.model.node import Node
-from cdp_client.model.states import QUOTES_PASSWORD
 from cdp_client.model.tree import build_tree
 
 # The role of a line that stands for siblings which a partial tree leaves out.
@@ -201,8 +200,7 @@ class Baseline:
             if self.nodes[node_id].role.value in roles.FIELDS:
                 yield from islice(self.subtree(node_id, -1), 3)
         for fact in self.facts.values():
-            is_secret = fact.password or QUOTES_PASSWORD in fact.states
-            if is_secret and fact.node in self.by_element:
+            if fact.password and fact.node in self.by_element:
                 yield self.nodes[self.by_element[fact.node]]
 
 
