@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeVar, Unpack
 
 from cdp_client.driver.fields import read_field
@@ -19,6 +19,7 @@ from cdp_client.engine.flows import describing
 from cdp_client.engine.flows.witnessing import Intent
 from cdp_client.engine.resolve import Found
 from cdp_client.engine.scripts import run_script
+from cdp_client.engine.visual.positions import at_position, checked_position
 from cdp_client.errors import InvalidInputError
 from cdp_client.locating import Scope
 from cdp_client.model.choices import wishes_from
@@ -148,7 +149,7 @@ class Locator(Scope):
         return value
 
     async def input_value(self, *, masked: bool = False, timeout: float | None = None) -> str:
-        """What a field holds. `masked` hides a password or a secret."""
+        """What a field holds. `masked` hides a password field's value, or one given as a secret."""
         return await self._read(lambda found: reading.value_of(found, masked), timeout)
 
     async def bounding_box(self, *, timeout: float | None = None) -> dict[str, float] | None:
@@ -235,18 +236,24 @@ class Locator(Scope):
         button: Button = "left",
         modifiers: Sequence[str] = (),
         click_count: int = 1,
+        position: Mapping[str, float] | None = None,
         **options: Unpack[ActionOptions],
     ) -> ActionResult:
         checked_button(button, click_count)
         keys = parse_modifiers(modifiers)
+        point = None if position is None else checked_position(position)
 
         async def verb(act: Act, found: Found) -> None:
-            if found.role != "option" or not await choosing.click_native_option(
+            if point is not None:
+                element = await at_position(found, point)
+                await pointing.click(act, element, button, click_count, keys)
+            elif found.role != "option" or not await choosing.click_native_option(
                 act, found, bool(keys)
             ):
                 await pointing.click(act, found.handle, button, click_count, keys)
 
-        intent = Intent(button=button, modifiers=tuple(key.key for key in keys), clicks=click_count)
+        held = tuple(key.key for key in keys)
+        intent = Intent(button=button, modifiers=held, clicks=click_count, position=point)
         return await self._act("dblclick" if click_count == 2 else "click", verb, options, intent)
 
     async def dblclick(
@@ -254,9 +261,12 @@ class Locator(Scope):
         *,
         button: Button = "left",
         modifiers: Sequence[str] = (),
+        position: Mapping[str, float] | None = None,
         **options: Unpack[ActionOptions],
     ) -> ActionResult:
-        return await self.click(button=button, modifiers=modifiers, click_count=2, **options)
+        return await self.click(
+            button=button, modifiers=modifiers, click_count=2, position=position, **options
+        )
 
     async def hover(self, **options: Unpack[ActionOptions]) -> ActionResult:
         return await self._act("hover", lambda act, f: pointing.hover(act, f.handle), options)

@@ -11,16 +11,17 @@ from typing import Any
 
 import msgspec
 
-from cdp_client.driver.world import Evaluated, library_source
+from cdp_client.driver.world import Evaluated, Resolved, library_source
 from cdp_client.errors import CdpError, ProtocolError
 from cdp_client.model.ax import AXTree
 from cdp_client.model.flows.recorded import Report
 from cdp_client.model.tree import describe
-from cdp_client.protocol import accessibility, page, runtime
+from cdp_client.protocol import accessibility, dom, page, runtime
 from cdp_client.wire.call import Call
 from cdp_client.wire.codec import decode_repairing
 from cdp_client.wire.session import Session
 
+_ADOPT = "function() { globalThis.recorder?.adopt(this) }"
 _WITH_NODE_IDS = runtime.SerializationOptions(serialization="deep", max_depth=1)
 
 
@@ -35,6 +36,16 @@ class _ContextEvent(msgspec.Struct, rename="camel"):
     execution_context_id: int = 0
     name: str = ""
     payload: str = ""
+
+
+class _DomNode(msgspec.Struct, rename="camel"):
+    backend_node_id: int
+    shadow_root_type: str = ""
+    shadow_roots: list[_DomNode] = []
+
+
+class _Described(msgspec.Struct):
+    node: _DomNode
 
 
 @dataclass(eq=False)
@@ -54,20 +65,38 @@ class Ear:
         )
         return self.session.start_as(command, Evaluated)
 
+    async def _nodes(self, expression: str) -> list[int]:
+        listed = (await self.run(expression)).result
+        if listed.object_id:
+            self.session.post(runtime.ReleaseObject(object_id=listed.object_id))
+        nodes = (listed.deep_serialized_value or {}).get("value", ())
+        return [node["value"]["backendNodeId"] for node in nodes]
+
+    async def hand_over(self, node_id: int) -> None:
+        """Give the script a node that it cannot reach."""
+        resolve = dom.ResolveNode(backend_node_id=node_id, execution_context_id=self.context_id)
+        with suppress(ProtocolError):  # It has just been removed.
+            handle = (await self.session.start_as(resolve, Resolved)).object.object_id
+            self.session.post(runtime.CallFunctionOn(function_declaration=_ADOPT, object_id=handle))
+            self.session.post(runtime.ReleaseObject(object_id=handle))
+
+    async def supply_shadow_roots(self) -> None:
+        """The closed ones of the elements that have been pointed at or focused."""
+        for host in await self._nodes("hosts()"):
+            with suppress(ProtocolError):
+                command = dom.DescribeNode(backend_node_id=host, depth=0)
+                for root in (await self.session.start_as(command, _Described)).node.shadow_roots:
+                    if root.shadow_root_type == "closed":
+                        await self.hand_over(root.backend_node_id)
+
     async def supply_names(self) -> None:
         """Tell the script what the browser calls the elements that it has no name for."""
-        listed = (await self.run("unnamed()")).result
-        if not listed.object_id:
-            return
-        self.session.post(runtime.ReleaseObject(object_id=listed.object_id))
         calls = [
             self.session.start_as(
-                accessibility.GetPartialAXTree(
-                    backend_node_id=node["value"]["backendNodeId"], fetch_relatives=False
-                ),
+                accessibility.GetPartialAXTree(backend_node_id=node_id, fetch_relatives=False),
                 AXTree,
             )
-            for node in (listed.deep_serialized_value or {}).get("value", ())
+            for node_id in await self._nodes("unnamed()")
         ]
         answers: list[dict[str, str] | None] = [None] * len(calls)
         for index, call in enumerate(calls):
@@ -99,6 +128,8 @@ class Listener:
         undo.enter_context(session.enabled(runtime.Enable(), runtime.Disable()))
         session.post(runtime.AddBinding(name=self._name, execution_context_name=self._name))
         undo.callback(session.post, runtime.RemoveBinding(name=self._name))
+        session.post(page.Enable(enable_file_chooser_opened_event=True))
+        undo.callback(session.post, page.Enable())
         self.install()
 
     def install(self) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+import msgspec
+
 from cdp_client.engine.flows.manifest_files import naming
 from cdp_client.flows.plan import ManifestLike, Source, goto_address, names_in, start_address
 from cdp_client.flows.running import STEP_SECONDS
@@ -143,7 +145,7 @@ class _Writer:
             if step.tab != tab:
                 lines.append(f"page = await tabs.page({(tab := step.tab)})")
             with at(f"{self._source.place_of(target)}.path[{index}].value"):
-                lines += self._step(step)
+                lines += self._step(target, step)
         if any(step.tab for step in steps):
             lines = ["", "with FlowTabs(page) as tabs:", *_indented(lines[1:])]
         start = [f"if start := {self._start(target)}:", "    await page.goto(start, timeout=30)"]
@@ -151,8 +153,8 @@ class _Writer:
         heading = _comment(f"{target.id}: {target.label}" if target.label else target.id)
         return [heading, f"async def flow_{number}(page):", *_indented([*start, *lines])]
 
-    def _step(self, step: Step) -> list[str]:
-        action = self._action(step)
+    def _step(self, target: Target, step: Step) -> list[str]:
+        action = self._action(target, step)
         condition = step.success_condition.to_dict() if step.success_condition else {}
         if isinstance(condition.get("click"), bool):
             del condition["click"]
@@ -160,19 +162,23 @@ class _Writer:
             return [f"async with page.expecting({condition!r}):", f"    {action}"]
         return [action, f"await page.wait_for({condition!r})"] if condition else [action]
 
-    def _action(self, step: Step) -> str:
+    def _action(self, target: Target, step: Step) -> str:
         texts = [self._text(text) for text in step.texts]
-        names = ("dialog", "prompt_text", "button", "modifiers")
-        given = {name: getattr(step, name) for name in names}
+        given = {name: getattr(step, name) for name in ("dialog", "button", "modifiers")}
+        given["position"] = msgspec.to_builtins(step.position)
         options = [f"{k}={v!r}" for k, v in given.items() if v not in (None, "left", [])]
+        if (typed := step.prompt_text) is not None:
+            is_variable = self._manifest.prompt_variable(step)
+            options.append(f"prompt_text={self._text(typed) if is_variable else repr(typed)}")
         method, arguments = str(step.action), texts
         match step.action:
             case "goto":
                 if not names_in(*step.texts):
                     goto_address(split_template(step.texts[0])[0], "http://localhost/")
                 answer = f", dialog={step.dialog!r}" if step.dialog else ""
-                return f"await page.goto(goto_address({texts[0]}, base), timeout=30{answer})"
-            case "fill" if any(map(self._is_secret, names_in(*step.texts))):
+                url = self._text(self._manifest.goto_text(target, step))
+                return f"await page.goto(goto_address({url}, base), timeout=30{answer})"
+            case "fill" | "type" if any(map(self._is_secret, names_in(*step.texts))):
                 arguments = [*texts, "secret=True"]
             case "select":
                 method, arguments = "select_option", [f"[{', '.join(texts)}]"]

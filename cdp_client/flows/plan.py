@@ -54,6 +54,7 @@ class Move:
     # Its value, with variables filled in and paths made absolute.
     texts: list[str]
     is_secret: bool
+    prompt_text: str | None
 
 
 @dataclass(frozen=True)
@@ -160,6 +161,8 @@ class Plan:
 
     def _require_variables(self, targets: list[Target]) -> None:
         texts = [text for t in targets for step in self._steps_to_run(t) for text in step.texts]
+        steps = [step for target in targets for step in self._steps_to_run(target)]
+        texts += [step.prompt_text or "" for step in steps if self.manifest.prompt_variable(step)]
         needed = dict.fromkeys(names_in(*map(self._start_text, targets), *texts))
         if missing := [name for name in needed if name not in self._values]:
             first = missing[0]
@@ -176,13 +179,16 @@ class Plan:
             with at(f"{place if target.start_url else '$'}.start_url"):
                 start = start_address(expand(text, self._values), self.source.folder)
         moves = [
-            self._move(step, f"{place}.path[{index}]" if target.path else place, start)
+            self._move(target, step, f"{place}.path[{index}]" if target.path else place, start)
             for index, step in enumerate(self._steps_to_run(target))
         ]
         return Flow(target, place, start, moves)
 
-    def _move(self, step: Step, place: str, start: str | None) -> Move:
-        texts = [expand(text, self._values) for text in step.texts]
+    def _move(self, target: Target, step: Step, place: str, start: str | None) -> Move:
+        written = [self.manifest.goto_text(target, step)] if step.action == "goto" else step.texts
+        texts = [expand(text, self._values) for text in written]
+        variable = self.manifest.prompt_variable(step)
+        answer = self._values[variable] if variable else step.prompt_text
         with at(f"{place}.value"):
             if step.action == "press":
                 parse_chord(texts[0])
@@ -192,4 +198,6 @@ class Plan:
             elif step.action == "goto":
                 # With no start URL, the base is the tab's, which is not known yet.
                 goto_address(texts[0], start or "http://localhost/")
-        return Move(step, place, texts, not self._secret_names.isdisjoint(names_in(*step.texts)))
+        return Move(
+            step, place, texts, not self._secret_names.isdisjoint(names_in(*step.texts)), answer
+        )

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 
+import msgspec
+
 from cdp_client.driver.search import search_document
 from cdp_client.engine.acting import ActionOptions
 from cdp_client.engine.deadline import checked_seconds, deadline, retry
@@ -133,7 +135,7 @@ class Run:
         how: ActionOptions = {
             "timeout": self.timeout,
             "dialog": step.dialog,
-            "prompt_text": step.prompt_text,
+            "prompt_text": move.prompt_text,
         }
         if step.chain is None:
             return await page.keyboard.press(texts[0], **how)
@@ -141,6 +143,8 @@ class Run:
         match step.action:
             case "fill":
                 return await element.fill(texts[0], secret=move.is_secret, **how)
+            case "type":
+                return await element.type(texts[0], secret=move.is_secret, **how)
             case "select":
                 return await element.select_option(texts, **how)
             case "check":
@@ -151,9 +155,9 @@ class Run:
                 return await element.set_input_files(texts, **how)
             case "hover":
                 return await element.hover(**how)
-            case "dblclick":
-                return await element.dblclick(button=step.button, modifiers=step.modifiers, **how)
-        return await element.click(button=step.button, modifiers=step.modifiers, **how)
+        click = element.dblclick if step.action == "dblclick" else element.click
+        position = msgspec.to_builtins(step.position)
+        return await click(button=step.button, modifiers=step.modifiers, position=position, **how)
 
 
 def check_outcome(page: Page, result: ActionResult, dialog: str | None = None) -> ActionResult:

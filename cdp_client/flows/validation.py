@@ -17,7 +17,7 @@ from cdp_client.model.flows.mending import mend
 from cdp_client.model.flows.reports import Check, TargetReport, ValidationReport
 from cdp_client.page import Page
 
-_EDITS = ("fill", "select", "check", "upload")
+_EDITS = ("fill", "type", "select", "check", "upload")
 _LATER = "it may appear only after earlier steps"
 
 

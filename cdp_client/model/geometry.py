@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+import msgspec
 
 # Four corners, clockwise from the top left: x1, y1, ... x4, y4.
 Quad = Sequence[float]
@@ -15,6 +17,13 @@ _GRID = sorted(
     key=lambda step: abs(step[0] - 0.5) + abs(step[1] - 0.5),
 )
 _MOST_QUADS = 6
+
+
+class Position(msgspec.Struct, frozen=True):
+    """A point of an element, in CSS pixels from its top left corner."""
+
+    x: Annotated[float, msgspec.Meta(ge=0)]
+    y: Annotated[float, msgspec.Meta(ge=0)]
 
 
 class Box(NamedTuple):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import anyio
@@ -31,11 +32,16 @@ if TYPE_CHECKING:
 # A navigation that the page starts later than this is not the last step's doing.
 _CAUSING_SECONDS = 10.0
 _LOOKING_SECONDS = 5.0
-_ASKS_FOR_SECRET = re.compile(r"pass(word|code|phrase)|\bpin\b|secret|token|\bkey\b", re.I)
+_ASKS_FOR_SECRET = re.compile(
+    r"pass(word|code|phrase)|secret|token|\b(pin|key|cv[cv]|t?otp|2fa|card number)\b"
+    r"|(security|verification|authenticat\w+|one.time|digit) code",
+    re.I,
+)
 _VERBS_BEHIND = {"click": ("click",), "press": ("press",), "fill": ("fill", "type", "set")}
+_VERBS_BEHIND["type"] = _VERBS_BEHIND["fill"]
 _WARNINGS = {
     "drag": "A drag could not be written as a step.",
-    "hidden": "Typing inside a closed shadow root could not be recorded.",
+    "hidden": "Input to an element that is no field could not be recorded.",
     "fault": "An event could not be recorded",
 }
 
@@ -51,6 +57,7 @@ class _Event(msgspec.Struct, rename="camel"):
     message: str = ""
     result: bool = False
     user_input: str = ""
+    backend_node_id: int = 0
 
 
 @dataclass
@@ -61,6 +68,7 @@ class _Heard:
     evidence: Evidence | None = None
     document: Document | None = None
     shares_tab: bool = False
+    is_ours: bool = False
 
 
 class RecordedTab:
@@ -106,6 +114,12 @@ class RecordedTab:
         self.listeners.append(listener := Listener(session, self._hear))
         self._undo.callback(listener.close)
         self._on(session, page.FrameRequestedNavigation, self._on_requested)
+        self._on(session, page.FileChooserOpened, lambda event: self._on_chooser(listener, event))
+
+    def _on_chooser(self, listener: Listener, event: _Event) -> None:
+        for ear in listener.ears.values():
+            if ear.frame_id == event.frame_id and event.backend_node_id:
+                self._recording.soon(partial(ear.hand_over, event.backend_node_id))
 
     def _add(self, deed: Deed) -> None:
         deed.url_before = self.url
@@ -135,7 +149,9 @@ class RecordedTab:
 
     def _hear(self, ear: Ear, report: Report) -> None:
         heard = self._heard.get((ear, report.id))
-        if report.kind == "unnamed":
+        if report.kind == "host":
+            self._recording.soon(ear.supply_shadow_roots)
+        elif report.kind == "unnamed":
             if ear not in self._naming:
                 self._recording.soon(lambda: self._name(ear))
             self._naming[ear] = True
@@ -151,9 +167,9 @@ class RecordedTab:
             return
         elif report.kind in _WARNINGS:
             self.warn(_WARNINGS[report.kind] + (f" ({report.name})." if report.name else ""))
-        elif heard is not None:
+        elif heard is not None and not (heard.is_ours and report.kind == "retract"):
             self._amend(heard.deed, report)
-        if report.kind != "unnamed":
+        if report.kind not in ("host", "unnamed"):
             self._recording.changed()
 
     def _amend(self, deed: Deed, report: Report) -> None:
@@ -176,7 +192,7 @@ class RecordedTab:
         if self._is_ours:
             # What the document says of it later is about our deed, if that is this one event.
             if self._ours is not None and self._ours.action in _VERBS_BEHIND.get(report.action, ()):
-                self._heard[ear, report.id] = _Heard(self._ours)
+                self._heard[ear, report.id] = _Heard(self._ours, is_ours=True)
             return
         deed = Deed(
             report.action,
@@ -187,6 +203,7 @@ class RecordedTab:
             name=report.name,
             button=report.button,
             modifiers=report.modifiers,
+            position=report.position,
             focusing=report.focusing,
         )
         frame = self.tab.frames.by_id.get(ear.frame_id)

@@ -18,6 +18,7 @@ from cdp_client.engine.flows.describing import describe
 from cdp_client.engine.resolve import Found
 from cdp_client.errors import AmbiguousError, CdpError
 from cdp_client.model.flows.recorded import Deed, Value
+from cdp_client.model.geometry import Position
 from cdp_client.model.results import ActionResult
 
 _UNRECORDED = ("focus", "scroll", "scroll to")
@@ -32,6 +33,7 @@ class Intent:
     button: str = "left"
     modifiers: tuple[str, ...] = ()
     clicks: int = 1
+    position: Position | None = None
 
 
 class Witness(Protocol):
@@ -77,6 +79,7 @@ class Testimony:
             by_position=described.by_position,
             button=self._intent.button,
             modifiers=list(self._intent.modifiers),
+            position=self._intent.position,
             is_pending=True,
         )
         return True
@@ -100,8 +103,13 @@ class Testimony:
             self._deed.secret = self._intent.secret or before.secret
             self._deed.has_paths = True
             if self._action == "type":
+                held = None
                 with spare_time(progress, 1), suppress(CdpError):
-                    self._deed.value = (await read_field(control))[1].value or self._deed.value
+                    held = (await read_field(control))[1].value
+                if _needs_keys(before, str(self._intent.value), held):
+                    self._deed.action, self._deed.value = "type", self._intent.value
+                else:
+                    self._deed.value = held or self._deed.value
             if self._intent.clicks > 2:
                 self._witness.warn("A click of three or more presses was recorded as one.")
         elif self._action not in _UNRECORDED:
@@ -125,6 +133,14 @@ class Testimony:
             "select": lambda: ("select", _labels(texts, result.value)),
         }
         return spellings[action]() if action in spellings else (action, value)
+
+
+def _needs_keys(control: Field, text: str, held: str | None) -> bool:
+    """Whether typing did more than a fill: pressed Enter or Tab, or went on to other boxes."""
+    is_multiline = control.type == "textarea" or control.kind == "rich"
+    moves_on = "\t" in text or text.endswith("\n") or ("\n" in text and not is_multiline)
+    has_spread = bool(held) and held != text and text.startswith(held or "")
+    return control.kind not in ("text", "rich", "picker") or moves_on or has_spread
 
 
 def _labels(wishes: list[str], chosen: str | None) -> Value:

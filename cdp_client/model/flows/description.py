@@ -28,6 +28,7 @@ _VERBS = {
     "dblclick": "Double-click",
     "hover": "Point at",
     "fill": "Fill in",
+    "type": "Type into",
     "select": "Choose an option in",
     "check": "Check",
     "uncheck": "Uncheck",

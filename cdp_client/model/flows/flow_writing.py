@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote, urlsplit
 
+import msgspec
+
 from cdp_client.model.flows.chains import Chain, Strategy
 from cdp_client.model.flows.description import Description
 from cdp_client.model.flows.manifest import escape_braces
@@ -91,8 +93,7 @@ class FlowWriter:
             instruction = printable(f"{verb} {shorten(str(value), 200)}")
         prompt_text = deed.prompt_text
         if prompt_text and (deed.prompt_is_secret or self._tells(prompt_text)):
-            self.warnings.append(f"Step {number} answered a prompt with a secret; it is left out.")
-            prompt_text = None
+            prompt_text = self._secret(prompt_text, "answer")
         step = {
             "action": deed.action,
             "selector": chain and chain.to_dict(),
@@ -101,6 +102,7 @@ class FlowWriter:
             "tab": deed.tab or None,
             "button": None if deed.button == "left" else deed.button,
             "modifiers": deed.modifiers or None,
+            "position": msgspec.to_builtins(deed.position),
             "dialog": deed.dialog,
             "prompt_text": prompt_text,
             "success_condition": self._condition(deed, chain),
@@ -165,9 +167,16 @@ class FlowWriter:
         return f"{{{{{name}}}}}"
 
     def _secret(self, value: str, label: str) -> str:
-        if value not in self._secrets:
+        # That two boxes of a code held the same digit is chance.
+        if value not in self._secrets or len(value) == 1:
             words = re.findall(r"[A-Z]+", label.upper())
-            stem = "_".join(words) if 0 < len(words) <= 3 else "PASSWORD"
+            stem = (
+                "_".join(words)
+                if 0 < len(words) <= 3
+                else "CODE"
+                if value.isdigit()
+                else "PASSWORD"
+            )
             self._secrets[value] = self._variable(stem, {"secret": True})
         return self._secrets[value]
 

@@ -11,12 +11,15 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.flows.chains import Chain, Text
 from cdp_client.model.flows.conditions import Condition, Where, as_chain
+from cdp_client.model.geometry import Position
 from cdp_client.model.text import quote, shorten
 
 __all__ = ["Condition", "Manifest", "Step", "Target", "Variable", "escape_braces"]
 
 VERSION = 1
-Action = Literal["click", "dblclick", "hover", "fill", "select", "check", "press", "upload", "goto"]
+Action = Literal[
+    "click", "dblclick", "hover", "fill", "type", "select", "check", "press", "upload", "goto"
+]
 
 VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 # A run of backslashes before `{{` is halved; an odd one left over makes the braces literal.
@@ -69,6 +72,7 @@ class Step(msgspec.Struct, omit_defaults=True):
     prompt_text: str | None = None
     button: Literal["left", "right", "middle"] = "left"
     modifiers: list[str] = []
+    position: Position | None = None
 
     @property
     def chain(self) -> Chain | None:
@@ -128,6 +132,18 @@ class Manifest(msgspec.Struct, omit_defaults=True, kw_only=True):
         """In seconds."""
         milliseconds = self.defaults.timeout_ms if self.defaults else None
         return None if milliseconds is None else milliseconds / 1000
+
+    def prompt_variable(self, step: Step) -> str | None:
+        """The declared variable that is all of a step's `prompt_text`. Other text is literal."""
+        return next(
+            (name for name in self.variables if step.prompt_text == f"{{{{{name}}}}}"), None
+        )
+
+    def goto_text(self, target: Target, step: Step) -> str:
+        """A `goto` step's URL. On the start URL's site it is relative, so that it moves with it."""
+        site = re.match(r"https?://[^/?#]+(?![^/?#])", target.start_url or self.start_url or "")
+        path = step.texts[0].removeprefix(site[0]) if site else step.texts[0]
+        return (path or "/") if re.match(r"/(?!/)|$", path) else step.texts[0]
 
     def select(self, target_id: str | None) -> list[Target]:
         """The target with this id, or all of them."""

@@ -35,6 +35,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _CHOICES = {"action": Action, "type": StrategyType, "state": StateName}
 _VALUES: dict[str, tuple[tuple[type, ...], str]] = {
     "fill": ((str,), "the text, in quotes"),
+    "type": ((str,), "the text, in quotes"),
     "select": ((str, list), "a label or a list of labels"),
     "check": ((bool, type(None)), "true or false"),
     "press": ((str,), 'a key, such as "Enter"'),
@@ -199,8 +200,9 @@ def _check_step(step: Step, raw: Mapping[str, Any], path: str) -> None:
             parse_chord(expand(step.texts[0], {}))
     with at(f"{path}.modifiers"):
         parse_modifiers(step.modifiers)
-    if (step.modifiers or step.button != "left") and step.action not in ("click", "dblclick"):
-        raise fault(path, "only a click takes `button` and `modifiers`.")
+    is_aimed = step.modifiers or step.position or step.button != "left"
+    if is_aimed and step.action not in ("click", "dblclick"):
+        raise fault(path, "only a click takes `button`, `modifiers` and `position`.")
     if step.prompt_text is not None and step.dialog != "accept":
         raise fault(f"{path}.prompt_text", 'it is only typed with "dialog": "accept".')
     if (condition := step.success_condition) is not None:

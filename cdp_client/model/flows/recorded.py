@@ -8,6 +8,7 @@ import msgspec
 
 from cdp_client.model.flows.chain_making import Evidence
 from cdp_client.model.flows.chains import Strategy
+from cdp_client.model.geometry import Position
 
 Value = str | bool | list[str] | None
 
@@ -26,6 +27,7 @@ class Report(msgspec.Struct):
     secret: bool = False
     button: str = "left"
     modifiers: list[str] = []
+    position: Position | None = None
     focusing: bool = False
     state: str = ""
 
@@ -46,6 +48,7 @@ class Deed:
     by_position: bool = False
     button: str = "left"
     modifiers: list[str] = field(default_factory=list)
+    position: Position | None = None
     # A click into a field, which typing there makes needless.
     focusing: bool = False
     # An action of ours that may yet fail.
@@ -77,5 +80,5 @@ def _supersedes(deed: Deed, last: Deed) -> bool:
     if not (is_same and deed.strategies and deed.tab == last.tab) or last.dialog:
         return False
     if last.focusing:
-        return deed.action == "fill" or deed.focusing
+        return deed.action in ("fill", "type") or deed.focusing
     return deed.action == last.action and deed.action in ("fill", "select", "hover")

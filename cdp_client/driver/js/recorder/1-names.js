@@ -75,8 +75,10 @@ function unnamed() {
 // An answer counts only if the element was the same before and after the browser gave it.
 function learn(answers) {
   beingNamed.forEach(({ element, mark }, index) => {
-    if (answers[index] && markOf(element) === mark)
-      computed.set(element, { mark, ...answers[index] });
+    if (!answers[index] || markOf(element) !== mark) return;
+    // A name that holds a secret field's value is neither safe nor lasting.
+    const quotesSecret = !!wordingOf(element)?.secrets.length;
+    computed.set(element, { mark, ...answers[index], ...(quotesSecret && { name: "" }) });
   });
   beingNamed = [];
   awaitingNames = awaitingNames.filter(({ id, element, mark }) => {

@@ -4,18 +4,30 @@ const MODIFIERS = { Control: "ctrlKey", Alt: "altKey", Meta: "metaKey", Shift: "
 const NAMED_KEY = /^(Enter|Escape|Tab|Backspace|Delete|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/;
 const SCROLLING_KEY = /^( |Home|End|Page(Up|Down)|Arrow\w+)$/;
 const CLICK_SLOP = 8;
+const ANSWER_MS = 300;
 const listening = new AbortController();
 let steps = 0;
 let pressed = null;
 let typing = null;
 let chooserOpener = null;
+let awaitedAnswer = null;
+// Hosts of closed shadow roots that took input before the browser had handed the root over.
+const unseenInputs = new Set();
 let lastInputAt = -Infinity;
 let namingTimer = 0;
 
 const isTyped = (element) => /text|rich|picker/.test(kindOf(element));
 const isNativeToggle = (element) => dom(element).matches("input:is([type=checkbox],[type=radio])");
 const heldModifiers = (event) => Object.keys(MODIFIERS).filter((name) => event[MODIFIERS[name]]);
-const targetOf = (event) => event.composedPath().find((node) => node instanceof Element);
+
+// The path of an event leaves out what is in a closed shadow root.
+function targetOf(event) {
+  const target = event.composedPath().find((node) => node instanceof Element);
+  if (!target || !closedRoots.has(target)) return target;
+  const isPointed = event instanceof MouseEvent && (event.clientX || event.clientY);
+  const inner = isPointed ? elementAt(event.clientX, event.clientY) : focusedElement();
+  return inner && isWithin(inner, target) ? inner : target;
+}
 
 // The control that a person means, rather than the span or the label under the pointer.
 function controlOf(target) {
@@ -56,16 +68,55 @@ function captureOnce(element) {
   return capture(element);
 }
 
-function emitFill(element) {
-  const value = valueOf(element);
-  const fields = { value, secret: isSecret(element) };
-  if (typing?.element === element) typing.value = value;
-  if (lastStep?.action === "fill" && lastStep.element === element) {
+// A code in a row of boxes is one step, typed into the first, if the page moves the focus on.
+function emitFill(field) {
+  if (typing?.element === field) typing.value = valueOf(field);
+  const row = isSecret(field) ? boxesAround(field) : [];
+  const goesOn = lastStep?.action === "type" && lastStep.element === row[0] && !lastStep.isOver;
+  const boxes = goesOn || field === row[0] ? row : [];
+  const [action, element] = boxes.length ? ["type", boxes[0]] : ["fill", field];
+  const value = boxes.length ? boxes.map(valueOf).join("") : valueOf(field);
+  const fields = { value, secret: isSecret(field) };
+  if (lastStep?.action === action && lastStep.element === element) {
     tell("value", { id: lastStep.id, ...fields });
-  } else emit("fill", captureOnce(element), fields);
+  } else emit(action, captureOnce(element), fields);
 }
 
-function emitClick({ element, captured, before, wasChecked, button, modifiers }) {
+// Masks, editors and rows of boxes take a key or a paste and set the value themselves.
+function emitIfChanged() {
+  const value = typing?.value != null && valueOf(typing.element);
+  if (value && value !== typing.value && dom(typing.element).isConnected) emitFill(typing.element);
+}
+
+// A press on a slider's track sets its value, which is the step.
+function emitSlide({ sliders }) {
+  const moved = sliders.find(({ element, value }) => dom(element).ariaValueNow !== value);
+  if (moved) emit("fill", capture(moved.element), { value: dom(moved.element).ariaValueNow });
+  return !!moved;
+}
+
+function slidersAt(element) {
+  const slider = "[role=slider]:not(input)";
+  const isPlain = !dom(element).matches(CONTROL);
+  const near = isPlain
+    ? lineage(element)
+        .slice(0, 3)
+        .filter((up) => holdsAtMost(up, 50))
+    : [];
+  return [element, ...near.flatMap((up) => queryAll(up, slider))]
+    .filter((one) => dom(one).matches(slider))
+    .map((one) => ({ element: one, value: dom(one).ariaValueNow }));
+}
+
+// Where the place matters, and not only the element.
+function positionIn(element, { clientX, clientY }) {
+  const isSurface = dom(element).matches("canvas,[role=application]") || isBackground(element);
+  const { x, y } = dom(element).getBoundingClientRect();
+  const position = { x: Math.round(clientX - x), y: Math.round(clientY - y) };
+  return isSurface && position.x >= 0 && position.y >= 0 ? position : undefined;
+}
+
+function emitClick({ element, captured, before, wasChecked, button, modifiers, position }) {
   const role = roughRole(element);
   const isPlain = !button && !modifiers.length;
   if (
@@ -75,7 +126,7 @@ function emitClick({ element, captured, before, wasChecked, button, modifiers })
   ) {
     return emit("check", captured, { value: role === "radio" || wasChecked !== "true" });
   }
-  const fields = { button: ["left", "middle", "right"][button], modifiers };
+  const fields = { button: ["left", "middle", "right"][button], modifiers, position };
   emit("click", captured, { ...fields, focusing: isPlain && isTyped(element) }, before);
 }
 
@@ -88,8 +139,35 @@ function pressOn(element, event) {
     button: event.button,
     modifiers: heldModifiers(event),
     at: [event.clientX, event.clientY],
+    position: positionIn(element, event),
+    sliders: slidersAt(element),
     // These report their own changes.
     isDone: isNativeToggle(element) || /select|file/.test(kindOf(element)) || isDisabled(element),
+  };
+}
+
+// A click on what looks like empty space, such as a card or a backdrop, is a step if the page answers
+// it. What loses the focus has done so by now.
+function emitIfAnswered(press) {
+  const look = () => [location.href, ...queryAll(document, `${CONTROL},${DIALOG}`).filter(isShown)];
+  const before = look();
+  // Reported at once, so that it is known to be the cause of what follows.
+  emitClick(press);
+  let hasChanged = false;
+  const watch = new MutationObserver(() => (hasChanged = true));
+  watch.observe(document, { subtree: true, childList: true, characterData: true });
+  const leaving = () => (hasChanged = true);
+  navigation.addEventListener("navigate", leaving);
+  const id = steps;
+  const timer = setTimeout(() => awaitedAnswer(), ANSWER_MS);
+  awaitedAnswer = () => {
+    awaitedAnswer = null;
+    clearTimeout(timer);
+    watch.disconnect();
+    navigation.removeEventListener("navigate", leaving);
+    if (hasChanged || !areSame(before, look())) return;
+    tell("retract", { id });
+    if (lastStep?.id === id) lastStep = null;
   };
 }
 
@@ -121,9 +199,13 @@ function isStep(event, element) {
 }
 
 const handlers = {
-  pointerover: (_, element) => pointAt(element),
+  pointerover(event, element) {
+    wantShadowRoot(targetOf(event));
+    pointAt(element);
+  },
 
-  focusin(_, element) {
+  focusin(event, element) {
+    wantShadowRoot(targetOf(event));
     if (typing?.element !== element) typing = null;
     if (!knownName(element)) wantNames(element);
   },
@@ -132,7 +214,8 @@ const handlers = {
     closeOutcome();
     queryAll(document, "input[type=password]").forEach(isSecret);
     typing = null;
-    pressed = event.button > 2 || isBackground(element) ? null : pressOn(element, event);
+    const isPage = dom(element).matches("html,body");
+    pressed = event.button > 2 || isPage ? null : pressOn(element, event);
   },
 
   // Not `click`, which never comes if the press has removed or covered its element.
@@ -141,6 +224,8 @@ const handlers = {
     pressed.isDone = true;
     const moved = Math.hypot(event.clientX - pressed.at[0], event.clientY - pressed.at[1]);
     const stayed = element === pressed.element && dom(element).matches(CONTROL);
+    if (emitSlide(pressed)) return;
+    if (isBackground(pressed.element)) return void (moved <= CLICK_SLOP && emitIfAnswered(pressed));
     if (moved <= CLICK_SLOP || stayed) emitClick(pressed);
     else if (getSelection().isCollapsed && !isTyped(pressed.element)) tell("drag");
   },
@@ -165,6 +250,7 @@ const handlers = {
   },
 
   keydown(event, element) {
+    if (event.key === "Tab" && lastStep) lastStep.isOver = true;
     if (!isStep(event, element)) return handlers.beforeinput(event, element);
     const isForElement = event.key !== "Escape" && dom(element).matches(CONTROL);
     const isLetter = event.key.length === 1 && event.key !== " ";
@@ -189,11 +275,11 @@ const handlers = {
     typing = { element, captured: captureOnce(element), value: valueOf(element) };
   },
 
-  // Masks and editors take the key and set the value themselves, with no input event.
-  keyup() {
-    const value = typing?.value != null && valueOf(typing.element);
-    if (value && value !== typing.value && dom(typing.element).isConnected)
-      emitFill(typing.element);
+  keyup: emitIfChanged,
+
+  paste(event, element) {
+    handlers.beforeinput(event, element);
+    setTimeout(() => listening.signal.aborted || emitIfChanged());
   },
 
   input(_, element) {
@@ -208,7 +294,10 @@ const handlers = {
       const value = [...dom(element).files].map((file) => file.name);
       emit("upload", opener ? opener.captured : captureOnce(element), { value });
       chooserOpener = null;
-    } else if (kind !== "toggle") tell("hidden");
+    } else if (kind !== "toggle") {
+      wantShadowRoot(element);
+      unseenInputs.add(element);
+    }
   },
 };
 
@@ -229,6 +318,7 @@ function hear(event) {
     const target = targetOf(event);
     if (!target) return;
     if (!event.isTrusted) return heedScript(event, target);
+    if (/^(key|pointer)down$/.test(event.type)) awaitedAnswer?.();
     if (/^(key|pointer)(down|up)$/.test(event.type)) lastInputAt = performance.now();
     handlers[event.type](event, controlOf(target));
   } catch (error) {
@@ -277,6 +367,8 @@ globalThis.recorder = {
   unnamed,
   learn,
   stop() {
+    if (unseenInputs.size) tell("hidden");
+    awaitedAnswer?.();
     closeOutcome();
     listening.abort();
     changes.disconnect();
