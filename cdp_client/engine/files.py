@@ -84,6 +84,8 @@ def replacing(path: FilePath, kind: FileKind, *, private: bool = False) -> Itera
         finally:
             with suppress(OSError):
                 draft.unlink()
+    except InvalidInputError:  # It is a ValueError too.
+        raise
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InvalidInputError(

@@ -43,8 +43,9 @@ def test_a_response_replaces_only_an_unedited_response(tmp_path):
     _save_body(path, b'{"n": 2}')
     assert (path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (b'{"n": 2}', 0o600)
     path.write_bytes(OTHERS[0])
-    with pytest.raises(InvalidInputError, match="not replaced"):
+    with pytest.raises(InvalidInputError, match="not replaced") as caught:
         _save_body(path, b'{"n": 3}')
+    assert caught.value.hint == "Give another name, or remove that file first."
     check_kept(path, OTHERS[0])
 
 
