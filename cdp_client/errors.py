@@ -122,7 +122,7 @@ class TabBlockedError(CdpError):
     """The tab does not answer."""
 
     code = "tab_blocked"
-    hint = "Answer the dialog in the browser, wake or reload the tab, or choose another tab."
+    hint = "In the browser, answer the dialog, or wake or reload the tab. Or choose another tab."
 
 
 class DialogOpenError(TabBlockedError):

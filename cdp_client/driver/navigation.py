@@ -34,7 +34,10 @@ _STRAGGLER_SECONDS = 1.0
 _ANSWERED = ("ERR_HTTP_RESPONSE_CODE_FAILURE", "ERR_INVALID_AUTH_CREDENTIALS")
 _FORM_TRANSITIONS = ("form_submit", "reload")
 _TO_RESEND = "To send the form again, use `cdp reload --resend` (in Python, resend=True)."
-_CLEAR_TIMERS = "for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id)"
+_CLEAR_TIMERS = """
+for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id);
+for (let id = requestAnimationFrame(() => {}); id > 0; id--) cancelAnimationFrame(id);
+"""
 
 
 class _Started(msgspec.Struct, rename="camel"):

@@ -16,6 +16,7 @@ from cdp_client.protocol import page
 # How long a script of the old page may hold up a navigation.
 _LEAST_SCRIPT_SECONDS = 1.0
 _MOST_SCRIPT_SECONDS = 5.0
+_UNLESS_BUSY = "the new page can be used as it is, unless a script of its own keeps it busy"
 
 
 async def navigate(
@@ -78,4 +79,4 @@ def _how_far(trip: Trip) -> str:
         return "the new page redirected to one that did not respond, so that was stopped"
     stages: list[WaitUntil] = ["load", "domcontentloaded", "commit"]
     reached = next(stage for stage in stages if has_reached(trip.tab, stage))
-    return f"it reached {reached} but not {trip.wait_until}; the new page can be used as it is"
+    return f"it reached {reached} but not {trip.wait_until}; {_UNLESS_BUSY}"

@@ -62,15 +62,18 @@ async def test_the_history_never_sends_a_form_again(page, site):
 
 
 @pytest.mark.parametrize(
-    ("timer", "way"), [("setTimeout", "reload"), ("setInterval", "goto"), ("setTimeout", "back")]
+    ("again", "way"),
+    [("", "reload"), ("setInterval(loop)", "goto"), ("requestAnimationFrame(loop)", "back")],
 )
-async def test_a_navigation_frees_a_tab_from_an_endless_loop(site, timer, way):
+async def test_a_navigation_frees_a_tab_from_an_endless_loop(site, again, way):
     # Its own browser, as a loop that is not ended would hold up other tests' tabs.
     async with launch() as browser:
         page = await browser.new_page(site.page("<title>Free</title>", "/first"))
         url = site.page("<title>Free</title>")
         await page.goto(url)
-        await page.evaluate(f"{timer}(() => {{ hit('looping'); for (;;); }}, 100)")
+        await page.evaluate(
+            f"setTimeout(function loop() {{ {again}; hit('looping'); for (;;); }}, 100)"
+        )
         await eventually(lambda: site.hits)
         navigation = await getattr(page, way)(*[url] * (way == "goto"), timeout=9)
         assert "stopping a script" in str(navigation)
