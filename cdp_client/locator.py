@@ -12,7 +12,7 @@ from cdp_client.driver.frames import Handle
 from cdp_client.driver.journal import DialogPolicy
 from cdp_client.driver.pointer import Button, checked_button
 from cdp_client.driver.tab import Tab
-from cdp_client.engine import choosing, keying, pointing, reading, setting
+from cdp_client.engine import choosing, dragging, keying, pointing, reading, setting
 from cdp_client.engine.acting import Act, ActionOptions, Verb, perform
 from cdp_client.engine.finding import SelectorFinder, lasting_ref, name_element
 from cdp_client.engine.flows import describing
@@ -359,7 +359,7 @@ class Locator(Scope):
             raise InvalidInputError("The target of a drag must be a locator of the same page.")
         find_target = target._finder()
         return await self._act(
-            "drag", lambda act, f: pointing.drag(act, f.handle, find_target), options
+            "drag", lambda act, f: dragging.drag(act, f.handle, find_target), options
         )
 
     async def scroll(

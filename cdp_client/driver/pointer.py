@@ -10,6 +10,7 @@ from typing import Any, Literal
 import anyio
 import msgspec
 
+from cdp_client.driver import world as worlds
 from cdp_client.driver.aiming import Aim, Obstacle
 from cdp_client.driver.frames import Handle
 from cdp_client.driver.keyboard import held_modifiers
@@ -30,8 +31,6 @@ from cdp_client.wire.session import Session
 Button = Literal["left", "right", "middle"]
 
 BUTTON_BITS: dict[str, int] = {"left": 1, "right": 2, "middle": 4}
-# A guard ends by itself after ten seconds, so one whose arming took half of that is not used.
-_FRESH_SECONDS = 5.0
 
 
 class Verdict(msgspec.Struct):
@@ -44,6 +43,11 @@ class Verdict(msgspec.Struct):
     # The press alone changed the element, as it does for a menu.
     reacted: bool = False
     downloads: bool = False
+
+
+def _stale_at() -> float:
+    """A guard ends by itself, so one whose arming took half of its lifetime is not used."""
+    return anyio.current_time() + worlds.GUARD_SECONDS / 2
 
 
 def mouse_event(
@@ -147,7 +151,7 @@ async def click_if_plain(tab: Tab, element: Handle, on_sent: Callable[[], None])
     await world.install()
     pressing, judging = world.start("wasPressed"), world.start("verdict")
     aiming = world.begin(Point | None, "armIfPlain", element.arg, "click")
-    too_late = anyio.current_time() + _FRESH_SECONDS
+    too_late = _stale_at()
     needs_disarming = True
     try:
         point = await aiming
@@ -185,7 +189,7 @@ async def _guarded(
     world = aim.element.world
     above = [document.world for document in aim.local_ancestors]
     try:
-        too_late = anyio.current_time() + _FRESH_SECONDS
+        too_late = _stale_at()
         pressing, judging = world.start("wasPressed"), world.start("verdict")
         arming = [world.begin(None, "arm", aim.element.arg, last_event)]
         arming += [outer.begin(None, "arm", None, last_event) for outer in above]

@@ -80,9 +80,13 @@ class _Answer(msgspec.Struct, Generic[T]):
     missing: list[int] = []
 
 
-@cache
 def library_source(extra: str = "") -> str:
     """The scripts in js/, followed by those of one of its folders."""
+    return f"const LONGEST_WATCH_MS = {GUARD_SECONDS * 1000};\n{_scripts(extra)}"
+
+
+@cache
+def _scripts(extra: str) -> str:
     folder = Path(__file__).with_name("js")
     first = [folder / name for name in ("bridge.js", "dom.js", "identity.js")]
     files = first + sorted(set(folder.glob("*.js")) - set(first))

@@ -1,4 +1,4 @@
-"""Actions with the pointer: click, hover, drag and scroll."""
+"""Actions with the pointer: click, hover and scroll."""
 
 from __future__ import annotations
 
@@ -13,17 +13,13 @@ from cdp_client.driver.frames import Handle
 from cdp_client.driver.keyboard import holding
 from cdp_client.driver.pointer import Button, guarded_click
 from cdp_client.engine.acting import Act
-from cdp_client.engine.reading import bounding_box
-from cdp_client.engine.resolve import Finder
-from cdp_client.errors import InvalidInputError, NotActionableError
-from cdp_client.model.geometry import Box, Point
+from cdp_client.errors import InvalidInputError
 from cdp_client.model.keys import Key
 from cdp_client.model.text import printable
 
 Direction = Literal["up", "down", "left", "right", "top", "bottom"]
 
 _ALIGNMENTS: tuple[Alignment, ...] = ("center", "end", "start")
-_DRAG_STEPS = 8
 _WHEEL, _WHEEL_TO_END = 300, 100_000
 
 
@@ -40,7 +36,7 @@ async def aim_at(element: Handle, *, needs_enabled: bool = True, allow_nested: b
     raise obstacles[1] if obstacles[1].cover else obstacles[0]
 
 
-async def _aim_anywhere_on(element: Handle) -> Aim:
+async def aim_anywhere_on(element: Handle) -> Aim:
     """For hovering and dropping, where a control inside the element does no harm."""
     with suppress(OutOfReach):
         return await take_aim(element, needs_enabled=False)
@@ -74,7 +70,7 @@ async def click(
 
 
 async def hover(act: Act, element: Handle) -> None:
-    aim = await _aim_anywhere_on(element)
+    aim = await aim_anywhere_on(element)
     act.commit()
     await pointer.move(act.tab, aim.page_point)
     if element.document.session is not act.tab.session:
@@ -82,62 +78,6 @@ async def hover(act: Act, element: Handle) -> None:
         await element.document.session.start(pointer.mouse_event("mouseMoved", aim.point))
     if not element.document.is_current:
         raise Obstacle("was gone as the pointer reached it")
-
-
-async def drag(act: Act, source: Handle, find_target: Finder) -> None:
-    found = await find_target(act.progress)
-    target = found.handle
-    try:
-        await _aim_anywhere_on(target)
-    except Obstacle as obstacle:
-        raise Obstacle(f"cannot be dropped on {found}, which {obstacle.reason}") from None
-    aim = await aim_at(source)
-    worlds = list(dict.fromkeys([source.world, target.world]))
-    try:
-        for world in worlds:
-            await world.call(None, "watchDrag")
-        await _drag_from(act, aim, target)
-
-        async def events() -> set[str]:
-            return {name for w in worlds for name in await w.call(list[str], "dragEvents")}
-
-        seen = await act.poll(events, lambda names: "dragstart" not in names or len(names) > 1, 1)
-    finally:
-        for world in worlds:
-            world.post("endDrag")
-    if "dragstart" in seen and "drop" not in seen:
-        raise NotActionableError(
-            f"{found} did not accept the drop.", hint="Drag to the element that is the drop zone."
-        )
-
-
-async def _drag_from(act: Act, aim: Aim, target: Handle) -> None:
-    tab, (x, y) = act.tab, aim.page_point
-    try:
-        verdict = await pointer.guarded_press(tab, aim, act.commit)
-        if not verdict.pressed:
-            act.retract()
-            raise Obstacle(f"is covered by {printable(verdict.obstacle) or 'something'}")
-        # A few pixels start the drag, before the target is scrolled into view.
-        await pointer.move(tab, (x + 6, y + 6), steps=2)
-        await pointer.move(tab, await _drop_point(target), steps=_DRAG_STEPS)
-        # Some pages decide on the drop zone only at the second move over it.
-        await target.world.call(None, "nextFrame")
-        await pointer.move(tab, tab.pointer)
-        await pointer.release(tab, "left")
-    finally:
-        if tab.held_buttons:
-            pointer.abort_drag(tab, aim.page_point)
-
-
-async def _drop_point(target: Handle) -> Point:
-    with suppress(Obstacle):
-        return (await take_aim(target, needs_enabled=False, allow_nested=True)).page_point
-    # What is being dragged may itself lie over the target.
-    box = await bounding_box(target)
-    if box is None:
-        raise Obstacle("was picked up, but its target vanished")
-    return Box(**box).at(0.5, 0.5)
 
 
 def check_scroll(direction: object, amount: object) -> None:

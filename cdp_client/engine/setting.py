@@ -116,8 +116,8 @@ async def upload(act: Act, found: Found, paths: list[Path]) -> None:
     if any(path.is_dir() != field.takes_folder for path in paths):
         kind, other = ("a folder", "files") if field.takes_folder else ("files", "a folder")
         raise ValueRejectedError(f"{found} takes {kind}, not {other}.")
-    act.commit()
-    await give_files(control, paths)
+    act.progress.reach("the files were still on their way to the browser, so the page got none")
+    await give_files(control, paths, act.commit)
     # Pages often empty the input once they have taken its files, so that is no rejection.
     if paths and not (await read_back(control)).files and not field.takes_folder:
         act.result.notes.append(

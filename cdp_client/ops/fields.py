@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.acting import Acted, ActionRequest, TargetRequest, act, act_on, locate
-from cdp_client.ops.definition import about, operation
+from cdp_client.ops.definition import LOADING_SECONDS, about, operation
 from cdp_client.ops.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -122,7 +122,7 @@ async def set_state(workspace: Workspace, request: SetRequest) -> Acted:
     return await act_on(workspace, request, lambda it, how: it.set_state(request.value, **how))
 
 
-@operation(UploadRequest)
+@operation(UploadRequest, seconds=LOADING_SECONDS)
 async def upload(workspace: Workspace, request: UploadRequest) -> Acted:
     """Give files to a file input, or to the button that opens one."""
     paths = [workspace.path(name) for name in request.files]

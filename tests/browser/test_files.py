@@ -1,6 +1,15 @@
+import os
+import zlib
+
 import pytest
 
-from cdp_client.errors import InvalidInputError, NotActionableError, ValueRejectedError
+from cdp_client.driver import files
+from cdp_client.errors import (
+    InvalidInputError,
+    NotActionableError,
+    UnsupportedError,
+    ValueRejectedError,
+)
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.anyio
@@ -16,6 +25,20 @@ def note(tmp_path):
     return path
 
 
+@pytest.fixture(params=["one file system", "two file systems"])
+def file_systems(request, monkeypatch):
+    """With two, each path leads nowhere for the browser, as for one in a container."""
+    if request.param == "two file systems":
+        command = files.dom.SetFileInputFiles
+
+        def elsewhere(files, **rest):
+            return command(files=[f"/nowhere{path}" for path in files], **rest)
+
+        monkeypatch.setattr(files.dom, "SetFileInputFiles", elsewhere)
+    return request.param
+
+
+@pytest.mark.usefixtures("file_systems")
 @pytest.mark.parametrize(
     "html",
     [
@@ -55,3 +78,68 @@ async def test_a_button_that_opens_no_chooser(page, show, note):
     await show("<button>Attach</button>")
     with pytest.raises(NotActionableError, match="no file chooser"):
         await page.locator("button").set_input_files(note, timeout=1.5)
+
+
+DESCRIBE = "[...f.files].map((x) => [x.name, x.webkitRelativePath, x.type, x.size, x.lastModified])"
+ADLER = """f.files[0].arrayBuffer().then((data) => {
+  let [a, b] = [1, 0];
+  for (const byte of new Uint8Array(data)) b = (b + (a = (a + byte) % 65521)) % 65521;
+  return b * 65536 + a })"""
+
+
+@pytest.mark.usefixtures("file_systems")
+async def test_files_arrive_whole(page, show, tmp_path):
+    contents = {"large.png": os.urandom(4_000_000), "empty.csv": b""}
+    for name, content in contents.items():
+        (tmp_path / name).write_bytes(content)
+        os.utime(tmp_path / name, (1e9, 1e9))
+    await show("<input id=f type=file multiple>")
+    await page.locator("#f").set_input_files([tmp_path / name for name in contents])
+    assert await page.evaluate(DESCRIBE) == [
+        ["large.png", "", "image/png", 4_000_000, 1e12],
+        ["empty.csv", "", "text/csv", 0, 1e12],
+    ]
+    assert await page.evaluate(ADLER) == zlib.adler32(contents["large.png"])
+
+
+@pytest.mark.usefixtures("file_systems")
+@pytest.mark.parametrize("target", ["input", "button"])
+async def test_a_folder_arrives_with_its_paths(page, site, show, tmp_path, target):
+    folder = tmp_path / "trip"
+    (folder / "day 1").mkdir(parents=True)
+    await show(f"""{REPORT}<form><input id=f name=f {INPUT} webkitdirectory></form>
+        <button onclick=f.click()>Add</button>""")
+    with pytest.raises(InvalidInputError, match="holds no files"):
+        await page.locator(target).set_input_files(folder)
+    (folder / "day 1" / "a.txt").write_text("content")
+    os.utime(folder / "day 1" / "a.txt", (1e9, 1e9))
+    await page.locator(target).set_input_files(folder)
+    assert await page.evaluate(DESCRIBE) == [["a.txt", "trip/day 1/a.txt", "text/plain", 7, 1e12]]
+    assert await eventually(lambda: site.hits) == ["content"]
+    body = await page.evaluate("new Response(new FormData(f.form)).text()")
+    assert 'filename="trip/day 1/a.txt"' in body
+
+
+async def test_the_limit_is_for_bytes_that_are_sent(page, show, note, file_systems, monkeypatch):
+    monkeypatch.setattr(files, "MOST_SENT_BYTES", 3)
+    await show("<input id=f type=file>")
+    if file_systems == "one file system":
+        await page.locator("#f").set_input_files(note)
+        assert await page.evaluate("f.files[0].size") == 7
+    else:
+        with pytest.raises(UnsupportedError, match="can be sent"):
+            await page.locator("#f").set_input_files(note)
+        assert await page.evaluate("f.files.length") == 0
+
+
+async def test_a_file_that_shrinks_on_the_way(page, show, note, file_systems, monkeypatch):
+    send = files._send_bytes
+
+    async def shrink_and_send(*args):
+        note.write_text("cut")
+        await send(*args)
+
+    monkeypatch.setattr(files, "_send_bytes", shrink_and_send)
+    await show("<input id=f type=file>")
+    with pytest.raises(ValueRejectedError, match="got 3 bytes, not 7"):
+        await page.locator("#f").set_input_files(note)

@@ -3,8 +3,6 @@
 const PRESSES = ["pointerdown", "mousedown"];
 const RELEASES = ["pointerup", "mouseup"];
 const CLICKS = ["click", "auxclick", "dblclick", "contextmenu"];
-// Should our client die, the page must not stay deaf to its user.
-const LONGEST_WATCH_MS = 10_000;
 
 const STATE_ATTRIBUTES = [
   "aria-expanded",
@@ -98,24 +96,6 @@ api.wasPressed = () => guardOutcome().press.promise;
 // The click count of a press that has had no release, or 0.
 api.heldCount = () => guard?.heldCount ?? 0;
 api.disarm = () => (armNothing(), guard?.stop());
-
-let drag = null;
-
-// Native drag and drop says whether the target took the drop; a scripted drag says nothing.
-api.watchDrag = () => {
-  drag?.watching.abort();
-  const state = (drag = { watching: new AbortController(), seen: new Set() });
-  for (const type of ["dragstart", "drop", "dragend"]) {
-    addEventListener(type, () => state.seen.add(type), {
-      capture: true,
-      signal: state.watching.signal,
-    });
-  }
-  setTimeout(() => state.watching.abort(), LONGEST_WATCH_MS);
-};
-
-api.dragEvents = () => [...drag.seen];
-api.endDrag = () => void drag?.watching.abort();
 
 // Older Chromium drops all input until a new page has painted content, or for half a second.
 api.untilInputIsTaken = async () => {
