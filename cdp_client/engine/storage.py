@@ -26,6 +26,7 @@ from cdp_client.errors import (
     TabClosedError,
     UnsupportedError,
 )
+from cdp_client.model.confinement import limits
 from cdp_client.model.network.storage_state import (
     Item,
     Origin,
@@ -137,7 +138,7 @@ async def _storages(
 
 
 async def save_state(tabs: OriginTabs, jar: Jar) -> Transfer:
-    state = State(cookies=await jar.read())
+    state = State(cookies=[it for it in await jar.read() if limits().allows_cookies_of(it.domain)])
     left: list[str] = []
 
     async def save(origin: str, notes: list[str]) -> None:
@@ -156,7 +157,8 @@ async def save_state(tabs: OriginTabs, jar: Jar) -> Transfer:
 
     await tabs.look_around(None)
     for origin in sorted(tabs.profile.origins):
-        await _reach(tabs, origin, left, partial(save, origin))
+        if not origin.startswith("http") or limits().allows_url(origin):
+            await _reach(tabs, origin, left, partial(save, origin))
     return Transfer(state, [f"Not saved: {what}" for what in left])
 
 

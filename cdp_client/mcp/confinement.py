@@ -58,6 +58,12 @@ class Origin(NamedTuple):
             hint="Give it without a path: https://example.com, *.example.com or localhost:3000.",
         )
 
+    @property
+    def url_pattern(self) -> str:
+        """In the syntax of the web's URLPattern."""
+        host = "[" + self.host.replace(":", "\\:") + "]" if ":" in self.host else self.host
+        return f"{self.scheme or 'http{s}?'}://{host}{f':{self.port}' if self.port else ''}/*"
+
     def has_host(self, host: str) -> bool:
         return host.endswith(self.host[1:]) if self.host[0] == "*" else host == self.host
 

@@ -32,6 +32,10 @@ class _Created(msgspec.Struct):
     url: str = ""
 
 
+class _Sent(msgspec.Struct):
+    request: _Created
+
+
 def _renew_loaders(session: Session) -> None:
     """What was running before the browser began to intercept goes round it until this is done."""
     nothing = fetch.Enable(patterns=[fetch.RequestPattern(url_pattern="none:")])
@@ -44,6 +48,7 @@ class SocketGuard:
         self, targets: Targets, confinement: Confinement, on_block: Callable[[str], None]
     ) -> None:
         self._targets = targets
+        self._confinement = confinement
         self._on_block = on_block
         self._sessions: set[Session] = set()
         event = secrets.token_hex(8)
@@ -63,12 +68,31 @@ class SocketGuard:
             session.listen(inspector.TargetReloadedAfterCrash, dict, on_restart)
             self._set_up(session, ExitStack())
             if not event.waiting_for_debugger:
-                _renew_loaders(session)
+                self._catch_up(session, event.target_info.type)
             return True
 
         self._targets.leaving.callback(self._leave)
         self._targets.fit(self._cover)
         await hold_workers(self._targets, set_up_worker)
+
+    def _catch_up(self, worker: Session, kind: str) -> None:
+        """For one that was running before we came."""
+        if kind != "shared_worker":
+            _renew_loaders(worker)
+            return
+
+        def on_request(event: _Sent) -> None:
+            if event.request.url.startswith("http") and not self._confinement.allows_url(
+                event.request.url
+            ):
+                self._on_block(event.request.url)
+
+        # Its loaders cannot be renewed.
+        allowed = [origin.url_pattern for origin in self._confinement.origins]
+        rules = [network.BlockPattern(url_pattern=it, block=False) for it in allowed]
+        rules.append(network.BlockPattern(url_pattern="http{s}?://*:*/*", block=True))
+        worker.post(network.SetBlockedURLs(url_patterns=rules))
+        worker.listen(network.RequestWillBeSent, _Sent, on_request)
 
     def _cover(self, tab: Tab) -> None:
         cover(tab, self._set_up, workers=True)

@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.confinement import limits
 from cdp_client.model.text import printable, quote
 from cdp_client.model.urls import MASK
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
@@ -91,6 +92,8 @@ async def cookies(workspace: Workspace, request: CookiesRequest) -> Cookies | Ch
         raise InvalidInputError(
             "Only web pages have cookies.", hint="Open the site, or give --url or --all."
         )
+    if request.url is not None:
+        limits().check_url(url.geturl())
     if request.action == "set":
         cookie = {"name": request.name, "value": request.value, "url": f"{url.scheme}://{host}/"}
         await context.add_cookies([cookie], timeout=workspace.timeout)
@@ -101,6 +104,7 @@ async def cookies(workspace: Workspace, request: CookiesRequest) -> Cookies | Ch
             cookie
             for cookie in await jar.read()
             if request.name in (None, cookie.name) and (request.all or cookie.is_for_host(host))
+            if limits().allows_cookies_of(cookie.domain)
         ]
         if request.action == "clear":
             await jar.remove(found)

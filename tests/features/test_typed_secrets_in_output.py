@@ -54,7 +54,7 @@ async def test_the_api_prints_none_of_it(browser, page, show, way, caplog):
     results += await browser.tabs()
     with pytest.raises(CdpError) as failure:
         await page.evaluate("() => { throw Error(p.value) }")
-    results += [failure.value, await page.get_by_role("button", name="Go").click()]
+    results += [failure.value, await page.get_by_role("button", name="Go").click(observe=True)]
     assert "p=***" in str(results[-1])
     for result in [*results, await page.requests()]:
         assert_unseen(f"{result} {result!r} {json.dumps(getattr(result, 'to_dict', dict)())}")

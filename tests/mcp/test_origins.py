@@ -35,7 +35,8 @@ navigator.serviceWorker.register('/service.js');
 send('page').then(() => fetch('/hit?page-done'));
 </script>"""
 JS = {"Content-Type": "text/javascript"}
-ANSWERING = """const answer = port => port.onmessage = e => send(e.data).then(() => port.postMessage(1));
+ANSWERING = """const answer = port =>
+  port.onmessage = e => send(e.data).then(() => port.postMessage(1));
 answer(self);
 self.onconnect = e => answer(e.ports[0]);"""
 ASKING = """async () => {
@@ -114,14 +115,23 @@ async def test_the_persons_tabs_are_free_and_ours_are_when_we_leave(site, away, 
     await until(lambda: "frame-done" in site.hits)
     away.hits.clear()
     theirs = await page.context.new_page()
-    async with serving("--allowed-origins", site.here, "--cdp", chromium.port) as agent:
+    async with serving(
+        "--allowed-origins", site.here, "--cdp", chromium.port, "--tools", "storage"
+    ) as agent:
         await agent.ok("tab", match=page.id)
+        site.hits.clear()
         await page.evaluate("sendFromAll('held')")
+        assert {"held", "held0", "held1"} <= set(site.hits)
         await theirs.goto(home.replace(site.here, site.there))
         free = {f"/{who}-{way}" for who in SENDERS[:-1] for way in ("fetch", "socket")}
         await until(lambda: free <= set(away.hits))
         await theirs.goto(f"{site.there}/cross?private")
         assert "private" not in await agent.ok("tabs")
+        await theirs.evaluate("document.cookie = 'private=1; max-age=60'")
+        await page.evaluate("document.cookie = 'ours=1; max-age=60'")
+        cookies = await agent.ok("cookies", all=True)
+        assert "ours" in cookies and "private" not in cookies
+        await page.context.clear_cookies()
         await theirs.close()
     await page.evaluate("sendFromAll('after')")
     assert {f"/after{at}-{way}" for at in ("", 0, 1) for way in ("fetch", "socket")} <= set(
