@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, ClassVar
-
-from cdp_client.model.typed_secrets import typed_secrets
 
 
 class CdpError(Exception):
@@ -13,9 +12,11 @@ class CdpError(Exception):
     code: ClassVar[str] = "error"
     exit_status: ClassVar[int] = 1
     hint: str = "Run `cdp doctor` to check the browser and the endpoint."
+    # A message may quote the page. The layer that knows typed secrets puts its mask here.
+    _mask: ClassVar[Callable[[str], str]] = str
 
     def __init__(self, message: str, *, hint: str | None = None) -> None:
-        message = typed_secrets.mask(message)
+        message = CdpError._mask(message)
         super().__init__(message)
         self.message = message
         # What stood in the way of each attempt, for an operation that retried.
@@ -24,7 +25,7 @@ class CdpError(Exception):
             self.hint = hint
 
     def __str__(self) -> str:
-        return typed_secrets.mask(f"{self.message}\nHint: {self.hint}")
+        return CdpError._mask(f"{self.message}\nHint: {self.hint}")
 
 
 class InvalidInputError(CdpError, ValueError):

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
+from cdp_client.errors import CdpError
 from cdp_client.model.masking import Secret, Span, is_whole_word, mask_spans, mask_values
 
 T = TypeVar("T", bound=type)
@@ -106,6 +107,7 @@ class TypedSecrets:
 
 
 typed_secrets = TypedSecrets()
+CdpError._mask = typed_secrets.mask
 
 
 def masks_typed_secrets(cls: T) -> T:

@@ -31,8 +31,9 @@ def assert_unseen(text):
 
 
 @pytest.mark.parametrize("way", ["fill", "type", "keyboard", "keys"])
-async def test_the_api_prints_none_of_it(browser, page, show, way, caplog):
+async def test_the_api_prints_none_of_it(browser, page, site, show, way, caplog):
     caplog.set_level(logging.DEBUG, "cdp_client")
+    site.page("<p>Done</p>", "/done")
     await page.requests()
     await show(ECHOING)
     field = page.locator("#p")
