@@ -182,3 +182,16 @@ async def test_without_the_extra_seen_gives_the_install_command(page, show, monk
     await show("Checkout")
     with pytest.raises(UnsupportedError, match=r'pip install "\.\[visual\]"'):
         await page.snapshot(region="seen=Checkout")
+
+
+async def test_lazy_images_are_in_a_full_page(page, site, show):
+    for colour in ("red", "blue"):
+        svg = f'<svg xmlns="http://www.w3.org/2000/svg" style="background:{colour}"/>'
+        site.reply(f"/{colour}", svg, headers={"Content-Type": "image/svg+xml"})
+    await show("""<style>img { display: block; width: 60px; height: 40px; margin-top: 4500px }
+        body { margin: 0 }</style><img loading=lazy src="/red?delay=0.3"><img id=late><script>
+        new IntersectionObserver(([seen]) => seen.isIntersecting && (late.src = "/blue?delay=0.3"))
+          .observe(late)</script>""")
+    seen = await survey(page, await page.screenshot(full_page=True))
+    assert seen.boxes == {"red": (0, 4500, 60, 40), "blue": (0, 9040, 60, 40)}
+    assert await page.evaluate("scrollY") == 0

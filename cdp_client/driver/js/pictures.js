@@ -103,6 +103,29 @@ api.pictureCentre = ([x, y, width, height]) => {
   pictureScroll(document.scrollingElement ?? document.documentElement, ...by.map(Math.round));
 };
 
+// A lazy image loads only once it nears the screen, so each that is missing is scrolled past.
+api.pictureLoadImages = async ([x, y, width, height], patience) => {
+  const [end, left, upper] = [performance.now() + patience, x + scrollX, y + scrollY];
+  const isPictured = (image) => {
+    const box = image.getBoundingClientRect();
+    const [across, down] = [box.x + scrollX - left, box.y + scrollY - upper];
+    const isInside = across < width && down < height && across >= -box.width && down >= -box.height;
+    const padded = [box.x, box.y, box.width + 1, box.height + 1];
+    return isInside && isShown(image) && pictureCut(padded, image);
+  };
+  // Until a script gives it a source, it has none or a placeholder.
+  const isMissing = (image) => !image.complete || /^(data:.{0,300})?$/s.test(image.currentSrc);
+  const missing = queryAll(document, "img").filter(isMissing).filter(isPictured);
+  for (const image of missing) {
+    const box = image.getBoundingClientRect();
+    if (performance.now() > end || (box.top >= 0 && box.top < innerHeight)) continue;
+    api.pictureCentre([innerWidth / 2, box.top + innerHeight * 0.4, 0, 0]);
+    await nextFrame();
+    await nextFrame();
+  }
+  while (missing.some((image) => !image.complete) && performance.now() < end) await nextFrame();
+};
+
 // Whether the frame is, or may hold, one of another origin.
 api.pictureIsForeign = (owner) => !owner.contentDocument || owner.contentWindow.length > 0;
 

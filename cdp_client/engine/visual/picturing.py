@@ -29,6 +29,8 @@ from cdp_client.model.geometry import Box
 from cdp_client.model.node import Node
 from cdp_client.model.regions import Region
 
+_IMAGE_SECONDS = 3.0
+
 
 @dataclass(frozen=True)
 class Shot:
@@ -103,6 +105,10 @@ class _Camera:
         if box is None:
             return None
         if not _fits(box, layout.screen):
+            patience = min(_IMAGE_SECONDS, self._progress.remaining / 3) * 1000
+            await tab.frames.main.document.world.call(
+                None, "pictureLoadImages", list(box), patience
+            )
             return await self._take_beyond()
         marks = await self._marks(box)
         picture = await capture_viewport(tab)
