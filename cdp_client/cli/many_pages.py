@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -39,7 +40,8 @@ def snapshot_list(command: Command) -> int:
     urls, header_lines = _read_list(command.many.from_)
     if header_lines:
         note(f"Skipped as a header: line {', '.join(map(str, header_lines))} of the list.")
-    with open_results(command.many.output, urls if command.many.retry_failed else ()) as results:
+    retrying = urls if command.many.retry_failed else ()
+    with open_results(command.many.output, _shaping_options(command), retrying) as results:
         run = _Run(command, urls, results)
         progress = run.progress
         if progress.done:
@@ -82,6 +84,17 @@ def _check_options(command: Command) -> None:
                 f"--from loads its URLs in tabs of its own, so it cannot be combined with {name}.",
                 hint="Leave out one of the two.",
             )
+
+
+def _shaping_options(command: Command) -> str:
+    """Those that decide what a line's snapshot holds, as they are typed."""
+    request = command.request
+    assert isinstance(request, SnapshotRequest)
+    flags = {"-i": request.interactive, "--urls": request.urls, "--viewport": request.viewport}
+    words = [flag for flag, is_on in (flags | {"--json": command.manner.json}).items() if is_on]
+    for name, value in (("--region", request.region), ("--max-bytes", request.max_bytes)):
+        words += [] if value is None else [name, str(value)]
+    return shlex.join(words)
 
 
 def _read_list(name: str) -> UrlList:
@@ -174,6 +187,8 @@ class _Run:
 
     async def _write(self, result: PageResult) -> bool:
         data = result.to_dict(tree=self._command.manner.json)
+        if result.snapshot is not None:
+            data["options"] = _shaping_options(self._command)
         if result.error is not None:
             data["error"]["hint"] = in_cli_terms(result.error.hint)
         write = partial(self._results.write, json_line(data))

@@ -18,6 +18,7 @@ from cdp_client.engine.files import FileKind, replacing
 from cdp_client.errors import InvalidInputError
 from cdp_client.keeper.locks import LockBusy, locked
 from cdp_client.model.page_results import shown_url
+from cdp_client.model.text import printable
 
 _STDOUT = 1
 _LINE_START = b'{"index": '
@@ -27,6 +28,8 @@ class Finished(msgspec.Struct, gc=False):
     index: int
     url: str
     ok: bool
+    # Those that shaped its snapshot, if it says.
+    options: str | None = None
 
 
 class ResultsFile:
@@ -49,7 +52,9 @@ class ResultsFile:
 
 
 @contextmanager
-def open_results(name: str | None, retrying: Collection[str] = ()) -> Iterator[ResultsFile]:
+def open_results(
+    name: str | None, options: str, retrying: Collection[str] = ()
+) -> Iterator[ResultsFile]:
     """The named file or else standard output, with what an earlier run left in it.
 
     The lines that hold an error for one of the URLs `retrying` are taken out of the file.
@@ -57,16 +62,16 @@ def open_results(name: str | None, retrying: Collection[str] = ()) -> Iterator[R
     with ExitStack() as stack:
         try:
             if name is None or name == "-":
-                results = ResultsFile(_STDOUT, _finished_in_stdout())
+                results = ResultsFile(_STDOUT, _finished_in_stdout(options))
             else:
                 path = Path(os.path.expanduser(name))
                 if retrying and path.is_file():
-                    _drop_failures(path.resolve(), {shown_url(url) for url in retrying})
+                    _drop_failures(path.resolve(), options, {shown_url(url) for url in retrying})
                 descriptor = stack.enter_context(open(path, "ab", buffering=0)).fileno()
                 results = ResultsFile(descriptor, [])
                 if results.is_file:
                     stack.enter_context(_alone_in(path))
-                    results.finished = _take_up(path, strict=True)
+                    results.finished = _take_up(path, options, strict=True)
         except LockBusy:
             raise InvalidInputError(
                 f"Another run is writing to {name}.", hint="Wait for it, or name another file."
@@ -84,10 +89,10 @@ def _alone_in(path: Path) -> AbstractContextManager[object]:
     return nullcontext() if sys.platform == "win32" else locked(path, 0)
 
 
-def _drop_failures(path: Path, urls: set[str]) -> None:
+def _drop_failures(path: Path, options: str, urls: set[str]) -> None:
     """In one step, so that an interruption loses no line."""
     with _alone_in(path):
-        finished = _take_up(path, strict=True)
+        finished = _take_up(path, options, strict=True)
         kind = FileKind("a file of results", lambda _: True)  # Every line has just been checked.
         with replacing(path, kind) as new, open(path, "rb") as old:
             for result, line in zip(finished, filter(bytes.strip, old), strict=True):
@@ -95,7 +100,7 @@ def _drop_failures(path: Path, urls: set[str]) -> None:
                     new.write(line)
 
 
-def _finished_in_stdout() -> list[Finished]:
+def _finished_in_stdout(options: str) -> list[Finished]:
     """After `>> FILE`, where the system lets us read that file back."""
     if sys.platform == "linux":
         import fcntl
@@ -103,11 +108,11 @@ def _finished_in_stdout() -> list[Finished]:
         is_appending = fcntl.fcntl(_STDOUT, fcntl.F_GETFL) & os.O_APPEND
         if is_appending and stat.S_ISREG(os.fstat(_STDOUT).st_mode):
             with suppress(OSError):
-                return _take_up(Path(f"/proc/self/fd/{_STDOUT}"), strict=False)
+                return _take_up(Path(f"/proc/self/fd/{_STDOUT}"), options, strict=False)
     return []
 
 
-def _take_up(path: Path, *, strict: bool) -> list[Finished]:
+def _take_up(path: Path, options: str, *, strict: bool) -> list[Finished]:
     """Read the whole lines, and cut off one that was half written."""
     finished = []
     decoder = msgspec.json.Decoder(Finished)
@@ -126,9 +131,21 @@ def _take_up(path: Path, *, strict: bool) -> list[Finished]:
                         f"Line {number} of {path} is not a result of `cdp snapshot --from`.",
                         hint="The file is as it was. Name a new one, or remove that line.",
                     ) from None
+            else:
+                _check_options(finished[-1].options, options)
         if not line.endswith(b"\n"):
             file.write(b"\n")
     return finished
+
+
+def _check_options(earlier: str | None, given: str) -> None:
+    """Going on with other options would leave the lines that are done without what they ask."""
+    if earlier is not None and earlier != given:
+        raise InvalidInputError(
+            f"The output was begun with {printable(earlier) or 'no options'}, "
+            f"and this run has {printable(given) or 'none'}.",
+            hint="Give the same options to go on, or name a new file.",
+        )
 
 
 def match_finished(urls: list[str], finished: list[Finished]) -> dict[int, bool]:

@@ -57,6 +57,17 @@ def test_resuming_after_interruptions(cdp, chromium, site, tmp_path):
     assert out.read_text() == whole
 
 
+def test_a_run_does_not_go_on_with_other_options(cdp, chromium, site, tmp_path):
+    (tmp_path / "list.txt").write_text(site.page("Hello"))
+    out = tmp_path / "out.jsonl"
+    command = ["snapshot", "--from", "list.txt", "--cdp", chromium.port, "-o", out]
+    cdp(*command, "-i")
+    written = out.read_text()
+    assert "begun with -i, and this run has none" in cdp(*command, status=2).stderr
+    cdp(*command, "-i")
+    assert out.read_text() == written
+
+
 def test_failed_lines_are_tried_again_on_request(cdp, chromium, site, tmp_path):
     good, mended = site.page("Hello", "/good"), site.page("Mended", "/mended")
     (tmp_path / "list.txt").write_text(f"{good}\n{mended}")
