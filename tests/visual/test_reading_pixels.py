@@ -11,6 +11,7 @@ from cdp_client.driver.visual.screenshot import size_of
 from cdp_client.engine.deadline import deadline
 from cdp_client.engine.visual.seeing import read_pixels
 from cdp_client.model.geometry import Box
+from cdp_client.model.visual.sightings import Sighting
 
 pytestmark = pytest.mark.anyio
 
@@ -50,6 +51,12 @@ async def test_reads_buttons_texts_and_thumbs_where_they_are(canvas, scale):
     assert texts == {"Order Board", "Volume", "Total $42.50"}
     thumbs = [one.box.at(0.5, 0.5) for one in seen if one.kind == "shape"]
     assert thumbs == [pytest.approx(centre, abs=2) for centre in [(160, 240), (260, 310)]]
+
+
+@pytest.mark.parametrize(("seen", "meant"), [("十一8", "+-8"), ("一二十", "一二十")])
+def test_ten_and_one_are_numerals_among_numerals(seen, meant):
+    buttons = [Sighting(text, Box(0, 0, 20, 20), 0.9, "button") for text in seen]
+    assert "".join(one.text for one in recognition.with_signs(buttons)) == meant
 
 
 @pytest.mark.parametrize("scale", [1, 2])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -25,6 +26,7 @@ _SMALLEST_SHAPE = 9
 _BLOBS = frozenset("oO0·•●○■□口。.-_—")
 # Alone on a button, these are signs that OCR cannot tell from characters of other scripts.
 _SIGNS = {"十": "+", "+": "+", "一": "-", "—": "-", "–": "-", "−": "-", "-": "-"}  # noqa: RUF001
+_OTHER_NUMERALS = frozenset("二三四五六七八九")
 
 _busy = threading.Lock()
 _pictures: dict[tuple[bytes, float], list[Sighting]] = {}
@@ -75,6 +77,7 @@ def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None])
         if button := _read_button(pixels, face):
             found.append(button)
             buttons.append(face.rect)
+    found = with_signs(found)
     texts: list[Rect] = []
     for line in ocr.find_lines(pixels, scale):
         for part in _outside(line, buttons):
@@ -126,10 +129,19 @@ def _read_button(pixels: Pixels, face: Face) -> Sighting | None:
     confidence = min(confidence for _, confidence in rows)
     if text in _SIGNS:
         # Its confidence was shared among the lookalikes.
-        text, confidence = _SIGNS[text], max(confidence, min(0.9, 2 * confidence))
+        confidence = max(confidence, min(0.9, 2 * confidence))
     if not text or confidence < _LEAST_CONFIDENCE:
         return None
     return Sighting(text, Box(*face.rect), round(confidence * face.solidity, 3), "button")
+
+
+def with_signs(buttons: list[Sighting]) -> list[Sighting]:
+    """Lookalikes of plus and minus become those, unless they stand among Chinese numerals."""
+    kept = "十一" if any(one.text in _OTHER_NUMERALS for one in buttons) else ""
+    return [
+        one if one.text in kept else replace(one, text=_SIGNS.get(one.text, one.text))
+        for one in buttons
+    ]
 
 
 def _label(pixels: Pixels, face: Face, row: Rect) -> Pixels:
