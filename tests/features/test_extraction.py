@@ -127,6 +127,20 @@ async def test_a_product_s_name_is_no_label(read, strategy):
     assert (await read(html, hinted("price", strategy=strategy)))["price"].value == 25
 
 
+@pytest.mark.parametrize("strategy", ["ax", "dom"])
+async def test_raised_cents_and_footnotes(read, strategy):
+    for html, price in [
+        ("$19<sup>99</sup>", 19.99),
+        ("<sup>$</sup>19<sup>.99</sup>", 19.99),
+        ("1.299<sup>95</sup> €", 1299.95),
+        ("19€<sup>90</sup>", 19.9),
+        ("$20<sup>1</sup>", 20),
+        ("$20.50<sup>12</sup>", 20.5),
+    ]:
+        facts = await read(f"<p>{html}</p>", hinted("price", strategy=strategy))
+        assert facts["price"].value == price, html
+
+
 async def test_fields_are_found_without_reading_the_prose(read, page, monkeypatch):
     trees, tree_of = [], source.tree_of
 

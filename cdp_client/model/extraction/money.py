@@ -62,12 +62,20 @@ class Money(NamedTuple):
 
 def normalised(text: str) -> str:
     """With plain digits, spaces and signs, and without invisible marks."""
-    text = re.sub(rf"(?<=\d)([.,]?)([{_RAISED}]{{2}})", lambda m: (m[1] or CENTS) + m[2], text)
+    # A snapshot has "^" before raised text and "_" before lowered: cents, or else a footnote.
+    text = re.sub(r"(?<=[.,]\d\d)\^\d+|(?<=\d)\^\d(?!\d)", "", text)
+    text = re.sub(r"(?:(?<=[\d€])|(?<=\d)([.,]))[_^](?=\d\d(?!\d))", _cents_mark, text)
+    text = re.sub(r"(?<=\d)\^(?=\d)", " | ", text).replace("^", "")
+    text = re.sub(rf"(?<=\d)([.,]?)([{_RAISED}]{{2}})", lambda m: _cents_mark(m) + m[2], text)
     text = re.sub(rf"(?<=\d)[{_RAISED}](?![{_RAISED}])", "", text)
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
     kept = (c for c in text if unicodedata.category(c) != "Cf")
     text = re.sub(r"\s+", " ", "".join(str(int(c)) if c.isdecimal() else c for c in kept))
     return _MYRIADS.sub(_counted_out, text)
+
+
+def _cents_mark(match: re.Match[str]) -> str:
+    return match[1] or CENTS
 
 
 def _counted_out(match: re.Match[str]) -> str:
