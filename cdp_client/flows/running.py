@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 
@@ -16,13 +17,14 @@ from cdp_client.engine.flows.patterns import pattern_matches
 from cdp_client.errors import NavigationError, NotActionableError
 from cdp_client.flows.plan import Flow, Move, Plan, goto_address
 from cdp_client.flows.tabs import FlowTabs
+from cdp_client.model.discovery.harmless import does_no_more
 from cdp_client.model.flows.chains import Chain
 from cdp_client.model.flows.conditions import as_chain
 from cdp_client.model.flows.manifest import Step
 from cdp_client.model.flows.manifest_text import at
 from cdp_client.model.results import ActionResult, show_url
 from cdp_client.model.selectors import ByQuery
-from cdp_client.model.text import printable, shorten
+from cdp_client.model.text import mention, printable, quote, shorten
 from cdp_client.model.urls import redact_url
 from cdp_client.page import Page
 
@@ -155,9 +157,28 @@ class Run:
                 return await element.set_input_files(texts, **how)
             case "hover":
                 return await element.hover(**how)
+        await self._check_fallback(page, step.chain)
         click = element.dblclick if step.action == "dblclick" else element.click
         position = msgspec.to_builtins(step.position)
         return await click(button=step.button, modifiers=step.modifiers, position=position, **how)
+
+    async def _check_fallback(self, page: Page, chain: Chain) -> None:
+        """An id or a class may have passed to a control that does something else."""
+        ways = chain.strategies
+        named = next((at for at, way in enumerate(ways) if way.type == "role" and way.name), None)
+        nameless = [
+            at for at, way in enumerate(ways) if way.type in ("css", "testId") and not way.name
+        ]
+        if named is None or named > max(nameless, default=-1):
+            return
+        found, former = await page.locator(chain).element(timeout=self.timeout), ways[named].name
+        is_fallback = found.strategy_index in nameless[bisect(nameless, named) :]
+        if is_fallback and former and not does_no_more(found.name, former):
+            raise NotActionableError(
+                f"The step is for {quote(shorten(former))}, but its fallback finds "
+                f"{mention(found.role, found.name, None)}, so nothing was clicked.",
+                hint="If that is the same control, give the step's role strategy its new name.",
+            )
 
 
 def check_outcome(page: Page, result: ActionResult, dialog: str | None = None) -> ActionResult:

@@ -120,3 +120,13 @@ def test_the_command(site, tmp_path):
         planned = cdp("primary", "--hint", "buy", "--dry-run")
         assert planned.stdout.startswith('Would click button "Buy now"')
         assert cdp.json("primary", "--hint", "buy")["result"]["name"] == "Buy now"
+
+
+@pytest.mark.parametrize(
+    ("label", "hint"), [("Void invoice", "invoice"), ("Save and wipe", "save")]
+)
+async def test_pick_does_not_settle_for_a_button_that_does_more(page, show, label, hint):
+    await show(big(label))
+    declined = await page.pick(hint)
+    assert (bool(declined), [one.name for one in declined.candidates]) == (False, [label])
+    assert (await page.pick(label.lower())).name == label

@@ -20,6 +20,7 @@ from cdp_client.engine.visual.pixel_labels import label_from_pixels
 from cdp_client.errors import ElementNotFoundError, InvalidInputError
 from cdp_client.model import roles as known_roles
 from cdp_client.model.discovery.candidates import Candidate, collapse
+from cdp_client.model.discovery.harmless import does_more_than
 from cdp_client.model.discovery.ranking import (
     SURE_MATCH,
     Ranked,
@@ -214,6 +215,10 @@ async def pick(tab: Tab, progress: Progress, wanted: Wanted) -> Picked:
         close, reason = distinct(ranked), f"Nothing fits {hint} well. The nearest:"
     elif len(close) > 1:
         reason = f"{len(close)} controls fit {hint} about equally. Pick a ref, or say more:"
+    elif best.candidate.node.role == "button" and does_more_than(
+        best.candidate.name, wanted.query or ""
+    ):
+        reason = f"The nearest button may do more than {hint} says. Pick its ref, or say more:"
     else:
         picked = await pick_ref(tab, progress, best.candidate.ref)
         picked.name, picked.context = best.candidate.name, best.candidate.context

@@ -22,6 +22,7 @@ _HINT_FILLER = _FILLER | {"click", "press", "button", "link", "yes"}
 _PLAIN = re.compile(r"[\w\s.,:!'’()/&|·…$€£¥+<>«»‹›←→✓✔🛒🔍\-–—]*")
 _QUESTION = re.compile("[?？؟¿\u037e՞]")
 _SECOND_ACTION = re.compile(r"(?i)[&+/,;]|\b(?:and|then|to|also|plus|with|without)\b")
+_AND = re.compile(r"(?i) (?:&|and|then) ")
 _LONGEST_FIELD_LABEL = 3
 
 
@@ -184,6 +185,28 @@ def doubt_about(label: str, around: Surroundings | None) -> str | None:
     if unknown:
         return f"It may say yes to {quote(shorten(unknown[0]))}, which is not known to be harmless."
     return None
+
+
+def does_more_than(label: str, hint: str) -> bool:
+    """Whether the hint has only its object or one of its actions: "invoice", for "Void invoice"."""
+    if len(label.split()) < 2 or explains_itself(label) or depends_on_surroundings(label):
+        return False
+    starts = (word for part in _AND.split(label) for word in _words(part)[:1] if word.isalpha())
+    asked = stems(hint)
+    shares_a_word = not set(asked).isdisjoint(map(stem, _words(label)))
+    return shares_a_word and not all(
+        any(likeness(one, stem(word)) for one in asked) for word in starts
+    )
+
+
+def does_no_more(label: str, former: str) -> bool:
+    """Whether a control that was called `former` can be pressed under its new label."""
+    new, old = ([word for word in _words(one) if not word.isdigit()] for one in (label, former))
+    if new and new[0] in old[:1] and set(new) <= set(old):
+        return True
+    are_saves = _is_listed(label, _SAVES) and _is_listed(former, _SAVES)
+    is_same = re.sub(r"\d", "", label) == re.sub(r"\d", "", former)
+    return is_same or are_saves or explains_itself(label)
 
 
 def is_asked_for(label: str, hint: str, around: Surroundings | None = None) -> bool:
