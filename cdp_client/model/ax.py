@@ -76,6 +76,8 @@ class Facts(msgspec.Struct, gc=False, rename="camel"):
     password: bool = False
     # For text: what stands for the gap that a person sees before it.
     gap: str = ""
+    # For text: what CSS writes between the gap and it.
+    generated: str = ""
     wording: Wording | None = None
     # What it shows, where the browser reports something else.
     value: str | None = None

@@ -70,7 +70,8 @@ def build_tree(
                     if not fact.inline:
                         pieces.append(None)
                     elif text and fact.gap:
-                        pieces.append(_Gap(fact.gap))
+                        follows = bool(fact.generated) and pieces[-1:] == [fact.generated]
+                        pieces.insert(len(pieces) - follows, _Gap(fact.gap))
                 pieces.append("" if role == "ListMarker" and _is_bullet(text) else text)
                 continue
             if ax.backend_id in frame_owners:

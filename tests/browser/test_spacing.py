@@ -27,6 +27,9 @@ READINGS = {
     "5<span style='padding:0 6px'></span>15": "5 15",
     "<span dir=rtl>אב<span style='margin-right:9px'>גד</span></span>": "אב גד",
     "<b style='text-transform:uppercase'>size<i style='margin-left:9px'>xl</i></b>": "SIZE XL",
+    "7<span style='position:relative;left:20px'>15</span>": "7 15",
+    "8<span style='border-left:20px solid transparent'>15</span>": "8 15",
+    "★★<span style='margin-left:20px'>15</span>": "★★ 15",
     "<b>H</b>ello": "Hello",
     "<mark style='padding:.1875em'>Sea</mark>rch": "Search",
     "<span style='color:red'>f</span><span>(</span><span>1</span><b>2</b>)": "f(12)",
@@ -82,6 +85,14 @@ async def test_a_ref_and_the_browsers_own_name_still_find_it(show, page):
 async def test_a_raised_link_keeps_its_own_name(show):
     snapshot = await show("<h2>Tea<sup><a href=#>1</a></sup></h2>")
     assert [node.name for node in snapshot.nodes[-2:]] == ["Tea^1", "1"]
+
+
+async def test_a_gap_comes_before_generated_content(show):
+    snapshot = await show(
+        "<style>i {margin-left:9px} i::before {content:'$'}</style>"
+        "<p>6<i>15</i></p><button>7<i>15</i></button>"
+    )
+    assert [node.name for node in snapshot.nodes[-2:]] == ["6 $15", "7 $15"]
 
 
 async def test_a_table_is_extracted_as_it_is_seen(show, page):

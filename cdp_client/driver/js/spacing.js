@@ -6,9 +6,11 @@ const DIGIT_GAP = 0.1;
 const LEAST_SHIFT = 0.15;
 const MOST_STEPS_BACK = 40;
 const MOST_NAME_NODES = 1000;
+// In characters. A word that is not found so near is missing from the text.
+const MOST_SKIPPED = 5000;
 
-const BEGINS_WORD = /^([\p{L}\p{N}\p{Sc}(#@+−-]|[.,]\d)/u;
-const ENDS_WORD = /[\p{L}\p{N}\p{M}\p{Sc}%).,:;!?]$/u;
+const BEGINS_WORD = /^([\p{L}\p{N}\p{Sc}\p{So}(#@+−-]|[.,]\d)/u;
+const ENDS_WORD = /[\p{L}\p{N}\p{M}\p{Sc}\p{So}%).,:;!?]$/u;
 const ORDINAL = /^(st|nd|rd|th|er|re|e|ème|[oaºª])(?!\p{L})/iu;
 const REPLACED = /^(img|svg|canvas|video|input|select|textarea|iframe|object|embed)$/;
 const NAMED_BY_CONTENT =
@@ -70,7 +72,18 @@ function riseOf(style, em) {
 }
 
 const edgeWidth = (style, side) =>
-  pixels(style[`marginInline${side}`]) + pixels(style[`paddingInline${side}`]);
+  pixels(style[`marginInline${side}`]) +
+  pixels(style[`paddingInline${side}`]) +
+  pixels(style[`borderInline${side}Width`]) +
+  (style.position === "relative" ? pixels(style[`insetInline${side}`]) : 0);
+
+const hasGenerated = (element, side) => getComputedStyle(element, side).content !== "none";
+
+// What ::before writes in front of a text, such as a currency sign. A gap comes before that.
+function generatedBefore(node) {
+  const content = previousOf(node) ? "" : getComputedStyle(parentOf(node), "::before").content;
+  return content.match(/^"([^"]+)"$/)?.[1] ?? "";
+}
 
 function distanceBetween(one, other) {
   const [first, second] = [rectOfNode(one), rectOfNode(other)];
@@ -108,9 +121,12 @@ function gapBefore(node, crossesBoxes = false) {
       ? markOfShift(way.text, right, is)
       : gapAfterShift(left, right, was);
   }
-  // Smaller cents, or a new price against the old one.
+  // Smaller cents, a new price against the old one, or something that CSS puts in between.
   const isRestyled = () =>
-    before.fontSize !== after.fontSize || before.textDecorationLine !== after.textDecorationLine;
+    before.fontSize !== after.fontSize ||
+    before.textDecorationLine !== after.textDecorationLine ||
+    way.ended.some((one) => hasGenerated(one, "::after")) ||
+    way.begun.some((one) => hasGenerated(one, "::before"));
   return isApart || (areDigits && isRestyled()) ? " " : "";
 }
 
@@ -130,24 +146,28 @@ function gapAfterShift(left, right, rise) {
 }
 
 // The words of some text nodes, each with the gap before it, as far as the last gap.
-function wordsOf(texts, crossesBoxes = false) {
-  const gaps = texts.map((text) => gapBefore(text, crossesBoxes));
-  return texts
-    .slice(0, gaps.findLastIndex(Boolean) + 1)
-    .flatMap((text, place) =>
-      (text.data.match(/\S+/g) ?? []).map((word, index) => [index ? "" : gaps[place], word]),
-    );
+// Unlike `innerText`, a name has generated content, and spaces around inline blocks.
+function wordsOf(texts, isForName) {
+  const gaps = texts.map((text) => gapBefore(text, !isForName));
+  return texts.slice(0, gaps.findLastIndex(Boolean) + 1).flatMap((text, place) => {
+    const data = (isForName && gaps[place] ? generatedBefore(text) : "") + text.data;
+    return (data.match(/\S+/g) ?? []).map((word, index) => [index ? "" : gaps[place], word]);
+  });
 }
 
 // A text that the browser made of an element's words, with their gaps. As in model/spacing.py.
 function withGaps(text, element) {
-  const isShownText = (node) => isText(node) && isShown(parentOf(node));
-  const words = wordsOf([...descendants(element, isSwitchedOff)].filter(isShownText), true);
+  const isShownText = (node) =>
+    isText(node) &&
+    isShown(parentOf(node)) &&
+    !dom(parentOf(node)).matches("textarea,details:not([open])");
+  const words = wordsOf([...descendants(element, isSwitchedOff)].filter(isShownText), false);
   const lower = text.replace(/./g, (letter) => letter.toLowerCase()[0]);
   let [spaced, done] = ["", 0];
   for (const [gap, word] of words) {
-    const at = lower.indexOf(word.toLowerCase(), done);
-    if (at < 0) continue;
+    const at =
+      done + lower.slice(done, done + word.length + MOST_SKIPPED).indexOf(word.toLowerCase());
+    if (at < done) continue;
     spaced += (at && at === done ? gap : "") + text.slice(done, (done = at + word.length));
   }
   return spaced + text.slice(done);
@@ -172,7 +192,7 @@ function wordingOf(element, isPlain = false) {
   const nodesIn = (sources, skip) =>
     sources.flatMap((one) => [one, ...take(descendants(one, skip), MOST_NAME_NODES)]);
   const isUnspoken = (one) => dom(one).ariaHidden === "true" || isSwitchedOff(one);
-  const words = (sources) => wordsOf(nodesIn(sources, isUnspoken).filter(isText));
+  const words = (sources) => wordsOf(nodesIn(sources, isUnspoken).filter(isText), true);
   const parts = nodesIn([...labels, ...notes, ...own]).filter(isElement);
   const quoted = parts.flatMap((part) => referencedBy(part, "aria-labelledby"));
   // A field is left out of its own label, unless it asks to be there.

@@ -199,7 +199,7 @@ function survey(listenedIds, planned) {
       else if (isText(child) && (index || isInline) && (isWhole || scope.wholes.has(child))) {
         const gap = gapBefore(child);
         if (!gap) continue;
-        Object.assign(note(child), { gap, inline: true });
+        Object.assign(note(child), { gap, generated: generatedBefore(child), inline: true });
         markUpwards(reworded, element);
       }
     }
