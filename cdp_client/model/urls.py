@@ -128,22 +128,27 @@ def redact_encoded(value: str, reveal: Collection[str] = (), depth: int = 0) -> 
 
 
 def _parameters(url: str) -> Iterator[tuple[str, Span]]:
+    end = 0
     for parameter in _PARAMETER_NAME.finditer(url):
-        end = _VALUE_END.search(url, parameter.end())
-        yield parameter[1], (parameter.end(), end.start() if end else len(url))
+        if end < parameter.end():
+            found = _VALUE_END.search(url, parameter.end())
+            end = found.start() if found else len(url)
+        yield parameter[1], (parameter.end(), end)
 
 
 def _by_name(url: str, reveal: Collection[str], depth: int) -> str:
     if "@" in url:
         url = _PASSWORD.sub(rf"\1{MASK}@", url)
     pieces: list[str] = []
-    done = 0
+    done = searched = 0
     for name, (start, end) in _parameters(url):
         if start < done or unquote(name).casefold() in reveal:
             continue
         value = url[start:end]
         is_secret = is_secret_parameter(name, value) or is_oauth_code(name, url)
-        shown = MASK if is_secret else redact_encoded(value, reveal, depth)
+        if not is_secret and end == searched:
+            continue  # It lies inside the value before it.
+        shown, searched = MASK if is_secret else redact_encoded(value, reveal, depth), end
         if shown != value:
             pieces += (url[done:start], shown)
             done = end

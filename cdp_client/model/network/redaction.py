@@ -133,7 +133,7 @@ class Redactor:
         name = label[1]
         if self.hides(name):
             return not is_count(name, value)
-        if label[2] == "=" and label.string[max(label.start() - 1, 0) : label.start()] in "?&#":
+        if _is_parameter(label):
             return is_secret_parameter(name, value) or is_oauth_code(name, label.string)
         return is_code_or_key(name, value.strip("\\\"',"))
 
@@ -143,7 +143,8 @@ class Redactor:
         for label in _LABEL.finditer(text):
             if label.start() < done or unquote(label[1]).casefold() in self._reveal:
                 continue
-            if not (label[2] == "=" or label[1].lower() in ("code", "key") or self.hides(label[1])):
+            may_be_secret = label[1].lower() in ("code", "key")
+            if not (_is_parameter(label) or may_be_secret or self.hides(label[1])):
                 continue
             value = text[label.end() : _value_end(text, label)]
             if value and self._hides_value(label, value):
@@ -155,6 +156,10 @@ class Redactor:
                 pieces += (text[done : label.end()], shown)
                 done = label.end() + len(value)
         return "".join(pieces) + text[done:]
+
+
+def _is_parameter(label: re.Match[str]) -> bool:
+    return label[2] == "=" and (not label.start() or label.string[label.start() - 1] in "?&#")
 
 
 def _value_end(text: str, label: re.Match[str]) -> int:
