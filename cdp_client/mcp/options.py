@@ -61,7 +61,7 @@ def parser() -> argparse.ArgumentParser:
     repeatable(
         "--allowed-origins",
         "ORIGINS",
-        "The only origins to load, with commas: https://example.com, *.example.com, localhost:*.",
+        "All that pages may reach, with commas: https://example.com, *.example.com, localhost:*.",
     )
     repeatable("--secret", "NAME", "An environment variable to fill by name, unseen. Repeatable.")
     repeatable("--secrets-file", "FILE", "A file of more secrets, as NAME=VALUE lines.")

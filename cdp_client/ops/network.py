@@ -70,7 +70,7 @@ class HeadersRequest(Request, frozen=True, kw_only=True):
     headers: Annotated[
         tuple[str, ...], about("Replace earlier ones.", positional=True, metavar="NAME:VALUE")
     ] = ()
-    origin: Annotated[str | None, about("Send only to this site.", metavar="URL")] = None
+    origin: Annotated[str | None, about("Send only to this site; * for all.", metavar="URL")] = None
     user: Annotated[str | None, about("For HTTP authentication.", metavar="NAME")] = None
     env: Annotated[
         str | None,
