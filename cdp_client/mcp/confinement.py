@@ -88,6 +88,8 @@ def _ascii(host: str) -> str:
 class Confinement(Limits):
     snapshot_bytes = 16_000
     shows_pictures = True
+    # In base64 this is the 5 MB that models commonly take at most.
+    picture_bytes = 3_700_000
 
     def __init__(
         self, folders: Sequence[Path], origins: Sequence[Origin], *, hidden: Sequence[Path] = ()

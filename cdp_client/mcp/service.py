@@ -26,8 +26,6 @@ from cdp_client.ops.workspace import current_page
 ACTION_BYTES = 2_000
 LISTING_BYTES = 18_000
 LARGEST_SNAPSHOT = 200_000
-# In base64 this is the 5 MB that models commonly take at most.
-LARGEST_PICTURE = 3_700_000
 _NOTES_BYTES = 600
 _NEEDS_NO_BROWSER = ("close", "export")
 # For the answers that report a failure, rather than raise it.
@@ -176,7 +174,7 @@ class Service:
 
         name = tool.name if tool else ""
         picture = outcome.picture if isinstance(outcome, Answer) else None
-        if picture is not None and len(picture) > LARGEST_PICTURE:
+        if picture is not None and len(picture) > self._options.confinement.picture_bytes:
             message = f"The picture has {len(picture):,} bytes, too many to show."
             outcome = Failure("too_large", message, "Picture the viewport or a `region`.", 1)
             picture = None

@@ -6,6 +6,7 @@ can ask, however deep in a flow or a form the request was.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,6 +22,8 @@ class Limits:
     snapshot_bytes: int | None = None
     #: Whether the caller sees a picture in the answer, and so needs no file.
     shows_pictures = False
+    #: The most bytes of a picture that it can be shown.
+    picture_bytes = math.inf
 
     def check_path(self, path: Path, *, writing: bool = False) -> Path:
         """The path to use for `path`, or an error if it may not be used."""

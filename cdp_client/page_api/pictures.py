@@ -11,6 +11,7 @@ import anyio.to_thread
 from cdp_client.engine.deadline import deadline
 from cdp_client.errors import InvalidInputError
 from cdp_client.locator import Locator, as_region
+from cdp_client.model.confinement import limits
 from cdp_client.model.regions import RegionLike
 
 if TYPE_CHECKING:
@@ -57,6 +58,10 @@ async def shoot(
         shot = await take_screenshot(
             tab, progress, part, full_page=full_page, annotate=annotate, format=format
         )
+        if path is None and len(shot.data) > limits().picture_bytes:
+            shot = await take_screenshot(
+                tab, progress, part, full_page=full_page, annotate=annotate, format="jpeg"
+            )
     if path is not None:
         await anyio.to_thread.run_sync(replace_file, path, shot.data, PICTURE)
     return shot
