@@ -109,7 +109,7 @@ function runEndingAt(element) {
 
 // A row's field labels it by the value that the page gave it, whatever is typed there since.
 function labelInField(field) {
-  if (field.type !== "text" || isSecret(field)) return "";
+  if (field.type !== "text") return "";
   const gist = () => field.value.replace(/\P{L}/gu, "").toLowerCase();
   let known = fieldLabels.get(field);
   if (!known) {
@@ -117,7 +117,7 @@ function labelInField(field) {
     dom(field).addEventListener("input", () => (known.gist = gist()), { passive: true });
   }
   if (known.gist !== gist()) Object.assign(known, { gist: gist(), label: gist() && field.value });
-  return known.label;
+  return known.label && !isSecret(field) ? known.label : "";
 }
 
 // A combobox may draw its choice, or its placeholder, in a box beside its own bare input.

@@ -30,6 +30,7 @@ const MOST_BOXES = 8;
 const secretFields = new WeakSet();
 // Fields that were filled with a value that the caller called secret.
 const givenSecrets = new WeakSet();
+const verdicts = new WeakMap();
 
 // "cardNumber2" and "Card number (2)" both give "card number 2".
 const plainWords = (text) =>
@@ -101,7 +102,13 @@ function isCodeBox(field) {
 function isSecret(element) {
   if (takesShortText(element) && element.type === "password") secretFields.add(element);
   if (secretFields.has(element) || givenSecrets.has(element)) return true;
-  return takesShortText(element) && (isMarkedSecret(element) || isCodeBox(element));
+  if (!takesShortText(element)) return false;
+  // A walk asks several times, and nothing changes while its index of labels lasts.
+  if (labelIndex && !verdicts.has(labelIndex)) verdicts.set(labelIndex, new Map());
+  const known = verdicts.get(labelIndex);
+  const verdict = known?.get(element) ?? (isMarkedSecret(element) || isCodeBox(element));
+  known?.set(element, verdict);
+  return verdict;
 }
 
 // To a field that the page has drawn in its place, or has moved the focus on to.
