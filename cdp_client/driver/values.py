@@ -51,6 +51,9 @@ WRITE = """function () {
     if (value.window === value) return '"<window>"';
     if (Array.isArray(value)) return list([...value]);
     const kind = Object.prototype.toString.call(value).slice(8, -1);
+    // These two may have their members hidden by named elements.
+    if (kind === 'HTMLFormElement') return '"<form>"';
+    if (kind === 'HTMLDocument') return '"<node>"';
     if (kind !== 'Object' && value.nodeType) return quote(`<${value.localName || 'node'}>`);
     if (typeof value.toJSON === 'function') return write(value.toJSON());
     if (kind === 'Object') return record(Object.entries(value));

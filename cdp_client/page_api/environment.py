@@ -20,8 +20,12 @@ if TYPE_CHECKING:
     from cdp_client.model.prose import ReadableText
     from cdp_client.page import Page
 
-_HTML = """(document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "") +
-    (document.documentElement?.outerHTML ?? "")"""
+# Read through the prototype, as a named image or form hides the document's own members.
+_HTML = """() => {
+  const [doctype, top] = ["doctype", "documentElement"].map((name) =>
+    Reflect.get(Document.prototype, name, document));
+  return (doctype ? new XMLSerializer().serializeToString(doctype) : "") + (top?.outerHTML ?? "");
+}"""
 
 
 async def emulate(

@@ -212,6 +212,7 @@ async def test_hostile_names_stay_text(page, show):
 async def test_forms_whose_fields_shadow_dom_properties(page, site, show):
     fields = ["id", "style", "children", "parentNode", "firstChild", "localName", "attributes"]
     fields += ["firstElementChild", "shadowRoot", "nodeType", "classList", "nextSibling"]
+    fields += ["matches", "getAttribute"]
     inputs = "".join(f"<input name={name}>" for name in fields)
     snapshot = await show(f"<form>{inputs}<button type=button onclick=hit(1)>Go</button></form>")
     assert len(snapshot.find("textbox")) == len(fields)
