@@ -140,6 +140,12 @@ QUICK = {
         "a.remove()",
         "One",
     ),
+    "first letter": (
+        "<style>.on p::first-letter { text-transform: uppercase }</style>"
+        f"<div id=a>{FILLER}<p>word</p></div>",
+        "a.className = 'on'",
+        "Word",
+    ),
     "listening shadow root": (
         "<div id=a></div><script>a.attachShadow({mode: 'open'}).innerHTML = '<b>Old</b>';"
         "a.shadowRoot.addEventListener('click', () => {})</script>",

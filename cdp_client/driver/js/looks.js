@@ -21,7 +21,7 @@ const MOST_TELLING_RULES = 10000;
 
 const HAS_STATE = "input,select,textarea,option,dialog,[popover],[popovertarget],[commandfor]";
 
-// Unless `generates` is false, this includes ::before and ::after, which are slow to ask about.
+// Unless `generates` is false, this includes pseudo-elements, which are slow to ask about.
 function styleSummary(element, style, generates) {
   if (style.display === "none") return "none";
   let summary = "";
@@ -32,6 +32,8 @@ function styleSummary(element, style, generates) {
     if (/^(none|normal)$/.test(generated.content)) continue;
     summary += pseudo + styleSummary(element, generated, false);
   }
+  for (const pseudo of generates ? ["::first-letter", "::first-line"] : [])
+    summary += getComputedStyle(element, pseudo).textTransform;
   return summary;
 }
 
@@ -94,7 +96,7 @@ function tellingRules() {
   if (!selectors || !isKnown) return null;
   const subject = (selector) => selector.replace(PSEUDO_ELEMENT, "[\0]");
   const queryable = (selector) => subject(selector).replaceAll("[\0]", ":where(*)");
-  const generating = selectors.filter((one) => /:(before|after|marker)/.test(one));
+  const generating = selectors.filter((one) => /:(before|after|marker|first-l)/.test(one));
   return {
     text: text.join("\n"),
     afar: new Set(selectors.filter((one) => REACHES_AFAR.test(subject(one))).map(queryable)),
