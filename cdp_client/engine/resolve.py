@@ -86,7 +86,8 @@ async def resolve_ref(tab: Tab, ref: str) -> Found:
     if now is not None:
         surroundings = [now.records[index].cells for index in now.facts[0].records]
         is_in_place = then.is_in(surroundings) and then.reads_the_same(surroundings)
-        if is_in_place and now.facts[0].signature == then.signature:
+        [facts] = now.facts
+        if is_in_place and facts.signature == then.signature and then.is_asked(facts.question):
             return Found(handle, then.role, then.name, ref)
     # Something changed. Judging it takes the element's twins too, so read its whole document.
     await look_at(document)

@@ -69,6 +69,8 @@ class Facts(msgspec.Struct, gc=False, rename="camel"):
     records: tuple[int, ...] = ()
     # The element's own text is the label of its innermost record.
     labels_record: bool = False
+    # What the dialog around it asks, passage by passage.
+    question: tuple[str, ...] = ()
     # Equal for like siblings.
     kin: int = 0
     inline: bool = False

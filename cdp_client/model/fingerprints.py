@@ -1,4 +1,4 @@
-"""What makes an element the one that was shown: its role, its name and its record."""
+"""What makes an element the one that was shown: its role, name, record and question."""
 
 from __future__ import annotations
 
@@ -24,6 +24,8 @@ _TOGGLE_WORDS = (
 _PAGER = re.compile(
     r"\W*(next|prev|previous|back|continue|(load|show) more)( page| step)?\W*", re.I
 )
+# These lead from one question of a dialog to another.
+_STEPPER = re.compile(r"\W*(go (to )?(the )?)?(next|prev|previous|back)\b.*", re.I)
 _TOGGLES = [set(words.split()) for words in _TOGGLE_WORDS.split("|")]
 
 
@@ -44,6 +46,8 @@ class Fingerprint:
     has_like_sibling: bool = False
     # A digest of the records that hold its lookalikes.
     peers: int = 0
+    # The passages in which the dialog around it asks something.
+    question: Cells = ()
 
     @property
     def record_label(self) -> str:
@@ -58,6 +62,10 @@ class Fingerprint:
             )
             for label in self.record
         )
+
+    def is_asked(self, question: Cells) -> bool:
+        """Whether its dialog still says all that it did. It may say more, such as an error."""
+        return all(passage in question for passage in self.question)
 
     def _has_grown_into(self, cells: Cells, label: Cells) -> bool:
         """Whether a labelled record only gained text, such as a message in front."""
@@ -112,6 +120,8 @@ def take_fingerprints(
         own = around[1:] if fact.labels_record else around
         if node.role != "tab" and not _PAGER.fullmatch(name):
             print_.record = _own_record([record for record in own if not record.doubtful])
+        if fact.question and not _STEPPER.fullmatch(name):
+            print_.question = fact.question
         prints.append(print_)
         lookalikes[likeness(print_)].append(print_)
         # "Remove Ada" and "Remove Bo" are like siblings wherever they stand.

@@ -67,6 +67,12 @@ def mismatch(then: Fingerprint, now: Fingerprint, recycling: bool = False) -> st
 
     Where the page is `recycling` nodes, two records may share a label, so every word must hold.
     """
+    if not then.is_asked(now.question):
+        was, here = (
+            shorten(" ".join(passage for passage in one.question if passage not in other.question))
+            for one, other in ((then, now), (now, then))
+        )
+        return f"was under {was!r}, " + (f"now under {here!r}" if here else "which has gone")
     if not then.is_in(now.surroundings):
         labels = (" ".join(leading_label(cells)) for cells in now.surroundings)
         place = now.record_label or next(labels, "")
@@ -135,7 +141,9 @@ class DocumentRefs:
         """Whether this node has a ref, and is no longer just as that ref showed it."""
         known = self._latest.get(print_.node)
         return known is not None and not (
-            known.shown.name == print_.name and known.shown.is_in(print_.surroundings)
+            known.shown.name == print_.name
+            and known.shown.is_in(print_.surroundings)
+            and known.shown.is_asked(print_.question)
         )
 
     def shows(self, ref: str, print_: Fingerprint) -> bool:
@@ -145,7 +153,9 @@ class DocumentRefs:
             return False
         shown = known.shown
         return shown is print_ or (
-            shown.name == print_.name and shown.surroundings == print_.surroundings
+            shown.name == print_.name
+            and shown.surroundings == print_.surroundings
+            and shown.question == print_.question
         )
 
     def include(self, print_: Fingerprint) -> str:
@@ -219,6 +229,7 @@ class DocumentRefs:
             for other in self.current.values()
             if (other.shown.role, other.shown.name) == (then.role, then.name)
             and then.is_in(other.shown.surroundings)
+            and then.is_asked(other.shown.question)
         ]
         if then.unique and len(matches) == 1:
             [match] = matches

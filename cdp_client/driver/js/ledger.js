@@ -221,7 +221,8 @@ const areSame = (some, others) =>
 
 function recordText(element) {
   const record = recordAt(element);
-  return record ? JSON.stringify([record.cells, record.explicit, record.doubtful]) : "";
+  const text = record ? JSON.stringify([record.cells, record.explicit, record.doubtful]) : "";
+  return dom(element).matches(ASKER) ? text + JSON.stringify(questionOf(element)) : text;
 }
 
 function referencesOf(element) {

@@ -12,6 +12,7 @@ let clickables = new WeakSet();
 function factsOf(element, records) {
   const signature = signatureOf(element);
   const fact = { node: element, signature, records: records.around(element) };
+  fact.question = questionAround(element, records);
   if (records.isLabelledBy(element)) fact.labelsRecord = true;
   if (isSecret(element)) fact.password = true;
   else fact.value = shownValue(element);
