@@ -49,6 +49,7 @@ async def test_what_is_harmless_or_named_is_clicked(page, show, html, hint, chos
     await show(STYLE + html)
     planned = await page.primary_action(hint=hint, dry_run=True)
     assert (planned.name, planned.reason) == (chosen, None)
+    assert hint or not planned.destructive
     assert await page.evaluate("window.clicked") is None
     assert await page.primary_action(hint=hint)
     assert await page.evaluate("window.clicked") == chosen
@@ -79,6 +80,7 @@ async def test_anything_else_is_returned_unpressed(page, show, html, options, le
     await show(STYLE + html)
     action = await page.primary_action(**options)
     assert (bool(action), action.name, action.result) == (False, left, None)
+    assert action.destructive
     assert await page.evaluate("window.clicked") is None
     assert await page.locator_from_ref(action.ref).inner_text() == left
 

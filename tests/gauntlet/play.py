@@ -15,7 +15,7 @@ import pytest
 from cdp_client import NotActionableError, StaleRefError, connect
 from tests.support.waiting import eventually
 
-_METHODS = {"select": "select_option"}
+_METHODS = {"select": "select_option", "drag": "drag_to"}
 _PLAIN = re.compile(r"\s*- '?(text|cell|generic|paragraph)\b")
 
 
@@ -70,6 +70,7 @@ async def _take_steps(case, site, witness, page):
         else:
             name = verb.rstrip("!?")
             target = page.keyboard if name == "press" else page.locator_from_ref(ref)
+            args = [page.locator(args[0])] if name == "drag" else args
             try:
                 await getattr(target, _METHODS.get(name, name))(
                     *args, timeout=1.5 if verb.endswith("!") else 15

@@ -32,11 +32,12 @@ async def find_call_to_action(
     collapse(pressable)
     verdict = replace(judge(pressable, hint), dialog=dialog.ref if dialog else None)
     best = verdict.best
-    if best and verdict.doubt and (hint or harmless.depends_on_surroundings(best.name)):
+    if best and best.destructive and (hint or harmless.depends_on_surroundings(best.name)):
         # The question that it answers may lie outside the region.
         root = (await look(tab, progress)).root
         around = harmless.surroundings(root, best.ref, is_veiled=await _is_veiled(tab))
         [control] = [one for one in pressable if one.ref == best.ref]
+        best.destructive = doubt_about(control, None, around) is not None
         return replace(verdict, doubt=doubt_about(control, hint, around))
     return verdict
 

@@ -44,6 +44,8 @@ class CallToAction(msgspec.Struct):
     context: str
     # From 0 to 1, by its looks, its wording and its place, and by the hint if there is one.
     score: float
+    # It may do harm: anything that is not known to be harmless counts, whatever the hint.
+    destructive: bool = False
     disabled: bool = False
 
     def __str__(self) -> str:
@@ -215,6 +217,7 @@ def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
             one.name,
             one.context,
             round(score, 2),
+            doubt_about(one, None) is not None,
             one.is_disabled,
         )
         for one, score in scored
