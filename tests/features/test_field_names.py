@@ -30,7 +30,8 @@ PAGE = """<title>Shop</title><main><h1>Tea</h1>
   <form style="position: absolute; inset: 0; background: white">Cover</form></div>
 <form role=dialog aria-label=Ask><p>Keep it?</p><button type=button>Keep</button></form></main>
 <script>tile.addEventListener('click', () => hit('tile'));
-more.onclick = () => { out.append('More'); document.querySelector('h1').after('Added'); }</script>"""
+more.onclick = () => { out.append('More'); document.querySelector('h1').after('Added'); }
+</script>"""
 
 # Named images, embeds and frames hide the document's members, though only from the page's scripts.
 NAME_THINGS = """(words, prefix) => {
