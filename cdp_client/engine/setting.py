@@ -14,9 +14,15 @@ from cdp_client.engine.acting import Act
 from cdp_client.engine.effects import spare_time
 from cdp_client.engine.keeping import relocate, watch_answer
 from cdp_client.engine.resolve import Found
-from cdp_client.errors import NotActionableError, ValueRejectedError
+from cdp_client.errors import (
+    DialogOpenError,
+    NotActionableError,
+    PageChangedError,
+    TabClosedError,
+    ValueRejectedError,
+)
 from cdp_client.model.choices import Wish
-from cdp_client.model.readback import as_boolean
+from cdp_client.model.readback import as_boolean, is_reformatting
 
 Value = str | bool | int | float | Sequence[str]
 
@@ -81,6 +87,26 @@ async def set_checked(act: Act, found: Found, wanted: bool) -> None:
     if after.checked != goal and (after.visible or not field.visible):
         raise ValueRejectedError(
             f"{found} was clicked, but the page took that back: it is still {_state(after)}."
+        )
+
+
+async def require_unchanged(found: Found, control: Handle, then: Field) -> None:
+    """Raise if a control that is still shown has lost the value that it had."""
+    try:
+        _, now = await read_field(control)
+    except (PageChangedError, DialogOpenError, TabClosedError):
+        return
+    if now.kind == "toggle":
+        is_kept, holds = now.checked == then.checked, f"is now {_state(now)}"
+    else:
+        now.secret |= then.secret
+        is_kept = now.kind in ("file", "chooser") or is_reformatting(
+            then.value or "", now.value or ""
+        )
+        holds = f"now holds {keying.shown(now.value or '', now)}"
+    if now.visible and not is_kept:
+        raise ValueRejectedError(
+            f"{found} was changed by a later field: it {holds}.", hint="Give it after that field."
         )
 
 

@@ -17,7 +17,10 @@ from cdp_client.ops.workspace import Workspace, current_page
 
 if TYPE_CHECKING:
     from cdp_client import ActionResult, Locator, Snapshot
+    from cdp_client.driver.fields import Field
+    from cdp_client.driver.frames import Handle
     from cdp_client.engine.acting import ActionOptions
+    from cdp_client.engine.resolve import Found
     from cdp_client.model.changes.diff import SnapshotDiff
 
 _FIELDS_BYTES = 1100
@@ -109,6 +112,9 @@ async def fill_form(workspace: Workspace, request: FormRequest) -> Filled:
     Every field that is on the page is checked before the first is touched. One that is not may
     be revealed by an earlier one. If a field fails, the error says which were done.
     """
+    from cdp_client.engine.deadline import deadline
+    from cdp_client.engine.setting import require_unchanged
+
     form, timeout = request.form, workspace.timeout
     if not all(workspace.variables.get(name) for name in request.variables):
         # The name is not repeated, as it may be the secret itself.
@@ -123,6 +129,7 @@ async def fill_form(workspace: Workspace, request: FormRequest) -> Filled:
     async with workspace.desk.turn_to_act(timeout):
         elements = [locate(workspace, page, field.target) for field in form]
         before: Snapshot | None = None
+        readings: dict[int, tuple[Found, Handle, Field]] = {}
         at = 0
         try:
             for at, element in enumerate(elements):
@@ -136,6 +143,15 @@ async def fill_form(workspace: Workspace, request: FormRequest) -> Filled:
                 how["observe"] = request.observe and at == len(form) - 1
                 done.append(await _give(workspace, element, form[at], how))
                 done[-1].diff = None
+                if at < len(form) - 1 and not any(field.navigation for field in done):
+                    with suppress(CdpError):  # It may have left the page.
+                        if await element.count(timeout=timeout):
+                            readings[at] = await element._read(_reading, timeout)
+            # One field may reset another, as a country does its region.
+            for at, (found, control, then) in readings.items():
+                if form[at].target not in [field.target for field in form[at + 1 :]]:
+                    with deadline("Reading the form back", timeout, timeout):
+                        await require_unchanged(found, control, then)
         except CdpError as error:
             error.message = _account(form, at, len(done), error.message)
             raise
@@ -154,6 +170,12 @@ async def _check(element: Locator, field: FormField, timeout: float) -> None:
         await element._read(lambda found: check_value(found, field.given, secret), timeout)
 
 
+async def _reading(found: Found) -> tuple[Found, Handle, Field]:
+    from cdp_client.driver.fields import read_field
+
+    return found, *await read_field(found.handle)
+
+
 async def _give(
     workspace: Workspace, element: Locator, field: FormField, how: ActionOptions
 ) -> ActionResult:
@@ -164,7 +186,8 @@ async def _give(
 
 def _account(form: list[FormField], failed: int, done: int, reason: str) -> str:
     names = [shorten(printable(field.target), 40) for field in form]
-    filled = f"Done: {shorten(', '.join(names[:done]), 400)}." if done else "Nothing was filled."
-    if done and names[failed + 1 :]:
-        filled += f" Not tried: {shorten(', '.join(names[failed + 1 :]), 300)}."
+    kept = [name for at, name in enumerate(names[:done]) if at != failed]
+    filled = f"Done: {shorten(', '.join(kept), 400)}." if done else "Nothing was filled."
+    if done and names[done + 1 :]:
+        filled += f" Not tried: {shorten(', '.join(names[done + 1 :]), 300)}."
     return f"Field {failed + 1} of {len(form)} ({names[failed]}) failed. {filled}\n{reason}"

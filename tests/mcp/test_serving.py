@@ -127,6 +127,14 @@ async def test_a_form_is_checked_first_and_says_how_far_it_got(agent, site):
     assert json.loads(await agent.ok("evaluate", script=read)) == ["Ada", "7", "M", True]
 
 
+async def test_a_form_fails_if_a_later_field_resets_an_earlier_one(agent, site):
+    await agent.ok("navigate", url=site.page("<input id=a><input id=b oninput='a.value = ``'>"))
+    fields = [{"target": "#a", "value": "Kent"}, {"target": "#b", "value": "France"}]
+    said = await agent.fails("value_rejected", "fill_form", fields=fields)
+    assert "Field 1 of 2" in said and "Done: #b." in said and 'now holds ""' in said
+    assert "Filled 2 fields" in await agent.ok("fill_form", fields=fields[::-1])
+
+
 async def test_one_argument_makes_a_tool_stand_for_its_kin(agent, site):
     listed = {tool.name: tool for tool in (await agent.client.list_tools()).tools}
     for host, switch in SWITCHES.items():
