@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from cdp_client.driver.frames import Document
 from cdp_client.driver.tab import Tab
 from cdp_client.model.keys import MODIFIER_BITS, SHIFT, Key, key_for, with_shift
 from cdp_client.protocol import Empty, target
@@ -103,9 +104,15 @@ async def insert_text(tab: Tab, text: str) -> None:
     await tab.session.start(input_.InsertText(text=text))
 
 
-async def insert_as_key(tab: Tab, text: str) -> None:
+async def insert_as_key(tab: Tab, document: Document, text: str) -> None:
     """Insert the text within a key press, as some pages listen only for those."""
-    down = key_down(tab, UNIDENTIFIED)
-    inserted = tab.session.start(input_.InsertText(text=text))
-    for call in (down, inserted, key_up(tab, UNIDENTIFIED)):
-        await call
+    with holding(tab, [UNIDENTIFIED]):
+        inserted = tab.session.start(input_.InsertText(text=text))
+    # Input is never acknowledged if its frame goes meanwhile.
+    inserted.on_done = tab.notify
+    try:
+        await tab.until(lambda: inserted.done or not document.is_current)
+    finally:
+        inserted.abandon()
+    if inserted.done:
+        inserted.result()

@@ -215,8 +215,11 @@ async def _replace_all(act: Act, control: Handle, text: str) -> tuple[Answer | N
         listeners = listeners_in(await world.checked(asked))
         act.commit()
         is_sent = True
-        await _overwrite(act, text, as_key=listeners.for_keys)
-        world.post("keysSent")
+        if as_key := bool(text) and listeners.for_keys:
+            await keyboard.insert_as_key(act.tab, control.document, text)
+        else:
+            await _overwrite(act, text)
+        world.post("keysSent", as_key)
         act.journal.flush = start_flush(world.session)
         verdict = await answering
     except BaseException as error:
@@ -228,9 +231,9 @@ async def _replace_all(act: Act, control: Handle, text: str) -> tuple[Answer | N
     return _unless_strayed(verdict).answer, listeners
 
 
-async def _overwrite(act: Act, text: str, *, as_key: bool = False) -> None:
+async def _overwrite(act: Act, text: str) -> None:
     if text:
-        await (keyboard.insert_as_key if as_key else keyboard.insert_text)(act.tab, text)
+        await keyboard.insert_text(act.tab, text)
     else:
         await keyboard.press(act.tab, [key_for("Backspace")])
 

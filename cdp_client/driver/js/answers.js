@@ -5,6 +5,7 @@ const SUGGESTS =
   "[aria-expanded=true],input[list],input[type=search],[role=menu],[role=listbox]";
 const NO_SUGGESTION = "label,legend,button,[aria-hidden=true],[role=alert],[role=status]";
 const MOST_CHANGES = 200;
+const RELEASE_LAG_MS = 500;
 
 // Fields known to exist without the focus. Any other may be an editor that closes when it loses it.
 const lastingFields = new WeakSet(document.querySelectorAll("[autofocus]"));
@@ -85,7 +86,11 @@ api.answerToKeys = async (element) => {
   return { ...api.releaseKeys(), answer: await api.answer(element) };
 };
 // For text that came without a key, or whose key was released elsewhere.
-api.keysSent = () => void answering?.keysEnd.resolve();
+api.keysSent = (awaitsRelease) => {
+  const end = answering?.keysEnd.resolve;
+  if (end && awaitsRelease) setTimeout(end, RELEASE_LAG_MS);
+  else end?.();
+};
 
 const floats = (element) => /absolute|fixed/.test(getComputedStyle(element).position);
 
