@@ -149,10 +149,13 @@ async def test_a_backdrop_stops_typing_and_a_floating_label_does_not(field):
 
 
 async def test_the_boxes_of_a_code(page, field):
-    assert (await (await field(CODE_BOXES)).type("1234")).value == "1234"
+    assert (await (await field(CODE_BOXES)).type("1234")).value == "********"
+    assert [await box.input_value() for box in await page.locator("input").all()] == list("1234")
     narrow = CODE_BOXES.replace("maxlength=1", "style=width:2em")
     assert (await (await field(narrow)).type("1234")).value == "1234"
     with pytest.raises(ValueRejectedError, match='now hold "1234"'):
+        await (await field(f"<p>Postcode</p>{CODE_BOXES}")).type("123456")
+    with pytest.raises(ValueRejectedError, match=r"now hold \*{8}"):
         await (await field(CODE_BOXES)).type("123456")
     with pytest.raises(ValueRejectedError, match="type into the first"):
         await (await field(CODE_BOXES)).fill("1234")
