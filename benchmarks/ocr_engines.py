@@ -22,10 +22,10 @@ import cv2
 import numpy as np
 
 from cdp_client import connect
-from cdp_client.driver.visual import ocr
-from cdp_client.driver.visual.layout import find_faces
-from cdp_client.driver.visual.recognition import recognise
-from cdp_client.model.geometry import Box
+from cdp_client.ocr import text as ocr
+from cdp_client.ocr.recognize import recognise
+from cdp_client.ocr.shapes import find_faces
+from cdp_client.util.geometry import Box
 from tests.support.chromium import running_chromium
 
 LABELS = [

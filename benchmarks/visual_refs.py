@@ -15,7 +15,7 @@ from time import perf_counter
 import anyio
 
 from cdp_client import Page, connect
-from cdp_client.driver.visual.screenshot import capture_viewport
+from cdp_client.tab.screenshot import capture_viewport
 from tests.manual import manual_dir
 from tests.support.chromium import running_chromium
 

@@ -5,12 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cdp_client.browser import Browser, connect, launch
+    from cdp_client.chains.conditions import Condition
+    from cdp_client.chains.describe import Description
     from cdp_client.context import BrowserContext
-    from cdp_client.driver.network.exchanges import Request, Response
-    from cdp_client.engine.downloading import DownloadedFile
-    from cdp_client.engine.extraction.registry import register_extractor
-    from cdp_client.engine.flows.manifest_files import load_manifest
-    from cdp_client.engine.network.routing import Route
+    from cdp_client.contexts.downloads import DownloadedFile
+    from cdp_client.discovery.follow_path import Followed
+    from cdp_client.discovery.primary_action import CallToAction, PrimaryAction
+    from cdp_client.discovery.rank import Signals
+    from cdp_client.discovery.results import Picked, ScanItem, ScanPage
+    from cdp_client.elements.chain import Chain, Strategy
+    from cdp_client.emulation.settings import ViewportSize
     from cdp_client.errors import (
         AccessDeniedError,
         AmbiguousError,
@@ -54,31 +58,27 @@ if TYPE_CHECKING:
         UnsupportedError,
         ValueRejectedError,
     )
+    from cdp_client.extraction.extract import register_extractor
+    from cdp_client.extraction.facts import Fact, Facts
+    from cdp_client.flows.files import load_manifest
+    from cdp_client.flows.manifest import Manifest
+    from cdp_client.flows.reports import ReplayReport, ValidationReport
     from cdp_client.locator import Element, Locator
     from cdp_client.many import snapshot_many
-    from cdp_client.model.changes.diff import SnapshotDiff
-    from cdp_client.model.discovery.calls_to_action import CallToAction, PrimaryAction
-    from cdp_client.model.discovery.paths import Followed
-    from cdp_client.model.discovery.ranking import Signals
-    from cdp_client.model.discovery.scan_results import Picked, ScanItem, ScanPage
-    from cdp_client.model.emulation import ViewportSize
-    from cdp_client.model.extraction.facts import Fact, Facts
-    from cdp_client.model.flows.chains import Chain, Strategy
-    from cdp_client.model.flows.conditions import Condition
-    from cdp_client.model.flows.description import Description
-    from cdp_client.model.flows.manifest import Manifest
-    from cdp_client.model.flows.reports import ReplayReport, ValidationReport
-    from cdp_client.model.network.logs import ConsoleMessage, PageError
+    from cdp_client.many.result import PageResult
+    from cdp_client.model.diff import SnapshotDiff
     from cdp_client.model.node import Node
-    from cdp_client.model.page_results import PageResult
-    from cdp_client.model.prose import ReadableText
-    from cdp_client.model.results import ActionResult, Dialog, Download, Navigation, TabInfo
+    from cdp_client.model.readable import ReadableText
+    from cdp_client.model.search import Matches
     from cdp_client.model.snapshot import Snapshot
-    from cdp_client.model.text_search import Matches
-    from cdp_client.model.visual.promotion import PromotionEvidence, PromotionSettings, RefStatus
-    from cdp_client.model.visual.visual_items import VisualItem, VisualScan
+    from cdp_client.network.log_buffer import ConsoleMessage, PageError
+    from cdp_client.network.messages import Request, Response
+    from cdp_client.network.routing import Route
     from cdp_client.page import Page
-    from cdp_client.recording import Recorder
+    from cdp_client.recorder.recorder import Recorder
+    from cdp_client.tab.results import ActionResult, Dialog, Download, Navigation, TabInfo
+    from cdp_client.visual.evidence import PromotionEvidence, PromotionSettings, RefStatus
+    from cdp_client.visual.scan import VisualItem, VisualScan
     from cdp_client.wire.events import EventStream
     from cdp_client.wire.session import Session
 
@@ -179,39 +179,39 @@ __all__ = [
 ]
 
 # A name's module is imported when it is first used. Names that are not here are errors.
-_HOMES = {
+_MODULES = {
     "browser": ("Browser", "connect", "launch"),
+    "chains.conditions": ("Condition",),
+    "chains.describe": ("Description",),
     "context": ("BrowserContext",),
-    "driver.network.exchanges": ("Request", "Response"),
-    "engine.downloading": ("DownloadedFile",),
-    "engine.extraction.registry": ("register_extractor",),
-    "engine.flows.manifest_files": ("load_manifest",),
-    "engine.network.routing": ("Route",),
+    "contexts.downloads": ("DownloadedFile",),
+    "discovery.follow_path": ("Followed",),
+    "discovery.primary_action": ("CallToAction", "PrimaryAction"),
+    "discovery.rank": ("Signals",),
+    "discovery.results": ("Picked", "ScanItem", "ScanPage"),
+    "elements.chain": ("Chain", "Strategy"),
+    "emulation.settings": ("ViewportSize",),
+    "extraction.extract": ("register_extractor",),
+    "extraction.facts": ("Fact", "Facts"),
+    "flows.files": ("load_manifest",),
+    "flows.manifest": ("Manifest",),
+    "flows.reports": ("ReplayReport", "ValidationReport"),
     "locator": ("Element", "Locator"),
     "many": ("snapshot_many",),
-    "model.discovery.calls_to_action": ("CallToAction", "PrimaryAction"),
-    "model.flows.chains": ("Chain", "Strategy"),
-    "model.flows.conditions": ("Condition",),
-    "model.flows.description": ("Description",),
-    "model.changes.diff": ("SnapshotDiff",),
-    "model.emulation": ("ViewportSize",),
-    "model.extraction.facts": ("Fact", "Facts"),
-    "model.network.logs": ("ConsoleMessage", "PageError"),
-    "model.flows.manifest": ("Manifest",),
+    "many.result": ("PageResult",),
+    "model.diff": ("SnapshotDiff",),
     "model.node": ("Node",),
-    "model.page_results": ("PageResult",),
-    "model.discovery.paths": ("Followed",),
-    "model.visual.promotion": ("PromotionEvidence", "PromotionSettings", "RefStatus"),
-    "model.prose": ("ReadableText",),
-    "model.discovery.ranking": ("Signals",),
-    "model.flows.reports": ("ReplayReport", "ValidationReport"),
-    "model.results": ("ActionResult", "Dialog", "Download", "Navigation", "TabInfo"),
-    "model.discovery.scan_results": ("Picked", "ScanItem", "ScanPage"),
+    "model.readable": ("ReadableText",),
+    "model.search": ("Matches",),
     "model.snapshot": ("Snapshot",),
-    "model.text_search": ("Matches",),
-    "model.visual.visual_items": ("VisualItem", "VisualScan"),
+    "network.log_buffer": ("ConsoleMessage", "PageError"),
+    "network.messages": ("Request", "Response"),
+    "network.routing": ("Route",),
     "page": ("Page",),
-    "recording": ("Recorder",),
+    "recorder.recorder": ("Recorder",),
+    "tab.results": ("ActionResult", "Dialog", "Download", "Navigation", "TabInfo"),
+    "visual.evidence": ("PromotionEvidence", "PromotionSettings", "RefStatus"),
+    "visual.scan": ("VisualItem", "VisualScan"),
     "wire.events": ("EventStream",),
     "wire.session": ("Session",),
 }
@@ -222,8 +222,8 @@ def __getattr__(name: str) -> Any:
         return import_module("importlib.metadata").version("ax-cdp-client")
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = next((home for home, names in _HOMES.items() if name in names), "errors")
-    globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+    module = next((module for module, names in _MODULES.items() if name in names), "errors")
+    globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
     return globals()[name]
 
 

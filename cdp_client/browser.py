@@ -8,21 +8,21 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Unpack
 
 from cdp_client.context import BrowserContext, ContextOptions, NewContext
-from cdp_client.driver.targets import Targets, read_version
-from cdp_client.engine.deadline import checked_seconds, deadline
-from cdp_client.engine.tabs import choose_tab
+from cdp_client.contexts.choose_tab import choose_tab
+from cdp_client.contexts.targets import Targets, read_version
 from cdp_client.model.refs import RefCounter
-from cdp_client.model.results import TabInfo
 from cdp_client.page import Page, page_of
+from cdp_client.tab.deadline import checked_seconds, deadline
+from cdp_client.tab.results import TabInfo
+from cdp_client.wire.connect import dial
 from cdp_client.wire.connection import open_connection
-from cdp_client.wire.dial import dial
 from cdp_client.wire.endpoint import EndpointLike
 from cdp_client.wire.session import Session
 
 if TYPE_CHECKING:
-    from cdp_client.engine.storage import StateLike
-    from cdp_client.model.emulation import Emulation
-    from cdp_client.model.network.proxy import ProxyLike
+    from cdp_client.contexts.storage import StateLike
+    from cdp_client.emulation.settings import Emulation
+    from cdp_client.util.proxy import ProxyLike
 
 # A tab that is already open answers at once, unless it is blocked.
 _ATTACH_PATIENCE = 3.0
@@ -143,9 +143,9 @@ async def launch(
 
     Downloads go to `downloads_path` or else to a temporary folder, which is removed on exit.
     """
-    from cdp_client.driver.process.launcher import checked_args, start_browser
-    from cdp_client.engine import contexts
-    from cdp_client.model.network.proxy import parse_proxy
+    from cdp_client.contexts import lifecycle
+    from cdp_client.launcher.launch import checked_args, start_browser
+    from cdp_client.util.proxy import parse_proxy
 
     through = None if proxy is None else parse_proxy(proxy)
     args = [*checked_args(args), *(through.flags if through else ())]
@@ -163,6 +163,6 @@ async def launch(
         targets = browser._targets
         targets.opens_windows = headless
         with deadline("Setting the browser up", None, timeout):
-            await contexts.keep_downloads(targets, targets.profiles[None], downloads_path)
-            await contexts.log_in_to_proxy(targets, targets.profiles[None], through)
+            await lifecycle.keep_downloads(targets, targets.profiles[None], downloads_path)
+            await lifecycle.log_in_to_proxy(targets, targets.profiles[None], through)
         yield browser

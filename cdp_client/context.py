@@ -11,23 +11,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import msgspec
 
-from cdp_client.driver.popups import hold_popups
-from cdp_client.driver.profile import Profile
-from cdp_client.driver.tab import Tab
-from cdp_client.driver.targets import Targets
-from cdp_client.engine import contexts
-from cdp_client.engine.deadline import Progress, deadline
+from cdp_client.contexts import lifecycle
+from cdp_client.contexts.popups import hold_popups
+from cdp_client.contexts.state import Profile
+from cdp_client.contexts.targets import Targets
+from cdp_client.emulation.settings import Emulation, check_emulation
 from cdp_client.errors import InvalidInputError, TabClosedError
-from cdp_client.model.emulation import Emulation, check_emulation
 from cdp_client.page import Page, page_of
+from cdp_client.tab.deadline import Progress, deadline
+from cdp_client.tab.tab import Tab
 
 if TYPE_CHECKING:
-    from cdp_client.driver.cookies import Jar
-    from cdp_client.engine.network.routing import Handler
-    from cdp_client.engine.storage import StateLike, Transfer
-    from cdp_client.model.network.proxy import ProxyLike
-    from cdp_client.model.network.routes import UrlPattern
-    from cdp_client.model.network.storage_state import State
+    from cdp_client.contexts.cookies import Jar
+    from cdp_client.contexts.storage import StateLike, Transfer
+    from cdp_client.contexts.storage_state import State
+    from cdp_client.network.patterns import UrlPattern
+    from cdp_client.network.routing import Handler
+    from cdp_client.util.proxy import ProxyLike
 
 Filter = str | re.Pattern[str] | None
 
@@ -65,7 +65,7 @@ class BrowserContext:
         self, urls: str | Iterable[str] | None = None, *, timeout: float | None = None
     ) -> list[dict[str, Any]]:
         """All cookies, or those that would be sent to these URLs."""
-        from cdp_client.model.urls import normalize_url
+        from cdp_client.util.urls import normalize_url
 
         wanted = [normalize_url(url) for url in ([urls] if isinstance(urls, str) else urls or ())]
         with self._deadline("Reading cookies", timeout) as progress:
@@ -77,7 +77,7 @@ class BrowserContext:
         self, cookies: Iterable[Mapping[str, Any]], *, timeout: float | None = None
     ) -> None:
         """Each has a name, a value, and a url or a domain. One that is not kept raises."""
-        from cdp_client.model.network.storage_state import check_cookies
+        from cdp_client.contexts.storage_state import check_cookies
 
         checked = check_cookies(cookies)
         with self._deadline("Setting cookies", timeout) as progress:
@@ -113,13 +113,13 @@ class BrowserContext:
 
     async def add_storage_state(self, state: StateLike, *, timeout: float | None = None) -> None:
         """Load a file or dict of `storage_state`, and keep the cookies and items it lacks."""
-        from cdp_client.engine.storage import read_state
+        from cdp_client.contexts.storage import read_state
 
         _warn((await self._load(read_state(state), timeout)).left_out)
 
     async def set_storage_state(self, state: StateLike, *, timeout: float | None = None) -> None:
         """Like `add_storage_state`, but all other cookies and storage are removed."""
-        from cdp_client.engine.storage import read_state
+        from cdp_client.contexts.storage import read_state
 
         _warn((await self._load(read_state(state), timeout, clear=True)).left_out)
 
@@ -127,7 +127,7 @@ class BrowserContext:
         """Like `page.emulate`, for the tabs in use, later ones and their popups."""
         check_emulation(settings)
         with self._deadline("Emulating", timeout):
-            await contexts.emulate(self._targets, self._profile, settings)
+            await lifecycle.emulate(self._targets, self._profile, settings)
 
     async def add_init_script(
         self,
@@ -137,14 +137,14 @@ class BrowserContext:
         timeout: float | None = None,
     ) -> None:
         """Like `page.add_init_script`, for the tabs in use, later ones and their popups."""
-        source = contexts.script_source(script, path)
+        source = lifecycle.script_source(script, path)
         with self._deadline("Adding the init script", timeout):
-            await contexts.add_script(self._targets, self._profile, source)
+            await lifecycle.add_script(self._targets, self._profile, source)
 
     async def clear_init_scripts(self, *, timeout: float | None = None) -> None:
         """Remove the init scripts of the context and of its tabs."""
         with self._deadline("Removing init scripts", timeout):
-            await contexts.clear_scripts(self._targets, self._profile)
+            await lifecycle.clear_scripts(self._targets, self._profile)
 
     async def route(
         self,
@@ -155,7 +155,7 @@ class BrowserContext:
         timeout: float | None = None,
     ) -> None:
         """Like `page.route`, for the tabs in use, later ones and their popups."""
-        from cdp_client.engine.network.routing import Routes
+        from cdp_client.network.routing import Routes
 
         with self._deadline("Adding the route", timeout):
             await self._profile.scope.part(Routes).add(url, handler, times)
@@ -163,7 +163,7 @@ class BrowserContext:
 
     async def unroute(self, url: UrlPattern | None = None, handler: Handler | None = None) -> None:
         """Remove the context's routes with this pattern and handler; with neither, all of them."""
-        from cdp_client.engine.network.routing import Routes
+        from cdp_client.network.routing import Routes
 
         self._profile.scope.part(Routes).remove(url, handler)
 
@@ -173,7 +173,7 @@ class BrowserContext:
         self, headers: Mapping[str, str], *, timeout: float | None = None
     ) -> None:
         """Send these to every site from all its tabs. A page's own header of that name wins."""
-        from cdp_client.engine.network.credentials import Extras
+        from cdp_client.network.credentials import Extras
 
         with self._deadline("Setting the headers", timeout):
             await self._profile.scope.part(Extras).set_headers(headers, None)
@@ -183,7 +183,7 @@ class BrowserContext:
         self, credentials: Mapping[str, str] | None, *, timeout: float | None = None
     ) -> None:
         """A dict of username, password and origin, which by default is the next one opened."""
-        from cdp_client.engine.network.credentials import Extras
+        from cdp_client.network.credentials import Extras
 
         with self._deadline("Setting the credentials", timeout):
             await self._profile.scope.part(Extras).set_credentials(
@@ -198,18 +198,18 @@ class BrowserContext:
                 "The browser's own context cannot be closed.",
                 hint="Close its pages, or make one with `browser.new_context()`.",
             )
-        await contexts.dispose(self._targets, self._profile)
+        await lifecycle.dispose(self._targets, self._profile)
 
     async def __aenter__(self) -> BrowserContext:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await contexts.dispose(self._targets, self._profile)
+        await lifecycle.dispose(self._targets, self._profile)
 
     async def _save(self, path: str | os.PathLike[str] | None, timeout: float | None) -> Transfer:
-        from cdp_client.engine import storage
-        from cdp_client.engine.files import checked_path
-        from cdp_client.engine.origins import OriginTabs
+        from cdp_client.contexts import storage
+        from cdp_client.contexts.origins import OriginTabs
+        from cdp_client.util.files import checked_path
 
         file = None if path is None else checked_path(path)
         with self._deadline("Saving the storage state", timeout) as progress:
@@ -222,8 +222,8 @@ class BrowserContext:
     async def _load(
         self, state: State, timeout: float | None, *, clear: bool = False, lasts: bool = True
     ) -> Transfer:
-        from cdp_client.engine.origins import OriginTabs
-        from cdp_client.engine.storage import load_state
+        from cdp_client.contexts.origins import OriginTabs
+        from cdp_client.contexts.storage import load_state
 
         with self._deadline("Loading the storage state", timeout) as progress:
             async with OriginTabs(self._targets, self._profile, self._tab, progress) as tabs:
@@ -232,7 +232,7 @@ class BrowserContext:
         return loaded
 
     async def _jar(self, progress: Progress) -> Jar:
-        from cdp_client.engine.storage import open_jar
+        from cdp_client.contexts.storage import open_jar
 
         return await open_jar(self._targets, self._profile, self._tab, progress)
 
@@ -281,8 +281,8 @@ class NewContext:
         return self.__aenter__().__await__()
 
     async def __aenter__(self) -> BrowserContext:
-        from cdp_client.engine.storage import read_state
-        from cdp_client.model.network.proxy import parse_proxy
+        from cdp_client.contexts.storage import read_state
+        from cdp_client.util.proxy import parse_proxy
 
         targets, options = self._targets, self._options
         check_emulation(options.emulation)
@@ -291,14 +291,14 @@ class NewContext:
         profile = None
         try:
             with deadline("Making a context", self._timeout, targets.connection.timeout):
-                profile = await contexts.create(targets, proxy)
+                profile = await lifecycle.create(targets, proxy)
                 self._context = context = BrowserContext(targets, profile)
-                await contexts.keep_downloads(targets, profile, options.downloads_path)
-                await contexts.log_in_to_proxy(targets, profile, proxy)
+                await lifecycle.keep_downloads(targets, profile, options.downloads_path)
+                await lifecycle.log_in_to_proxy(targets, profile, proxy)
                 if options.emulation.get("timezone_id"):
                     await context.new_page()  # Only a tab can tell whether the browser knows it.
                 if options.emulation:
-                    await contexts.emulate(targets, profile, options.emulation)
+                    await lifecycle.emulate(targets, profile, options.emulation)
                 for page in context.pages:
                     await page.close()
                 if state is not None:
@@ -310,7 +310,7 @@ class NewContext:
                     await context.set_http_credentials(options.http_credentials)
         except BaseException:
             if profile is not None:
-                await contexts.dispose(targets, profile)
+                await lifecycle.dispose(targets, profile)
             raise
         return context
 

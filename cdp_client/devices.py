@@ -6,15 +6,15 @@ import math
 from collections.abc import Awaitable, Callable
 from typing import Unpack
 
-from cdp_client.driver import keyboard, pointer
-from cdp_client.driver.pointer import Button, checked_button
-from cdp_client.driver.tab import Tab
-from cdp_client.engine.acting import Act, ActionOptions, perform_on_page
-from cdp_client.engine.secret_text import note_if_focus_is_secret
+from cdp_client.actions import keyboard, mouse
+from cdp_client.actions.mouse import Button, checked_button
+from cdp_client.actions.run import Act, ActionOptions, perform_on_page
+from cdp_client.actions.secret_text import note_if_focus_is_secret
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.geometry import Point
-from cdp_client.model.keys import key_for, parse_chord
-from cdp_client.model.results import ActionResult
+from cdp_client.tab.keys import key_for, parse_chord
+from cdp_client.tab.results import ActionResult
+from cdp_client.tab.tab import Tab
+from cdp_client.util.geometry import Point
 
 
 class _Device:
@@ -73,21 +73,19 @@ class Mouse(_Device):
         self, x: float, y: float, *, steps: int = 1, **options: Unpack[ActionOptions]
     ) -> ActionResult:
         point = _point(x, y)
-        return await self._send(
-            "mouse move", lambda: pointer.move(self._tab, point, steps), options
-        )
+        return await self._send("mouse move", lambda: mouse.move(self._tab, point, steps), options)
 
     async def down(
         self, *, button: Button = "left", **options: Unpack[ActionOptions]
     ) -> ActionResult:
         checked_button(button)
-        return await self._send("mouse down", lambda: pointer.press(self._tab, button), options)
+        return await self._send("mouse down", lambda: mouse.press(self._tab, button), options)
 
     async def up(
         self, *, button: Button = "left", **options: Unpack[ActionOptions]
     ) -> ActionResult:
         checked_button(button)
-        return await self._send("mouse up", lambda: pointer.release(self._tab, button), options)
+        return await self._send("mouse up", lambda: mouse.release(self._tab, button), options)
 
     async def click(
         self,
@@ -101,7 +99,7 @@ class Mouse(_Device):
         point = _point(x, y)
         checked_button(button, click_count)
         return await self._send(
-            "mouse click", lambda: pointer.click_at(self._tab, point, button, click_count), options
+            "mouse click", lambda: mouse.click_at(self._tab, point, button, click_count), options
         )
 
     async def dblclick(
@@ -113,4 +111,4 @@ class Mouse(_Device):
         self, delta_x: float, delta_y: float, **options: Unpack[ActionOptions]
     ) -> ActionResult:
         delta = _point(delta_x, delta_y)
-        return await self._send("mouse wheel", lambda: pointer.wheel(self._tab, delta), options)
+        return await self._send("mouse wheel", lambda: mouse.wheel(self._tab, delta), options)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from cdp_client.page_api import Deferred
 
 if TYPE_CHECKING:
+    from cdp_client.elements.selectors import Step
     from cdp_client.locator import Locator
-    from cdp_client.model.selectors import Step
     from cdp_client.page_api import naming
 else:
     naming = Deferred("naming")

@@ -6,29 +6,20 @@ import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeVar, Unpack
 
-from cdp_client.driver.fields import read_field
-from cdp_client.driver.files import Paths, existing_paths
-from cdp_client.driver.frames import Handle
-from cdp_client.driver.journal import DialogPolicy
-from cdp_client.driver.pointer import Button, checked_button
-from cdp_client.driver.tab import Tab
-from cdp_client.engine import choosing, dragging, keying, pointing, reading, setting
-from cdp_client.engine.acting import Act, ActionOptions, Verb, perform
-from cdp_client.engine.finding import SelectorFinder, lasting_ref, name_element
-from cdp_client.engine.flows import describing
-from cdp_client.engine.flows.witnessing import Intent
-from cdp_client.engine.resolve import Found
-from cdp_client.engine.scripts import run_script
-from cdp_client.engine.visual.positions import at_position, checked_position
-from cdp_client.errors import InvalidInputError
-from cdp_client.locating import Scope
-from cdp_client.model.choices import wishes_from
-from cdp_client.model.flows.description import Description
-from cdp_client.model.keys import parse_chord, parse_modifiers
-from cdp_client.model.node import State
-from cdp_client.model.regions import Region, RegionLike, Selected, parse_region
-from cdp_client.model.results import ActionResult
-from cdp_client.model.selectors import (
+from cdp_client.actions import drag, pointer, set_value, text_input
+from cdp_client.actions import select_option as choosing
+from cdp_client.actions.mouse import Button, checked_button
+from cdp_client.actions.option_match import wishes_from
+from cdp_client.actions.run import Act, ActionOptions, Verb, perform
+from cdp_client.actions.upload import Paths, existing_paths
+from cdp_client.chains import describe as describing
+from cdp_client.chains.describe import Description
+from cdp_client.elements import read
+from cdp_client.elements.by_ref import Found
+from cdp_client.elements.evaluate import run_script
+from cdp_client.elements.field_state import read_field
+from cdp_client.elements.find import SelectorFinder, lasting_ref, name_element
+from cdp_client.elements.selectors import (
     ByRef,
     Has,
     HasText,
@@ -40,6 +31,17 @@ from cdp_client.model.selectors import (
     Words,
     spell,
 )
+from cdp_client.errors import InvalidInputError
+from cdp_client.locating import Scope
+from cdp_client.model.node import State
+from cdp_client.recorder.own_actions import Intent
+from cdp_client.regions.spec import Region, RegionLike, Selected, parse_region
+from cdp_client.tab.activity import DialogPolicy
+from cdp_client.tab.frames import Handle
+from cdp_client.tab.keys import parse_chord, parse_modifiers
+from cdp_client.tab.results import ActionResult
+from cdp_client.tab.tab import Tab
+from cdp_client.visual.positions import at_position, checked_position
 from cdp_client.wire.session import Session
 
 T = TypeVar("T")
@@ -71,7 +73,7 @@ class Locator(Scope):
         return SelectorFinder(self._tab, self._selector)
 
     async def _read(self, question: Callable[[Found], Awaitable[T]], timeout: float | None) -> T:
-        return await reading.read(self._tab, self._selector, question, timeout)
+        return await read.read(self._tab, self._selector, question, timeout)
 
     async def _ask(self, shape: Any, function: str, timeout: float | None, *args: object) -> Any:
         return await self._read(
@@ -124,7 +126,7 @@ class Locator(Scope):
         async def size(elements: list[Handle]) -> int:
             return len(elements)
 
-        return await reading.read_all(self._tab, self._selector, size, timeout)
+        return await read.read_all(self._tab, self._selector, size, timeout)
 
     async def all(self, *, timeout: float | None = None) -> list[Locator]:
         """A locator for each position that matches now."""
@@ -134,7 +136,7 @@ class Locator(Scope):
         async def texts(elements: list[Handle]) -> list[str]:
             return [await element.world.call(str, "innerText", element.arg) for element in elements]
 
-        return await reading.read_all(self._tab, self._selector, texts, timeout)
+        return await read.read_all(self._tab, self._selector, texts, timeout)
 
     async def inner_text(self, *, timeout: float | None = None) -> str:
         text: str = await self._ask(str, "innerText", timeout)
@@ -150,11 +152,11 @@ class Locator(Scope):
 
     async def input_value(self, *, masked: bool = False, timeout: float | None = None) -> str:
         """What a field holds. `masked` hides a password field's value, or one given as a secret."""
-        return await self._read(lambda found: reading.value_of(found, masked), timeout)
+        return await self._read(lambda found: read.value_of(found, masked), timeout)
 
     async def bounding_box(self, *, timeout: float | None = None) -> dict[str, float] | None:
         """`x`, `y`, `width` and `height` in the page's viewport; None if it is not visible."""
-        return await self._read(lambda found: reading.bounding_box(found.handle), timeout)
+        return await self._read(lambda found: read.bounding_box(found.handle), timeout)
 
     async def screenshot(
         self,
@@ -189,13 +191,13 @@ class Locator(Scope):
 
     async def is_visible(self, *, timeout: float | None = None) -> bool:
         """Answers at once; False if nothing matches."""
-        return await reading.is_visible(self._tab, self._selector, timeout)
+        return await read.is_visible(self._tab, self._selector, timeout)
 
     async def is_hidden(self, *, timeout: float | None = None) -> bool:
         return not await self.is_visible(timeout=timeout)
 
     async def is_checked(self, *, timeout: float | None = None) -> bool:
-        return await self._read(reading.is_checked, timeout)
+        return await self._read(read.is_checked, timeout)
 
     async def is_disabled(self, *, timeout: float | None = None) -> bool:
         return (await self._read(lambda found: read_field(found.handle), timeout))[1].disabled
@@ -208,9 +210,9 @@ class Locator(Scope):
         return field.value is not None and not (field.disabled or field.readonly)
 
     async def wait_for(
-        self, state: reading.WaitState = "visible", *, timeout: float | None = None
+        self, state: read.WaitState = "visible", *, timeout: float | None = None
     ) -> None:
-        await reading.wait_for(self._tab, self._selector, state, timeout)
+        await read.wait_for(self._tab, self._selector, state, timeout)
 
     async def evaluate(
         self,
@@ -246,11 +248,11 @@ class Locator(Scope):
         async def verb(act: Act, found: Found) -> None:
             if point is not None:
                 element = await at_position(found, point)
-                await pointing.click(act, element, button, click_count, keys)
+                await pointer.click(act, element, button, click_count, keys)
             elif found.role != "option" or not await choosing.click_native_option(
                 act, found, bool(keys)
             ):
-                await pointing.click(act, found.handle, button, click_count, keys)
+                await pointer.click(act, found.handle, button, click_count, keys)
 
         held = tuple(key.key for key in keys)
         intent = Intent(button=button, modifiers=held, clicks=click_count, position=point)
@@ -269,10 +271,10 @@ class Locator(Scope):
         )
 
     async def hover(self, **options: Unpack[ActionOptions]) -> ActionResult:
-        return await self._act("hover", lambda act, f: pointing.hover(act, f.handle), options)
+        return await self._act("hover", lambda act, f: pointer.hover(act, f.handle), options)
 
     async def focus(self, **options: Unpack[ActionOptions]) -> ActionResult:
-        return await self._act("focus", keying.focus, options)
+        return await self._act("focus", text_input.focus, options)
 
     async def fill(
         self, text: str, *, secret: bool = False, **options: Unpack[ActionOptions]
@@ -281,7 +283,7 @@ class Locator(Scope):
         value = _text(text)
         return await self._act(
             "fill",
-            lambda act, f: setting.fill(act, f, value, secret),
+            lambda act, f: set_value.fill(act, f, value, secret),
             options,
             Intent(value, secret),
         )
@@ -296,7 +298,7 @@ class Locator(Scope):
         value = _text(text)
         return await self._act(
             "type",
-            lambda act, f: keying.type_text(act, f, value, secret),
+            lambda act, f: text_input.type_text(act, f, value, secret),
             options,
             Intent(value, secret),
         )
@@ -307,7 +309,7 @@ class Locator(Scope):
         """Focus it and press a key or a chord, such as `Enter` or `Control+a`."""
         chord = parse_chord(key)
         return await self._act(
-            "press", lambda act, f: keying.press(act, f, chord), options, Intent(str(key))
+            "press", lambda act, f: text_input.press(act, f, chord), options, Intent(str(key))
         )
 
     async def check(self, **options: Unpack[ActionOptions]) -> ActionResult:
@@ -318,7 +320,9 @@ class Locator(Scope):
 
     async def set_checked(self, checked: bool, **options: Unpack[ActionOptions]) -> ActionResult:
         action = "check" if checked else "uncheck"
-        return await self._act(action, lambda act, f: setting.set_checked(act, f, checked), options)
+        return await self._act(
+            action, lambda act, f: set_value.set_checked(act, f, checked), options
+        )
 
     async def select_option(
         self,
@@ -336,14 +340,14 @@ class Locator(Scope):
         )
 
     async def set_state(
-        self, value: setting.Value, **options: Unpack[ActionOptions]
+        self, value: set_value.Value, **options: Unpack[ActionOptions]
     ) -> ActionResult:
         """Type, choose, toggle or slide, whichever this kind of control needs."""
         if not isinstance(value, str | int | float | Sequence):
             raise InvalidInputError(f"A control cannot be set to {value!r}.")
         intent = Intent(str(value) if isinstance(value, str | int | float) else [*map(str, value)])
         return await self._act(
-            "set", lambda act, f: setting.set_state(act, f, value), options, intent
+            "set", lambda act, f: set_value.set_state(act, f, value), options, intent
         )
 
     async def set_input_files(self, files: Paths, **options: Unpack[ActionOptions]) -> ActionResult:
@@ -351,7 +355,7 @@ class Locator(Scope):
         paths = existing_paths(files)
         intent = Intent([str(path) for path in paths])
         return await self._act(
-            "upload", lambda act, f: setting.upload(act, f, paths), options, intent
+            "upload", lambda act, f: set_value.upload(act, f, paths), options, intent
         )
 
     async def drag_to(self, target: Locator, **options: Unpack[ActionOptions]) -> ActionResult:
@@ -359,12 +363,12 @@ class Locator(Scope):
             raise InvalidInputError("The target of a drag must be a locator of the same page.")
         find_target = target._finder()
         return await self._act(
-            "drag", lambda act, f: dragging.drag(act, f.handle, find_target), options
+            "drag", lambda act, f: drag.drag(act, f.handle, find_target), options
         )
 
     async def scroll(
         self,
-        direction: pointing.Direction | None = None,
+        direction: pointer.Direction | None = None,
         amount: float | None = None,
         **options: Unpack[ActionOptions],
     ) -> ActionResult:
@@ -375,14 +379,14 @@ class Locator(Scope):
         if direction is None and amount is None:
             return await self.scroll_into_view_if_needed(**options)
         way = direction or "down"
-        pointing.check_scroll(way, amount)
+        pointer.check_scroll(way, amount)
         return await self._act(
-            "scroll", lambda act, f: pointing.scroll(act, f.handle, way, amount), options
+            "scroll", lambda act, f: pointer.scroll(act, f.handle, way, amount), options
         )
 
     async def scroll_into_view_if_needed(self, **options: Unpack[ActionOptions]) -> ActionResult:
         return await self._act(
-            "scroll to", lambda act, f: pointing.scroll_into_view(act, f.handle), options
+            "scroll to", lambda act, f: pointer.scroll_into_view(act, f.handle), options
         )
 
 

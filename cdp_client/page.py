@@ -5,22 +5,22 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cdp_client.driver.dialogs import answer_dialog
-from cdp_client.driver.tab import Tab
-from cdp_client.driver.targets import Targets
-from cdp_client.engine.deadline import checked_seconds, deadline, retry
+from cdp_client.contexts.targets import Targets
 from cdp_client.locating import Scope
 from cdp_client.model.refs import parse_ref
-from cdp_client.model.results import Dialog, Download, show_url
 from cdp_client.page_api import Deferred
+from cdp_client.tab.deadline import checked_seconds, deadline, retry
+from cdp_client.tab.dialogs import answer_dialog
+from cdp_client.tab.results import Dialog, Download, show_url
+from cdp_client.tab.tab import Tab
 from cdp_client.wire.session import Session
 
 if TYPE_CHECKING:
     from cdp_client.context import BrowserContext
     from cdp_client.devices import Keyboard, Mouse
+    from cdp_client.elements.selectors import Step
+    from cdp_client.emulation.settings import ViewportSize
     from cdp_client.locator import Element, Locator
-    from cdp_client.model.emulation import ViewportSize
-    from cdp_client.model.selectors import Step
     from cdp_client.page_api import (
         content,
         discovery,
@@ -116,7 +116,7 @@ class Page(Scope):
     @property
     def viewport_size(self) -> ViewportSize | None:
         """The emulated size, if there is one."""
-        from cdp_client.driver.environment import Environment
+        from cdp_client.emulation.apply import Environment
 
         return self._tab.part(Environment).settings.get("viewport")
 
@@ -183,7 +183,7 @@ class Page(Scope):
 
     def locator_from_ref(self, ref: str | None) -> Locator:
         """The element that a snapshot showed with this ref. It is checked at each use."""
-        from cdp_client.model.selectors import ByRef
+        from cdp_client.elements.selectors import ByRef
 
         return self._narrowed(ByRef(parse_ref(ref)))
 

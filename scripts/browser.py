@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from cdp_client.driver.process.executables import find_browser
 from cdp_client.errors import BrowserNotFoundError
+from cdp_client.launcher.executables import find_browser
 from scripts.system import install, package_manager
 
 # Without a font, text has no size and cannot be clicked.

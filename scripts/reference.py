@@ -9,8 +9,8 @@ from pathlib import Path
 
 from cdp_client.cli.fields import Field, Manner, all_fields, fields_of
 from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
-from cdp_client.mcp.catalogue import FOLDED, GROUPS, TOOLS
 from cdp_client.mcp.options import parser
+from cdp_client.mcp.tool_list import FOLDED, GROUPS, TOOLS
 from cdp_client.mcp.tools import HELP, Tool
 from cdp_client.ops import OPERATIONS, load_operation
 from cdp_client.ops.settings import Settings

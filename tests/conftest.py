@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from cdp_client import connect
-from cdp_client.model.typed_secrets import typed_secrets
+from cdp_client.util.typed_secrets import typed_secrets
 from tests.support.chromium import running_chromium
 from tests.support.site import Site
 

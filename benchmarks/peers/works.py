@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from benchmarks.peers.clients import Clients, Program
 from benchmarks.peers.measuring import US, Row, Target, Trial, in_turn, milliseconds_since, timed
-from cdp_client.engine.observing import Observer
+from cdp_client.actions.observe import Observer
 from cdp_client.protocol import runtime
 
 PLAYWRIGHT, CDP_USE, AGENT_BROWSER = "Playwright", "cdp-use", "agent-browser"

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.urls import redact_url
 from cdp_client.ops import OPERATIONS
+from cdp_client.util.urls import redact_url
 
 # The words that begin a command line, and what they stand for. Each has one possible meaning.
 _COMMANDS = {

@@ -14,9 +14,9 @@ import msgspec
 
 from cdp_client.cli import output
 from cdp_client.cli.aliases import expand
-from cdp_client.cli.commands import fill, parse, split_options
+from cdp_client.cli.app import fill, parse, split_options
+from cdp_client.cli.dispatch import perform
 from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
-from cdp_client.cli.performing import perform
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.calls import Answer, Failure, failure_from
 from cdp_client.ops.definition import TextFormat

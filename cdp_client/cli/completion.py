@@ -57,8 +57,8 @@ def _offers(before: list[str], typed: str) -> list[str]:
 
 
 def _mcp_offers(previous: str) -> list[str]:
-    from cdp_client.mcp.catalogue import GROUPS
     from cdp_client.mcp.options import parser
+    from cdp_client.mcp.tool_list import GROUPS
 
     options = dict(re.findall(r"\[(--[\w-]+) ?([^]]*)\]", parser().format_usage()))
     if value := options.get(previous):

@@ -7,8 +7,8 @@ import shlex
 from pathlib import Path
 
 from cdp_client.cli.completion import SHELLS
-from cdp_client.engine.files import FileKind, replace_file, starting_with
 from cdp_client.errors import InvalidInputError
+from cdp_client.util.files import FileKind, replace_file, starting_with
 
 _SCRIPTS = {
     "bash": """\

@@ -11,11 +11,11 @@ from contextlib import closing, contextmanager
 import anyio
 
 from cdp_client.errors import InvalidInputError, KeeperError
-from cdp_client.keeper.home import find_home
-from cdp_client.keeper.ledger import Ledger
+from cdp_client.keeper.ref_counter import Ledger
+from cdp_client.keeper.state_dir import find_home
 from cdp_client.model.refs import RefCounter
 from cdp_client.ops.calls import Answer, Call, Failure, answer
-from cdp_client.ops.desk import Desk, open_desk
+from cdp_client.ops.session_state import Desk, open_desk
 from cdp_client.ops.settings import Settings
 
 # With no handler at all, libraries' log records reach stderr, tracebacks included.

@@ -16,14 +16,14 @@ import anyio.to_thread
 from cdp_client import telemetry
 from cdp_client.browser import Browser, connect, launch
 from cdp_client.cli import output
-from cdp_client.cli.commands import Command
+from cdp_client.cli.app import Command
 from cdp_client.cli.hints import in_cli_terms
 from cdp_client.cli.in_process import Interrupted, cancel_on_signals, ref_numbering
 from cdp_client.cli.progress import Progress
 from cdp_client.cli.results_file import ResultsFile, match_finished, open_results
 from cdp_client.errors import InvalidInputError
 from cdp_client.many import snapshot_many
-from cdp_client.model.page_results import PageResult, json_line
+from cdp_client.many.result import PageResult, json_line
 from cdp_client.model.refs import RefCounter
 from cdp_client.model.url_list import UrlList, parse_url_list
 from cdp_client.ops.definition import LOADING_SECONDS

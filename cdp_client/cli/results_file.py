@@ -14,11 +14,11 @@ from pathlib import Path
 import msgspec
 
 from cdp_client.cli.output import OutputError
-from cdp_client.engine.files import FileKind, replacing
 from cdp_client.errors import InvalidInputError
 from cdp_client.keeper.locks import LockBusy, locked
-from cdp_client.model.page_results import shown_url
-from cdp_client.model.text import printable
+from cdp_client.many.result import shown_url
+from cdp_client.util.files import FileKind, replacing
+from cdp_client.util.text import printable
 
 _STDOUT = 1
 _LINE_START = b'{"index": '

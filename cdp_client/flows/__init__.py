@@ -1,1 +1,4 @@
-"""Running the flows of a manifest on a page: replaying, validating and exporting them."""
+"""Manifests: parse, replay, validate and export them.
+
+Start at `manifest.py` for the format, and at `replay.py` for how one runs.
+"""

@@ -6,13 +6,13 @@ import os
 
 import msgspec
 
-from cdp_client.engine.flows.manifest_files import naming
+from cdp_client.chains.describe import python_locator
+from cdp_client.flows.files import naming
+from cdp_client.flows.manifest import Step, Target, split_template
+from cdp_client.flows.parse import at
 from cdp_client.flows.plan import ManifestLike, Source, goto_address, names_in, start_address
-from cdp_client.flows.running import STEP_SECONDS
-from cdp_client.model.flows.description import python_locator
-from cdp_client.model.flows.manifest import Step, Target, split_template
-from cdp_client.model.flows.manifest_text import at
-from cdp_client.model.text import printable, shorten
+from cdp_client.flows.replay import STEP_SECONDS
+from cdp_client.util.text import printable, shorten
 
 _HEAD = '''"""Exported by `cdp export`. Run it as: python SCRIPT [START_URL]
 

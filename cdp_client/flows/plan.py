@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
 
-from cdp_client.driver.files import existing_paths
-from cdp_client.engine.flows.manifest_files import FilePath, naming, read_checked
+from cdp_client.actions.upload import existing_paths
 from cdp_client.errors import CdpError, InvalidInputError
-from cdp_client.model.flows.manifest import Manifest, Step, Target, expand, split_template
-from cdp_client.model.flows.manifest_text import at, check_document
-from cdp_client.model.keys import parse_chord
-from cdp_client.model.masking import Secrets
-from cdp_client.model.text import printable, quote, shorten
-from cdp_client.model.urls import normalize_url
+from cdp_client.flows.files import FilePath, naming, read_checked
+from cdp_client.flows.manifest import Manifest, Step, Target, expand, split_template
+from cdp_client.flows.parse import at, check_document
+from cdp_client.tab.keys import parse_chord
+from cdp_client.util.masking import Secrets
+from cdp_client.util.text import printable, quote, shorten
+from cdp_client.util.urls import normalize_url
 
 ManifestLike = Manifest | Mapping[str, Any] | FilePath
 

@@ -7,11 +7,11 @@ from typing import Self
 import anyio
 import msgspec
 
-from cdp_client.driver.tab import TargetInfo
-from cdp_client.engine.deadline import deadline
 from cdp_client.errors import TabClosedError, TabNotFoundError
 from cdp_client.page import Page
 from cdp_client.protocol import target
+from cdp_client.tab.deadline import deadline
+from cdp_client.tab.tab import TargetInfo
 
 
 class _Created(msgspec.Struct, rename="camel"):

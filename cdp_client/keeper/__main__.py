@@ -8,9 +8,9 @@ from pathlib import Path
 
 import anyio
 
-from cdp_client.keeper.home import Home
 from cdp_client.keeper.locks import LockBusy, locked
 from cdp_client.keeper.server import Keeper, idle_seconds
+from cdp_client.keeper.state_dir import Home
 
 
 def main() -> None:

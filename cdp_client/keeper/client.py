@@ -11,8 +11,8 @@ from contextlib import closing, suppress
 
 from cdp_client.errors import KeeperError
 from cdp_client.keeper import messages
-from cdp_client.keeper.home import Address, Home, code_version
 from cdp_client.keeper.locks import is_locked, locked
+from cdp_client.keeper.state_dir import Address, Home, code_version
 from cdp_client.ops.calls import Answer, Call, Failure
 from cdp_client.ops.definition import LOADING_SECONDS
 

@@ -12,18 +12,18 @@ from typing import TYPE_CHECKING
 import anyio
 import msgspec
 
-from cdp_client.driver.cookies import Jar
-from cdp_client.driver.process.executables import find_browser
+from cdp_client.contexts.cookies import Jar
+from cdp_client.contexts.storage_state import Cookie
 from cdp_client.errors import CdpError
-from cdp_client.keeper.home import Home, write_private
-from cdp_client.model.network.storage_state import Cookie
-from cdp_client.model.results import show_url
+from cdp_client.keeper.state_dir import Home, write_private
+from cdp_client.launcher.executables import find_browser
 from cdp_client.ops.calls import Call
 from cdp_client.protocol import page as page_domain
+from cdp_client.tab.results import show_url
 
 if TYPE_CHECKING:
     from cdp_client import Browser, Page
-    from cdp_client.ops.desk import Desk
+    from cdp_client.ops.session_state import Desk
 
 _READ_SECONDS = 2.0
 # Before the page's own scripts, which may look for a login there.

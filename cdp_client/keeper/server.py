@@ -15,11 +15,11 @@ from anyio.streams.buffered import BufferedByteReceiveStream
 
 from cdp_client.errors import BrowserClosedError, CdpError
 from cdp_client.keeper import messages
-from cdp_client.keeper.home import Address, Home, code_version
-from cdp_client.keeper.ledger import Ledger
+from cdp_client.keeper.ref_counter import Ledger
 from cdp_client.keeper.saved_browser import SavedBrowser
+from cdp_client.keeper.state_dir import Address, Home, code_version
 from cdp_client.ops.calls import Answer, Call, Failure, answer, failure_from
-from cdp_client.ops.desk import Desk, open_desk
+from cdp_client.ops.session_state import Desk, open_desk
 
 _FIRST_CALL_PATIENCE = 30.0
 _TALK_PATIENCE = 10.0
@@ -143,7 +143,7 @@ class Keeper:
 
 async def _save(desk: Desk, saved: SavedBrowser, *, by_choice: bool) -> bool:
     """Whether the browser can now be let go of. A keeper that has the choice loses nothing."""
-    from cdp_client.keeper.idling import has_settings, has_unsaved_work, is_in_use
+    from cdp_client.keeper.idle import has_settings, has_unsaved_work, is_in_use
 
     browser = desk.browser
     assert browser is not None

@@ -11,7 +11,7 @@ from typing import Any
 
 from cdp_client import telemetry
 from cdp_client.errors import KeeperError
-from cdp_client.keeper.home import Home
+from cdp_client.keeper.state_dir import Home
 
 
 def start_keeper(home: Home, deadline: float) -> None:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.catalogue import GROUPS
-from cdp_client.mcp.confinement import Confinement, Origin
-from cdp_client.model.network.proxy import parse_proxy
-from cdp_client.model.text import decode_text, printable, quote
+from cdp_client.mcp.allow_list import Confinement, Origin
+from cdp_client.mcp.tool_list import GROUPS
 from cdp_client.ops.settings import Settings
+from cdp_client.util.proxy import parse_proxy
+from cdp_client.util.text import decode_text, printable, quote
 from cdp_client.wire.endpoint import parse_endpoint
 
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)

@@ -7,12 +7,12 @@ from contextlib import ExitStack, suppress
 import anyio
 import msgspec
 
-from cdp_client.driver.coverage import cover
-from cdp_client.driver.tab import Tab, TargetInfo
-from cdp_client.driver.targets import Targets
+from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError
-from cdp_client.mcp.confinement import Confinement
+from cdp_client.mcp.allow_list import Confinement
 from cdp_client.protocol import page, target
+from cdp_client.tab.child_targets import cover
+from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.wire.session import Session
 
 _PATIENCE = 1.0

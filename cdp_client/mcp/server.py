@@ -10,7 +10,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from cdp_client.mcp.bench import Bench
+from cdp_client.mcp.browser_holder import Bench
 from cdp_client.mcp.options import Options
 from cdp_client.mcp.service import Reply, Service
 from cdp_client.ops.version import client_version

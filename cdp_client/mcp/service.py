@@ -10,18 +10,18 @@ import msgspec
 
 from cdp_client import telemetry
 from cdp_client.errors import FlowError, InvalidInputError
-from cdp_client.mcp.bench import Bench
-from cdp_client.mcp.catalogue import FOLDED, GROUPS, TOOLS, offered
-from cdp_client.mcp.confinement import NotAllowedError
+from cdp_client.mcp.allow_list import NotAllowedError
+from cdp_client.mcp.browser_holder import Bench
 from cdp_client.mcp.options import Options
+from cdp_client.mcp.tool_list import FOLDED, GROUPS, TOOLS, offered
 from cdp_client.mcp.tools import HELP, Schema, Tool
 from cdp_client.mcp.wording import result_in_tool_terms
-from cdp_client.model.confinement import limited_by
-from cdp_client.model.masking import Secrets
-from cdp_client.model.text import clip, quote, shorten
+from cdp_client.ops.call_context import current_page
 from cdp_client.ops.calls import Answer, Call, Failure, answer, failure_from, workspace_for
-from cdp_client.ops.desk import Desk
-from cdp_client.ops.workspace import current_page
+from cdp_client.ops.session_state import Desk
+from cdp_client.util.access import limited_by
+from cdp_client.util.masking import Secrets
+from cdp_client.util.text import clip, quote, shorten
 
 ACTION_BYTES = 2_000
 LISTING_BYTES = 18_000

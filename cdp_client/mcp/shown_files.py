@@ -10,7 +10,7 @@ import anyio
 import msgspec
 
 from cdp_client.errors import CdpError
-from cdp_client.mcp.confinement import Confinement
+from cdp_client.mcp.allow_list import Confinement
 from cdp_client.protocol import page
 
 if TYPE_CHECKING:

@@ -15,14 +15,14 @@ from urllib.parse import unquote
 
 import msgspec
 
-from cdp_client.driver.coverage import cover
-from cdp_client.driver.network.traffic import WITHOUT_BODIES
-from cdp_client.driver.popups import hold_workers
-from cdp_client.driver.tab import Attached, Tab
-from cdp_client.driver.targets import Targets
-from cdp_client.mcp.confinement import Confinement
+from cdp_client.contexts.popups import hold_workers
+from cdp_client.contexts.targets import Targets
+from cdp_client.mcp.allow_list import Confinement
 from cdp_client.mcp.ownership import Ownership
+from cdp_client.network.in_flight import WITHOUT_BODIES
 from cdp_client.protocol import fetch, inspector, network, page, runtime
+from cdp_client.tab.child_targets import cover
+from cdp_client.tab.tab import Attached, Tab
 from cdp_client.wire.session import Session
 
 _NOWHERE = "not-allowed.invalid:9/?url="

@@ -11,11 +11,11 @@ import msgspec
 import msgspec.inspect as shapes
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.catalogue import FOLDED, RENAMED, SWITCHES, TOOLS, WITHHELD, Offer
+from cdp_client.mcp.tool_list import FOLDED, RENAMED, SWITCHES, TOOLS, WITHHELD, Offer
 from cdp_client.mcp.wording import in_brief, in_tool_terms
-from cdp_client.model.text import quote, shorten
 from cdp_client.ops import load_operation
 from cdp_client.ops.settings import Settings
+from cdp_client.util.text import quote, shorten
 
 Schema = dict[str, Any]
 

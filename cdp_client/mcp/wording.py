@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from cdp_client.mcp.catalogue import FOLDED, RENAMED, TOOLS
+from cdp_client.mcp.tool_list import FOLDED, RENAMED, TOOLS
 
 _TERMS = {
     "`browser.tabs()`, `cdp tabs`": "`cdp tabs`",

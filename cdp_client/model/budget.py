@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from cdp_client.errors import InvalidInputError
 from cdp_client.model import roles
 from cdp_client.model.node import Node
-from cdp_client.model.paging import most_that_fit, page_token
 from cdp_client.model.snapshot import Snapshot
-from cdp_client.model.text import clip, mention, quote, shorten
+from cdp_client.util.paging import most_that_fit, page_token
+from cdp_client.util.text import clip, mention, quote, shorten
 
 SMALLEST_BUDGET = 500
 _MOST_ANCESTORS = 3

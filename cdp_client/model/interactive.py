@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cdp_client.model import roles
 from cdp_client.model.node import Node
-from cdp_client.model.text import shorten, squash
+from cdp_client.util.text import shorten, squash
 
 _FRAMING = roles.LANDMARKS | roles.DIALOGS | {"iframe", "menu", "tablist", "radiogroup", "tree"}
 _LABELLED_AFTER = ("checkbox", "radio", "switch")

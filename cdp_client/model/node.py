@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from cdp_client.model import roles
-from cdp_client.model.text import mention
+from cdp_client.util.text import mention
 
 State = bool | int | float | str
 

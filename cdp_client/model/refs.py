@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from cdp_client.errors import InvalidRefError, StaleRefError
 from cdp_client.model.fingerprints import Fingerprint, leading_label, may_be_renamed
-from cdp_client.model.text import mention, quote, shorten
+from cdp_client.util.text import mention, quote, shorten
 
 if TYPE_CHECKING:
-    from cdp_client.model.visual.promotion import PromotionEvidence
-    from cdp_client.model.visual.visual_refs import VisualEntry
+    from cdp_client.visual.evidence import PromotionEvidence
+    from cdp_client.visual.pixel_refs import VisualEntry
 
 _REF = re.compile(r"(?:@|ref=)?(e[1-9][0-9]{0,14})")
 # How many refs of elements that have left a document are kept, to heal or to explain them.

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from cdp_client.model.node import Node, State
-from cdp_client.model.text import quote
-from cdp_client.model.urls import redact_url
+from cdp_client.util.text import quote
+from cdp_client.util.urls import redact_url
 
 # YAML allows a key of 1,024 characters unless it is introduced by "?".
 _LONGEST_SIMPLE_KEY = 1000

@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 
 from cdp_client.errors import InvalidInputError, InvalidRefError
-from cdp_client.model.changes.diff import SnapshotDiff, diff_trees
+from cdp_client.model.diff import SnapshotDiff, diff_trees
 from cdp_client.model.node import Node, State
 from cdp_client.model.refs import parse_ref
 from cdp_client.model.render import render_lines
-from cdp_client.model.text import clip, decode_text, printable, squash
-from cdp_client.model.typed_secrets import masks_typed_secrets
-from cdp_client.model.urls import redact_url
+from cdp_client.util.text import clip, decode_text, printable, squash
+from cdp_client.util.typed_secrets import masks_typed_secrets
+from cdp_client.util.urls import redact_url
 
 FORMAT_VERSION = 1
 

@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.text import decode_text
+from cdp_client.util.text import decode_text
 
 _ADDRESS = re.compile(
     r"[a-z][a-z0-9+.-]*://|(?:about|data):\S|localhost\b|[.~]{0,2}/"

@@ -10,14 +10,14 @@ import msgspec
 
 from cdp_client import telemetry
 from cdp_client.errors import CdpError
-from cdp_client.model.typed_secrets import typed_secrets
-from cdp_client.model.urls import redact_url
 from cdp_client.ops import load_operation
+from cdp_client.ops.call_context import Workspace
 from cdp_client.ops.settings import Settings
-from cdp_client.ops.workspace import Workspace
+from cdp_client.util.typed_secrets import typed_secrets
+from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
-    from cdp_client.ops.desk import Desk
+    from cdp_client.ops.session_state import Desk
 
 
 class Call(msgspec.Struct, frozen=True, kw_only=True, tag=True):

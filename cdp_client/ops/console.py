@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
+from cdp_client.ops.call_context import Workspace, current_page
 from cdp_client.ops.definition import Reported, Request, Tab, about, operation
-from cdp_client.ops.workspace import Workspace, current_page
 
 _BELOW = {"error": ("debug", "info", "warning"), "warning": ("debug", "info"), "info": ("debug",)}
 

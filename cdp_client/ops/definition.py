@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Protocol, Ty
 import msgspec
 
 if TYPE_CHECKING:
-    from cdp_client.ops.workspace import Workspace
+    from cdp_client.ops.call_context import Workspace
 
 
 def about(

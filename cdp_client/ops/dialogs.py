@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Annotated, Literal
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.results import Dialog
+from cdp_client.ops.call_context import Workspace, current_page
 from cdp_client.ops.definition import Request, Result, Tab, about, operation
-from cdp_client.ops.workspace import Workspace, current_page
+from cdp_client.tab.results import Dialog
 
 
 class DialogRequest(Request, frozen=True, kw_only=True):

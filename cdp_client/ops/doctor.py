@@ -9,18 +9,18 @@ from contextlib import contextmanager
 import msgspec
 
 from cdp_client.errors import CdpError
-from cdp_client.model.text import printable
-from cdp_client.model.urls import redact_url
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, operation
-from cdp_client.ops.tabs import TabRow, TabsResult, list_tabs
-from cdp_client.ops.version import client_version
-from cdp_client.ops.workspace import (
+from cdp_client.ops.call_context import (
     Workspace,
     any_browser,
     current_page,
     running_browser,
     temporary_page,
 )
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, operation
+from cdp_client.ops.tabs import TabRow, TabsResult, list_tabs
+from cdp_client.ops.version import client_version
+from cdp_client.util.text import printable
+from cdp_client.util.urls import redact_url
 
 _INDENT = " " * 16
 
@@ -82,7 +82,7 @@ async def doctor(workspace: Workspace, request: DoctorRequest) -> Diagnosis:
 
 
 async def _check_launching(workspace: Workspace, diagnosis: Diagnosis) -> None:
-    from cdp_client.driver.process.executables import find_browser
+    from cdp_client.launcher.executables import find_browser
 
     with _checking(diagnosis, "endpoint") as check:
         check.detail = "none given (--cdp, CDP_URL), so a headless browser is launched"

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 
 from cdp_client.errors import CdpError, InvalidInputError
-from cdp_client.model.results import Download
-from cdp_client.model.urls import redact_url
-from cdp_client.ops.acting import DialogChoice, locate
+from cdp_client.ops.actions.common import DialogChoice, locate
+from cdp_client.ops.call_context import DOWNLOADS_FOLDER, Workspace, current_page
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
-from cdp_client.ops.workspace import DOWNLOADS_FOLDER, Workspace, current_page
+from cdp_client.tab.results import Download
+from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
     from cdp_client import Page
@@ -43,7 +43,7 @@ class Downloaded(Result):
 @operation(DownloadRequest, seconds=LOADING_SECONDS)
 async def download(workspace: Workspace, request: DownloadRequest) -> Downloaded:
     """Click, wait for the download, and print its path. No file is overwritten."""
-    from cdp_client.driver.downloads import move_beside
+    from cdp_client.contexts.download_events import move_beside
 
     if request.target is None:
         if request.path is not None:

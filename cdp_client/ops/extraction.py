@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.ops.call_context import Workspace, current_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     PageToken,
@@ -17,7 +18,6 @@ from cdp_client.ops.definition import (
     about,
     operation,
 )
-from cdp_client.ops.workspace import Workspace, current_page
 
 
 class ExtractRequest(Request, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""Replay, validate and export the flows of a manifest."""
+"""Describe an element, and replay, validate and export the flows of a manifest."""
 
 from __future__ import annotations
 
@@ -7,10 +7,13 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+from cdp_client.chains.describe import Description
+from cdp_client.elements.parse import parse_selector
 from cdp_client.errors import FlowError, InvalidInputError, NoBrowserError, UnsupportedError
+from cdp_client.ops.actions.common import Target, locate
+from cdp_client.ops.call_context import Workspace, current_page, temporary_page
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.workspace import Workspace, current_page, temporary_page
 
 if TYPE_CHECKING:
     from cdp_client import Page
@@ -155,7 +158,7 @@ async def validate(workspace: Workspace, request: ValidateRequest) -> Printed:
 
     Nothing is clicked without --walk. The exit status is 1 if one is ambiguous or broken.
     """
-    from cdp_client.flows.validation import validate
+    from cdp_client.flows.validate import validate
 
     plan = _plan(workspace, request, acts=request.walk)
     async with _page_for(workspace, request, plan, aside=True) as page:
@@ -189,3 +192,29 @@ async def export(workspace: Workspace, request: ExportRequest) -> Printed:
     path = workspace.path(request.file)
     script = export_script(path, request.id, url=_url(workspace, request))
     return Printed(script, {"script": script})
+
+
+class DescribeRequest(Request, frozen=True, kw_only=True):
+    target: Target
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        parse_selector(self.target)
+
+
+class Described(Result):
+    description: Description
+
+    def __str__(self) -> str:
+        return str(self.description)
+
+    def to_json(self) -> str:
+        return json.dumps(self.description.to_dict(), ensure_ascii=False)
+
+
+@operation(DescribeRequest)
+async def describe(workspace: Workspace, request: DescribeRequest) -> Described:
+    """Print an element's durable selector, an instruction for it, and the same in Python."""
+    page = await current_page(workspace, request.tab)
+    element = locate(workspace, page, request.target)
+    return Described(await element.describe(timeout=workspace.timeout))

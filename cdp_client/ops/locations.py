@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.confinement import limits
-from cdp_client.model.urls import normalize_url, redact_url
+from cdp_client.util.access import limits
+from cdp_client.util.urls import normalize_url, redact_url
 
 _PATH_START = re.compile(r"[./\\~]|[A-Za-z]:[/\\]")
 # Endings that are not also top-level domains, as .md and .zip are.

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import msgspec
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.results import Download
-from cdp_client.model.urls import redact_url
-from cdp_client.ops.acting import DialogChoice
+from cdp_client.ops.actions.common import DialogChoice
+from cdp_client.ops.call_context import Workspace, any_browser, current_page, follow_downloads
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.ops.downloads import Downloaded, await_downloads
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.workspace import Workspace, any_browser, current_page, follow_downloads
+from cdp_client.tab.results import Download
+from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
     from cdp_client import Navigation, Page

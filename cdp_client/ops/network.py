@@ -8,14 +8,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.ops.call_context import Workspace, any_browser, current_page
 from cdp_client.ops.definition import Reported, Request, Result, Tab, about, operation
-from cdp_client.ops.workspace import Workspace, any_browser, current_page
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from cdp_client import Page
-    from cdp_client.driver.network.scope import Scope
+    from cdp_client.tab.group import Scope
 
 Reveal = Annotated[tuple[str, ...], about("Unmask this header or field.", metavar="NAME")]
 
@@ -113,8 +113,8 @@ class Saved(Result):
 @operation(RequestsRequest)
 async def requests(workspace: Workspace, request: RequestsRequest) -> Result:
     """List the tab's requests, or show one."""
-    from cdp_client.engine.network.exchanges import describe_request
-    from cdp_client.model.network.routes import url_test
+    from cdp_client.network.patterns import url_test
+    from cdp_client.network.request_details import describe_request
 
     wanted = url_test("**" if request.filter is None else request.filter)
     page, timeout = await current_page(workspace, request.tab), workspace.timeout
@@ -142,7 +142,7 @@ def _save_body(path: Path, body: bytes) -> None:
     """A body may look like any file, so only one that we saved counts as being of its kind."""
     from hashlib import sha256
 
-    from cdp_client.engine.files import FileKind, replace_file
+    from cdp_client.util.files import FileKind, replace_file
 
     digest = sha256(body).digest()
 
@@ -169,7 +169,7 @@ async def _page_to_prepare(workspace: Workspace, tab: str | None) -> Page:
 
 
 def _in_force(page: Page, describe: Callable[[Scope], list[str]]) -> InForce:
-    from cdp_client.driver.network.scope import inherited_scopes, own_scope
+    from cdp_client.tab.group import inherited_scopes, own_scope
 
     inherited = [line for scope in inherited_scopes(page._tab) for line in describe(scope)]
     own = describe(own_scope(page._tab))
@@ -194,10 +194,10 @@ def _guess_type(body: str) -> str:
 @operation(RouteRequest, reach="launches")
 async def route(workspace: Workspace, request: RouteRequest) -> InForce:
     """Block or stub the tab's requests. Alone, list the routes."""
-    from cdp_client.driver.network.scope import own_scope
-    from cdp_client.engine.network.routing import Routes
-    from cdp_client.model.network.routes import Stub
+    from cdp_client.network.patterns import Stub
+    from cdp_client.network.routing import Routes
     from cdp_client.page_api.network import changing_requests
+    from cdp_client.tab.group import own_scope
 
     pattern, stub = _pattern(request), None
     if pattern is not None and not (request.abort or request.remove):
@@ -237,8 +237,8 @@ def _parse_headers(lines: tuple[str, ...], secret: str) -> dict[str, str]:
 @operation(HeadersRequest, reach="launches")
 async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
     """Set the tab's extra headers or HTTP credentials. Alone, list them."""
-    from cdp_client.engine.network.credentials import THIS_SITE, Extras
-    from cdp_client.model.network.redaction import Redactor
+    from cdp_client.network.credentials import THIS_SITE, Extras
+    from cdp_client.network.redaction import Redactor
 
     secret = "" if request.env is None else workspace.secret(request.env)
     extra = _parse_headers(request.headers, secret) if request.headers else {}

@@ -7,10 +7,10 @@ import re
 from typing import Annotated, Any
 
 from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
-from cdp_client.model.text import clip, escape_controls
+from cdp_client.ops.call_context import Workspace, current_page, running_browser
 from cdp_client.ops.definition import Request, Result, Tab, about, operation
 from cdp_client.ops.network import Reveal
-from cdp_client.ops.workspace import Workspace, current_page, running_browser
+from cdp_client.util.text import clip, escape_controls
 
 _MOST_BYTES = 20_000
 _UNKNOWN_METHOD = -32601
@@ -64,8 +64,8 @@ class Reply(Result):
 @operation(SendRequest)
 async def send(workspace: Workspace, request: SendRequest) -> Reply:
     """Send a raw protocol command and print its reply."""
-    from cdp_client.driver.network.interception import has_rules
-    from cdp_client.model.network.redaction import Redactor
+    from cdp_client.network.interception import has_rules
+    from cdp_client.network.redaction import Redactor
 
     if request.browser:
         session = (await running_browser(workspace)).session

@@ -1,4 +1,4 @@
-"""Read a page as its accessibility tree."""
+"""Read a page as its accessibility tree, or search it for text."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ import json
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.confinement import limits
-from cdp_client.model.urls import redact_url
+from cdp_client.ops.call_context import Workspace, current_page, temporary_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     PageToken,
     Region,
+    Reported,
     Request,
     Result,
     Tab,
@@ -19,11 +19,12 @@ from cdp_client.ops.definition import (
     operation,
 )
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.workspace import Workspace, current_page, temporary_page
+from cdp_client.util.access import limits
+from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
     from cdp_client import Navigation, Page, Snapshot
-    from cdp_client.model.changes.diff import SnapshotDiff
+    from cdp_client.model.diff import SnapshotDiff
 
 
 class SnapshotRequest(Request, frozen=True, kw_only=True):
@@ -110,7 +111,7 @@ async def snapshot(workspace: Workspace, request: SnapshotRequest) -> Result:
 
 
 async def _read_current(workspace: Workspace, request: SnapshotRequest) -> Result:
-    from cdp_client.engine.views import first_part
+    from cdp_client.regions.snapshot import first_part
 
     page, budget = await current_page(workspace, request.tab), limits().snapshot_bytes
     now = await _capture(workspace, page, request)
@@ -147,3 +148,26 @@ def _surprise(navigation: Navigation, url: str) -> str | None:
     if navigation.status is not None and navigation.status >= 400:
         return f"{redact_url(navigation.url)} answered with HTTP {navigation.status}."
     return None
+
+
+class FindRequest(Request, frozen=True, kw_only=True):
+    text: Annotated[
+        str | None, about("The words to look for, in any case.", positional=True, free_text=True)
+    ] = None
+    region: Region = None
+    page_token: PageToken = None
+    tab: Tab = None
+
+
+@operation(FindRequest, seconds=LOADING_SECONDS)
+async def find(workspace: Workspace, request: FindRequest) -> Reported:
+    """Find text on the page, and print each place in context, with refs."""
+    page = await current_page(workspace, request.tab)
+    return Reported(
+        await page.find(
+            request.text,
+            region=request.region,
+            page_token=request.page_token,
+            timeout=workspace.timeout,
+        )
+    )

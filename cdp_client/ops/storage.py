@@ -6,11 +6,11 @@ import time
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.confinement import limits
-from cdp_client.model.text import printable, quote
-from cdp_client.model.urls import MASK
+from cdp_client.ops.call_context import Workspace, any_browser, current_page
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
-from cdp_client.ops.workspace import Workspace, any_browser, current_page
+from cdp_client.util.access import limits
+from cdp_client.util.text import printable, quote
+from cdp_client.util.urls import MASK
 
 if TYPE_CHECKING:
     from cdp_client import Page
@@ -82,7 +82,7 @@ async def cookies(workspace: Workspace, request: CookiesRequest) -> Cookies | Ch
 
     import msgspec
 
-    from cdp_client.model.urls import normalize_url
+    from cdp_client.util.urls import normalize_url
 
     page = await current_page(workspace, request.tab)
     context = page.context
@@ -164,7 +164,7 @@ async def storage(workspace: Workspace, request: StorageRequest) -> Result:
 
 
 async def _transfer(workspace: Workspace, request: StorageRequest) -> Transferred:
-    from cdp_client.engine.storage import read_state
+    from cdp_client.contexts.storage import read_state
 
     path = workspace.path(request.name or "", writing=request.action == "save")
     if request.action == "save":
@@ -182,8 +182,8 @@ async def _transfer(workspace: Workspace, request: StorageRequest) -> Transferre
 
 
 async def _edit(workspace: Workspace, request: StorageRequest, page: Page) -> Result:
-    from cdp_client.engine.deadline import deadline
-    from cdp_client.engine.storage import change_items, read_items
+    from cdp_client.contexts.storage import change_items, read_items
+    from cdp_client.tab.deadline import deadline
 
     tab, name = page._tab, request.name
     with deadline("Using the storage", workspace.timeout, tab.timeout) as progress:

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 
 from cdp_client.errors import InvalidInputError, TabClosedError
-from cdp_client.model.confinement import limits
-from cdp_client.model.text import printable
-from cdp_client.model.urls import redact_url
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, about, operation
-from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.workspace import (
+from cdp_client.ops.call_context import (
     Workspace,
     any_browser,
     current_page,
     follow_downloads,
     running_browser,
 )
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, about, operation
+from cdp_client.ops.locations import resolve_location
+from cdp_client.util.access import limits
+from cdp_client.util.text import printable
+from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
     from cdp_client import Browser, Page

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cdp_client.errors import InvalidInputError, InvalidRefError
-from cdp_client.ops.acting import ActionRequest
+from cdp_client.ops.actions.common import ActionRequest
+from cdp_client.ops.call_context import Workspace, current_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     PageToken,
@@ -16,7 +17,6 @@ from cdp_client.ops.definition import (
     about,
     operation,
 )
-from cdp_client.ops.workspace import Workspace, current_page
 
 if TYPE_CHECKING:
     pass

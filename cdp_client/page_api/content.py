@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any, Unpack
 
-from cdp_client.driver.journal import DialogPolicy
-from cdp_client.engine import pointing, views
-from cdp_client.engine.acting import ActionOptions, perform_on_page
-from cdp_client.engine.deadline import deadline
-from cdp_client.engine.scripts import run_script
+from cdp_client.actions import pointer
+from cdp_client.actions.run import ActionOptions, perform_on_page
+from cdp_client.elements.evaluate import run_script
 from cdp_client.errors import InvalidInputError
 from cdp_client.locator import Locator, as_region
-from cdp_client.model.regions import RegionLike
-from cdp_client.model.results import ActionResult
+from cdp_client.model.search import Matches
 from cdp_client.model.snapshot import Snapshot
-from cdp_client.model.text_search import Matches
+from cdp_client.regions import snapshot as views
+from cdp_client.regions.spec import RegionLike
+from cdp_client.tab.activity import DialogPolicy
+from cdp_client.tab.deadline import deadline
+from cdp_client.tab.results import ActionResult
 
 if TYPE_CHECKING:
     from cdp_client.page import Page
@@ -73,12 +74,12 @@ async def evaluate(
 
 async def scroll(
     page: Page,
-    direction: pointing.Direction = "down",
+    direction: pointer.Direction = "down",
     amount: float | None = None,
     **options: Unpack[ActionOptions],
 ) -> ActionResult:
     """Scroll the page, or its largest pane, by `amount` pixels or most of a screenful."""
-    pointing.check_scroll(direction, amount)
+    pointer.check_scroll(direction, amount)
     return await perform_on_page(
-        page._tab, "scroll", lambda act: pointing.scroll(act, None, direction, amount), options
+        page._tab, "scroll", lambda act: pointer.scroll(act, None, direction, amount), options
     )

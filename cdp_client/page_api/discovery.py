@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from cdp_client.engine.deadline import deadline
-from cdp_client.engine.discovery import scanning
+from cdp_client.discovery import scan as scanning
+from cdp_client.discovery.rank import RankingMode
+from cdp_client.discovery.results import Picked, ScanPage
 from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.locator import Locator, as_region
-from cdp_client.model.discovery.ranking import RankingMode
-from cdp_client.model.discovery.scan_results import Picked, ScanPage
 from cdp_client.model.refs import parse_ref
-from cdp_client.model.regions import RegionLike
+from cdp_client.regions.spec import RegionLike
+from cdp_client.tab.deadline import deadline
 
 if TYPE_CHECKING:
     from cdp_client.page import Page

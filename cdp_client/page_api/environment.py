@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, Unpack
 
 import anyio.to_thread
 
-from cdp_client.engine import contexts, views
-from cdp_client.engine.deadline import deadline
-from cdp_client.engine.files import PDF, checked_path, replace_file
+from cdp_client.contexts import lifecycle
+from cdp_client.emulation.settings import ColorScheme, Emulation, ViewportSize, check_emulation
 from cdp_client.locator import Locator, as_region
 from cdp_client.model.budget import checked_budget
-from cdp_client.model.emulation import ColorScheme, Emulation, ViewportSize, check_emulation
-from cdp_client.model.regions import RegionLike
+from cdp_client.regions import snapshot
+from cdp_client.regions.spec import RegionLike
+from cdp_client.tab.deadline import deadline
+from cdp_client.util.files import PDF, checked_path, replace_file
 
 if TYPE_CHECKING:
-    from cdp_client.model.paper import PdfOptions
-    from cdp_client.model.prose import ReadableText
+    from cdp_client.emulation.pdf import PdfOptions
+    from cdp_client.model.readable import ReadableText
     from cdp_client.page import Page
 
 # Read through the prototype, as a named image or form hides the document's own members.
@@ -35,11 +36,11 @@ async def emulate(
 
     A setting that is left out stays, and None gives the browser's own value back.
     """
-    from cdp_client.driver import environment
+    from cdp_client.emulation import apply
 
     check_emulation(settings)
     with deadline("Emulating", timeout, page._tab.timeout):
-        await environment.emulate(page._tab, settings)
+        await apply.emulate(page._tab, settings)
 
 
 async def set_viewport_size(
@@ -62,9 +63,9 @@ async def add_init_script(
     timeout: float | None = None,
 ) -> None:
     """Run a script in each new document of every frame, before the page's own."""
-    from cdp_client.driver.environment import Environment, take_effect
+    from cdp_client.emulation.apply import Environment, take_effect
 
-    source, tab = contexts.script_source(script, path), page._tab
+    source, tab = lifecycle.script_source(script, path), page._tab
     with deadline("Adding the init script", timeout, tab.timeout):
         tab.session.raise_if_unusable()
         await take_effect(tab, tab.part(Environment).add_script(source))
@@ -78,8 +79,7 @@ async def pdf(
     **options: Unpack[PdfOptions],
 ) -> bytes:
     """Print the page. Lengths are CSS pixels, or text such as "2cm"."""
-    from cdp_client.driver.printing import print_to_pdf
-    from cdp_client.model.paper import print_command
+    from cdp_client.emulation.pdf import print_command, print_to_pdf
 
     command, file = print_command(options), None if path is None else checked_path(path)
     with deadline("Printing", timeout, page._tab.timeout):
@@ -106,7 +106,7 @@ async def readable_text(
 
     With `max_bytes` it is cut to that size, and its `next_token` leads to the next part.
     """
-    from cdp_client.model.prose import ReadableText, Reading, readable
+    from cdp_client.model.readable import ReadableText, Reading, readable
 
     tab, main = page._tab, page._tab.frames.main
     budget = None if max_bytes is None else checked_budget(max_bytes)
@@ -115,7 +115,7 @@ async def readable_text(
         reading.max_bytes = budget or reading.max_bytes
         return reading.part(key, start)
     with deadline("Reading the page", timeout, tab.timeout) as progress:
-        seen = await views.look(tab, progress, as_region(region))
+        seen = await snapshot.look(tab, progress, as_region(region))
     whole = ReadableText(seen.url, seen.title, readable(seen.root))
     if budget is None or len(whole.text.encode()) < budget:
         return whole

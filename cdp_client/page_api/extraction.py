@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from cdp_client.engine.deadline import deadline
+from cdp_client.extraction.facts import Facts, FieldLike, parse_fields
 from cdp_client.locator import Locator, as_region
-from cdp_client.model.extraction.facts import Facts, FieldLike, parse_fields
-from cdp_client.model.regions import RegionLike
+from cdp_client.regions.spec import RegionLike
+from cdp_client.tab.deadline import deadline
 
 if TYPE_CHECKING:
     from cdp_client.page import Page
@@ -27,7 +27,7 @@ async def extract(
     A field may be `{"field": "price", "hint": {"textIncludes": "Total", "strategy": "dom"}}`.
     What is absent has the value None. A `page_token` alone prints more of an earlier answer.
     """
-    from cdp_client.engine.extraction import running
+    from cdp_client.extraction import extract as running
 
     if page_token is not None:
         return running.go_on(page._tab, page_token)

@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING, Unpack
 
 import msgspec
 
-from cdp_client.driver.foreground import as_if_in_front
-from cdp_client.engine.acting import ActionOptions, check_options, within
-from cdp_client.engine.arrival import Arrival, Expected
-from cdp_client.engine.deadline import Progress, deadline
-from cdp_client.engine.discovery.following import Walk
-from cdp_client.engine.discovery.scanning import checked_words
+from cdp_client.actions.run import ActionOptions, check_options, within
+from cdp_client.discovery.follow_path import Followed, Walk, checked_path
+from cdp_client.discovery.scan import checked_words
 from cdp_client.errors import CdpError
 from cdp_client.locator import Locator, as_region
-from cdp_client.model.discovery.paths import Followed, checked_path
-from cdp_client.model.regions import Region, RegionLike
+from cdp_client.navigation.navigate import Arrival, Expected
+from cdp_client.regions.spec import Region, RegionLike
+from cdp_client.tab.deadline import Progress, deadline
+from cdp_client.tab.foreground import as_if_in_front
 
 if TYPE_CHECKING:
-    from cdp_client.model.discovery.calls_to_action import PrimaryAction, Verdict
+    from cdp_client.discovery.primary_action import PrimaryAction, Verdict
     from cdp_client.page import Page
 
 
@@ -66,8 +65,7 @@ async def primary_action(
     is then false, and has its `ref` and the `reason`. A close call is refused.
     """
     # Its word lists take a moment to compile.
-    from cdp_client.engine.discovery.calls_to_action import find_call_to_action
-    from cdp_client.model.discovery.calls_to_action import PrimaryAction
+    from cdp_client.discovery.primary_action import PrimaryAction, find_call_to_action
 
     check_options("primary_action", options)
     tab, part = page._tab, as_region(region)
@@ -91,10 +89,10 @@ async def primary_action(
 async def _or_from_pixels(
     page: Page, progress: Progress, region: Region | None, hint: str | None, in_dom: Verdict
 ) -> Verdict:
-    from cdp_client.driver.visual import vision
-    from cdp_client.model.discovery.calls_to_action import drawn_buttons, judge
+    from cdp_client.discovery.primary_action import drawn_buttons, judge
+    from cdp_client.ocr import extra
 
-    if not in_dom.is_doubtful or not vision.is_available():
+    if not in_dom.is_doubtful or not extra.is_available():
         return in_dom
     scan = await page.visual_scan(region or in_dom.dialog, timeout=progress.remaining)
     seen = list(scan.items)

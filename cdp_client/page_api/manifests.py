@@ -7,16 +7,16 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING
 
-from cdp_client import recording
 from cdp_client.flows import replay as replaying
-from cdp_client.flows import validation
+from cdp_client.flows import validate as validation
 from cdp_client.flows.plan import Plan
+from cdp_client.recorder import recorder
 
 if TYPE_CHECKING:
     from cdp_client.flows.plan import ManifestLike
-    from cdp_client.model.flows.reports import ReplayReport, ValidationReport
+    from cdp_client.flows.reports import ReplayReport, ValidationReport
     from cdp_client.page import Page
-    from cdp_client.recording import Recorder
+    from cdp_client.recorder.recorder import Recorder
 
 
 def record(
@@ -27,7 +27,7 @@ def record(
     label: str | None = None,
 ) -> AbstractAsyncContextManager[Recorder]:
     """Write what is done during an `async with` block to a manifest, as a new target."""
-    return recording.record(page, path, id=id, label=label)
+    return recorder.record(page, path, id=id, label=label)
 
 
 async def replay(

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
-from cdp_client.model.flows.chains import Chain, ChainLike
-from cdp_client.model.selector_text import parse_selector
-from cdp_client.model.selectors import ByText, Wording, Words, by_role
+from cdp_client.elements.chain import Chain, ChainLike
+from cdp_client.elements.parse import parse_selector
+from cdp_client.elements.selectors import ByText, Wording, Words, by_role
 
 if TYPE_CHECKING:
     from cdp_client.locating import Scope

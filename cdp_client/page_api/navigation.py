@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cdp_client.driver.journal import DialogPolicy
-from cdp_client.driver.navigation import WaitUntil
-from cdp_client.engine.arrival import Arrival, Expected
-from cdp_client.engine.navigate import navigate
-from cdp_client.model.results import Navigation, show_url
-from cdp_client.model.urls import normalize_url
+from cdp_client.navigation.attempt import WaitUntil
+from cdp_client.navigation.navigate import Arrival, Expected, navigate
+from cdp_client.tab.activity import DialogPolicy
+from cdp_client.tab.results import Navigation, show_url
+from cdp_client.util.urls import normalize_url
 
 if TYPE_CHECKING:
     from cdp_client.page import Page

@@ -6,16 +6,16 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import TYPE_CHECKING, cast
 
-from cdp_client.driver.network.scope import Scope, own_scope
-from cdp_client.driver.popups import hold_popups
-from cdp_client.engine.deadline import deadline
+from cdp_client.contexts.popups import hold_popups
+from cdp_client.tab.deadline import deadline
+from cdp_client.tab.group import Scope, own_scope
 
 if TYPE_CHECKING:
-    from cdp_client.driver.network.exchanges import Request, Response
-    from cdp_client.engine.network.exchanges import ResponseInfo, Wanted
-    from cdp_client.engine.network.routing import Handler
-    from cdp_client.model.network.logs import ConsoleMessage, Entries, PageError
-    from cdp_client.model.network.routes import UrlPattern
+    from cdp_client.network.log_buffer import ConsoleMessage, Entries, PageError
+    from cdp_client.network.messages import Request, Response
+    from cdp_client.network.patterns import UrlPattern
+    from cdp_client.network.request_details import ResponseInfo, Wanted
+    from cdp_client.network.routing import Handler
     from cdp_client.page import Page
 
 
@@ -23,7 +23,7 @@ async def read_console(
     page: Page, *, thrown: bool | None = None, clear: bool, timeout: float | None
 ) -> Entries[ConsoleMessage]:
     """What was thrown, what was logged or, by default, both."""
-    from cdp_client.driver.console import ConsoleLog
+    from cdp_client.network.console import ConsoleLog
 
     with deadline("Reading the console", timeout, page._tab.timeout):
         log = page._tab.part(ConsoleLog)
@@ -54,7 +54,7 @@ async def requests(
     page: Page, *, clear: bool = False, timeout: float | None = None
 ) -> Entries[Request]:
     """The latest requests. The first call begins the log, so make it before the page loads."""
-    from cdp_client.driver.network.request_log import RequestLog
+    from cdp_client.network.request_log import RequestLog
 
     with deadline("Starting the request log", timeout, page._tab.timeout):
         log = page._tab.part(RequestLog)
@@ -69,7 +69,7 @@ def expect_response(
     page: Page, url_or_predicate: Wanted, *, timeout: float | None = None
 ) -> AbstractAsyncContextManager[ResponseInfo]:
     """Wait for a response that an `async with` block causes; then `await info.value`."""
-    from cdp_client.engine.network.exchanges import expecting_response
+    from cdp_client.network.request_details import expecting_response
 
     return expecting_response(page._tab, url_or_predicate, timeout)
 
@@ -78,7 +78,7 @@ async def wait_for_response(
     page: Page, url_or_predicate: Wanted, *, timeout: float | None = None
 ) -> Response:
     """The next such response or, if the log was on, one since the latest action began."""
-    from cdp_client.engine.network.exchanges import expecting_response
+    from cdp_client.network.request_details import expecting_response
 
     async with expecting_response(page._tab, url_or_predicate, timeout, since_action=True) as info:
         return await info.value
@@ -104,7 +104,7 @@ async def route(
 
     If it raises, is too slow or gives no answer, the request is aborted and the cause is logged.
     """
-    from cdp_client.engine.network.routing import Routes
+    from cdp_client.network.routing import Routes
 
     async with changing_requests(page, "Adding the route", timeout) as scope:
         await scope.part(Routes).add(url, handler, times)
@@ -114,7 +114,7 @@ async def unroute(
     page: Page, url: UrlPattern | None = None, handler: Handler | None = None
 ) -> None:
     """Remove the routes with this pattern and handler; with neither, all of them."""
-    from cdp_client.engine.network.routing import Routes
+    from cdp_client.network.routing import Routes
 
     own_scope(page._tab).part(Routes).remove(url, handler)
 
@@ -127,7 +127,7 @@ async def set_extra_http_headers(
     timeout: float | None = None,
 ) -> None:
     """Send these to every site, or only to `origin`, in place of those set before."""
-    from cdp_client.engine.network.credentials import Extras
+    from cdp_client.network.credentials import Extras
 
     async with changing_requests(page, "Setting the headers", timeout) as scope:
         await scope.part(Extras).set_headers(headers, origin)
@@ -146,7 +146,7 @@ async def set_http_credentials(
 
     The origin is by default the page's or, in a blank tab, that of the next URL opened.
     """
-    from cdp_client.engine.network.credentials import Extras
+    from cdp_client.network.credentials import Extras
 
     source = "Proxy" if proxy else "Server"
     async with changing_requests(page, "Setting the credentials", timeout) as scope:

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 import anyio.to_thread
 
-from cdp_client.engine.deadline import deadline
 from cdp_client.errors import InvalidInputError
 from cdp_client.locator import Locator, as_region
-from cdp_client.model.confinement import limits
-from cdp_client.model.regions import RegionLike
+from cdp_client.regions.spec import RegionLike
+from cdp_client.tab.deadline import deadline
+from cdp_client.util.access import limits
 
 if TYPE_CHECKING:
-    from cdp_client.engine.visual.picturing import Shot
     from cdp_client.page import Page
+    from cdp_client.screenshots.take import Shot
 
 
 async def screenshot(
@@ -44,9 +44,8 @@ async def shoot(
     timeout: float | None,
 ) -> Shot:
     """`screenshot`, with the controls that were marked."""
-    from cdp_client.engine.files import PICTURE, replace_file
-    from cdp_client.engine.visual.picture_files import format_of
-    from cdp_client.engine.visual.picturing import take_screenshot
+    from cdp_client.screenshots.take import format_of, take_screenshot
+    from cdp_client.util.files import PICTURE, replace_file
 
     format, part, tab = format_of(path), as_region(region), page._tab
     if full_page and part is not None:
@@ -77,7 +76,7 @@ async def highlight(
 async def light_up(
     page: Page | Locator, region: RegionLike | Locator, seconds: float, timeout: float | None
 ) -> dict[str, float]:
-    from cdp_client.engine.visual import highlighting
+    from cdp_client.screenshots import highlight as highlighting
 
     part = as_region(region)
     if part is None:

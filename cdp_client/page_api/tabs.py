@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 import msgspec
 
-from cdp_client.driver.tab import TargetInfo
-from cdp_client.engine.deadline import checked_seconds, deadline
 from cdp_client.errors import InvalidInputError
 from cdp_client.protocol import target
 from cdp_client.protocol.page import BringToFront
+from cdp_client.tab.deadline import checked_seconds, deadline
+from cdp_client.tab.tab import TargetInfo
 
 if TYPE_CHECKING:
-    from cdp_client.engine.downloading import DownloadedFile
+    from cdp_client.contexts.downloads import DownloadedFile
     from cdp_client.page import Page
 
 T = TypeVar("T")
@@ -122,7 +122,7 @@ def expect_download(
 async def _expecting_download(
     page: Page, folder: str | os.PathLike[str] | None, timeout: float | None
 ) -> AsyncIterator[Awaited[DownloadedFile]]:
-    from cdp_client.engine.downloading import DownloadedFile, finished, saving_in
+    from cdp_client.contexts.downloads import DownloadedFile, finished, saving_in
 
     tab = page._tab
     seconds = checked_seconds(tab.timeout if timeout is None else timeout)

@@ -6,17 +6,17 @@ import re
 from typing import TYPE_CHECKING, Literal, Unpack, get_args
 
 from cdp_client import telemetry
-from cdp_client.engine.acting import ActionOptions
-from cdp_client.engine.deadline import deadline, retry
+from cdp_client.actions.run import ActionOptions
 from cdp_client.errors import InvalidInputError
 from cdp_client.locator import Locator, as_region
 from cdp_client.model.refs import parse_ref
-from cdp_client.model.regions import RegionLike
+from cdp_client.regions.spec import RegionLike
+from cdp_client.tab.deadline import deadline, retry
 
 if TYPE_CHECKING:
-    from cdp_client.model.visual.promotion import PromotionLog, PromotionSettings, RefStatus
-    from cdp_client.model.visual.visual_items import VisualScan
     from cdp_client.page import Page
+    from cdp_client.visual.evidence import PromotionLog, PromotionSettings, RefStatus
+    from cdp_client.visual.scan import VisualScan
 
 PointerAction = Literal["click", "dblclick", "hover"]
 
@@ -34,7 +34,7 @@ async def visual_scan(
 
     `pattern` keeps those that are like some words, or that a regular expression finds.
     """
-    from cdp_client.engine.visual import scan
+    from cdp_client.visual import scan
 
     if not isinstance(pattern, str | re.Pattern | None):
         raise InvalidInputError("The pattern must be some words or a regular expression.")
@@ -57,7 +57,7 @@ async def pointer(
 
     It sends no input unless given an `action`, or an intent that is just the name of one.
     """
-    from cdp_client.engine.visual.ref_status import point_at
+    from cdp_client.visual.ref_status import point_at
 
     if not all(type(v) is not bool and isinstance(v, int | float) and abs(v) < 1e9 for v in (x, y)):
         raise InvalidInputError(f"({x!r}, {y!r}) is not a point.", hint="Give two numbers.")
@@ -82,7 +82,7 @@ async def pointer(
 
 async def promote(page: Page, ref: str, *, timeout: float | None = None) -> RefStatus:
     """Map a ref to pixels to its element. If it has none, the result's note says why."""
-    from cdp_client.engine.visual import ref_status
+    from cdp_client.visual import ref_status
 
     known = parse_ref(ref)
     with deadline("The promotion", timeout, page._tab.timeout) as progress:
@@ -91,7 +91,7 @@ async def promote(page: Page, ref: str, *, timeout: float | None = None) -> RefS
 
 async def verify_ref(page: Page, ref: str, *, timeout: float | None = None) -> RefStatus:
     """What any ref names now, and where. The result is false if it cannot be used."""
-    from cdp_client.engine.visual.ref_status import verify
+    from cdp_client.visual.ref_status import verify
 
     known = parse_ref(ref)
     with deadline("Verifying the ref", timeout, page._tab.timeout) as progress:
@@ -100,7 +100,7 @@ async def verify_ref(page: Page, ref: str, *, timeout: float | None = None) -> R
 
 async def invalidate_ref(page: Page, ref: str) -> RefStatus:
     """Make a ref stale for good. What it named gets a new one when it is next seen."""
-    from cdp_client.engine.visual.ref_status import invalidate
+    from cdp_client.visual.ref_status import invalidate
 
     return invalidate(page._tab, parse_ref(ref))
 
@@ -114,8 +114,8 @@ def promotion_settings(page: Page, **changes: float | bool) -> PromotionSettings
 
 def promotion_log(page: Page) -> PromotionLog:
     """This tab's latest attempts, verifications and expiries."""
-    from cdp_client.engine.visual.refinding import expire
-    from cdp_client.model.visual.promotion import PromotionLog
+    from cdp_client.visual.evidence import PromotionLog
+    from cdp_client.visual.relocate import expire
 
     expire(page._tab)
     return PromotionLog(list(page._tab.frames.promotions.events))

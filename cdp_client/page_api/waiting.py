@@ -6,11 +6,11 @@ import re
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any
 
-from cdp_client.driver.navigation import WaitUntil
-from cdp_client.engine import reading
-from cdp_client.engine.flows import conditions
-from cdp_client.engine.navigate import wait_for_stage
-from cdp_client.model.flows.conditions import Condition, ConditionLike
+from cdp_client.chains import conditions
+from cdp_client.chains.conditions import Condition, ConditionLike
+from cdp_client.elements import read
+from cdp_client.navigation.attempt import WaitUntil
+from cdp_client.navigation.navigate import wait_for_stage
 
 if TYPE_CHECKING:
     from cdp_client.page import Page
@@ -22,7 +22,7 @@ async def wait_for_url(
     page: Page, url: str | re.Pattern[str], *, timeout: float | None = None
 ) -> None:
     """Wait until the URL holds this text, fits this glob or matches this pattern."""
-    await reading.wait_for_url(page._tab, url, timeout)
+    await read.wait_for_url(page._tab, url, timeout)
 
 
 async def wait_for_load_state(
@@ -35,7 +35,7 @@ async def wait_for_function(
     page: Page, script: str, *args: object, timeout: float | None = None
 ) -> Any:
     """Evaluate until the result is truthy, and return it."""
-    return await reading.wait_for_function(page._tab, script, args, timeout)
+    return await read.wait_for_function(page._tab, script, args, timeout)
 
 
 async def wait_for(page: Page, condition: ConditionLike, *, timeout: float | None = None) -> None:

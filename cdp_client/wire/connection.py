@@ -28,9 +28,9 @@ from cdp_client.wire.codec import (
     decode_repairing,
     encode_request,
 )
+from cdp_client.wire.debug_log import log, trace
 from cdp_client.wire.events import Signal
 from cdp_client.wire.session import Session
-from cdp_client.wire.traffic import log, trace
 from cdp_client.wire.transport import CLOSE_GRACE, Transport
 
 _LARGEST_ID = 2**31 - 1

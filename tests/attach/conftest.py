@@ -3,7 +3,7 @@ import contextlib
 import anyio.from_thread
 import pytest
 
-from cdp_client.driver.process.launcher import start_browser
+from cdp_client.launcher.launch import start_browser
 from tests.attach.support import Server
 
 

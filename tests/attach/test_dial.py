@@ -18,8 +18,8 @@ from cdp_client.errors import (
     NothingListeningError,
     TabNotFoundError,
 )
-from cdp_client.wire.dial import dial
-from cdp_client.wire.profiles import default_profiles
+from cdp_client.wire.connect import dial
+from cdp_client.wire.endpoint import default_profiles
 from tests.attach.support import (
     answering,
     call,

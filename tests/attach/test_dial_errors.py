@@ -12,7 +12,7 @@ from cdp_client.errors import (
     NotCdpEndpointError,
     NothingListeningError,
 )
-from cdp_client.wire import dial as dialing
+from cdp_client.wire import connect
 from tests.attach.support import answering, closed_port, read_head, stay_silent
 
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("home")]
@@ -23,7 +23,7 @@ async def failure(endpoint, kind, **options):
     """The timeout is far off, so an error that arrives has not waited for it."""
     options = {"headers": {"X-Key": "SECRET"}, "timeout": 30} | options
     with anyio.fail_after(20), pytest.raises(kind) as caught:
-        async with dialing.dial(endpoint, **options):
+        async with connect.dial(endpoint, **options):
             pass
     assert "SECRET" not in "".join(traceback.format_exception(caught.value))
     return str(caught.value)

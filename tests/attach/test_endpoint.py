@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from cdp_client.errors import InvalidInputError, NotCdpEndpointError
-from cdp_client.wire.discovery import websocket_endpoint
 from cdp_client.wire.endpoint import ProfileEndpoint, parse_endpoint
-from cdp_client.wire.fetch import Reply
+from cdp_client.wire.http_get import Reply
+from cdp_client.wire.version import websocket_endpoint
 
 
 def test_spellings_of_one_port_share_a_key():

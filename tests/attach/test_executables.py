@@ -1,8 +1,8 @@
 import pytest
 
-from cdp_client.driver.process import executables
-from cdp_client.driver.process.executables import candidates, find_browser
 from cdp_client.errors import BrowserNotFoundError, InvalidInputError
+from cdp_client.launcher import executables
+from cdp_client.launcher.executables import candidates, find_browser
 
 
 def program(path):

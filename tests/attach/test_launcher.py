@@ -12,15 +12,15 @@ from pathlib import Path
 import anyio
 import pytest
 
-from cdp_client.driver.process.launcher import browser_flags, start_browser
 from cdp_client.errors import InvalidInputError, LaunchError
-from cdp_client.wire.dial import dial
+from cdp_client.launcher.launch import browser_flags, start_browser
+from cdp_client.wire.connect import dial
 from tests.attach.support import call, is_browser, pages, stay_silent, wait_until
 from tests.support.waiting import eventually
 
 OWNER = """
 import os, sys, anyio
-from cdp_client.driver.process.launcher import start_browser
+from cdp_client.launcher.launch import start_browser
 
 backend, mode, executable = sys.argv[1:]
 

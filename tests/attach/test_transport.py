@@ -6,9 +6,9 @@ import signal
 import anyio
 import pytest
 
-from cdp_client.driver.process.launcher import start_browser
 from cdp_client.errors import BrowserClosedError
-from cdp_client.wire.dial import dial
+from cdp_client.launcher.launch import start_browser
+from cdp_client.wire.connect import dial
 from tests.attach.support import call, is_browser, pages
 
 pytestmark = pytest.mark.anyio

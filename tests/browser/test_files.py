@@ -3,7 +3,7 @@ import zlib
 
 import pytest
 
-from cdp_client.driver import files
+from cdp_client.actions import upload
 from cdp_client.errors import (
     InvalidInputError,
     NotActionableError,
@@ -29,12 +29,12 @@ def note(tmp_path):
 def file_systems(request, monkeypatch):
     """With two, each path leads nowhere for the browser, as for one in a container."""
     if request.param == "two file systems":
-        command = files.dom.SetFileInputFiles
+        command = upload.dom.SetFileInputFiles
 
-        def elsewhere(files, **rest):
-            return command(files=[f"/nowhere{path}" for path in files], **rest)
+        def elsewhere(upload, **rest):
+            return command(upload=[f"/nowhere{path}" for path in upload], **rest)
 
-        monkeypatch.setattr(files.dom, "SetFileInputFiles", elsewhere)
+        monkeypatch.setattr(upload.dom, "SetFileInputFiles", elsewhere)
     return request.param
 
 
@@ -121,7 +121,7 @@ async def test_a_folder_arrives_with_its_paths(page, site, show, tmp_path, targe
 
 
 async def test_the_limit_is_for_bytes_that_are_sent(page, show, note, file_systems, monkeypatch):
-    monkeypatch.setattr(files, "MOST_SENT_BYTES", 3)
+    monkeypatch.setattr(upload, "MOST_SENT_BYTES", 3)
     await show("<input id=f type=file>")
     if file_systems == "one file system":
         await page.locator("#f").set_input_files(note)
@@ -133,13 +133,13 @@ async def test_the_limit_is_for_bytes_that_are_sent(page, show, note, file_syste
 
 
 async def test_a_file_that_shrinks_on_the_way(page, show, note, file_systems, monkeypatch):
-    send = files._send_bytes
+    send = upload._send_bytes
 
     async def shrink_and_send(*args):
         note.write_text("cut")
         await send(*args)
 
-    monkeypatch.setattr(files, "_send_bytes", shrink_and_send)
+    monkeypatch.setattr(upload, "_send_bytes", shrink_and_send)
     await show("<input id=f type=file>")
     with pytest.raises(ValueRejectedError, match="got 3 bytes, not 7"):
         await page.locator("#f").set_input_files(note)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdp_client.driver.world import World
+from cdp_client.tab.world import World
 from tests.support.random_pages import RandomPage
 
 pytestmark = pytest.mark.anyio

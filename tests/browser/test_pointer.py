@@ -26,7 +26,7 @@ PAGE = """
 
 @pytest.fixture(autouse=True)
 def without_the_extra(monkeypatch):
-    monkeypatch.setattr("cdp_client.driver.visual.vision.is_available", lambda: False)
+    monkeypatch.setattr("cdp_client.ocr.extra.is_available", lambda: False)
 
 
 async def test_a_point_becomes_a_durable_ref(page, site, tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from cdp_client import CdpError
-from cdp_client.model.prose import readable
+from cdp_client.model.readable import readable
 
 pytestmark = pytest.mark.anyio
 

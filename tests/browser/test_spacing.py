@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdp_client.model.prose import readable
+from cdp_client.model.readable import readable
 
 pytestmark = pytest.mark.anyio
 

@@ -10,8 +10,8 @@ import subprocess
 import sysconfig
 import time
 
-from cdp_client.keeper.home import Home
 from cdp_client.keeper.locks import is_locked
+from cdp_client.keeper.state_dir import Home
 
 
 def until(condition, timeout=30):

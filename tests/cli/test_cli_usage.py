@@ -8,7 +8,7 @@ from importlib.metadata import version
 import msgspec
 import pytest
 
-from cdp_client.cli.commands import parse
+from cdp_client.cli.app import parse
 from cdp_client.cli.help import command_help, overview
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops import OPERATIONS, load_operation

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from cdp_client.driver.process.executables import find_browser
+from cdp_client.launcher.executables import find_browser
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "many_pages_on_dask.py"
 

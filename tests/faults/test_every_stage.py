@@ -103,7 +103,7 @@ async def test_a_fault_that_spares_the_browser(
     fault, operation, anyio_backend, chromium, browser, site, monkeypatch
 ):
     if isinstance(fault, faults.CutSocket):
-        monkeypatch.setattr("cdp_client.driver.world.GUARD_SECONDS", 2.0)
+        monkeypatch.setattr("cdp_client.tab.world.GUARD_SECONDS", 2.0)
     messages = await dry_run(operation, chromium, browser, site)
     bystander, person = await browser.new_page(BYSTANDER), await browser.new_page()
     turn = FAULTS.index(fault) + STRIDE // 2 * (anyio_backend == "trio")

@@ -4,9 +4,9 @@ import sys
 import pytest
 import yaml
 
-from cdp_client.engine.extraction import source
-from cdp_client.engine.extraction.registry import register_extractor
 from cdp_client.errors import ExtractorError, InvalidInputError, StalePageTokenError
+from cdp_client.extraction import source
+from cdp_client.extraction.extract import register_extractor
 
 pytestmark = pytest.mark.anyio
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from cdp_client.driver.world import library_source
-from cdp_client.engine import comparing
+from cdp_client.changes import compare
 from cdp_client.errors import CdpError
+from cdp_client.tab.world import library_source
 from tests.support.person import person_at
 from tests.support.waiting import eventually
 
@@ -105,7 +105,7 @@ async def test_lookups_reads_and_descriptions(page, site):
 
 @pytest.mark.parametrize("large_document", [0, 1_000_000], ids=["long", "short"])
 async def test_actions_and_what_they_changed(page, site, monkeypatch, large_document):
-    monkeypatch.setattr(comparing, "LARGE_DOCUMENT", large_document)
+    monkeypatch.setattr(compare, "LARGE_DOCUMENT", large_document)
 
     async def read():
         yield await page.get_by_label("Note").fill("Hot", observe=True)

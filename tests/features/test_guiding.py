@@ -10,7 +10,7 @@ from cdp_client import (
     ElementNotFoundError,
     InvalidInputError,
 )
-from cdp_client.engine.discovery import following
+from cdp_client.discovery import follow_path
 from tests.cli.harness import private_cdp
 
 pytestmark = pytest.mark.anyio
@@ -87,14 +87,14 @@ def destinations(site):
 def impatient(monkeypatch):
     """For pages where a hover opens a menu at once or never."""
     for name in ("_HOVER_SECONDS", "_LINK_HOVER_SECONDS", "_LINKED_MENU_HOVER_SECONDS"):
-        monkeypatch.setattr(following, name, 0.1)
+        monkeypatch.setattr(follow_path, name, 0.1)
 
 
 @pytest.fixture
 def out_of_time(monkeypatch, impatient):
     """As when all waiting is over: a namesake may stand in at once, and a miss is final."""
-    monkeypatch.setattr(following, "_REVEAL_SECONDS", 0)
-    monkeypatch.setattr(following, "NotYet", lambda error: error)
+    monkeypatch.setattr(follow_path, "_REVEAL_SECONDS", 0)
+    monkeypatch.setattr(follow_path, "NotYet", lambda error: error)
 
 
 @pytest.mark.parametrize("kind", MENUS)

@@ -3,7 +3,7 @@
 import pytest
 
 from cdp_client import AmbiguousError, ElementNotFoundError, PageTooLargeError, RegionNotFoundError
-from cdp_client.model import capacity
+from cdp_client.model import limits
 
 pytestmark = pytest.mark.anyio
 
@@ -24,7 +24,7 @@ CASES = {
 def past(page, site, monkeypatch):
     async def load(kind):
         name, most, html, words = CASES[kind]
-        monkeypatch.setattr(capacity, name, most)
+        monkeypatch.setattr(limits, name, most)
         await page.goto(site.page(TOP + html))
         return words
 
@@ -50,7 +50,7 @@ async def test_a_region_has_the_same_limits(page, past, kind):
 
 
 async def test_scripts_and_styles_are_not_text(page, show, monkeypatch):
-    monkeypatch.setattr(capacity, "MOST_CHARACTERS", 1000)
+    monkeypatch.setattr(limits, "MOST_CHARACTERS", 1000)
     filler = "/*" + "x" * 2000 + "*/"
     assert (await show(f"<style>{filler}</style><script>{filler}</script>{TOP}")).find("button")
 

@@ -4,10 +4,11 @@ from copy import deepcopy
 
 import pytest
 
-from cdp_client.driver.world import World
-from cdp_client.engine import comparing, observing
-from cdp_client.engine.deadline import deadline
-from cdp_client.model.changes.diff import diff_trees
+from cdp_client.actions import observe as observing
+from cdp_client.changes import compare
+from cdp_client.model.diff import diff_trees
+from cdp_client.tab.deadline import deadline
+from cdp_client.tab.world import World
 from tests.support.random_pages import LivelyPage
 from tests.support.waiting import eventually
 
@@ -16,12 +17,12 @@ pytestmark = pytest.mark.anyio
 
 @pytest.fixture(autouse=True)
 def every_page_is_long(monkeypatch):
-    monkeypatch.setattr(comparing, "LARGE_DOCUMENT", 0)
+    monkeypatch.setattr(compare, "LARGE_DOCUMENT", 0)
 
 
 async def sight(page):
     with deadline("Looking", 30, 30) as progress:
-        return await comparing.catch_sight(page._tab, progress)
+        return await compare.catch_sight(page._tab, progress)
 
 
 async def checked_diff(page, change):
@@ -32,7 +33,7 @@ async def checked_diff(page, change):
     untouched = deepcopy(document.refs, {id(document.refs.counter): document.refs.counter})
     made = await change()
     after = await sight(page)
-    diff, _ = comparing.compare(before, after, with_alerts=False)
+    diff, _ = compare.compare(before, after, with_alerts=False)
     was_quick = after.root is None
     new = await page.snapshot()
     assert diff == new.diff(old), f"{made}\n{diff}\nshould be\n{new.diff(old)}"
@@ -215,8 +216,8 @@ async def test_a_run_of_actions_reads_the_page_once_and_gives_refs_that_work(
     page, show, monkeypatch
 ):
     reads = []
-    capture = comparing.capture
-    monkeypatch.setattr(comparing, "capture", lambda doc: reads.append(doc) or capture(doc))
+    capture = compare.capture
+    monkeypatch.setattr(compare, "capture", lambda doc: reads.append(doc) or capture(doc))
     await show(f"""<style>.tip {{ display: none }} #help:hover + .tip {{ display: block }}</style>
         <button id=help>Help</button><p class=tip>A tip</p>{FILLER}<p id=clock>Noon</p>{FILLER}
         <button onclick="this.insertAdjacentHTML('afterend',

@@ -9,7 +9,7 @@ from cdp_client import (
     Snapshot,
     StalePageTokenError,
 )
-from cdp_client.engine import regions
+from cdp_client.regions import resolve
 from tests.manual import manual_dir
 
 pytestmark = pytest.mark.anyio
@@ -121,7 +121,7 @@ async def test_cached_anchor_never_outlives_its_text_its_age_or_its_page(page, s
     await page.evaluate("a.firstChild.data = 'Cy'; b.firstChild.data = 'Ada Byron'")
     assert await near() == ["Two"]
     await page.evaluate("a.insertAdjacentHTML('afterbegin', '<h3>Ada</h3>')")
-    monkeypatch.setattr(regions, "CACHE_SECONDS", 0)
+    monkeypatch.setattr(resolve, "CACHE_SECONDS", 0)
     assert await near() == ["One"]
     monkeypatch.undo()
     await show(html.replace("One", "Three"))

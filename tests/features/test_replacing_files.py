@@ -6,10 +6,10 @@ import pytest
 
 from cdp_client import InvalidInputError
 from cdp_client.cli.completion_scripts import install
-from cdp_client.engine.flows.manifest_files import write_document
+from cdp_client.flows.files import write_document
 from cdp_client.ops.network import _save_body
 from cdp_client.telemetry import SettingError
-from cdp_client.telemetry_sinks import JsonLines
+from cdp_client.telemetry.sinks import JsonLines
 
 OTHERS = [b'{"name": "app"}', b'{"origins": [], "methods": ["GET"]}', b"[]", b"\xff\x00\x01"]
 

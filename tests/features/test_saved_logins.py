@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from cdp_client import UnsupportedError, launch
-from cdp_client.model.network.storage_state import origin_of
+from cdp_client.contexts.storage_state import origin_of
 
 pytestmark = [pytest.mark.anyio, pytest.mark.filterwarnings("error::UserWarning")]
 

@@ -6,7 +6,7 @@ import logging
 import pytest
 
 from cdp_client import CdpError
-from cdp_client.engine.network.exchanges import describe_request
+from cdp_client.network.request_details import describe_request
 from tests.mcp.harness import serving
 
 pytestmark = pytest.mark.anyio

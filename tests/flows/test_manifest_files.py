@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cdp_client import InvalidInputError, ManifestError, load_manifest
-from cdp_client.engine.flows.manifest_files import read_document, write_document
-from cdp_client.model.flows.manifest import escape_braces, expand
+from cdp_client.flows.files import read_document, write_document
+from cdp_client.flows.manifest import escape_braces, expand
 from tests.flows.support import chain, flow
 
 

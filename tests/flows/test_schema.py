@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from cdp_client.model.flows.manifest_text import check_document, json_schema
+from cdp_client.flows.parse import check_document, json_schema
 
 DOCS = Path(__file__).parents[2] / "docs"
 SCHEMA = DOCS / "manifest.schema.json"

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from cdp_client import launch
-from cdp_client.keeper.idling import has_unsaved_work
+from cdp_client.keeper.idle import has_unsaved_work
 from tests.cli.harness import ref_of, until
 
 IDLE = {"CDP_IDLE_TIMEOUT": 0.3}

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from cdp_client import connect
-from cdp_client.keeper.home import code_version
+from cdp_client.keeper.state_dir import code_version
 from tests.cli.harness import ref_of, until
 from tests.support.chromium import running_chromium
 
@@ -191,7 +191,9 @@ def test_a_call_through_a_keeper_imports_little(attached, port):
     )
     assert "cdp_client.keeper.client" in loaded
     heavy = {"anyio", "asyncio", "websockets", "orjson", "typer", "subprocess"}
-    assert not loaded & (heavy | {"cdp_client.protocol", "cdp_client.driver", "cdp_client.engine"})
+    assert not loaded & (
+        heavy | {"cdp_client.protocol", "cdp_client.tab.tab", "cdp_client.actions"}
+    )
 
 
 def test_an_unusable_state_folder_is_explained_and_once_does_without(cdp, port, tmp_path):

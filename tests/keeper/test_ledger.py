@@ -1,6 +1,6 @@
 import random
 
-from cdp_client.keeper.ledger import Ledger
+from cdp_client.keeper.ref_counter import Ledger
 from cdp_client.model.refs import RefCounter
 
 

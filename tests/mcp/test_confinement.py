@@ -5,7 +5,7 @@ import anyio
 import pytest
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.confinement import Confinement, NotAllowedError, Origin
+from cdp_client.mcp.allow_list import Confinement, NotAllowedError, Origin
 from cdp_client.mcp.options import read_options
 from tests.mcp.harness import serving
 

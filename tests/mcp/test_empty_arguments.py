@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdp_client.mcp.catalogue import TOOLS
+from cdp_client.mcp.tool_list import TOOLS
 from cdp_client.mcp.tools import Tool
 from tests.mcp.harness import serving
 

@@ -1,6 +1,6 @@
 import re
 
-from cdp_client.mcp.catalogue import NOT_OFFERED, TOOLS
+from cdp_client.mcp.tool_list import NOT_OFFERED, TOOLS
 from cdp_client.mcp.tools import Tool
 from cdp_client.ops import OPERATIONS
 from scripts.reference import drifted

@@ -6,7 +6,7 @@ import anyio
 import pytest
 import yaml
 
-from cdp_client.mcp.catalogue import SWITCHES
+from cdp_client.mcp.tool_list import SWITCHES
 from tests.mcp.harness import ref_of, serving
 
 pytestmark = pytest.mark.anyio

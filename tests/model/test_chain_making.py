@@ -1,6 +1,6 @@
 import pytest
 
-from cdp_client.model.flows.chain_making import looks_generated
+from cdp_client.chains.build import looks_generated
 
 
 @pytest.mark.parametrize(

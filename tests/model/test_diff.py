@@ -2,7 +2,7 @@ import random
 from collections import Counter
 
 from cdp_client import Node
-from cdp_client.model.changes.diff import diff_trees
+from cdp_client.model.diff import diff_trees
 
 
 def page(*children):

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from cdp_client.model.flows.flow_writing import url_condition, with_flow
-from cdp_client.model.flows.recorded import Deed
+from cdp_client.recorder.steps import Deed
+from cdp_client.recorder.write import url_condition, with_flow
 
 
 def holds(condition, url):

@@ -1,5 +1,5 @@
 from cdp_client.model.ax import AXNode, AXValue, Facts, Placement
-from cdp_client.model.graft import blind_spots, graft
+from cdp_client.model.dom_only import blind_spots, graft
 
 
 def node(number, parent=None, children=(), **fields):

@@ -1,6 +1,6 @@
 import pytest
 
-from cdp_client.model.discovery.harmless import Surroundings, doubt_about, is_asked_for
+from cdp_client.discovery.harmless import Surroundings, doubt_about, is_asked_for
 
 FORM = Surroundings(["Shipping address"], has_fields=True)
 

@@ -4,7 +4,7 @@ import string
 import pytest
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.keys import key_for, parse_chord, parse_modifiers
+from cdp_client.tab.keys import key_for, parse_chord, parse_modifiers
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import yaml
 from cdp_client.errors import InvalidInputError, StalePageTokenError
 from cdp_client.model.budget import Instalments
 from cdp_client.model.node import Node
-from cdp_client.model.paging import Shelf, most_that_fit, page_token
 from cdp_client.model.snapshot import Snapshot
+from cdp_client.util.paging import Shelf, most_that_fit, page_token
 
 URL = "http://site.test/list"
 

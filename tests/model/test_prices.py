@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from cdp_client.model.extraction.money import find_money, normalised
-from cdp_client.model.extraction.prices import Line, Piece, choose_price
+from cdp_client.extraction.money import find_money, normalised
+from cdp_client.extraction.prices import Line, Piece, choose_price
 
 
 def amounts(text):

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from cdp_client.actions.readback import as_boolean, is_reformatting
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.readback import as_boolean, is_reformatting
 
 
 @pytest.mark.parametrize(

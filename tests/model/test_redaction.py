@@ -2,8 +2,8 @@
 
 import pytest
 
-from cdp_client.model.network.redaction import Redactor
-from cdp_client.model.network.routes import origin_of, url_test
+from cdp_client.network.patterns import origin_of, url_test
+from cdp_client.network.redaction import Redactor
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from cdp_client import CdpError, InvalidInputError
-from cdp_client.model.selector_text import parse_selector
-from cdp_client.model.selectors import (
+from cdp_client.elements.parse import parse_selector
+from cdp_client.elements.selectors import (
     ByQuery,
     ByRef,
     ByRole,

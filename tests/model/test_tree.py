@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from cdp_client.model.ax import AXNode, AXProperty, AXValue, Facts
+from cdp_client.model.build import build_tree
 from cdp_client.model.interactive import keep_interactive
 from cdp_client.model.snapshot import Snapshot
-from cdp_client.model.tree import build_tree
 
 ROLES = ["generic", "none", "paragraph", "list", "listitem", "main", "code", "LayoutTable"]
 

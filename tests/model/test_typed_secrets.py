@@ -7,10 +7,10 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from cdp_client.model.masking import Secrets
-from cdp_client.model.network.redaction import Redactor
-from cdp_client.model.typed_secrets import typed_secrets
-from cdp_client.model.urls import redact_url
+from cdp_client.network.redaction import Redactor
+from cdp_client.util.masking import Secrets
+from cdp_client.util.typed_secrets import typed_secrets
+from cdp_client.util.urls import redact_url
 
 FORM_PART = '--b\r\nContent-Disposition: form-data; name="p"\r\n\r\n{}\r\n--b--'
 

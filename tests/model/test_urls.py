@@ -3,7 +3,7 @@ import random
 import pytest
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.model.urls import normalize_url, redact_url
+from cdp_client.util.urls import normalize_url, redact_url
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from anyio.from_thread import start_blocking_portal
 from websockets.sync.client import connect
 
 from cdp_client import protocol
-from cdp_client.driver.process.launcher import start_browser
+from cdp_client.launcher.launch import start_browser
 from cdp_client.protocol import (
     accessibility,
     css,

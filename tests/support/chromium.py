@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from cdp_client.driver.process.executables import find_browser
+from cdp_client.launcher.executables import find_browser
 
 FLAGS = [
     "--headless",

@@ -1,7 +1,7 @@
 import pytest
 
-from cdp_client.driver.visual import vision
 from cdp_client.errors import UnsupportedError
+from cdp_client.ocr import extra
 
 pytestmark = pytest.mark.anyio
 
@@ -48,7 +48,7 @@ async def test_a_label_can_be_picked_and_its_ref_clicked(page, show):
 
 async def test_without_the_extra_the_error_gives_the_command(page, show, monkeypatch):
     await show("<button>Named</button>")
-    monkeypatch.setattr(vision, "is_available", lambda: False)
+    monkeypatch.setattr(extra, "is_available", lambda: False)
     with pytest.raises(UnsupportedError) as raised:
         await page.scan(label_pixels=True)
     assert "pip install" in raised.value.hint

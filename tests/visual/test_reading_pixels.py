@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 from cdp_client import AmbiguousError, RegionNotFoundError
-from cdp_client.driver.visual import ocr, recognition
-from cdp_client.driver.visual.screenshot import size_of
-from cdp_client.engine.deadline import deadline
-from cdp_client.engine.visual.seeing import read_pixels
-from cdp_client.model.geometry import Box
-from cdp_client.model.visual.sightings import Sighting
+from cdp_client.ocr import recognize
+from cdp_client.ocr import text as ocr
+from cdp_client.ocr.detections import Sighting
+from cdp_client.ocr.read import read_pixels
+from cdp_client.tab.deadline import deadline
+from cdp_client.tab.screenshot import size_of
+from cdp_client.util.geometry import Box
 
 pytestmark = pytest.mark.anyio
 
@@ -56,7 +57,7 @@ async def test_reads_buttons_texts_and_thumbs_where_they_are(canvas, scale):
 @pytest.mark.parametrize(("seen", "meant"), [("十一8", "+-8"), ("一二十", "一二十")])
 def test_ten_and_one_are_numerals_among_numerals(seen, meant):
     buttons = [Sighting(text, Box(0, 0, 20, 20), 0.9, "button") for text in seen]
-    assert "".join(one.text for one in recognition.with_signs(buttons)) == meant
+    assert "".join(one.text for one in recognize.with_signs(buttons)) == meant
 
 
 @pytest.mark.parametrize("scale", [1, 2])
@@ -114,7 +115,7 @@ async def test_the_same_pixels_are_read_once_and_off_the_loop(canvas, monkeypatc
         return find_lines(*arguments)
 
     monkeypatch.setattr(ocr, "find_lines", counted)
-    monkeypatch.setattr(recognition, "_pictures", {})
+    monkeypatch.setattr(recognize, "_pictures", {})
     [first] = await read(canvas, Box(50, 120, 250, 60))
     await canvas.evaluate("scrollTo(0, 30)")
     [scrolled] = await read(canvas, Box(50, 90, 250, 60))
@@ -158,7 +159,7 @@ def watch(event, arguments):
         raise OSError("offline")
 sys.addaudithook(watch)
 import cv2, numpy
-from cdp_client.driver.visual.recognition import recognise
+from cdp_client.ocr.recognize import recognise
 pixels = numpy.full((80, 300, 3), 255, numpy.uint8)
 pixels[0, 0] = 0
 assert recognise(pixels, 1, lambda: None) == []

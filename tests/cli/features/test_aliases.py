@@ -6,7 +6,7 @@ import pytest
 
 from cdp_client import InvalidInputError
 from cdp_client.cli.aliases import expand
-from cdp_client.cli.commands import parse
+from cdp_client.cli.app import parse
 
 
 def understood(line):

@@ -1,0 +1,143 @@
+"""Dragging one element onto another, and judging whether the page took it."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, suppress
+
+import anyio
+import msgspec
+
+from cdp_client.actions import mouse
+from cdp_client.actions.drop_requests import Sent, watch_sending
+from cdp_client.actions.pointer import aim_anywhere_on, aim_at
+from cdp_client.actions.run import Act
+from cdp_client.elements.by_ref import Finder, Found
+from cdp_client.elements.hit_test import Aim, Obstacle, take_aim
+from cdp_client.elements.read import bounding_box
+from cdp_client.errors import NotActionableError
+from cdp_client.tab.frames import Handle
+from cdp_client.tab.world import PageChangedError, World
+from cdp_client.util.geometry import Box, Point
+from cdp_client.util.text import printable, quote
+
+_STEPS = 8
+# In seconds. A list that wants a held press gives no sign of it, and gives up if the pointer moves
+# early. A second try could drop twice, so the first is held as long as such lists ask for.
+_HOLD = 1.1
+# Some lists look for what is under the pointer on a timer.
+_LINGER = 0.12
+# For a refused item to glide back, and for a taken one to show.
+_SETTLING = 1.5
+_SHOWING = 1.0
+
+
+class _Outcome(msgspec.Struct, rename="camel"):
+    is_native: bool
+    dropped: bool
+    # An end is on a canvas or in a frame, where no change can be seen.
+    is_drawn: bool
+    # The item has another place in the document; `arrived` if that is in or beside the target.
+    moved: bool
+    arrived: bool
+    changed: bool
+    alert: str
+
+
+async def drag(act: Act, source: Handle, find_target: Finder) -> None:
+    found = await find_target(act.progress)
+    target = found.handle
+    try:
+        await aim_anywhere_on(target)
+    except Obstacle as obstacle:
+        raise Obstacle(f"cannot be dropped on {found}, which {obstacle.reason}") from None
+    worlds = list(dict.fromkeys([source.document.world, target.document.world]))
+    with ExitStack() as undo:
+        sent = undo.enter_context(watch_sending(act.tab))
+        aim, holds = await aim_at(source), False
+        for world in worlds:
+            ends = [end.arg if end.document.world is world else None for end in (source, target)]
+            undo.callback(world.post, "endDrag")
+            holds |= await world.call(bool, "watchDrag", *ends, act.progress.remaining * 1000)
+        await _carry(act, aim, target, sent, holds=holds and source.spot is None)
+        await _require_taken(act, found, worlds, sent)
+
+
+async def _carry(act: Act, aim: Aim, target: Handle, sent: Sent, *, holds: bool) -> None:
+    tab, world, (x, y) = act.tab, aim.element.world, aim.page_point
+    try:
+        verdict = await mouse.guarded_press(tab, aim, act.commit)
+        if not verdict.pressed:
+            act.retract()
+            raise Obstacle(f"is covered by {printable(verdict.obstacle) or 'something'}")
+        if holds:
+            await anyio.sleep(min(_HOLD, act.progress.remaining / 2))
+        await world.call(None, "dragMoves")
+        # A few pixels start the drag, before the target is scrolled into view.
+        await mouse.move(tab, (x + 6, y + 6), steps=2)
+        point = await _drop_point(target)
+        await world.call(None, "dragIsAimed")
+        await mouse.move(tab, point, steps=_STEPS)
+        await anyio.sleep(_LINGER)
+        # Some pages decide on the drop zone only at the second move over it.
+        await target.world.call(None, "nextFrame")
+        await mouse.move(tab, tab.pointer)
+        sent.begin()
+        await mouse.release(tab, "left")
+    except PageChangedError:
+        if act.committed and tab.held_buttons:
+            raise Obstacle("was picked up, but the page changed before the drop") from None
+        raise
+    finally:
+        if tab.held_buttons:
+            mouse.abort_drag(tab, aim.page_point)
+
+
+async def _drop_point(target: Handle) -> Point:
+    with suppress(Obstacle):
+        return (await take_aim(target, needs_enabled=False, allow_nested=True)).page_point
+    # What is being dragged may itself lie over the target.
+    box = await bounding_box(target)
+    if box is None:
+        raise Obstacle("was picked up, but its target vanished")
+    return Box(**box).at(0.5, 0.5)
+
+
+async def _require_taken(act: Act, target: Found, worlds: list[World], sent: Sent) -> None:
+    journal = act.journal
+
+    async def is_over() -> bool:
+        return all([await world.call(bool, "isDragOver") for world in worlds])
+
+    async def look() -> list[_Outcome]:
+        return [await world.call(_Outcome, "dragOutcome") for world in worlds]
+
+    def is_refused(seen: list[_Outcome]) -> bool:
+        return any(one.is_native for one in seen) and not any(one.dropped for one in seen)
+
+    def is_taken(seen: list[_Outcome]) -> bool:
+        if is_refused(seen):
+            # A list may sort as the item passes over it, and take no notice of the drop.
+            return any(one.arrived for one in seen)
+        set_off = journal.began or journal.dialogs or journal.downloads or journal.windows_requested
+        return bool(set_off or any(one.changed for one in seen) or sent.was_accepted)
+
+    await act.poll(is_over, lambda over: over and not sent.is_waiting, _SETTLING)
+    seen = await look()
+    is_unseen = any(one.is_drawn for one in seen) or target.handle.spot is not None
+    if is_unseen and not (is_taken(seen) or is_refused(seen)):
+        act.result.notes.append("What it did to a canvas or a frame cannot be read back.")
+        return
+    seen = await act.poll(look, is_taken, _SHOWING)
+    if is_taken(seen):
+        return
+    if any(one.moved for one in seen):
+        reason = "the item was moved to another place on the way"
+    elif sent.failure:
+        reason = f"its request failed with {printable(sent.failure)}"
+    else:
+        reason = "nothing moved" if is_refused(seen) else "nothing changed, and no request was sent"
+    said = "".join(f" The page says {quote(one.alert)}." for one in seen if one.alert)
+    raise NotActionableError(
+        f"{target} did not accept the drop: {reason}.{said}",
+        hint="Drag the item's handle, if it has one, to the element that is the drop zone.",
+    )

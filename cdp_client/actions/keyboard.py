@@ -1,0 +1,118 @@
+"""Key events."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from cdp_client.protocol import Empty, target
+from cdp_client.protocol import input as input_
+from cdp_client.tab.frames import Document
+from cdp_client.tab.keys import MODIFIER_BITS, SHIFT, Key, key_for, with_shift
+from cdp_client.tab.tab import Tab
+from cdp_client.wire.call import Call
+
+# On macOS the system, not the page, turns these chords into editing.
+_MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "Z": "redo"}
+# What an on-screen keyboard reports around the text that it inserts. No shortcut is bound to it.
+UNIDENTIFIED = Key("Unidentified", key_code=229)
+
+
+def held_modifiers(tab: Tab) -> int:
+    return sum({MODIFIER_BITS.get(key.key, 0) for key in tab.held_keys})
+
+
+def _send(tab: Tab, key: Key, *, down: bool) -> Call[Any]:
+    modifiers = held_modifiers(tab) | (SHIFT if key.needs_shift else 0)
+    key = with_shift(key) if modifiers & SHIFT else key
+    text = key.text if down and not modifiers & ~SHIFT else ""
+    command = _MAC_COMMANDS.get(key.key) if down and modifiers & MODIFIER_BITS["Meta"] else None
+    event = input_.DispatchKeyEvent(
+        type="keyUp" if not down else "keyDown" if text else "rawKeyDown",
+        modifiers=modifiers,
+        key=key.key,
+        code=key.code,
+        windows_virtual_key_code=key.key_code,
+        text=text,
+        unmodified_text=text,
+        location=key.location,
+        is_keypad=key.location == 3,
+        commands=[command] if command and sys.platform == "darwin" else None,
+    )
+    return tab.session.start(event)
+
+
+def key_down(tab: Tab, key: Key) -> Call[Any]:
+    tab.held_keys.add(key)
+    return _send(tab, key, down=True)
+
+
+def key_up(tab: Tab, key: Key) -> Call[Any]:
+    tab.held_keys.discard(key)
+    return _send(tab, key, down=False)
+
+
+async def press(tab: Tab, chord: Sequence[Key], times: int = 1) -> None:
+    """Sent all at once, so that no cancellation can leave a key down."""
+    calls = []
+    for _ in range(times):
+        calls += [key_down(tab, key) for key in chord]
+        calls += [key_up(tab, key) for key in reversed(chord)]
+    for call in calls:
+        await call
+
+
+async def type_keys(tab: Tab, text: str) -> None:
+    for character in text.replace("\r\n", "\n"):
+        await press(tab, [key_for(character)])
+
+
+@contextmanager
+def holding(tab: Tab, keys: Sequence[Key]) -> Iterator[None]:
+    fresh = [key for key in keys if key not in tab.held_keys]
+    for key in fresh:
+        key_down(tab, key).abandon()
+    try:
+        yield
+    finally:
+        for key in reversed(fresh):
+            _let_go(tab, key)
+
+
+def _let_go(tab: Tab, key: Key) -> None:
+    """The browser drops input while a dialog is open, so a release that met one is sent again."""
+
+    def again() -> None:
+        if key not in tab.held_keys:
+            key_up(tab, key).abandon()
+
+    def check() -> None:
+        if tab.dialog is not None:
+            tab.after_dialog.append(again)
+
+    key_up(tab, key).abandon()
+    if tab.dialog is not None:
+        tab.after_dialog.append(again)
+    else:
+        # The release itself may never be answered. This is, after word of any dialog that it met.
+        tab.session.connection.root.start_as(target.GetTargetInfo(), Empty).on_done = check
+
+
+async def insert_text(tab: Tab, text: str) -> None:
+    await tab.session.start(input_.InsertText(text=text))
+
+
+async def insert_as_key(tab: Tab, document: Document, text: str) -> None:
+    """Insert the text within a key press, as some pages listen only for those."""
+    with holding(tab, [UNIDENTIFIED]):
+        inserted = tab.session.start(input_.InsertText(text=text))
+    # Input is never acknowledged if its frame goes meanwhile.
+    inserted.on_done = tab.notify
+    try:
+        await tab.until(lambda: inserted.done or not document.is_current)
+    finally:
+        inserted.abandon()
+    if inserted.done:
+        inserted.result()

@@ -1,0 +1,143 @@
+"""Keep an action's input from any document that arrives while it is under way.
+
+Input goes to whatever a frame shows by then, so only a script that runs first in each new document
+can stop it. Taking that script away must survive a dialog, a crash and a cancelled caller, so it is
+driven by replies and not by a task.
+"""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import msgspec
+
+from cdp_client.protocol import Command, page, runtime
+from cdp_client.tab import world
+from cdp_client.tab.child_targets import cover
+from cdp_client.tab.frames import Document, Frame
+from cdp_client.tab.tab import Tab
+from cdp_client.wire.call import Call
+from cdp_client.wire.session import Session
+
+_WORLD = "cdp_client guard"
+# Leaves a function under `name` that ends it, and tells whether it swallowed any typing.
+_GUARD = """(name, lifetime) => {
+  const watching = new AbortController();
+  let wasTyped = false;
+  const swallow = (event) => {
+    if (!event.isTrusted) return;
+    wasTyped ||= event.type === "keydown" || event.type === "beforeinput";
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  const types = `pointerover pointerenter pointermove pointerdown pointerup mouseover mouseenter
+    mousemove mousedown mouseup click auxclick dblclick contextmenu wheel dragover drop
+    keydown keypress keyup beforeinput paste`;
+  for (const type of types.split(/\\s+/)) {
+    addEventListener(type, swallow, { capture: true, passive: false, signal: watching.signal });
+  }
+  setTimeout(() => watching.abort(), lifetime);
+  globalThis[name] = () => (watching.abort(), wasTyped);
+}"""
+
+
+class _Reply(msgspec.Struct, rename="camel"):
+    identifier: str = ""
+    execution_context_id: int = 0
+    result: world.Remote | None = None
+
+
+class NewDocuments:
+    """The guards of one attempt at an action."""
+
+    def __init__(self, tab: Tab) -> None:
+        self.swallowed_keys = False
+        self._tab = tab
+        self._name = f"guard_{secrets.token_hex(4)}"
+        self._known: set[Document] = set()
+        self._unanswered = 0
+
+    @contextmanager
+    def guarded(self, frame: Frame) -> Iterator[None]:
+        """In force from the reply to the block's first call, which precedes any input."""
+        self._known = {known.document for known in self._tab.frames}
+        with ExitStack() as undo:
+            if frame is self._tab.frames.main:
+                self._guard(frame.session, undo)
+            else:
+                # A frame's next document may come in a session that does not exist yet.
+                undo.callback(cover(self._tab, self._guard))
+            yield
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether every document that has come so far has told what it swallowed."""
+        return not self._unanswered or all(f.document in self._known for f in self._tab.frames)
+
+    def _guard(self, session: Session, undo: ExitStack) -> None:
+        source = f"({_GUARD})(...{json.dumps([self._name, world.GUARD_SECONDS * 1000])})"
+        add = page.AddScriptToEvaluateOnNewDocument(source=source, world_name=_WORLD)
+        adding = session.start_despite_block(add, _Reply)
+        undo.callback(self._after, adding, lambda added: self._remove(session, added.identifier))
+
+    def _remove(self, session: Session, identifier: str) -> None:
+        remove = page.RemoveScriptToEvaluateOnNewDocument(identifier=identifier)
+
+        def release_all(_: object = None) -> None:
+            for frame in self._tab.frames:
+                if frame.session is session and frame.document not in self._known:
+                    self._release(frame)
+
+        def again() -> None:
+            """A crashed tab refuses it as it is revived, and keeps the script."""
+            self._send(session, remove, release_all, release_all)
+
+        self._send(session, remove, release_all, again)
+
+    def _release(self, frame: Frame) -> None:
+        session = frame.session
+
+        def end(made: _Reply) -> None:
+            call = f"globalThis.{self._name}?.()"
+            self._send(
+                session,
+                runtime.Evaluate(expression=call, context_id=made.execution_context_id),
+                note,
+            )
+
+        def note(ended: _Reply) -> None:
+            self.swallowed_keys |= bool(ended.result and ended.result.value)
+
+        self._send(session, page.CreateIsolatedWorld(frame_id=frame.id, world_name=_WORLD), end)
+
+    def _send(
+        self,
+        session: Session,
+        command: Command[Any],
+        then: Callable[[_Reply], None],
+        otherwise: Callable[[], None] | None = None,
+    ) -> None:
+        self._after(session.start_despite_block(command, _Reply), then, otherwise)
+
+    def _after(
+        self,
+        call: Call[_Reply],
+        then: Callable[[_Reply], None],
+        otherwise: Callable[[], None] | None = None,
+    ) -> None:
+        def go_on() -> None:
+            self._unanswered -= 1
+            if call.has_reply:
+                then(call.result())
+            elif otherwise is not None:
+                otherwise()
+            self._tab.notify()
+
+        self._unanswered += 1
+        call.on_done = go_on
+        if call.done:
+            go_on()

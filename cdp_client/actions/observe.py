@@ -1,0 +1,155 @@
+"""Waiting for a page to settle after an action, and saying what changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import anyio
+import msgspec
+
+from cdp_client.actions.effects import await_consequences, spare_time
+from cdp_client.changes.compare import Sight, catch_sight, compare
+from cdp_client.errors import (
+    CdpError,
+    NoBrowserError,
+    TabBlockedError,
+    TabClosedError,
+    TabCrashedError,
+)
+from cdp_client.network.in_flight import Traffic, watch_traffic
+from cdp_client.snapshots.take import live_frames, reading_frame
+from cdp_client.tab.activity import Journal
+from cdp_client.tab.deadline import Progress
+from cdp_client.tab.frames import Document
+from cdp_client.tab.results import ActionResult, FailedRequest
+from cdp_client.tab.tab import Tab
+from cdp_client.tab.world import PageChangedError
+
+# In seconds: the wait for a first change, the calm that ends the wait, and its upper bounds.
+_FIRST_CHANGE = 0.4
+_CALM = 0.2
+_LONGEST_RESTLESS = 1.2
+_LONGEST_REQUEST = 3.0
+_DIFF_BYTES = 1500
+_MOST_FAILURES = 5
+# These befall the action as much as its observer.
+_TAB_ERRORS = (NoBrowserError, TabBlockedError, TabClosedError, TabCrashedError)
+
+
+class _Watched(msgspec.Struct):
+    # Seconds since the last change, if there was one.
+    quiet: float | None
+    animating: bool
+    alerts: list[str]
+
+
+class Observer:
+    def __init__(self, tab: Tab, progress: Progress, undo: ExitStack) -> None:
+        self._tab = tab
+        self._progress = progress
+        self._undo = undo
+        self._before: Sight | None = None
+        self._traffic: Traffic | None = None
+        self._documents: list[Document] = []
+        self._alerts: dict[str, None] = {}
+        self._failure = ""
+
+    @contextmanager
+    def _may_fail(self) -> Iterator[None]:
+        """A failure to observe must not cost the action, nor pass for a failure of it."""
+        try:
+            yield
+        except _TAB_ERRORS:
+            raise
+        except Exception as error:
+            reason = error.message if isinstance(error, CdpError) else repr(error)
+            self._failure = self._failure or reason.partition("\n")[0].rstrip(".")
+
+    async def begin(self, document: Document) -> bool:
+        """Watch this document. True the first time, when it also looks at the whole page."""
+        is_first = self._traffic is None
+        if is_first:
+            self._traffic = self._undo.enter_context(watch_traffic(self._tab, all_frames=True))
+            # A page too large to read in time must not cost the action itself.
+            with self._may_fail(), anyio.move_on_after(self._progress.remaining * 0.6):
+                self._before = await catch_sight(self._tab, self._progress)
+        for watched in (self._tab.frames.main.document, document):
+            with self._may_fail(), suppress(PageChangedError):
+                await self._watch(watched)
+        return is_first
+
+    async def _watch(self, document: Document) -> None:
+        if document not in self._documents:
+            self._documents.append(document)
+            self._undo.callback(document.world.post, "stopWatching")
+            await document.world.call(None, "startWatching", self._progress.remaining * 1000)
+
+    async def finish(self, journal: Journal, result: ActionResult) -> None:
+        assert self._traffic is not None
+        main = self._tab.frames.main
+        try:
+            with self._may_fail(), spare_time(self._progress, self._progress.remaining * 0.7):
+                await self._settle(journal, self._traffic)
+            result.alerts = list(self._alerts)
+            is_leaving = main.navigating and main.id not in journal.commits
+            if self._before is not None and not (self._failure or is_leaving):
+                with self._may_fail(), spare_time(self._progress):
+                    after = await catch_sight(self._tab, self._progress)
+                    self._describe(self._before, after, result)
+        finally:
+            failures = self._traffic.failures[:_MOST_FAILURES]
+            result.failed_requests = [FailedRequest(*failure) for failure in failures]
+            if result.diff is None:
+                result.alerts = list(self._alerts)
+        if result.diff is None:
+            reason = self._failure or "There was no time to see what changed"
+            result.notes.append(
+                f"It was done, but its effect is unknown. {reason}; take a snapshot."
+            )
+        elif waiting := len(self._traffic.in_flight):
+            result.notes.append(f"Requests still unanswered: {waiting}.")
+
+    def _describe(self, before: Sight, after: Sight, result: ActionResult) -> None:
+        diff, text = compare(before, after, with_alerts=bool(result.alerts))
+        result.diff = diff.bounded(_DIFF_BYTES)
+        # Those that are still showing are in the diff, or were there before.
+        shown = "".join(text.split())
+        result.alerts = [text for text in result.alerts if "".join(text.split()) not in shown]
+
+    async def _watch_new_roots(self) -> bool:
+        """Whether there were any. A shadow root that is closed or new hides its changes."""
+        found = False
+        with suppress(PageChangedError):
+            await live_frames(self._tab, self._progress)
+            for document in [document for document in self._documents if document.is_current]:
+                with reading_frame(document.frame):
+                    found |= await document.world.call(bool, "watchNewRoots")
+        return found
+
+    async def _settle(self, journal: Journal, traffic: Traffic) -> None:
+        main = self._tab.frames.main
+        start = last_busy = anyio.current_time()
+        has_changed = bool(journal.commits)
+        while True:
+            if main.navigating and main.id in journal.began:
+                await await_consequences(self._tab, main, journal, self._progress)
+            now = anyio.current_time()
+            with suppress(PageChangedError):
+                await self._watch(main.document)
+                for document in [document for document in self._documents if document.is_current]:
+                    with reading_frame(document.frame):
+                        seen = await document.world.call(_Watched, "watched")
+                        self._alerts.update(dict.fromkeys(seen.alerts))
+                        if seen.animating or seen.quiet is not None:
+                            has_changed = True
+                            last_busy = max(
+                                last_busy, now - (0 if seen.animating else seen.quiet or 0)
+                            )
+            if traffic.in_flight:
+                last_busy = now
+            is_calm = now - last_busy >= _CALM and (has_changed or now - start >= _FIRST_CHANGE)
+            longest = _LONGEST_REQUEST if traffic.in_flight else _LONGEST_RESTLESS
+            if now - start >= longest or (is_calm and not await self._watch_new_roots()):
+                return
+            await anyio.sleep(0.04)

@@ -1,0 +1,31 @@
+"""The keyboard, for things that are only drawn and so have no focus or value of their own."""
+
+from __future__ import annotations
+
+from cdp_client.actions import keyboard, pointer
+from cdp_client.actions.run import Act
+from cdp_client.actions.secret_text import note_secret
+from cdp_client.elements.by_ref import Found
+from cdp_client.elements.hit_test import Obstacle
+from cdp_client.model.states import MASK
+from cdp_client.util.text import printable
+
+
+async def focus(act: Act, found: Found) -> None:
+    """Without a click, which would press a button."""
+    await pointer.hover(act, found.handle)
+    await found.handle.world.call(None, "underlyingFocus", found.handle.arg)
+    act.result.notes.append("It is only pixels: keys go to its picture, with the pointer on it.")
+
+
+async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
+    await pointer.click(act, found.handle)
+    world = found.handle.world
+    await world.call(None, "nextFrame")
+    if stray := await world.call(str | None, "underlyingStrayField", found.handle.arg):
+        raise Obstacle(f"was clicked, but the focus is on {printable(stray)}, so nothing was typed")
+    if secret:
+        note_secret(act.tab, text)
+    await keyboard.type_keys(act.tab, text)
+    act.result.value = MASK if secret else None
+    act.result.notes.append("It is only pixels: it was clicked, and the keys were not read back.")

@@ -1,0 +1,375 @@
+"""Choosing options, in native selects and in ARIA comboboxes, listboxes and radio groups."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import anyio
+
+from cdp_client.actions import keyboard, pointer, text_input
+from cdp_client.actions.effects import spare_time
+from cdp_client.actions.option_match import Option, Wish, choose, is_named_in
+from cdp_client.actions.run import Act
+from cdp_client.actions.value_kept import Keeping, relocate, watch_answer
+from cdp_client.elements.by_ref import Found
+from cdp_client.elements.field_state import Field, read_back, read_field
+from cdp_client.elements.hit_test import Obstacle
+from cdp_client.errors import (
+    AmbiguousError,
+    NotActionableError,
+    OptionNotFoundError,
+    ValueRejectedError,
+)
+from cdp_client.tab.deadline import NotYet
+from cdp_client.tab.frames import Handle
+from cdp_client.tab.keys import key_for
+from cdp_client.tab.world import NodeArg, PageChangedError
+from cdp_client.util.text import quote, shorten
+
+# In seconds: for a popup to open, for its options to come, for a choice to show, and to close.
+_OPENING = 0.7
+_FETCHING = 3.0
+_SHOWING = 1.5
+_CLOSING = 0.15
+
+
+async def _options(control: Handle) -> list[Option]:
+    return await control.world.call(list[Option], "options", control.arg)
+
+
+def _labels(options: Sequence[Option]) -> str:
+    return ", ".join(quote(shorten(option.label, 60)) for option in options) or "nothing"
+
+
+async def select(act: Act, found: Found, wishes: Sequence[Wish]) -> None:
+    control, field = await read_field(found.handle)
+    if field.kind == "select":
+        await _select_native(act, found, control, field, wishes)
+    elif field.kind == "chooser" or (field.kind in ("text", "rich") and field.has_popup):
+        with watch_answer(act, control) as keeping:
+            await _AriaChooser(act, found, control, field).select(wishes, keeping)
+    elif field.kind == "text" and found.role == "combobox":
+        # An input with a <datalist>: its suggestions are only ever typed.
+        if len(wishes) > 1:
+            raise ValueRejectedError(f"{found} takes one option, not {len(wishes)}.")
+        await text_input.fill_text(act, found, control, field, wishes[0].text if wishes else "")
+    else:
+        raise NotActionableError(
+            f"Cannot select in {found}: it has no options.",
+            hint="Name a combobox, a listbox or a radio group, or click the choice itself.",
+        )
+
+
+async def click_native_option(act: Act, found: Found, adds: bool) -> bool:
+    """An <option> has no box to press, so choose it in its <select>. False if it is not one."""
+    option = found.handle
+    select_id = await option.world.call(int | None, "selectOf", option.arg)
+    if select_id is None:
+        return False
+    control, field = await read_field(Handle(option.document, select_id))
+    wishes = [
+        Wish(str(index), "index")
+        for index, other in enumerate(await _options(control))
+        if other.node == option.node_id or (adds and field.multiple and other.selected)
+    ]
+    await _select_native(act, found, control, field, wishes)
+    return True
+
+
+async def _select_native(
+    act: Act, found: Found, control: Handle, field: Field, wishes: Sequence[Wish]
+) -> None:
+    await text_input.require_usable(control, field)
+    if len(wishes) > 1 and not field.multiple:
+        raise ValueRejectedError(f"{found} takes one option, not {len(wishes)}.")
+    options = await _options(control)
+    try:
+        chosen = [choose(options, wish, str(found)) for wish in wishes]
+    except OptionNotFoundError as error:
+        # The page may still be fetching them.
+        raise NotYet(error) from None
+    if disabled := [option for option in chosen if option.disabled]:
+        raise Obstacle(f"has the option {_labels(disabled)} disabled")
+    with watch_answer(act, control) as keeping:
+        with suppress(Obstacle):
+            await text_input.take_focus(act, control)
+        act.commit()
+        await control.world.call(None, "choose", control.arg, [NodeArg(o.node) for o in chosen])
+        first = min(chosen, key=options.index).value if chosen else ""
+        await keeping.final(lambda now: now.value == first)
+    selected = [option for option in await _options(keeping.control) if option.selected]
+    if {option.value for option in selected} != {option.value for option in chosen}:
+        raise ValueRejectedError(
+            f"{found} did not keep {_labels(chosen)}: it now holds {_labels(selected)}."
+        )
+    act.result.value = ", ".join(option.label for option in selected)
+
+
+class _AriaChooser:
+    """Works a widget as a person would: open it, find the option, click it, see that it took."""
+
+    def __init__(self, act: Act, found: Found, control: Handle, field: Field) -> None:
+        self._act = act
+        self._found = found
+        self._control = control
+        self._field = field
+        self._is_list = False
+        self._takes_several = field.multiple
+        # The field that holds a search of ours.
+        self._searched: Handle | None = None
+        self._labels_seen: set[str] = set()
+
+    async def _ask(self, function: str, *args: object) -> bool:
+        return await self._control.world.call(bool, function, self._control.arg, *args)
+
+    async def _options(self) -> list[Option]:
+        options = await _options(self._control)
+        self._labels_seen.update(option.label for option in options)
+        return options
+
+    async def select(self, wishes: Sequence[Wish], keeping: Keeping) -> None:
+        if self._field.disabled:
+            raise Obstacle("is disabled")
+        self._is_list = await self._ask("isList")
+        shown_before = await self._shown()
+        try:
+            await self._open()
+            self._takes_several |= await self._ask("takesSeveral")
+            await self._refuse_early(wishes, shown_before)
+            chosen = [await self._pick(wish, shown_before) for wish in wishes]
+            if self._takes_several:
+                await self._keep_only(chosen)
+        except (OptionNotFoundError, AmbiguousError, ValueRejectedError, Obstacle):
+            if self._act.committed:
+                await self._back_out()
+            raise
+        await self._close()
+        self._act.result.value = ", ".join(option.label for option in chosen)
+        if self._act.committed:
+            await self._require_kept(chosen, keeping)
+        if not self._is_list:
+            await self._account_for(chosen, shown_before)
+
+    async def _held(self) -> list[str]:
+        if self._is_list:
+            return [option.label for option in await self._options() if option.selected]
+        return await self._shown()
+
+    async def _require_kept(self, chosen: list[Option], keeping: Keeping) -> None:
+        def among(held: list[str]) -> list[Option]:
+            return [o for o in chosen if is_named_in(o, " ".join(held), self._labels_seen)]
+
+        taken = among(await self._held())
+        keeping.control = self._control
+        if not (await keeping.answered()).visible or keeping.is_navigating():
+            return
+        self._control = keeping.control
+        held = await self._held()
+        if lost := [option for option in taken if option not in among(held)]:
+            raise ValueRejectedError(
+                f"{self._found} did not keep {_labels(lost)}: "
+                f"it now shows {quote(shorten(', '.join(held), 100))}."
+            )
+
+    async def _refuse_early(self, wishes: Sequence[Wish], shown: list[str]) -> None:
+        # An editable box may gather tags without declaring it.
+        may_gather = self._takes_several or (self._is_editable and wishes)
+        if len(wishes) != 1 and not may_gather:
+            raise ValueRejectedError(f"{self._found} takes one option, not {len(wishes)}.")
+        for wish in wishes if len(wishes) > 1 else ():
+            if wish.text not in shown and not await self._search_field():
+                await self._find_enabled(wish)
+
+    async def _account_for(self, chosen: list[Option], shown_before: list[str]) -> None:
+        shown = await self._shown()
+        summary = quote(shorten(", ".join(shown), 100))
+        is_in_doubt = len(chosen) > 1 and not self._takes_several
+        if is_in_doubt and not all([await self._shows(option) for option in chosen]):
+            raise ValueRejectedError(f"{self._found} takes one option; it shows {summary}.")
+        others = set(shown) & set(shown_before) - {option.label for option in chosen}
+        if others and (self._takes_several or self._is_editable):
+            self._act.result.notes.append(f"It now shows {summary}.")
+
+    async def _find_enabled(self, wish: Wish) -> Option:
+        option = await self._find(wish)
+        if option.disabled:
+            raise Obstacle(f"has the option {_labels([option])} disabled")
+        return option
+
+    async def _pick(self, wish: Wish, shown_before: list[str]) -> Option:
+        if self._takes_several and not self._is_list and wish.text in shown_before:
+            # It is one of the tags already, and may have left the list for that reason.
+            return Option(0, wish.text)
+        await self._open()
+        option = await self._find_enabled(wish)
+        # On a combobox, aria-selected may mark only the highlighted option.
+        is_chosen = option.selected and (
+            self._is_list
+            or self._takes_several
+            or (not self._is_search_shown and await self._shows(option))
+        )
+        if is_chosen:
+            await self._back_out()
+            return option
+        option = await self._click(wish, adds=self._is_list and self._takes_several)
+        if not await self._act.poll(lambda: self._has_taken(option), bool, _SHOWING):
+            shown = ", ".join(await self._held())
+            raise ValueRejectedError(
+                f"{_labels([option])} was clicked, but {self._found} shows "
+                f"{quote(shorten(shown, 100))}."
+            )
+        self._searched = None
+        return option
+
+    @property
+    def _is_search_shown(self) -> bool:
+        """What the control shows is our own typing, and so proves nothing."""
+        return self._searched is not None and self._is_editable
+
+    async def _shown(self) -> list[str]:
+        return await self._control.world.call(list[str], "shownChoice", self._control.arg)
+
+    async def _shows(self, option: Option) -> bool:
+        return is_named_in(option, " ".join(await self._shown()), self._labels_seen)
+
+    async def _has_taken(self, option: Option) -> bool:
+        if not (await read_back(self._control)).connected:
+            self._control = await relocate(self._act, self._control)
+        listed = [other for other in await self._options() if other.label == option.label]
+        if listed and (self._is_search_shown or self._is_list):
+            return any(other.selected for other in listed)
+        # A menu's button goes on showing its own name.
+        is_menu = not listed and self._found.role == "button" and not self._field.has_popup
+        is_ticked = (self._takes_several or not self._is_editable) and any(
+            other.selected for other in listed
+        )
+        return is_menu or is_ticked or await self._shows(option)
+
+    async def _open(self) -> None:
+        if await self._ask("isOpen"):
+            return
+        opener = await self._control.world.call(int, "opener", self._control.arg)
+        try:
+            await pointer.click(self._act, Handle(self._control.document, opener))
+        except Obstacle:
+            # It may open on the press, and put its list under the pointer.
+            if not (self._act.committed and await self._ask("isOpen")):
+                raise
+        self._act.result.notes.clear()
+        if self._is_editable:
+            await self._act.poll(self._options, bool, _OPENING / 3)
+            return
+        has_options = await self._act.poll(self._options, bool, _OPENING)
+        if not has_options and not await self._ask("isOpen"):
+            await text_input.take_focus(self._act, self._control)
+            await keyboard.press(self._act.tab, [key_for("ArrowDown")])
+
+    @property
+    def _is_editable(self) -> bool:
+        return self._field.kind != "chooser" and not self._field.readonly
+
+    async def _search_field(self) -> Handle | None:
+        if self._is_editable or self._is_list:
+            return self._control if self._is_editable else None
+        node = await self._control.world.call(int | None, "searchField", self._control.arg)
+        return None if node is None else Handle(self._control.document, node)
+
+    async def _look_for(self, wish: Wish) -> Option | OptionNotFoundError:
+        try:
+            return choose(await self._options(), wish, str(self._found))
+        except OptionNotFoundError as error:
+            return error
+
+    async def _find(self, wish: Wish) -> Option:
+        seen = first = await self._look_for(wish)
+        if isinstance(seen, Option):
+            return seen
+        offered = [option for option in await self._options() if not option.disabled]
+        if wish.by != "index" and (field := await self._search_field()):
+            await self._search(field, wish.text)
+        else:
+            with spare_time(self._act.progress, self._act.progress.remaining * 0.6):
+                await self._scroll_to(wish)
+        patience = min(_FETCHING, self._act.progress.remaining * 0.6)
+        seen = await self._act.poll(
+            lambda: self._look_for(wish), lambda look: isinstance(look, Option), patience
+        )
+        if isinstance(seen, Option):
+            return seen
+        assert isinstance(first, OptionNotFoundError)
+        raise first if offered else seen
+
+    async def _scroll_to(self, wish: Wish) -> None:
+        has_moved = await self._ask("scrollOptions", True)
+        while has_moved and not isinstance(await self._look_for(wish), Option):
+            has_moved = await self._ask("scrollOptions", False)
+
+    async def _search(self, field: Handle, text: str) -> None:
+        self._searched = field
+        text = " ".join(text.split())
+        await text_input.take_focus(self._act, field, "all")
+        if text[:-1]:
+            await text_input.replace_selection(self._act, field, text[:-1])
+        # Some widgets search only on a real key.
+        last = [key_for(text[-1:] or "ArrowDown")]
+        await text_input.guarded_keys(self._act, field, lambda: keyboard.press(self._act.tab, last))
+
+    async def _click(self, wish: Wish, adds: bool) -> Option:
+        """The list may still be sliding open or redrawing, so each try finds the option anew."""
+        # Where a plain click replaces the selection, this one changes only its own option.
+        keys = [key_for("ControlOrMeta")] if adds else []
+        while True:
+            option = await self._find(wish)
+            was_committed = self._act.committed
+            self._act.retract()
+            try:
+                target = Handle(self._control.document, option.node)
+                await pointer.click(self._act, target, keys=keys)
+            except (Obstacle, PageChangedError):
+                is_final = self._act.committed or not self._control.document.is_current
+                if is_final or self._act.progress.remaining < _OPENING:
+                    raise
+            else:
+                self._act.result.notes.clear()
+                return option
+            finally:
+                if was_committed:
+                    self._act.commit()
+            await anyio.sleep(0.03)
+
+    async def _keep_only(self, chosen: list[Option]) -> None:
+        async def surplus() -> list[Option]:
+            wanted = {option.label for option in chosen}
+            return [o for o in await self._options() if o.selected and o.label not in wanted]
+
+        await self._open()
+        for option in await surplus():
+            await self._open()
+            await self._click(Wish(option.label, "label"), adds=self._is_list)
+        if left := await self._act.poll(surplus, lambda options: not options, _SHOWING):
+            raise ValueRejectedError(f"{self._found} still holds {_labels(left)} too.")
+
+    async def _back_out(self) -> None:
+        """Put back its text and close its popup."""
+        with suppress(Obstacle, PageChangedError):
+            if self._is_search_shown and (await read_back(self._control)).value:
+                await text_input.take_focus(self._act, self._control, "all")
+                await text_input.replace_selection(
+                    self._act, self._control, self._field.value or ""
+                )
+            self._searched = None
+            await self._close()
+
+    async def _close(self) -> None:
+        async def is_open() -> bool:
+            await read_back(self._control)
+            return await self._ask("isOpen")
+
+        if self._is_list:
+            return
+        # With the popup already shut, Escape would close a dialog around it.
+        if await self._act.poll(is_open, lambda now: not now, _CLOSING):
+            await keyboard.press(self._act.tab, [key_for("Escape")])
+        # A list that is opened again while it fades may stay hidden.
+        await self._act.poll(self._options, lambda options: not options, _OPENING)

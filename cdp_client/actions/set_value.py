@@ -1,0 +1,202 @@
+"""Giving a control a value by whichever means its kind needs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cdp_client.actions import pointer, select_option, slider, text_input
+from cdp_client.actions.effects import spare_time
+from cdp_client.actions.option_match import Wish
+from cdp_client.actions.readback import as_boolean, is_reformatting
+from cdp_client.actions.run import Act
+from cdp_client.actions.upload import catching_choosers, existing_paths, give_files
+from cdp_client.actions.value_kept import relocate, watch_answer
+from cdp_client.elements.by_ref import Found
+from cdp_client.elements.field_state import Field, read_answer, read_back, read_field
+from cdp_client.elements.hit_test import Obstacle
+from cdp_client.errors import (
+    DialogOpenError,
+    NotActionableError,
+    PageChangedError,
+    TabClosedError,
+    ValueRejectedError,
+)
+from cdp_client.tab.frames import Handle
+
+Value = str | bool | int | float | Sequence[str]
+
+# In seconds: for a toggle to show its new state, and for a button to open a file chooser.
+_TOGGLING = 2.0
+_CHOOSER = 2.0
+_OTHER_VERBS = {"toggle": "check or uncheck", "file": "set_input_files (`cdp upload`)"}
+
+
+async def fill(act: Act, found: Found, text: str, secret: bool = False) -> None:
+    control, field = (found.handle, found.field) if found.field else await read_field(found.handle)
+    if secret:
+        await text_input.keep_secret(control, field)
+    if field.kind in ("text", "rich", "picker"):
+        await text_input.fill_text(act, found, control, field, text)
+    elif field.kind == "stepper" and not secret:
+        await slider.slide(act, found, control, field, text)
+    elif field.kind in ("select", "chooser") and found.role != "button" and not secret:
+        await select_option.select(act, found, [Wish(text)])
+    elif field.readonly or field.disabled:
+        raise Obstacle("is disabled" if field.disabled else "is read-only")
+    else:
+        verb = _OTHER_VERBS.get(field.kind)
+        raise NotActionableError(
+            f"Cannot fill {found}: it is not a field that takes text.",
+            hint=f"Use {verb}." if verb else "Take a snapshot and name a textbox.",
+        )
+
+
+async def set_checked(act: Act, found: Found, wanted: bool) -> None:
+    control, field = await read_field(found.handle)
+    if field.kind != "toggle":
+        raise NotActionableError(
+            f"Cannot {act.result.action} {found}: it is not a checkbox, radio button or switch.",
+            hint="Click it instead.",
+        )
+    goal = "true" if wanted else "false"
+    act.result.value = "checked" if wanted else "unchecked"
+    if field.checked == goal:
+        act.result.notes.append(f"It was {act.result.value} already.")
+        return
+    if not wanted and "radio" in field.role:
+        raise NotActionableError(
+            f"Cannot uncheck {found}: a radio button stays checked.",
+            hint="Check another one of its group.",
+        )
+    if field.readonly:
+        raise Obstacle("is read-only")
+    with watch_answer(act, control) as keeping:
+        # From the mixed state, the first click may lead either way.
+        for _ in range(2 if field.checked == "mixed" else 1):
+            before = field.checked
+            await pointer.click(act, control if field.visible else found.handle)
+            control, field = await _await_toggle(act, control, before)
+            if field.checked in (goal, before):
+                break
+        if field.checked != goal:
+            raise ValueRejectedError(f"{found} was clicked, but it is still {_state(field)}.")
+        keeping.control = control
+        after = await keeping.final(lambda now: now.checked == goal)
+    # A form that has closed may be reset for its next use.
+    if after.checked != goal and (after.visible or not field.visible):
+        raise ValueRejectedError(
+            f"{found} was clicked, but the page took that back: it is still {_state(after)}."
+        )
+
+
+async def require_unchanged(found: Found, control: Handle, then: Field) -> None:
+    """Raise if a control that is still shown has lost the value that it had."""
+    try:
+        _, now = await read_field(control)
+    except (PageChangedError, DialogOpenError, TabClosedError):
+        return
+    if now.kind == "toggle":
+        is_kept, holds = now.checked == then.checked, f"is now {_state(now)}"
+    else:
+        now.secret |= then.secret
+        is_kept = now.kind in ("file", "chooser") or is_reformatting(
+            then.value or "", now.value or ""
+        )
+        holds = f"now holds {text_input.shown(now.value or '', now)}"
+    if now.visible and not is_kept:
+        raise ValueRejectedError(
+            f"{found} was changed by a later field: it {holds}.", hint="Give it after that field."
+        )
+
+
+def _state(field: Field) -> str:
+    return {"true": "checked", "false": "unchecked"}.get(field.checked, field.checked)
+
+
+async def _await_toggle(act: Act, control: Handle, before: str) -> tuple[Handle, Field]:
+    async def look() -> tuple[Handle, Field]:
+        field = (await read_answer(control)).field
+        if field.connected and field.node == control.node_id:
+            return control, field
+        return await read_field(await relocate(act, control))
+
+    return await act.poll(look, lambda seen: seen[1].checked != before, _TOGGLING)
+
+
+async def upload(act: Act, found: Found, paths: list[Path]) -> None:
+    is_drawn = found.handle.spot is not None
+    control, field = await (_open_chooser(act, found) if is_drawn else read_field(found.handle))
+    if field.kind == "file":
+        if field.disabled:
+            raise Obstacle("is disabled")
+    elif field.kind in ("other", "chooser"):
+        control, field = await _open_chooser(act, found)
+    else:
+        raise NotActionableError(
+            f"Cannot give files to {found}.",
+            hint="Name a file input, or the button that opens one.",
+        )
+    if len(paths) > 1 and not field.multiple:
+        raise ValueRejectedError(f"{found} takes one file, not {len(paths)}.")
+    if any(path.is_dir() != field.takes_folder for path in paths):
+        kind, other = ("a folder", "files") if field.takes_folder else ("files", "a folder")
+        raise ValueRejectedError(f"{found} takes {kind}, not {other}.")
+    act.progress.reach("the files were still on their way to the browser, so the page got none")
+    await give_files(control, paths, act.commit)
+    # Pages often empty the input once they have taken its files, so that is no rejection.
+    if paths and not (await read_back(control)).files and not field.takes_folder:
+        act.result.notes.append(
+            "The page has emptied the input: it took the files or refused them."
+        )
+    act.result.value = ", ".join(path.name for path in paths)
+
+
+async def _open_chooser(act: Act, found: Found) -> tuple[Handle, Field]:
+    with catching_choosers(act.tab) as inputs:
+        await pointer.click(act, found.handle)
+        with spare_time(act.progress, _CHOOSER):
+            await act.tab.until(lambda: inputs)
+    if not inputs:
+        raise NotActionableError(
+            f"{found} was clicked, but it opened no file chooser.",
+            hint="Name the file input itself, such as input[type=file], even if it is hidden.",
+        )
+    # The input need not be in the page at all.
+    return inputs[0], await inputs[0].world.call(Field, "field", inputs[0].arg)
+
+
+async def check_value(found: Found, value: Value, secret: bool) -> None:
+    """Raise what `set_state` would for this kind of control, without touching it."""
+    if found.handle.spot is not None:  # Only a click tells what is behind pixels.
+        return
+    _, field = await read_field(found.handle)
+    chooses = field.kind in ("select", "chooser") or field.has_popup
+    if field.kind in ("other", "option") and not field.has_popup:
+        raise NotActionableError(
+            f"{found} is not a control that takes a value.", hint="Click it instead."
+        )
+    if secret and field.kind not in ("text", "rich", "picker"):
+        raise ValueRejectedError(f"{found} is not a field that takes text.")
+    if field.kind == "toggle":
+        as_boolean(value)
+    elif field.kind == "file":
+        existing_paths([str(value)] if isinstance(value, str | int | float) else value)
+    elif not chooses and (isinstance(value, bool) or not isinstance(value, str | int | float)):
+        raise ValueRejectedError(f"{found} takes text or a number, not {type(value).__name__}.")
+
+
+async def set_state(act: Act, found: Found, value: Value) -> None:
+    _, field = await read_field(found.handle)
+    is_single = isinstance(value, str | int | float)
+    texts = [str(value)] if isinstance(value, str | int | float) else [str(item) for item in value]
+    if field.kind == "toggle":
+        await set_checked(act, found, as_boolean(value))
+    elif field.kind == "file":
+        await upload(act, found, existing_paths(texts))
+    elif field.kind in ("select", "chooser") or (field.has_popup and texts != [""]):
+        await select_option.select(act, found, [Wish(text) for text in texts])
+    elif is_single and not isinstance(value, bool):
+        await fill(act, found, texts[0])
+    else:
+        raise ValueRejectedError(f"{found} takes text or a number, not {type(value).__name__}.")

@@ -1,0 +1,4 @@
+"""Make an element's durable selector, and wait for conditions.
+
+Start at `describe.py`.
+"""

@@ -1,0 +1,4 @@
+"""Read again only what an action changed.
+
+Start at `compare.py`.
+"""

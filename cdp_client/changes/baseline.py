@@ -1,0 +1,218 @@
+"""A document as it was last read, flat, so that sections of it can be replaced.
+
+It serves only to say what changed; no snapshot is ever made from it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby, islice
+
+from msgspec.structs import replace
+
+from cdp_client.model import roles
+from cdp_client.model.ax import AXNode, AXValue, Facts, Record, Survey
+from cdp_client.model.build import build_tree
+from cdp_client.model.node import Node
+
+# The role of a line that stands for siblings which a partial tree leaves out.
+OMITTED = "omitted"
+_NO_ROLE = AXValue("none")
+
+
+def is_grafted(ax: AXNode) -> bool:
+    """Whether js/outline.js made this node from the DOM."""
+    return ax.node_id.startswith("dom")
+
+
+def normalized(nodes: Iterable[AXNode]) -> list[AXNode]:
+    """The same nodes, whichever command fetched them."""
+    kept = []
+    for ax in nodes:
+        role = ax.role.value
+        if role == "InlineTextBox":
+            continue
+        if ax.ignored:
+            ax = AXNode(
+                ax.node_id,
+                ignored=True,
+                role=_NO_ROLE,
+                parent_id=ax.parent_id,
+                child_ids=ax.child_ids,
+                backend_id=ax.backend_id,
+            )
+        elif role in ("StaticText", "LineBreak"):
+            ax.child_ids = ()
+        kept.append(ax)
+    return kept
+
+
+def _is_live(ax: AXNode) -> bool:
+    return ax.role.value in roles.ALERTS or any(p.name == "live" for p in ax.properties)
+
+
+@dataclass
+class Baseline:
+    """Never changed once it is made: an update gives a new one, which shares the nodes."""
+
+    root: str
+    nodes: dict[str, AXNode] = field(default_factory=dict)
+    by_element: dict[int, str] = field(default_factory=dict)
+    facts: dict[int, Facts] = field(default_factory=dict)
+    # Each with its index, which is what facts refer to.
+    records: dict[Record, int] = field(default_factory=dict)
+    # Nodes that may hold a password; alerts and live regions; and nodes made from the DOM.
+    valued: set[str] = field(default_factory=set)
+    live: set[str] = field(default_factory=set)
+    grafted: set[str] = field(default_factory=set)
+    # How many nodes and facts updates have brought, some of which linger.
+    churn: int = 0
+
+    @classmethod
+    def of(cls, nodes: list[AXNode], survey: Survey) -> Baseline:
+        nodes = normalized(nodes)
+        baseline = cls(next((ax.node_id for ax in nodes if ax.parent_id is None), ""))
+        for ax in nodes:
+            baseline._put(ax)
+        baseline.facts = {fact.node: fact for fact in baseline._indexed(survey)}
+        return baseline
+
+    def updated(
+        self, nodes: Collection[AXNode], survey: Survey, outdated: Collection[int]
+    ) -> tuple[Baseline, set[str]]:
+        """With these nodes and facts in place of the old, and the ids of the nodes that differ."""
+        new = Baseline(
+            self.root,
+            self.nodes.copy(),
+            self.by_element.copy(),
+            self.facts.copy(),
+            self.records.copy(),
+            self.valued.copy(),
+            self.live.copy(),
+            self.grafted.copy(),
+            self.churn + len(nodes) + len(survey.facts),
+        )
+        fresh = [ax for ax in nodes if self.nodes.get(ax.node_id) != ax]
+        held = {child for ax in nodes for child in ax.child_ids}
+        former = (self.nodes[ax.node_id] for ax in fresh if ax.node_id in self.nodes)
+        lost = [child for ax in former for child in ax.child_ids if child not in held]
+        differing = {ax.node_id for ax in fresh}
+        while lost:
+            if ax := new._drop(lost.pop()):
+                differing.add(ax.node_id)
+                lost += [child for child in ax.child_ids if child not in held]
+        for ax in fresh:
+            new._drop(ax.node_id)
+        for ax in fresh:
+            new._put(ax)
+
+        facts = self._with_known_kin(new._indexed(survey), new.churn)
+        for element in outdated:
+            new.facts.pop(element, None)
+        new.facts.update((fact.node, fact) for fact in facts)
+        for element in (*outdated, *(fact.node for fact in facts)):
+            if self.facts.get(element) != new.facts.get(element) and element in new.by_element:
+                differing.add(new.by_element[element])
+        return new, differing
+
+    def _put(self, ax: AXNode) -> None:
+        self.nodes[ax.node_id] = ax
+        if ax.backend_id:
+            self.by_element[ax.backend_id] = ax.node_id
+        if ax.value.value:
+            self.valued.add(ax.node_id)
+        if ax.properties and _is_live(ax):
+            self.live.add(ax.node_id)
+        if is_grafted(ax):
+            self.grafted.add(ax.node_id)
+
+    def _drop(self, node_id: str) -> AXNode | None:
+        ax = self.nodes.pop(node_id, None)
+        if ax is not None and self.by_element.get(ax.backend_id) == node_id:
+            del self.by_element[ax.backend_id]
+        for ids in (self.valued, self.live, self.grafted):
+            ids.discard(node_id)
+        return ax
+
+    def _indexed(self, survey: Survey) -> list[Facts]:
+        places = [self.records.setdefault(record, len(self.records)) for record in survey.records]
+        return [
+            replace(fact, records=tuple(places[index] for index in fact.records))
+            if fact.records
+            else fact
+            for fact in survey.facts
+        ]
+
+    def _with_known_kin(self, facts: list[Facts], churn: int) -> list[Facts]:
+        """Each survey numbers the families anew; one that has a known member keeps its number."""
+        numbers = {
+            fact.kin: known.kin
+            for fact in facts
+            if (known := self.facts.get(fact.node)) and known.kin
+        }
+        return [
+            replace(fact, kin=numbers.get(fact.kin, -(churn << 16) - fact.kin))
+            if fact.kin
+            else fact
+            for fact in facts
+        ]
+
+    @cached_property
+    def record_list(self) -> list[Record]:
+        return list(self.records)
+
+    @property
+    def hosts(self) -> set[str]:
+        """The browser's nodes that have children made from the DOM."""
+        return {self.nodes[one].parent_id or "" for one in self.grafted} - self.grafted
+
+    def subtree(self, top: str, step: int = 1) -> Iterator[AXNode]:
+        """Parents first, and children in order or, with a step of -1, in reverse."""
+        stack, seen = [top], set()
+        while stack:
+            if (ax := self.nodes.get(stack.pop())) and ax.node_id not in seen:
+                seen.add(ax.node_id)
+                yield ax
+                stack += ax.child_ids[::-step]
+
+    def ancestors(self, node_id: str) -> Iterator[AXNode]:
+        ax = self.nodes.get(node_id)
+        for _ in self.nodes:  # Bounded, in case of a cycle.
+            if ax is None or (ax := self.nodes.get(ax.parent_id or "")) is None:
+                return
+            yield ax
+
+    def tree(self, kept: Collection[str] | None, frame_owners: Container[int]) -> Node:
+        """The tree, without refs, of the nodes that are kept; of all, for None."""
+        if kept is None:
+            return build_tree(list(self.nodes.values()), self.facts, frame_owners)
+        nodes = {ax.node_id: ax for ax in self._secret_nodes() if ax.node_id not in kept}
+        for node_id in kept:
+            if ax := self.nodes.get(node_id):
+                nodes.update(_with_stand_ins(ax, kept))
+        return build_tree(list(nodes.values()), self.facts, frame_owners)
+
+    def _secret_nodes(self) -> Iterator[AXNode]:
+        """Wherever they are, these say what must be masked in names."""
+        for node_id in self.valued:
+            if self.nodes[node_id].role.value in roles.FIELDS:
+                yield from islice(self.subtree(node_id, -1), 3)
+        for fact in self.facts.values():
+            if fact.password and fact.node in self.by_element:
+                yield self.nodes[self.by_element[fact.node]]
+
+
+def _with_stand_ins(ax: AXNode, kept: Container[str]) -> Mapping[str, AXNode]:
+    """The node, with one stand-in for each run of its children that is left out."""
+    made = {}
+    children: list[str] = []
+    for is_kept, run in groupby(ax.child_ids, kept.__contains__):
+        if is_kept:
+            children += run
+        else:
+            name = f"{OMITTED} {next(run)}"
+            made[name] = AXNode(name, role=AXValue(OMITTED), name=AXValue(name))
+            children.append(name)
+    return {**made, ax.node_id: replace(ax, child_ids=tuple(children)) if made else ax}

@@ -1,0 +1,109 @@
+"""Taking a tab's downloads for a while, and waiting for one."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import anyio
+import anyio.to_thread
+
+from cdp_client.contexts.download_events import claim_name
+from cdp_client.contexts.lifecycle import download_folder
+from cdp_client.contexts.targets import Targets
+from cdp_client.errors import CdpError, InvalidInputError, NavigationError, UnsupportedError
+from cdp_client.protocol import browser
+from cdp_client.tab.deadline import deadline
+from cdp_client.tab.results import Download, show_url
+from cdp_client.tab.tab import Tab
+from cdp_client.util.files import FilePath, checked_path
+from cdp_client.util.text import printable, quote
+
+_RESTORING_SECONDS = 2.0
+
+
+@asynccontextmanager
+async def saving_in(
+    targets: Targets, tab: Tab, path: FilePath | None, seconds: float
+) -> AsyncIterator[None]:
+    downloads, context_id = targets.downloads, targets.profile_of(tab.id).id
+    before = downloads.folders.get(context_id)
+    folder = (before or downloads.temporary_folder) if path is None else download_folder(path)
+    try:
+        with deadline("Preparing for a download", None, seconds):
+            await downloads.save_in(context_id, folder)
+        yield
+    finally:
+        downloads.restore(context_id, before)
+        # Once this is answered, the setting is back.
+        with anyio.move_on_after(_RESTORING_SECONDS, shield=True), suppress(CdpError):
+            await targets.connection.root.start(browser.GetVersion())
+
+
+async def finished(targets: Targets, tab: Tab, earlier: set[str], seconds: float) -> Download:
+    """The first download that is not among the `earlier`. One that outlasts the wait is ended."""
+
+    def begun() -> list[Download]:
+        return [d for d in tab.downloads if d.id not in earlier and d.state != "begun"]
+
+    with deadline("Waiting for a download", None, seconds) as progress:
+        progress.reach("none began")
+        await tab.until(begun)
+        download = begun()[0]
+        progress.reach(f"{quote(download.suggested_filename)} was not complete, and was cancelled")
+        try:
+            await tab.until(lambda: download.state != "in_progress")
+        finally:
+            targets.downloads.cancel(download, targets.profile_of(tab.id).id)
+    return download
+
+
+class DownloadedFile:
+    """A download that has ended."""
+
+    def __init__(self, download: Download) -> None:
+        self.url = download.url
+        self.suggested_filename = download.suggested_filename
+        self.download = download
+
+    async def failure(self) -> str | None:
+        return None if self.download.state == "completed" else "canceled"
+
+    async def path(self) -> Path:
+        """Where the file is."""
+        download = self.download
+        if download.state != "completed":
+            raise NavigationError(
+                f"The download of {show_url(download.url)} failed or was cancelled.",
+                hint="Check that the server sends the whole file, and that the disk has room.",
+            )
+        if download.path is None or not await anyio.Path(download.path).is_file():
+            raise UnsupportedError(
+                f"The download is complete, but not here: {printable(download.path or self.url)}",
+                hint="A browser on another machine or in a container saves to its own disk.",
+            )
+        return Path(download.path)
+
+    async def save_as(self, path: FilePath) -> Path:
+        """Copy it to this name or, if that is taken, to "name (1)". Returns the final path."""
+        return await anyio.to_thread.run_sync(_copy, await self.path(), checked_path(path))
+
+    def __str__(self) -> str:
+        return str(self.download)
+
+
+def _copy(source: Path, wanted: Path) -> Path:
+    claimed = None
+    try:
+        wanted.parent.mkdir(parents=True, exist_ok=True)
+        claimed = claim_name(wanted / source.name if wanted.is_dir() else wanted)
+        return Path(shutil.copyfile(source, claimed))
+    except OSError as error:
+        if claimed is not None:
+            claimed.unlink(missing_ok=True)
+        raise InvalidInputError(
+            f"{printable(str(wanted))} cannot be written: {error.strerror}.",
+            hint=f"The download is still at {printable(str(source))}.",
+        ) from None

@@ -1,0 +1,82 @@
+"""Setting a popup or a worker up before it loads anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cdp_client.contexts.targets import Targets
+from cdp_client.protocol import runtime, target
+from cdp_client.tab.tab import Attached
+from cdp_client.wire.session import Session
+
+_WORKERS = ("shared_worker", "service_worker")
+
+
+async def hold_popups(targets: Targets) -> None:
+    """From now on, a tab that one of ours opens waits until we have adopted it."""
+    if targets.holds_popups:
+        return
+    targets.holds_popups = True
+    connection = targets.connection
+    root = connection.root
+
+    def on_attached(event: Attached) -> None:
+        info = event.target_info
+        if not event.waiting_for_debugger or info.type in _WORKERS:
+            return
+        session = connection.sessions[event.session_id]
+        opener = targets.attached.get(info.opener_id)
+        is_ours = opener is not None or targets.is_attaching(info.target_id)
+        is_adopted = is_ours and info.type == "page" and info.target_id not in targets.attached
+        if is_adopted:
+            targets.known.setdefault(info.target_id, info)
+            connection.shielded(targets.adopt, info.target_id, session, opener)
+        session.post(runtime.RunIfWaitingForDebugger())
+        if not is_adopted and info.type == "page":
+            root.post(target.DetachFromTarget(session_id=session.id))
+
+    root.listen(target.AttachedToTarget, Attached, on_attached)
+    await _hold(targets, "page")
+
+
+async def hold_workers(targets: Targets, set_up: Callable[[Session, Attached], bool]) -> None:
+    """Popups, and shared and service workers too. `set_up` says whether to stay attached."""
+    root = targets.connection.root
+
+    def on_attached(event: Attached) -> None:
+        if event.target_info.type not in _WORKERS:
+            return
+        session = targets.connection.sessions[event.session_id]
+        stays = set_up(session, event)
+        resumed = session.start(runtime.RunIfWaitingForDebugger())
+        if not stays:
+            resumed.on_done = lambda: root.post(target.DetachFromTarget(session_id=session.id))
+
+    await hold_popups(targets)
+    root.listen(target.AttachedToTarget, Attached, on_attached)
+    await _hold(targets, "page", *_WORKERS)
+
+
+async def _hold(targets: Targets, *kinds: str) -> None:
+    root = targets.connection.root
+    already_open: set[str] = set()
+
+    def note(event: Attached) -> None:
+        if not event.waiting_for_debugger and event.target_info.type == "page":
+            already_open.add(event.session_id)
+
+    def leave_the_others() -> None:
+        stop_noting()
+        # Asking for new tabs also attaches to every open one.
+        for session_id in already_open - {tab.session.id for tab in targets.attached.values()}:
+            root.post(target.DetachFromTarget(session_id=session_id))
+
+    stop_noting = root.listen(target.AttachedToTarget, Attached, note)
+    wanted = [target.FilterEntry(type=kind) for kind in kinds]
+    call = root.start(
+        target.SetAutoAttach(
+            auto_attach=True, wait_for_debugger_on_start=True, flatten=True, filter=wanted
+        )
+    )
+    call.on_done = leave_the_others
+    await call.arrival()

@@ -1,0 +1,55 @@
+"""What the tabs of one browser context have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from cdp_client.contexts.storage_state import origin_of
+from cdp_client.emulation.settings import Emulation
+from cdp_client.tab.group import Scope, inherit
+
+if TYPE_CHECKING:
+    from cdp_client.contexts.session_storage import WaitingItems
+    from cdp_client.tab.tab import Tab
+
+_MOST_ORIGINS = 1000
+
+
+@dataclass(eq=False)
+class Profile:
+    # None stands for the browser's own context, and any that we did not make.
+    id: str | None = None
+    emulation: Emulation = field(default_factory=Emulation)
+    scripts: list[str] = field(default_factory=list)
+    proxy_login: Callable[[Tab], object] | None = None
+    scope: Scope = field(default_factory=Scope)
+    # Those that may have storage, as the browser cannot list them. The latest is last.
+    origins: dict[str, None] = field(default_factory=dict)
+    session_items: dict[str, WaitingItems] = field(default_factory=dict)
+
+    def furnish(self, tab: Tab) -> None:
+        """Runs inside the reader, before a new tab loads anything."""
+        tab.on_visit = self.note_visit
+        if self.emulation or self.scripts:
+            from cdp_client.emulation.apply import Environment
+
+            environment = tab.part(Environment)
+            environment.emulate(self.emulation)
+            for source in self.scripts:
+                environment.add_script(source)
+        for waiting in self.session_items.values():
+            waiting.offer(tab)
+        if self.proxy_login is not None:
+            self.proxy_login(tab)
+        self.scope.join(tab)
+        if tab.opener is not None:
+            inherit(tab, tab.opener)
+
+    def note_visit(self, url: str) -> None:
+        if origin := origin_of(url):
+            self.origins.pop(origin, None)
+            self.origins[origin] = None
+            if len(self.origins) > _MOST_ORIGINS:
+                del self.origins[next(iter(self.origins))]

@@ -1,0 +1,267 @@
+"""Ranked controls a page at a time, and the one that a hint means."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from typing import get_args
+
+from cdp_client import telemetry
+from cdp_client.chains.describe import describe
+from cdp_client.discovery.controls import Candidate, collapse, count_names, obscured, read_controls
+from cdp_client.discovery.harmless import does_more_than
+from cdp_client.discovery.rank import SURE_MATCH, Ranked, RankingMode, distinct, near_ties, rank
+from cdp_client.discovery.results import Picked, ScanItem, ScanPage, brief
+from cdp_client.elements.by_ref import resolve_ref
+from cdp_client.elements.find import SelectorFinder, nearest
+from cdp_client.elements.read import bounding_box
+from cdp_client.elements.selectors import ByRef
+from cdp_client.errors import ElementNotFoundError, InvalidInputError, PageChangedError
+from cdp_client.model import roles
+from cdp_client.model import roles as known_roles
+from cdp_client.ocr import extra
+from cdp_client.ocr.detections import Sighting, grown
+from cdp_client.ocr.read import read_pixels
+from cdp_client.regions.spec import Region
+from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.tab import Tab
+from cdp_client.util.geometry import Box, bounds
+from cdp_client.util.paging import most_that_fit, page_token
+
+# In CSS pixels. Anything taller holds content, not a label.
+_TALLEST = 300
+_INSIDE = 0.7
+
+
+async def label_from_pixels(tab: Tab, progress: Progress, candidates: list[Candidate]) -> None:
+    """Only controls that are on screen and uncovered are read; nothing is scrolled."""
+    extra.require()
+    document = tab.frames.main.document
+    wanted = [one for one in candidates if _could_show_label(one)]
+    covered = await obscured(tab, wanted)
+    wanted = [one for one in wanted if one not in covered]
+    if not wanted:
+        return
+    corners = [n for one in wanted for n in (*one.looks.box.at(0, 0), *one.looks.box.at(1, 1))]
+    sightings = await read_pixels(tab, grown(bounds(corners), 4, 4), progress)
+    for one in wanted:
+        box = one.looks.box
+        seen = [sighting for sighting in sightings if sighting.text and _share(sighting, box) > 0.1]
+        if any(_share(sighting, box) < _INSIDE for sighting in seen):
+            # Neighbours were read as one line.
+            seen = await read_pixels(tab, box, progress)
+        text = " ".join(sighting.text for sighting in seen if sighting.text)
+        if any(map(str.isalnum, text)):
+            one.name, one.named_by_pixels = text, True
+    if not document.is_current:
+        raise PageChangedError("The page navigated while its pixels were being read.")
+    count_names(candidates)
+
+
+def _could_show_label(one: Candidate) -> bool:
+    node, looks = one.node, one.looks
+    # What a field shows is its value, which may be a secret.
+    holds_value = node.role in roles.FIELDS or "editable" in node.states
+    is_small = looks.shown and looks.on_screen and looks.box.height <= _TALLEST
+    return one.is_nameless and is_small and not holds_value and "scrollable" not in node.states
+
+
+def _share(sighting: Sighting, box: Box) -> float:
+    inside = sighting.box.intersect(box)
+    return (
+        inside.width * inside.height / (sighting.box.width * sighting.box.height) if inside else 0
+    )
+
+
+_MOST_CANDIDATES = 8
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a scan asks for. Whatever is false was not given."""
+
+    region: Region | None = None
+    roles: frozenset[str] = frozenset()
+    query: str | None = None
+    ranking_mode: RankingMode | None = None
+    # True lists duplicates one by one; a ref lists only those of that control.
+    expand: bool | str = False
+    label_pixels: bool = False
+
+    def __post_init__(self) -> None:
+        if self.ranking_mode not in (None, *get_args(RankingMode)):
+            raise InvalidInputError(
+                f"{brief(str(self.ranking_mode), 60)} is not a ranking mode.",
+                hint=f"Use {', '.join(get_args(RankingMode))}.",
+            )
+
+
+@dataclass
+class _Listing:
+    wanted: Wanted
+    items: list[ScanItem]
+    hint: str
+    page_size: int | None
+    # The number of the page that begins at each place.
+    depths: dict[int, int]
+
+
+def checked_roles(roles: str | Iterable[str] | None) -> frozenset[str]:
+    given = [] if roles is None else [roles] if isinstance(roles, str) else roles
+    if not isinstance(given, Iterable):
+        raise InvalidInputError("The roles must be a list of names, such as button and link.")
+    names = frozenset(" ".join(map(str, given)).replace(",", " ").lower().split())
+    if unknown := names - known_roles.KNOWN:
+        near = get_close_matches(min(unknown), known_roles.CONTROLS, 1)
+        raise InvalidInputError(
+            f"{brief(min(unknown), 60)} is not a role.",
+            hint=f"Did you mean {near[0]}?" if near else "Use roles such as button, link, textbox.",
+        )
+    return names
+
+
+def checked_words(text: object, what: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InvalidInputError(f"{what} must be some words.", hint='Give text such as "Save".')
+    return text.strip()
+
+
+async def ranked_controls(tab: Tab, progress: Progress, wanted: Wanted) -> list[Ranked]:
+    """Every control that is wanted, duplicates too."""
+    mode = wanted.ranking_mode or "semantic"
+    telemetry.count("ranking.mode_usage", mode=mode)
+    candidates = await read_controls(tab, progress, wanted.region)
+    if wanted.roles:
+        candidates = [one for one in candidates if one.node.role in wanted.roles]
+    if wanted.label_pixels:
+        await label_from_pixels(tab, progress, candidates)
+    return rank(candidates, wanted.query, mode)
+
+
+def collapsed(ranked: list[Ranked]) -> list[Ranked]:
+    kept = set(collapse([entry.candidate for entry in ranked]))
+    return [entry for entry in ranked if entry.candidate in kept]
+
+
+async def _list(tab: Tab, progress: Progress, wanted: Wanted) -> _Listing:
+    if isinstance(wanted.expand, str):
+        ref = wanted.expand
+        found = await retry(progress, lambda: SelectorFinder(tab, (ByRef(ref),))(progress))
+    ranked = await ranked_controls(tab, progress, wanted)
+    shown = collapsed(ranked)
+    if wanted.expand is True:
+        shown = ranked
+    elif wanted.expand:
+        shown = [
+            entry
+            for entry in ranked
+            if any(one.ref == found.ref for one in entry.candidate.variants or [entry.candidate])
+        ]
+    items = [ScanItem.of(entry, collapsed=not wanted.expand) for entry in shown]
+    return _Listing(wanted, items, _how_to_narrow([e.candidate for e in shown]), None, {0: 1})
+
+
+def _how_to_narrow(listed: list[Candidate]) -> str:
+    if not listed:
+        return "Try other words, roles or region; visual-scan reads what is only drawn."
+    kinds = Counter(one.node.role for one in listed).most_common(3)
+    scopes = Counter(g for one in listed for g in one.groups if g.ref and g.role != "combobox")
+    places = [(g, count) for g, count in scopes.most_common(6) if 1 < count < len(listed)][:3]
+    ways = ["a query"]
+    if len(kinds) > 1:
+        ways.append(f"roles ({', '.join(f'{role[:20]} {count}' for role, count in kinds)})")
+    regions = ", ".join(f"{group.role} {group.ref}: {count}" for group, count in places)
+    return f"Narrow with {', '.join(ways)} or a region ({regions or 'viewport, near=TEXT'})."
+
+
+async def scan(
+    tab: Tab, progress: Progress, wanted: Wanted, page_size: int | None, token: str | None
+) -> ScanPage:
+    if page_size is not None and (type(page_size) is not int or page_size < 1):
+        raise InvalidInputError(f"The page size {page_size!r} is not a positive whole number.")
+    main = tab.frames.main
+    if token is None:
+        listing = await _list(tab, progress, wanted)
+        key, start = main.document.shelf.keep(listing, main.url), 0
+    else:
+        tab.session.raise_if_unusable()
+        listing, key, start = main.document.shelf.take(token, _Listing, main.url)
+        _check_continuation(wanted, listing, start)
+    listing.page_size = page_size or listing.page_size
+    items, mode = listing.items, listing.wanted.ranking_mode or "semantic"
+
+    def page(count: int) -> ScanPage:
+        left = len(items) - start - count
+        following = page_token(key, start + count) if left else None
+        hint = listing.hint if left or not items else ""
+        shown = items[start : start + count]
+        if any(item.variant_count > 1 for item in shown):
+            hint = f"{hint} Expand a ref to list its variants.".strip()
+        return ScanPage(shown, len(items), left, following, mode, hint)
+
+    result = page(most_that_fit(page, min(len(items) - start, listing.page_size or len(items))))
+    note_page(listing.depths, start, len(result.items), result.estimated_remaining)
+    return result
+
+
+def note_page(depths: dict[int, int], start: int, count: int, remaining: int) -> None:
+    """Record a page that was given out. `depths` holds each page's number, by where it starts."""
+    depths.setdefault(start + count, depths[start] + 1)
+    telemetry.measure("discovery.pagination_depth", depths[start])
+    telemetry.measure("discovery.estimated_remaining", remaining)
+
+
+def _check_continuation(wanted: Wanted, listing: _Listing, start: int) -> None:
+    if start not in listing.depths:
+        raise InvalidInputError(
+            "No page of that scan ended with this token.", hint="Copy the token whole."
+        )
+    for name in (field.name for field in fields(Wanted)):
+        given, first = getattr(wanted, name), getattr(listing.wanted, name)
+        if given and given != (first or ("semantic" if name == "ranking_mode" else None)):
+            raise InvalidInputError(
+                f"The page token belongs to a scan with another value for {name}.",
+                hint="Pass the token alone to go on, or leave it out to start a new scan.",
+            )
+
+
+async def pick_ref(tab: Tab, progress: Progress, ref: str) -> Picked:
+    async def attempt() -> Picked:
+        found = await resolve_ref(tab, ref)
+        box = await bounding_box(found.handle)
+        chain = None if found.handle.spot else (await describe(tab, found, progress)).chain
+        entry = found.handle.document.refs.entries.get(found.ref)
+        context = entry.shown.record_label if entry else ""
+        return Picked(
+            found.ref, found.role, found.name, context, None, chain, Box(**box) if box else None
+        )
+
+    return await retry(progress, attempt)
+
+
+async def pick(tab: Tab, progress: Progress, wanted: Wanted) -> Picked:
+    ranked = collapsed(await ranked_controls(tab, progress, wanted))
+    hint = brief(wanted.query or "", 120)
+    if not ranked:
+        nodes = [one.node for one in await read_controls(tab, progress, wanted.region)]
+        raise ElementNotFoundError(
+            f"No control fits {hint}.{nearest(nodes, None, wanted.query or '')}",
+            hint="Use words that the page uses; scan lists its controls.",
+        )
+    best, close = ranked[0], near_ties(ranked)
+    if (best.signals.text_match or 0) < SURE_MATCH:
+        close, reason = distinct(ranked), f"Nothing fits {hint} well. The nearest:"
+    elif len(close) > 1:
+        reason = f"{len(close)} controls fit {hint} about equally. Pick a ref, or say more:"
+    elif best.candidate.node.role == "button" and does_more_than(
+        best.candidate.name, wanted.query or ""
+    ):
+        reason = f"The nearest button may do more than {hint} says. Pick its ref, or say more:"
+    else:
+        picked = await pick_ref(tab, progress, best.candidate.ref)
+        picked.name, picked.context = best.candidate.name, best.candidate.context
+        picked.score = best.score
+        return picked
+    return Picked(candidates=list(map(ScanItem.of, close[:_MOST_CANDIDATES])), reason=reason)

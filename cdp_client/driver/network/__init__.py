@@ -1,1 +1,0 @@
-"""A tab's requests: watching, logging and intercepting them."""

@@ -1,1 +1,0 @@
-"""Finding, starting and ending a browser of our own."""

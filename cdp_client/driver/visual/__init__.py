@@ -1,1 +1,0 @@
-"""Pictures of a tab, and what can be read from them."""

@@ -1,0 +1,112 @@
+"""Durable selectors: several strategies for one element, as they are stored."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from cdp_client.elements.selectors import (
+    Alternative,
+    ByQuery,
+    ByText,
+    FirstOf,
+    HasText,
+    InRecord,
+    InTopFrame,
+    Selector,
+    Words,
+    by_role,
+)
+from cdp_client.errors import InvalidInputError
+from cdp_client.util.text import squash
+
+StrategyType = Literal["testId", "role", "aria", "css", "text"]
+Text = Annotated[str, msgspec.Meta(min_length=1, max_length=10_000)]
+
+
+class Strategy(msgspec.Struct, omit_defaults=True):
+    """One way to find an element."""
+
+    type: StrategyType
+    value: Text
+    # For `role`, the whole accessible name. For `css`, the whole text that the element must have.
+    name: str | None = None
+    # For `text`: the element's tag, and whether a part of its text is not enough.
+    tag: Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z*][\w-]*$")] | None = None
+    exact: bool = False
+    # Where to look: the labels of the rows or cards around it, a region or frame, no frame at all.
+    record: list[Text] = []
+    within: Strategy | None = None
+    top_frame: bool = False
+
+    def steps(self, *, loosely: bool = False) -> Selector:
+        outer = self.within.steps() if self.within else ()
+        filters = [InRecord(label) for label in self.record]
+        return (*outer, *self._own_steps(loosely), *filters, *[InTopFrame()] * self.top_frame)
+
+    def _own_steps(self, loosely: bool) -> Selector:
+        name = None if self.name is None else Words(self.name, exact=True)
+        match self.type:
+            case "testId":
+                return (ByText("testid", Words(self.value, exact=True)),)
+            case "role":
+                return (by_role(self.value, name, {}),)
+            case "aria":
+                return (ByText("aria-label", Words(self.value, exact=True)),)
+            case "css":
+                return (ByQuery("css", self.value), *([HasText(name)] if name else ()))
+        words = Words(self.value, exact=True)
+        if loosely:
+            literal = re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", squash(self.value))
+            words = Words(re.compile(rf"(?<!\w){literal}(?!\w)", re.IGNORECASE))
+        if self.tag is None:
+            return (ByText("text", words),)
+        return (ByQuery("css", self.tag), HasText(words))
+
+
+class Chain(msgspec.Struct):
+    """Strategies in the order to try them. `str()` is the one-line spelling."""
+
+    strategies: Annotated[list[Strategy], msgspec.Meta(min_length=1, max_length=50)]
+
+    @classmethod
+    def from_data(cls, data: ChainLike) -> Chain:
+        if isinstance(data, Chain):
+            return data
+        try:
+            chain = msgspec.convert(data, cls)
+        except (msgspec.ValidationError, RecursionError) as error:
+            raise InvalidInputError(
+                f"Not a selector chain: {error}",
+                hint='A chain looks like {"strategies": [{"type": "testId", "value": "save"}]}.',
+            ) from None
+        chain.as_step()
+        return chain
+
+    def to_dict(self) -> dict[str, Any]:
+        return msgspec.to_builtins(self)  # type: ignore[no-any-return]
+
+    def as_step(self) -> FirstOf:
+        # Files that predate role strategies count on a part of the text being enough.
+        is_lenient = all(strategy.type != "role" for strategy in self.strategies)
+        return FirstOf(
+            tuple(
+                Alternative(
+                    strategy.type,
+                    strategy.steps(),
+                    strategy.steps(loosely=True)
+                    if is_lenient and strategy.type == "text" and not strategy.exact
+                    else None,
+                )
+                for strategy in self.strategies
+            )
+        )
+
+    def __str__(self) -> str:
+        return str(self.as_step())
+
+
+ChainLike = Chain | Mapping[str, Any]

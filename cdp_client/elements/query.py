@@ -1,0 +1,162 @@
+"""The elements that a selector matches now, across frames and shadow roots."""
+
+from __future__ import annotations
+
+from itertools import compress, groupby
+
+from cdp_client.elements.by_ref import resolve_ref
+from cdp_client.elements.search import Candidate, search_document
+from cdp_client.elements.selectors import (
+    ByQuery,
+    ByRef,
+    ByRole,
+    ByText,
+    FirstOf,
+    Has,
+    HasText,
+    InRecord,
+    InTopFrame,
+    Nth,
+    Selector,
+    Step,
+    Visible,
+)
+from cdp_client.errors import InvalidInputError
+from cdp_client.snapshots.capture import owner_of
+from cdp_client.snapshots.take import frame_may_vanish, live_frames, reading_frame
+from cdp_client.tab.deadline import Progress
+from cdp_client.tab.frames import Document, Frame, Handle
+from cdp_client.tab.shadow_roots import Count
+from cdp_client.tab.tab import Tab
+from cdp_client.util.text import squash
+
+
+async def query(tab: Tab, selector: Selector, progress: Progress) -> list[Handle]:
+    return (await run_query(tab, selector, progress))[1]
+
+
+async def run_query(tab: Tab, selector: Selector, progress: Progress) -> tuple[Query, list[Handle]]:
+    """The matches, and the query that knows more about them."""
+    main = tab.frames.main
+    if len(tab.frames.by_id) == 1 and main.document.world.is_installed:
+        # New shadow roots are rare, so the search does not wait to hear that there are none.
+        count, early = Count(main), Query(tab, [main])
+        elements = await early.run(selector, None)
+        if await count.agrees():
+            return early, elements
+    asked = Query(tab, await live_frames(tab, progress))
+    return asked, await asked.run(selector, None)
+
+
+async def ask_each(elements: list[Handle], function: str, *args: object) -> list[bool]:
+    """A yes or no for each element, with one call for each run of them in a document."""
+    answers = []
+    for document, run in groupby(elements, lambda element: element.document):
+        answers += await document.world.call(list[bool], function, [e.arg for e in run], *args)
+    return answers
+
+
+class Query:
+    def __init__(self, tab: Tab, frames: list[Frame]) -> None:
+        self.tab = tab
+        self._frames = frames
+        self._owners: dict[Document, dict[int, Frame]] = {}
+        # Of the last chain that was run: the strategy that matched, and its place.
+        self.matched: tuple[str, int] | None = None
+        # What the searches learned of their matches, which need not be asked for again.
+        self.glimpses: dict[Handle, Candidate] = {}
+
+    async def run(self, selector: Selector, scopes: list[Handle] | None) -> list[Handle]:
+        """`scopes` are the elements to look inside; None is the whole page."""
+        for step in selector:
+            if scopes is not None and not scopes:
+                break
+            scopes = await self._step(step, scopes)
+        return scopes or []
+
+    async def run_preferring_visible(
+        self, selector: Selector, scopes: list[Handle] | None = None
+    ) -> list[Handle]:
+        """A hidden copy, such as a phone layout's menu, is no twin of a visible element."""
+        found = await self.run(selector, scopes)
+        visible = await ask_each(found, "areVisible") if len(found) > 1 else []
+        return list(compress(found, visible)) or found
+
+    async def _first_of(self, chain: FirstOf, scopes: list[Handle] | None) -> list[Handle]:
+        """One element or, if no strategy decides between them, all that are still in question."""
+        undecided: list[Handle] = []
+        for place, alternative in enumerate(chain.alternatives):
+            if undecided and alternative.is_positional:
+                continue
+            found = await self.run_preferring_visible(alternative.selector, scopes)
+            if not found and alternative.looser:
+                found = await self.run_preferring_visible(alternative.looser, scopes)
+            found = [one for one in found if one in undecided] if undecided else found
+            if len(found) == 1:
+                self.matched = (alternative.kind, place)
+                return found
+            undecided = found or undecided
+        return undecided
+
+    async def _step(self, step: Step, scopes: list[Handle] | None) -> list[Handle]:
+        if isinstance(step, FirstOf):
+            return await self._first_of(step, scopes)
+        if isinstance(step, ByRole | ByText | ByQuery):
+            return await self._search_all(step, scopes)
+        if isinstance(step, ByRef) and scopes is None:
+            return [(await resolve_ref(self.tab, step.ref)).handle]
+        if isinstance(step, ByRef) or scopes is None:
+            raise InvalidInputError(
+                f"{step} cannot come {'first' if scopes is None else 'after another step'}.",
+                hint="Begin with a ref, a role, text or CSS, and narrow it down from there.",
+            )
+        match step:
+            case Nth(index):
+                return [scopes[index]] if -len(scopes) <= index < len(scopes) else []
+            case InTopFrame():
+                return [one for one in scopes if one.document.frame.parent is None]
+            case InRecord(label):
+                return list(compress(scopes, await ask_each(scopes, "areInRecord", squash(label))))
+            case HasText(words):
+                answers = await ask_each(scopes, "haveText", words.for_script())
+            case Visible():
+                answers = await ask_each(scopes, "areVisible")
+            case Has(inner):
+                answers = [bool(await self.run(inner, [scope])) for scope in scopes]
+        return [one for one, answer in zip(scopes, answers, strict=True) if answer == step.wanted]
+
+    async def _search_all(
+        self, step: ByRole | ByText | ByQuery, scopes: list[Handle] | None
+    ) -> list[Handle]:
+        found: dict[Handle, bool] = {}
+        if scopes is None:
+            await self._search(self.tab.frames.main.document, None, step, found)
+        for document, run in groupby(scopes or (), lambda scope: scope.document):
+            await self._search(document, [scope.node_id for scope in run], step, found)
+        # Text that no one can see is no twin of text that they can.
+        return [element for element, visible in found.items() if visible] or list(found)
+
+    async def _search(
+        self,
+        document: Document,
+        scopes: list[int] | None,
+        step: ByRole | ByText | ByQuery,
+        found: dict[Handle, bool],
+    ) -> None:
+        owners = await self._frames_in(document)
+        for item in await search_document(document, scopes, step, list(owners)):
+            if item.matches:
+                found[Handle(document, item.node)] = item.visible
+                self.glimpses[Handle(document, item.node)] = item
+            if item.frame:
+                with reading_frame(owners[item.node]):
+                    await self._search(owners[item.node].document, None, step, found)
+
+    async def _frames_in(self, document: Document) -> dict[int, Frame]:
+        if document not in self._owners:
+            owners = self._owners[document] = {}
+            for frame in self._frames:
+                if frame.parent is document.frame:
+                    with frame_may_vanish(frame):
+                        owners[(await owner_of(frame)).node_id] = frame
+        return self._owners[document]

@@ -1,0 +1,172 @@
+"""Questions about an element, and waiting for a state."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable
+from fnmatch import fnmatchcase
+from typing import Any, Literal, TypeVar
+
+from cdp_client.elements.by_ref import Found
+from cdp_client.elements.field_state import read_field
+from cdp_client.elements.find import SelectorFinder, ambiguity
+from cdp_client.elements.hit_test import Obstacle, content_quad
+from cdp_client.elements.query import ask_each, query
+from cdp_client.elements.selectors import Selector
+from cdp_client.errors import (
+    CdpTimeoutError,
+    EvaluationError,
+    InvalidInputError,
+    NotActionableError,
+    StaleRefError,
+)
+from cdp_client.model.states import MASK
+from cdp_client.snapshots.capture import owner_of
+from cdp_client.tab.deadline import NotYet, Progress, deadline, retry
+from cdp_client.tab.evaluate import evaluate
+from cdp_client.tab.foreground import as_if_in_front
+from cdp_client.tab.frames import Document, Handle
+from cdp_client.tab.results import show_url
+from cdp_client.tab.tab import Tab
+from cdp_client.util.geometry import bounds, project
+
+T = TypeVar("T")
+WaitState = Literal["visible", "hidden", "attached", "detached"]
+
+
+async def read(
+    tab: Tab, selector: Selector, question: Callable[[Found], Awaitable[T]], timeout: float | None
+) -> T:
+    """Wait for the selector's one element, and ask it something."""
+    find = SelectorFinder(tab, selector)
+
+    async def attempt() -> T:
+        return await question(await find(progress))
+
+    with deadline(f"Reading {find}", timeout, tab.timeout) as progress:
+        return await retry(progress, attempt)
+
+
+async def read_all(
+    tab: Tab,
+    selector: Selector,
+    question: Callable[[list[Handle]], Awaitable[T]],
+    timeout: float | None,
+) -> T:
+    """Ask about whatever matches now, without waiting for more."""
+
+    async def attempt() -> T:
+        return await question(await query(tab, selector, progress))
+
+    with deadline("Finding elements", timeout, tab.timeout) as progress:
+        return await retry(progress, attempt)
+
+
+async def value_of(found: Found, masked: bool) -> str:
+    control, field = await read_field(found.handle)
+    if field.value is None:
+        raise NotActionableError(f"{found} is not a field.", hint="Read its text instead.")
+    if not (masked and field.secret and field.value):
+        return field.value
+    is_concealed = await control.world.call(bool, "isConcealed", control.arg)
+    return MASK if is_concealed else field.value
+
+
+async def is_checked(found: Found) -> bool:
+    _, field = await read_field(found.handle)
+    if field.kind != "toggle":
+        raise NotActionableError(f"{found} cannot be checked.", hint="Read its states instead.")
+    return field.checked == "true"
+
+
+async def bounding_box(element: Handle) -> dict[str, float] | None:
+    """In CSS pixels from the corner of the page's viewport, through any frames."""
+    quad = await element.world.call(list[float] | None, "boundingQuad", element.arg)
+    quad = await quad_on_page(element.document, quad or [])
+    return bounds(quad)._asdict() if quad else None
+
+
+async def quad_on_page(document: Document, quad: list[float]) -> list[float]:
+    """Points in a document's viewport, mapped to the page's. Empty if its frame is hidden."""
+    while quad and document.frame.parent is not None:
+        size = await document.world.call(tuple[float, float], "viewportSize")
+        owner = await owner_of(document.frame)
+        try:
+            shown = await content_quad(owner)
+        except Obstacle:
+            return []
+        corners = zip(quad[0::2], quad[1::2], strict=True)
+        quad = [value for corner in corners for value in project(corner, size, shown)]
+        document = owner.document
+    return quad
+
+
+async def is_visible(tab: Tab, selector: Selector, timeout: float | None) -> bool:
+    with deadline("Finding the element", timeout, tab.timeout) as progress:
+        return await retry(progress, lambda: _is_in_state(tab, selector, "visible", progress))
+
+
+async def _is_in_state(tab: Tab, selector: Selector, state: WaitState, progress: Progress) -> bool:
+    try:
+        elements = await query(tab, selector, progress)
+    except StaleRefError:
+        elements = []
+    if state in ("visible", "attached") and len(elements) > 1:
+        raise await ambiguity(str(SelectorFinder(tab, selector)), elements)
+    if state in ("attached", "detached"):
+        return bool(elements) == (state == "attached")
+    return any(await ask_each(elements, "areVisible")) == (state == "visible")
+
+
+async def wait_for(tab: Tab, selector: Selector, state: WaitState, timeout: float | None) -> None:
+    if state not in ("visible", "hidden", "attached", "detached"):
+        raise InvalidInputError(
+            f"{state!r} is not a state to wait for.",
+            hint="Use visible, hidden, attached or detached.",
+        )
+    find = SelectorFinder(tab, selector)
+
+    async def attempt() -> None:
+        if not await _is_in_state(tab, selector, state, progress):
+            if state in ("visible", "attached"):
+                await find(progress)  # Says best why, if nothing matches.
+            raise NotYet(CdpTimeoutError(f"{find} is not {state}."))
+
+    with deadline(f"Waiting for {find}", timeout, tab.timeout) as progress, as_if_in_front(tab):
+        await retry(progress, attempt)
+
+
+def url_matches(url: str, wanted: str | re.Pattern[str]) -> bool:
+    """A part of the URL, a glob with `*`, or a regular expression."""
+    if isinstance(wanted, re.Pattern):
+        return wanted.search(url) is not None
+    return wanted in url or ("*" in wanted and fnmatchcase(url, wanted))
+
+
+async def wait_for_url(tab: Tab, wanted: str | re.Pattern[str], timeout: float | None) -> None:
+    main = tab.frames.main
+    with deadline(f"Waiting for the URL {wanted!r}", timeout, tab.timeout) as progress:
+        try:
+            await tab.until(lambda: url_matches(main.url, wanted))
+        finally:
+            progress.reach(f"the tab is at {show_url(main.url)}")
+
+
+async def wait_for_function(
+    tab: Tab, script: str, args: tuple[object, ...], timeout: float | None
+) -> Any:
+    async def attempt() -> Any:
+        document = tab.frames.main.document
+        try:
+            value = await evaluate(tab.session, script, args, None, lambda: None)
+        except EvaluationError:
+            if document.is_current:
+                raise
+            value = None
+        # An empty list or object is true in JavaScript.
+        if (value or isinstance(value, list | dict)) and value == value:
+            return value
+        raise NotYet(CdpTimeoutError(f"The script still gives {value!r}."))
+
+    with deadline("Waiting for the script", timeout, tab.timeout) as progress, as_if_in_front(tab):
+        return await retry(progress, attempt)

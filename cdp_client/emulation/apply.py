@@ -1,0 +1,144 @@
+"""Emulation and init scripts, sent to each of a tab's processes. They end when we detach."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, suppress
+from typing import Any, cast
+
+import msgspec
+
+from cdp_client.emulation.settings import Emulation
+from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
+from cdp_client.protocol import Command, Empty, emulation, page
+from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.tab import Tab
+from cdp_client.util.client_hints import hints_for
+from cdp_client.wire.call import Call
+from cdp_client.wire.session import Session
+
+_BAD_PARAMETER = -32602
+# Tabs and frames that share a process share these two, and only the first may set them.
+_SET_FOR_PROCESS = "already in effect"
+
+
+class _Added(msgspec.Struct):
+    identifier: str = ""
+
+
+class Environment:
+    def __init__(self, tab: Tab) -> None:
+        self.settings: Emulation = {}
+        self.scripts: list[str] = []
+        self._tab = tab
+        self._added: dict[Session, list[Call[_Added]]] = {}
+        self._is_covering = False
+
+    def emulate(self, changes: Emulation) -> list[Call[Any]]:
+        self._cover()
+        self.settings = self.settings | changes
+        return [call for session in self._tab.sessions() for call in self._send(session, changes)]
+
+    def add_script(self, source: str) -> list[Call[Any]]:
+        self._cover()
+        self.scripts.append(source)
+        return [self._add(session, source) for session in self._tab.sessions()]
+
+    async def clear_scripts(self) -> None:
+        added, self._added, self.scripts = self._added, {}, []
+        for session, calls in added.items():
+            for call in calls:
+                with suppress(CdpError):
+                    identifier = (await call).identifier
+                    session.post(page.RemoveScriptToEvaluateOnNewDocument(identifier=identifier))
+
+    def _cover(self) -> None:
+        if not self._is_covering:
+            self._is_covering = True
+            cover(self._tab, self._furnish)
+
+    def _furnish(self, session: Session, undo: ExitStack) -> None:
+        undo.callback(lambda: self._added.pop(session, None))
+        self._send(session, self.settings)
+        for source in self.scripts:
+            self._add(session, source)
+
+    def _add(self, session: Session, source: str) -> Call[_Added]:
+        call = session.start_as(page.AddScriptToEvaluateOnNewDocument(source=source), _Added)
+        self._added.setdefault(session, []).append(call)
+        return call
+
+    def _send(self, session: Session, changed: Emulation) -> list[Call[Any]]:
+        now = self.settings
+        commands: list[Command[Any]] = []
+        if changed.keys() & {"viewport", "device_scale_factor"} and session is self._tab.session:
+            commands.append(_metrics(now))
+        if changed.keys() & {"user_agent", "locale"}:
+            agent = now.get("user_agent") or ""
+            commands.append(
+                emulation.SetUserAgentOverride(
+                    user_agent=agent,
+                    accept_language=now.get("locale"),
+                    user_agent_metadata=hints_for(agent) if agent else None,
+                )
+            )
+        if "locale" in changed:
+            commands.append(emulation.SetLocaleOverride(locale=now["locale"]))
+        if "timezone_id" in changed:
+            commands.append(emulation.SetTimezoneOverride(timezone_id=now["timezone_id"] or ""))
+        if "color_scheme" in changed:
+            scheme = now["color_scheme"] or ""
+            feature = emulation.MediaFeature(name="prefers-color-scheme", value=scheme)
+            commands.append(emulation.SetEmulatedMedia(features=[feature]))
+        return [session.start_as(command, Empty) for command in commands]
+
+
+def _metrics(settings: Emulation) -> Command[Any]:
+    size, scale = settings.get("viewport"), settings.get("device_scale_factor")
+    if size is None and scale is None:
+        return emulation.ClearDeviceMetricsOverride()
+    return emulation.SetDeviceMetricsOverride(
+        width=size["width"] if size else 0,
+        height=size["height"] if size else 0,
+        device_scale_factor=scale or 0,
+        mobile=False,
+        screen_width=size["width"] if size else None,
+        screen_height=size["height"] if size else None,
+    )
+
+
+async def take_effect(tab: Tab, calls: list[Call[Any]]) -> None:
+    """Wait until the tab has taken these settings."""
+    for call in calls:
+        if call.session is not tab.session:
+            continue
+        try:
+            await call
+        except ProtocolError as error:
+            if error.number == _BAD_PARAMETER:
+                raise InvalidInputError(f"The browser refuses it: {error.reason}.") from None
+            if _SET_FOR_PROCESS not in error.reason:
+                raise UnsupportedError(f"This host lacks {error.method}: {error.reason}") from None
+    await confirm(tab, [call for call in calls if call.session is not tab.session], "emulation")
+
+
+async def _require_shared_settings(tab: Tab, changes: Emulation) -> None:
+    wanted = changes.get("locale"), changes.get("timezone_id")
+    if not await tab.frames.main.document.world.call(bool, "formatsWith", *wanted):
+        raise UnsupportedError(
+            "This tab shares its process with one that has set another time zone or locale.",
+            hint="Set it on the context, or give each tab a context of its own.",
+        )
+
+
+async def emulate(tab: Tab, changes: Emulation) -> None:
+    """Change all of these settings or, if the browser refuses one, none."""
+    environment = tab.part(Environment)
+    before = cast(Emulation, {name: environment.settings.get(name) for name in changes})
+    try:
+        calls = environment.emulate(changes)
+        await take_effect(tab, calls)
+        if not all(call.has_reply for call in calls if call.session is tab.session):
+            await _require_shared_settings(tab, changes)
+    except CdpError:
+        environment.emulate(before)
+        raise

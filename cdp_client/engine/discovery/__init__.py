@@ -1,1 +1,0 @@
-"""Scanning, picking, following paths and finding the call to action."""

@@ -1,1 +1,0 @@
-"""Named facts, read from a page by extractors."""

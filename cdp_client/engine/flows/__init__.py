@@ -1,1 +1,0 @@
-"""Describing elements, checking conditions and recording."""

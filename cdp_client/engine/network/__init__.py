@@ -1,1 +1,0 @@
-"""Routes, credentials and waiting for responses."""

@@ -1,1 +1,0 @@
-"""Screenshots, reading pixels, and refs to them."""

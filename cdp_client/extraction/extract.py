@@ -1,0 +1,181 @@
+"""Find extractors by name, and run them over one region."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable
+from difflib import get_close_matches
+from importlib import import_module
+from inspect import isawaitable
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+
+from cdp_client import telemetry
+from cdp_client.errors import CdpError, ExtractorError, InvalidInputError, PageChangedError
+from cdp_client.extraction.facts import Fact, Facts, Wanted
+from cdp_client.extraction.source import Source
+from cdp_client.regions.resolve import resolve_region
+from cdp_client.regions.spec import Region
+from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.tab import Tab
+from cdp_client.util.text import printable, quote, shorten
+
+if TYPE_CHECKING:
+    from cdp_client.extraction.source import Source
+
+ENTRY_POINT_GROUP = "cdp_client.extractors"
+
+# It returns a Fact, a bare value or None, and may be async.
+Extractor = Callable[["Source"], Awaitable[object] | object]
+
+
+class Stock(NamedTuple):
+    module: str
+    # The first is used unless a hint names another.
+    strategies: tuple[str, ...]
+
+
+STOCK = {
+    "title": Stock("product", ("dom", "ax", "visual")),
+    "price": Stock("product", ("dom", "ax", "visual")),
+    "cta": Stock("product", ("ax", "dom", "visual")),
+    "selected": Stock("forms", ("ax", "dom")),
+    "slide": Stock("forms", ("dom", "ax")),
+    "form": Stock("forms", ("ax", "dom")),
+    "errors": Stock("forms", ("dom", "ax")),
+    "tables": Stock("forms", ("dom", "ax")),
+}
+_ALIASES = {
+    "selected_options": "selected",
+    "selected_option": "selected",
+    "options": "selected",
+    "carousel": "slide",
+    "carousel_slide": "slide",
+    "selected_slide": "slide",
+    "form_values": "form",
+    "error": "errors",
+    "table": "tables",
+}
+_registered: dict[str, Extractor] = {}
+
+
+def register_extractor(name: str, extractor: Extractor | None) -> None:
+    """Add a field for this process, or replace one. None takes it away again."""
+    if not isinstance(name, str) or not name or not (extractor is None or callable(extractor)):
+        raise InvalidInputError(
+            "An extractor needs a name and a function.",
+            hint='Call register_extractor("rating", read_rating).',
+        )
+    if extractor is None:
+        _registered.pop(name, None)
+    else:
+        _registered[name] = extractor
+
+
+def find_extractor(field: str) -> tuple[str, Extractor, Stock | None]:
+    """Its own name, the function, and what is known of it if it is ours."""
+    if field in _registered:
+        return field, _registered[field], None
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", field).lower()
+    name = _ALIASES.get(plain, plain)
+    if stock := STOCK.get(name):
+        return name, getattr(import_module(f"{__package__}.{stock.module}"), name), stock
+    return field, _installed(field), None
+
+
+def _installed(field: str) -> Extractor:
+    """Only the package that is asked for is imported, so a broken one harms no other field."""
+    from importlib.metadata import entry_points
+
+    offered = entry_points(group=ENTRY_POINT_GROUP)
+    if field not in offered.names:
+        known = [*STOCK, *sorted(offered.names | _registered.keys())]
+        guess = "".join(f" Did you mean {one}?" for one in get_close_matches(field, known, 1))
+        raise InvalidInputError(
+            f"There is no extractor for {quote(shorten(field))}.{guess}",
+            hint=f"The fields are: {', '.join(dict.fromkeys(known))}.",
+        )
+    places = sorted({point.value for point in offered.select(name=field)})
+    if len(places) > 1:
+        raise ExtractorError(f"Several packages offer {quote(field)}: {', '.join(places)}.")
+    try:
+        extractor: Extractor = offered[field].load()
+    except Exception as error:
+        raise ExtractorError(
+            f"The extractor {quote(field)} could not be loaded from {places[0]}: "
+            f"{type(error).__name__}: {printable(str(error))}"
+        ) from error
+    return extractor
+
+
+# For a value that an extractor returns bare.
+_UNSTATED_CONFIDENCE = 0.5
+
+
+class _Kept(msgspec.Struct):
+    facts: dict[str, Fact]
+
+
+async def extract(
+    tab: Tab, progress: Progress, fields: list[Wanted], region: Region | None, page: object
+) -> Facts:
+    plan = [(wanted, *find_extractor(wanted.field)) for wanted in fields]
+    for wanted, name, _, stock in plan:
+        if stock and wanted.strategy and wanted.strategy not in stock.strategies:
+            raise InvalidInputError(
+                f"The field {name} cannot be read by the {wanted.strategy} strategy.",
+                hint=f"Use {' or '.join(stock.strategies)}.",
+            )
+    main = tab.frames.main
+
+    async def attempt() -> dict[str, Fact]:
+        document = main.document
+        area = await resolve_region(tab, region, progress) if region else None
+        source = Source(tab, progress, region, area, page)
+        facts = {one.key: await _run(run, source, one, stock) for one, _, run, stock in plan}
+        if not document.is_current:
+            raise PageChangedError("The page navigated while it was being read.")
+        return facts
+
+    facts = await retry(progress, attempt)
+    for wanted, name, _, _ in plan:
+        fact = facts[wanted.key]
+        strategy = wanted.strategy or "auto"
+        telemetry.count(
+            "snapshot.extractor_usage", extractor=name, strategy=strategy, found=bool(fact)
+        )
+    hints = sum(bool(one.text_includes or one.strategy) for one in fields)
+    telemetry.count("snapshot.custom_hint_count", hints)
+    whole = Facts(facts)
+    if whole.next_token is None:
+        return whole
+    return Facts(facts, main.document.shelf.keep(_Kept(facts), main.url))
+
+
+def go_on(tab: Tab, token: str) -> Facts:
+    main = tab.frames.main
+    kept, key, start = main.document.shelf.take(token, _Kept, main.url)
+    return Facts(kept.facts, key, start)
+
+
+async def _run(extractor: Extractor, source: Source, wanted: Wanted, stock: Stock | None) -> Fact:
+    source.strategy, source.text_includes = wanted.strategy, wanted.text_includes
+    try:
+        answer = extractor(source)
+        answer = await answer if isawaitable(answer) else answer
+    except Exception as error:
+        if stock or isinstance(error, CdpError):
+            raise
+        raise ExtractorError(
+            f"The extractor {quote(wanted.field)} failed: "
+            f"{type(error).__name__}: {printable(str(error))}"
+        ) from error
+    fact = answer if isinstance(answer, Fact) else Fact(answer, confidence=_UNSTATED_CONFIDENCE)
+    if not fact:
+        return Fact(reason=fact.reason)
+    return msgspec.structs.replace(
+        fact,
+        confidence=round(fact.confidence, 2),
+        strategy=fact.strategy or wanted.strategy or (stock.strategies[0] if stock else None),
+    )

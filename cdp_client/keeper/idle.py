@@ -1,0 +1,66 @@
+"""What an idle keeper must stay for, as it could not be brought back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cdp_client.errors import TabCrashedError
+from cdp_client.network.credentials import Extras
+from cdp_client.network.routing import Routes
+from cdp_client.protocol import dom_debugger, runtime
+from cdp_client.tab.group import own_scope
+from cdp_client.tab.world import Evaluated
+
+if TYPE_CHECKING:
+    from cdp_client import Browser
+    from cdp_client.ops.session_state import Desk
+    from cdp_client.tab.frames import Document
+
+_ATTACH_PATIENCE = 3.0
+
+
+def has_settings(desk: Desk, browser: Browser) -> bool:
+    """Those that end with the connection. Some hold passwords, so none is written down."""
+    targets = browser._targets
+    profile = targets.profiles[None]
+    scopes = [own_scope(tab) for tab in targets.attached.values()]
+    return bool(
+        desk.proxy
+        or len(targets.profiles) > 1
+        or profile.scripts
+        or any(value is not None for value in profile.emulation.values())
+        or any(scope.part(Routes).describe() or scope.part(Extras).describe() for scope in scopes)
+    )
+
+
+def is_in_use(desk: Desk, browser: Browser) -> bool:
+    tabs = browser._targets.attached.values()
+    return (
+        desk.headed  # A person may be at its window.
+        or (desk.recorder is not None and not desk.recorder.has_ended)
+        or any(tab.dialog is not None for tab in tabs)
+        or any(download.state == "in_progress" for tab in tabs for download in tab.downloads)
+    )
+
+
+async def has_unsaved_work(browser: Browser) -> bool:
+    """Whether a field of any tab is edited, or a page guards against leaving."""
+    for info in await browser.tabs():
+        tab = await browser._targets.attach(info.id, _ATTACH_PATIENCE)
+        for frame in tab.frames:
+            if isinstance(frame.session.blocked, TabCrashedError):
+                continue
+            if await frame.document.world.call(bool, "hasEdits") or await _guards(frame.document):
+                return True
+    return False
+
+
+async def _guards(document: Document) -> bool:
+    """Any listener counts: to ask it would make the page act as if it were being left."""
+    asking = runtime.CallFunctionOn(
+        function_declaration="function() { return window }",
+        object_id=await document.world.page_document(),
+    )
+    window = (await document.session.start_as(asking, Evaluated)).result.object_id
+    found = await document.session.start(dom_debugger.GetEventListeners(object_id=window))
+    return any(listener.type == "beforeunload" for listener in found.listeners)

@@ -1,0 +1,4 @@
+"""Find, start and end a browser.
+
+Start at `launch.py`.
+"""

@@ -1,1 +1,0 @@
-"""What changed in a page, from whole trees or from sections."""

@@ -1,0 +1,194 @@
+"""What changed between two snapshots, line by line."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from cdp_client.model.node import Node
+from cdp_client.model.render import headline, scalar
+from cdp_client.util.text import mention, shorten
+from cdp_client.util.typed_secrets import masks_typed_secrets
+
+_SIGNS = {"added": "+", "removed": "-", "changed": "~"}
+_LONGEST_BOUNDED_LINE = 240
+# Past this many pairs of lines, matching them up is not worth its quadratic time.
+_MOST_PAIRS = 4_000_000
+
+
+class Change(msgspec.Struct, omit_defaults=True):
+    kind: Literal["added", "removed", "changed"]
+    text: str
+    ref: str | None = None
+    # The former text of a changed line.
+    was: str | None = None
+    # The nearest unchanged ancestor that has a name or a ref, and how far below it this is.
+    inside: str = ""
+    depth: int = 0
+
+
+@masks_typed_secrets
+class SnapshotDiff(msgspec.Struct, omit_defaults=True):
+    """Falsy when nothing changed. Focus is left out: every action moves it."""
+
+    changes: list[Change]
+    # How many more changes there were than a bounded diff has room for.
+    omitted: int = 0
+
+    @property
+    def added(self) -> list[Change]:
+        return [change for change in self.changes if change.kind == "added"]
+
+    @property
+    def removed(self) -> list[Change]:
+        return [change for change in self.changes if change.kind == "removed"]
+
+    @property
+    def changed(self) -> list[Change]:
+        return [change for change in self.changes if change.kind == "changed"]
+
+    def __bool__(self) -> bool:
+        return bool(self.changes or self.omitted)
+
+    def __str__(self) -> str:
+        lines, inside = [], ""
+        for change in self.changes:
+            if change.inside != inside:
+                inside = change.inside
+                lines.append(f"in {inside or 'the page'}:")
+            lines.append(f"{_SIGNS[change.kind]} {'  ' * min(change.depth, 8)}{change.text}")
+        if self.omitted:
+            lines.append(f"… and {self.omitted} more changed lines; take a snapshot to see them")
+        return "\n".join(lines) or "Nothing changed."
+
+    def to_dict(self) -> dict[str, Any]:
+        return msgspec.to_builtins(self)  # type: ignore[no-any-return]
+
+    def bounded(self, max_bytes: int) -> SnapshotDiff:
+        """At most about this much text: alerts and dialogs first, and removals last."""
+        if len(str(self).encode()) <= max_bytes:
+            return self
+        short = [
+            msgspec.structs.replace(c, text=shorten(c.text, _LONGEST_BOUNDED_LINE), was=None)
+            for c in self.changes
+        ]
+
+        def urgency(index: int) -> tuple[bool, bool]:
+            change = short[index]
+            urgent = ("alert", "dialog", "status")
+            is_urgent = change.text.startswith(urgent) or change.inside.startswith(urgent)
+            return change.kind == "removed", not is_urgent
+
+        kept, places, room = [], set(), max_bytes - 80
+        for index in sorted(range(len(short)), key=urgency):
+            change = short[index]
+            place = "" if change.inside in places else f"in {change.inside}:\n"
+            room -= len(f"{place}+ {'  ' * min(change.depth, 8)}{change.text}\n".encode())
+            if room < 0:
+                break
+            places.add(change.inside)
+            kept.append(index)
+        omitted = self.omitted + len(short) - len(kept)
+        return SnapshotDiff([short[index] for index in sorted(kept)], omitted)
+
+
+class _Line(NamedTuple):
+    text: str
+    node: Node
+    parent: int
+
+
+def _lines(root: Node) -> list[_Line]:
+    lines: list[_Line] = []
+    stack = [(child, -1) for child in reversed(root.children)]
+    while stack:
+        node, parent = stack.pop()
+        children, value = node.children, node.value
+        if value is None and len(children) == 1 and children[0].role == "text":
+            children, value = [], children[0].name
+        if node.role == "text":
+            text = f"text: {scalar(node.name)}"
+        else:
+            states = {name: state for name, state in node.states.items() if name != "focused"}
+            text = headline(msgspec.structs.replace(node, states=states))
+            text += "" if value is None else f": {scalar(value)}"
+        stack.extend((child, len(lines)) for child in reversed(children))
+        lines.append(_Line(text, node, parent))
+    return lines
+
+
+def _differences(old: list[_Line], new: list[_Line]) -> Iterator[tuple[range, range]]:
+    """The stretches that differ. Lines with the same ref and text anchor the comparison."""
+    places = {line.text: index for index, line in enumerate(new) if line.node.ref}
+    pairs = [(i, places[line.text]) for i, line in enumerate(old) if line.text in places]
+    i = j = 0
+    for old_end, new_end in [*_longest_in_order(pairs), (len(old), len(new))]:
+        while i < old_end and j < new_end and old[i].text == new[j].text:
+            i, j = i + 1, j + 1
+        before, after = ([x.text for x in part] for part in (old[i:old_end], new[j:new_end]))
+        while before and after and before[-1] == after[-1]:
+            del before[-1], after[-1]
+        if len(before) * len(after) > _MOST_PAIRS:
+            yield range(i, i + len(before)), range(j, j + len(after))
+        elif before or after:
+            for tag, a, b, c, d in SequenceMatcher(None, before, after).get_opcodes():
+                if tag != "equal":
+                    yield range(i + a, i + b), range(j + c, j + d)
+        i, j = old_end + 1, new_end + 1
+
+
+def _longest_in_order(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The longest run of pairs whose second halves also increase."""
+    tails: list[int] = []
+    previous = []
+    for index, (_, place) in enumerate(pairs):
+        length = bisect_left(tails, place, key=lambda tail: pairs[tail][1])
+        previous.append(tails[length - 1] if length else -1)
+        tails[length : length + 1] = [index]
+    run, index = [], tails[-1] if tails else -1
+    while index >= 0:
+        run.append(pairs[index])
+        index = previous[index]
+    return run[::-1]
+
+
+def _change(
+    kind: Literal["added", "removed", "changed"],
+    lines: list[_Line],
+    index: int,
+    differing: set[int],
+) -> Change:
+    line = lines[index]
+    change = Change(kind, line.text, line.node.ref)
+    up = line.parent
+    while up in differing:
+        change.depth, up = change.depth + 1, lines[up].parent
+    while up >= 0 and not (lines[up].node.ref or lines[up].node.name):
+        up = lines[up].parent
+    if up >= 0:
+        node = lines[up].node
+        change.inside = mention(node.role, shorten(node.name or node.context, 40), node.ref)
+    return change
+
+
+def diff_trees(older: Node, newer: Node) -> SnapshotDiff:
+    old, new = _lines(older), _lines(newer)
+    stretches = list(_differences(old, new))
+    gone = {index for before, _ in stretches for index in before}
+    come = {index for _, after in stretches for index in after}
+    changes = []
+    for before, after in stretches:
+        was = {old[index].node.ref: old[index].text for index in before if old[index].node.ref}
+        still = {new[index].node.ref for index in after} & was.keys()
+        changes += [
+            _change("removed", old, i, gone) for i in before if old[i].node.ref not in still
+        ]
+        for index in after:
+            ref = new[index].node.ref
+            changes.append(_change("changed" if ref in still else "added", new, index, come))
+            changes[-1].was = was.get(ref or "")
+    return SnapshotDiff(changes)

@@ -1,1 +1,0 @@
-"""Ranking controls, and judging which is meant."""

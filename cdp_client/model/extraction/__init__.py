@@ -1,1 +1,0 @@
-"""Facts, and how prices are told from other amounts."""

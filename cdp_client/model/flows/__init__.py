@@ -1,1 +1,0 @@
-"""Selector chains, conditions and manifests, and the reports on them."""

@@ -1,1 +1,0 @@
-"""Routes, proxies, logs and stored logins."""

@@ -1,1 +1,0 @@
-"""What was seen in pixels, and the refs to it."""

@@ -1,0 +1,142 @@
+"""Navigate under a deadline, and check the URL and title that were reached."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+import anyio
+
+from cdp_client.elements.read import url_matches
+from cdp_client.errors import CdpError, ConditionError, InvalidInputError
+from cdp_client.navigation.attempt import LIFECYCLE_EVENTS, Trip, WaitUntil, has_reached
+from cdp_client.network.in_flight import watch_traffic
+from cdp_client.protocol import page
+from cdp_client.tab.activity import DialogPolicy
+from cdp_client.tab.deadline import NotYet, deadline, retry
+from cdp_client.tab.results import Navigation, show_url
+from cdp_client.tab.tab import Tab
+from cdp_client.util.text import quote, shorten
+
+Expected = str | re.Pattern[str] | None
+
+# A script may still redirect, or set the title, after the page has loaded.
+_SETTLING_SECONDS = 5.0
+_LEAST_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Each is a part of the text, a glob with `*`, or a regular expression."""
+
+    url: Expected = None
+    title: Expected = None
+    # Of the whole operation, counted from when this is made.
+    timeout: float | None = None
+    began: float = field(default_factory=anyio.current_time)
+
+    def __post_init__(self) -> None:
+        for name, wanted in (("URL", self.url), ("title", self.title)):
+            text = wanted.pattern if isinstance(wanted, re.Pattern) else wanted
+            if wanted is not None and not (isinstance(text, str) and text.strip()):
+                raise InvalidInputError(
+                    f"The expected {name} must be some text or a pattern.",
+                    hint=f"Give a part of the {name}, or a glob with *.",
+                )
+
+    async def check(self, tab: Tab) -> None:
+        if self.url is None and self.title is None:
+            return
+        seconds_left = self.began + (self.timeout or tab.timeout) - anyio.current_time()
+        seconds = round(min(_SETTLING_SECONDS, max(_LEAST_SECONDS, seconds_left)), 1)
+        with deadline("Checking the URL and title", seconds, seconds) as progress:
+            await retry(progress, lambda: self._compare(tab))
+
+    async def _compare(self, tab: Tab) -> None:
+        main = tab.frames.main
+        if self.url is not None and not url_matches(main.url, self.url):
+            raise _mismatch(f"The URL is {show_url(main.url)}", self.url)
+        if self.title is not None:
+            title = await main.document.world.call(str, "title")
+            if not url_matches(title, self.title):
+                raise _mismatch(f"The title is {quote(shorten(title, 200))}", self.title)
+
+
+def _mismatch(fact: str, wanted: str | re.Pattern[str]) -> NotYet:
+    text = wanted.pattern if isinstance(wanted, re.Pattern) else wanted
+    return NotYet(
+        ConditionError(
+            f"{fact}, which does not match {quote(show_url(text))}.",
+            hint="The tab stays where it arrived; take a snapshot to see that page.",
+        )
+    )
+
+
+# How long a script of the old page may hold up a navigation.
+_LEAST_SCRIPT_SECONDS = 1.0
+_MOST_SCRIPT_SECONDS = 5.0
+_UNLESS_BUSY = "the new page can be used as it is, unless a script of its own keeps it busy"
+
+
+async def navigate(
+    tab: Tab,
+    doing: str,
+    go: Callable[[Trip], Awaitable[Navigation]],
+    wait_until: WaitUntil,
+    timeout: float | None,
+    dialog: DialogPolicy | None,
+) -> Navigation:
+    check_stage(wait_until)
+    # A background tab loads slowly and never reports an idle network.
+    tab.wake()
+    with (
+        deadline(doing, timeout, tab.timeout) as progress,
+        tab.journal(dialog) as journal,
+        watch_traffic(tab) as traffic,
+    ):
+        trip = Trip(tab, journal, traffic, wait_until)
+        tab.latest_trip = journal
+        tab.notify()
+        try:
+            patience = min(max(progress.seconds / 3, _LEAST_SCRIPT_SECONDS), _MOST_SCRIPT_SECONDS)
+            stopped_script = await trip.stop_endless_script(patience)
+            navigation = await go(trip)
+        except CdpError:
+            raise
+        except BaseException:
+            progress.reach(_how_far(trip))
+            if not trip.superseded and (not trip.committed or tab.frames.main.navigating):
+                # Until it is stopped, a navigation that awaits its server holds up every call.
+                tab.session.post(page.StopLoading())
+            raise
+        navigation.dialogs, navigation.stopped_script = journal.dialogs, stopped_script
+        return navigation
+
+
+async def wait_for_stage(tab: Tab, stage: WaitUntil, timeout: float | None) -> None:
+    check_stage(stage)
+    tab.wake()
+    with deadline(f"Waiting for {stage}", timeout, tab.timeout) as progress:
+        progress.reach("the page is still loading")
+        await tab.until(lambda: has_reached(tab, stage))
+
+
+def check_stage(stage: WaitUntil) -> None:
+    if stage not in LIFECYCLE_EVENTS:
+        raise InvalidInputError(
+            f"{stage!r} is not a stage of loading.",
+            hint=f"Use one of {', '.join(LIFECYCLE_EVENTS)}.",
+        )
+
+
+def _how_far(trip: Trip) -> str:
+    if trip.is_busy:
+        return "the old page is busy and did not answer; allow more time, or close the tab"
+    if not trip.committed:
+        return "no response came before commit, so it was stopped and the old page is still shown"
+    if trip.tab.frames.main.navigating:
+        return "the new page redirected to one that did not respond, so that was stopped"
+    stages: list[WaitUntil] = ["load", "domcontentloaded", "commit"]
+    reached = next(stage for stage in stages if has_reached(trip.tab, stage))
+    return f"it reached {reached} but not {trip.wait_until}; {_UNLESS_BUSY}"

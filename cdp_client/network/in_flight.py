@@ -1,0 +1,90 @@
+"""A tab's requests, watched only for as long as an operation needs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+import msgspec
+
+from cdp_client.protocol import network
+from cdp_client.tab.tab import Tab
+
+WITHOUT_BODIES = network.Enable(
+    max_total_buffer_size=0, max_resource_buffer_size=0, max_post_data_size=1
+)
+_MOST_TRACKED = 1_000
+# A page is not waiting for these.
+_ENDLESS = ("EventSource", "WebSocket", "Media", "Ping", "Prefetch", "Other")
+
+
+class _Message(msgspec.Struct):
+    url: str = ""
+    method: str = ""
+    status: int = 0
+
+
+class _RequestEvent(msgspec.Struct, rename="camel"):
+    request_id: str
+    loader_id: str = ""
+    frame_id: str = ""
+    type: str = ""
+    request: _Message | None = None
+    response: _Message | None = None
+    error_text: str = ""
+    canceled: bool = False
+
+
+@dataclass
+class Traffic:
+    # The status of each document by its loader id, and the main frame's latest response.
+    statuses: dict[str, int] = field(default_factory=dict)
+    last_status: int | None = None
+    last_error: str = ""
+    in_flight: dict[str, _Message] = field(default_factory=dict)
+    # Method, URL and what went wrong.
+    failures: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+@contextmanager
+def watch_traffic(tab: Tab, *, all_frames: bool = False) -> Iterator[Traffic]:
+    traffic = Traffic()
+
+    def fail(request_id: str, reason: str) -> None:
+        request = traffic.in_flight.get(request_id)
+        if request is not None and len(traffic.failures) < _MOST_TRACKED:
+            traffic.failures.append((request.method, request.url, reason))
+
+    def on_request(event: _RequestEvent) -> None:
+        has_room = len(traffic.in_flight) < _MOST_TRACKED
+        if event.request and event.type not in _ENDLESS and has_room:
+            traffic.in_flight[event.request_id] = event.request
+
+    def on_response(event: _RequestEvent) -> None:
+        status = event.response.status if event.response else 0
+        if status >= 400:
+            fail(event.request_id, f"HTTP {status}")
+        # An unread body never finishes, and a frame's document finishes in another session.
+        traffic.in_flight.pop(event.request_id, None)
+        is_main = event.type == "Document" and event.frame_id == tab.frames.main.id
+        if is_main and event.response and event.response.url.startswith("http"):
+            traffic.statuses[event.loader_id] = traffic.last_status = status
+        tab.notify()
+
+    def on_end(event: _RequestEvent) -> None:
+        if event.error_text and not event.canceled:
+            fail(event.request_id, event.error_text)
+            if event.type == "Document":
+                traffic.last_error = event.error_text
+        traffic.in_flight.pop(event.request_id, None)
+        tab.notify()
+
+    with ExitStack() as undo:
+        for session in tab.sessions() if all_frames else [tab.session]:
+            undo.callback(session.listen(network.RequestWillBeSent, _RequestEvent, on_request))
+            undo.callback(session.listen(network.ResponseReceived, _RequestEvent, on_response))
+            undo.callback(session.listen(network.LoadingFinished, _RequestEvent, on_end))
+            undo.callback(session.listen(network.LoadingFailed, _RequestEvent, on_end))
+            undo.enter_context(session.enabled(WITHOUT_BODIES, network.Disable()))
+        yield traffic

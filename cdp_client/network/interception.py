@@ -1,0 +1,257 @@
+"""The one owner of a tab's Fetch domain. Independent rules share it.
+
+    remove = await add_rule(tab, Rule(on_request=judge))   # under the caller's deadline
+
+Rules run inside the reader, so they must not block.
+"""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from cdp_client.protocol import Command, fetch, network
+from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.group import Fitting, Scope, Undo
+from cdp_client.tab.tab import Tab
+from cdp_client.wire.call import Call
+from cdp_client.wire.debug_log import log
+from cdp_client.wire.session import Session
+
+_MOST_CHALLENGES = 1_000
+
+
+class _Part(msgspec.Struct):
+    bytes: str = ""
+
+
+class WireRequest(msgspec.Struct, rename="camel"):
+    url: str = ""
+    method: str = "GET"
+    headers: dict[str, str] = {}
+    post_data: str | None = None
+    post_data_entries: list[_Part] = []
+    has_post_data: bool = False
+
+    @property
+    def body(self) -> bytes | None:
+        if self.post_data_entries:
+            return b"".join(base64.b64decode(part.bytes) for part in self.post_data_entries)
+        return None if self.post_data is None else self.post_data.encode()
+
+
+class Challenge(msgspec.Struct):
+    source: str = "Server"  # Or "Proxy".
+    origin: str = ""
+    scheme: str = ""
+    realm: str = ""
+
+
+class _Event(msgspec.Struct, rename="camel"):
+    request_id: str
+    request: WireRequest
+    frame_id: str = ""
+    resource_type: str = ""
+    auth_challenge: Challenge | None = None
+
+
+@dataclass(eq=False, frozen=True)
+class Rule:
+    #: Returns False to pass the request on. True takes it: answer it, now or later.
+    on_request: Callable[[Paused], bool] | None = None
+    #: Returns a user name and password, or None. Asked once for each request and challenger.
+    on_challenge: Callable[[Challenge], tuple[str, str] | None] | None = None
+    #: Only requests of this resource type, such as "Document", are paused for this rule.
+    resource_type: network.ResourceType | None = None
+    #: Guards are asked before all other rules; otherwise the newest rule is asked first.
+    is_guard: bool = False
+    #: A context's rules are asked after a tab's own.
+    is_of_context: bool = False
+
+
+class Paused:
+    """A request that waits for one answer. Later answers are ignored."""
+
+    def __init__(self, session: Session, event: _Event, rules: Iterable[Rule]) -> None:
+        self.request = event.request
+        self.url = event.request.url
+        self.frame_id = event.frame_id
+        self.resource_type = event.resource_type
+        self.is_answered = False
+        self._session = session
+        self._id = event.request_id
+        self._rules = iter(rules)
+        self._changes: dict[str, Any] = {}
+
+    def change(
+        self,
+        *,
+        url: str | None = None,
+        method: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        body: bytes | None = None,
+    ) -> None:
+        """Alter what will be sent. Later rules see the changes."""
+        request = self.request
+        if url is not None:
+            self.url = request.url = self._changes["url"] = url
+        if method is not None:
+            request.method = self._changes["method"] = method
+        if headers is not None:
+            request.headers, self._changes["headers"] = dict(headers), _entries(headers)
+        if body is not None:
+            self._changes["post_data"] = encoded = base64.b64encode(body).decode()
+            request.post_data_entries = [_Part(encoded)]
+
+    def pass_on(self) -> None:
+        """Offer it to the remaining rules, and send it if none takes it."""
+        for rule in self._rules:
+            if rule.on_request is None or rule.resource_type not in (None, self.resource_type):
+                continue
+            try:
+                if rule.on_request(self):
+                    return
+            except Exception:
+                log.exception("A rule for requests failed, so the request was aborted")
+                self.abort("Failed")
+                return
+        self.send()
+
+    def send(self) -> Call[Any] | None:
+        return self._answer(fetch.ContinueRequest(request_id=self._id, **self._changes))
+
+    def abort(self, reason: network.ErrorReason = "BlockedByClient") -> Call[Any] | None:
+        """A navigation that fails as "Aborted" leaves the old page in place."""
+        return self._answer(fetch.FailRequest(request_id=self._id, error_reason=reason))
+
+    def fulfill(self, status: int, headers: Mapping[str, str], body: bytes) -> Call[Any] | None:
+        from http.client import responses
+
+        answer = fetch.FulfillRequest(
+            request_id=self._id,
+            response_code=status,
+            response_phrase=responses.get(status, "Unknown"),
+            response_headers=_entries(headers),
+            body=base64.b64encode(body).decode(),
+        )
+        return self._answer(answer)
+
+    def _answer(self, command: Command[Any]) -> Call[Any] | None:
+        if self.is_answered:
+            return None
+        call = self._session.start(command)
+        self.is_answered = True
+
+        def fail_if_refused() -> None:
+            try:
+                call.result()
+            except Exception:
+                # An answer that the browser refuses would leave the request paused.
+                self._session.post(fetch.FailRequest(request_id=self._id, error_reason="Failed"))
+
+        call.on_done = fail_if_refused
+        return call
+
+
+def _entries(headers: Mapping[str, str]) -> list[fetch.HeaderEntry]:
+    """The browser joins repeated headers with line breaks."""
+    return [
+        fetch.HeaderEntry(name=name, value=line)
+        for name, value in headers.items()
+        for line in value.split("\n")
+    ]
+
+
+class _Interception:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._rules: list[Rule] = []
+        self._enabling: dict[Session, Call[Any]] = {}
+        self._uncover: Callable[[], None] | None = None
+        self._tried: dict[tuple[str, str, str], None] = {}
+
+    def set_rules(self, rules: list[Rule]) -> None:
+        self._rules = sorted(rules, key=lambda rule: (not rule.is_guard, rule.is_of_context))
+        if rules and self._uncover is None:
+            self._uncover = cover(self._tab, self._set_up)
+        elif rules:
+            self._enabling = {session: self._enable(session) for session in self._enabling}
+        elif self._uncover is not None:
+            self._uncover()
+            self._uncover = None
+
+    def _set_up(self, session: Session, undo: ExitStack) -> None:
+        def on_paused(event: _Event) -> None:
+            Paused(session, event, self._rules).pass_on()
+
+        def on_challenge(event: _Event) -> None:
+            answer = self._answer_challenge(event)
+            session.post(
+                fetch.ContinueWithAuth(request_id=event.request_id, auth_challenge_response=answer)
+            )
+
+        undo.callback(session.listen(fetch.RequestPaused, _Event, on_paused))
+        undo.callback(session.listen(fetch.AuthRequired, _Event, on_challenge))
+        undo.callback(session.post, fetch.Disable())
+        undo.callback(lambda: self._enabling.pop(session))
+        self._enabling[session] = self._enable(session)
+
+    def _enable(self, session: Session) -> Call[Any]:
+        kinds = {rule.resource_type for rule in self._rules}
+        patterns = [
+            fetch.RequestPattern(url_pattern="*", resource_type=kind)
+            for kind in ([None] if None in kinds else kinds)
+        ]
+        authenticates = any(rule.on_challenge for rule in self._rules)
+        return session.start(fetch.Enable(patterns=patterns, handle_auth_requests=authenticates))
+
+    def _answer_challenge(self, event: _Event) -> fetch.AuthChallengeResponse:
+        challenge = event.auth_challenge or Challenge()
+        attempt = (event.request_id, challenge.source, challenge.origin)
+        # A second challenge means that the credentials were wrong: the page gets the refusal.
+        if attempt not in self._tried:
+            for rule in self._rules:
+                if found := rule.on_challenge and rule.on_challenge(challenge):
+                    self._tried[attempt] = None
+                    if len(self._tried) > _MOST_CHALLENGES:
+                        del self._tried[next(iter(self._tried))]
+                    return fetch.AuthChallengeResponse(
+                        response="ProvideCredentials", username=found[0], password=found[1]
+                    )
+        return fetch.AuthChallengeResponse(response="CancelAuth")
+
+
+def has_rules(tab: Tab) -> bool:
+    return bool(tab.part(_Interception)._rules)
+
+
+def start_rule(tab: Tab, rule: Rule) -> Callable[[], None]:
+    """Add a rule without waiting for the browser. Returns what removes it."""
+    owner = tab.part(_Interception)
+    owner.set_rules([rule, *owner._rules])
+    return lambda: owner.set_rules([other for other in owner._rules if other is not rule])
+
+
+async def add_rule(tab: Tab, rule: Rule) -> Undo:
+    """Add a rule, and wait until it is in force. Returns what removes it."""
+    return await _confirmed([tab], start_rule(tab, rule))
+
+
+async def fit_rules(scope: Scope, fitting: Fitting) -> Undo:
+    """The same for a whole scope, where `fitting` starts a tab's rule."""
+    return await _confirmed(scope.tabs, scope.fit(fitting))
+
+
+async def _confirmed(tabs: list[Tab], remove: Undo) -> Undo:
+    try:
+        for tab in tabs:
+            await confirm(tab, tab.part(_Interception)._enabling.values(), "intercepting requests")
+    except BaseException:
+        remove()
+        raise
+    return remove

@@ -1,0 +1,110 @@
+"""Bounded logs, and the console's entries."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from cdp_client.network.redaction import Redactor
+from cdp_client.util.text import clip, printable, quote, shorten
+
+MOST_ENTRIES = 1_000
+_MOST_PRINTED_BYTES = 8_000
+_LEVELS = {"error": "error", "assert": "error", "pageerror": "error"} | {
+    "warning": "warning",
+    "debug": "debug",
+}
+
+
+class Entry(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+E = TypeVar("E", bound=Entry)
+
+
+class Entries(list[E]):
+    """A log's entries, oldest first. `began` says what it covers, `dropped` what it has lost."""
+
+    def __init__(self, entries: Iterable[E], noun: str, began: str, dropped: int) -> None:
+        super().__init__(entries)
+        self.noun = noun
+        self.began = began
+        self.dropped = dropped
+
+    def where(self, test: Callable[[E], object]) -> Entries[E]:
+        return Entries(filter(test, self), self.noun, self.began, self.dropped)
+
+    def to_dict(self) -> dict[str, Any]:
+        entries = [entry.to_dict() for entry in self]
+        return {self.noun: entries, "began": self.began, "dropped": self.dropped}
+
+    def __str__(self) -> str:
+        lines: list[str] = []
+        room = _MOST_PRINTED_BYTES
+        for entry in reversed(self):
+            line = clip(str(entry), 1_000)
+            room -= len(line.encode()) + 1
+            if room < 0:
+                break
+            lines.append(line)
+        notes = [self.began]
+        if self.dropped:
+            notes.append(f"{self.dropped:,} older entries were dropped; it keeps {MOST_ENTRIES:,}.")
+        if len(lines) < len(self):
+            notes.append(
+                f"The last {len(lines)} of {len(self):,} are shown; --filter finds others."
+            )
+        return "\n".join([*(reversed(lines) if lines else [f"No {self.noun}."]), " ".join(notes)])
+
+
+@dataclass(frozen=True, repr=False)
+class ConsoleMessage:
+    """`text` is as the page gave it; the printed and JSON forms mask secrets."""
+
+    #: As in Playwright: log, warning, error, debug and so on; "pageerror" if it was thrown.
+    type: str
+    text: str
+    url: str = ""
+    line: int = 0  # From 1; 0 if unknown.
+    column: int = 0
+    timestamp: float = 0  # Seconds since 1970.
+
+    @property
+    def level(self) -> str:
+        return _LEVELS.get(self.type, "info")
+
+    @property
+    def location(self) -> dict[str, Any]:
+        """Counted from 0, as in Playwright."""
+        line, column = max(self.line - 1, 0), max(self.column - 1, 0)
+        return {"url": self.url, "lineNumber": line, "columnNumber": column}
+
+    @property
+    def shown_text(self) -> str:
+        return Redactor().text(self.text)
+
+    def to_dict(self) -> dict[str, Any]:
+        place = {"url": Redactor().url(self.url), "line": self.line, "column": self.column}
+        return {"type": self.type, "text": self.shown_text, **place, "timestamp": self.timestamp}
+
+    def __str__(self) -> str:
+        url = shorten(printable(Redactor().url(self.url)), 150)
+        place = f" at {url}" + (f":{self.line}" if self.line else "") if url else ""
+        return f"[{self.type}] {quote(shorten(self.shown_text, 700))}{place}"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+
+@dataclass(frozen=True, repr=False)
+class PageError(ConsoleMessage):
+    """An exception or a rejection that the page did not catch."""
+
+    name: str = ""
+    message: str = ""
+    stack: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"stack": Redactor().text(self.stack)}

@@ -1,0 +1,133 @@
+"""A request and its response. Attributes are as sent; printed and JSON forms mask secrets."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.network.interception import WireRequest
+from cdp_client.network.redaction import Redactor
+from cdp_client.util.text import printable, shorten
+
+
+def lower_names(headers: dict[str, str]) -> dict[str, str]:
+    return {name.lower(): value for name, value in headers.items()}
+
+
+@dataclass(eq=False, repr=False)
+class Request:
+    url: str
+    method: str
+    resource_type: str
+    headers: dict[str, str]
+    post_data_buffer: bytes | None
+    #: Also true of a body that was too large to keep.
+    has_post_data: bool = False
+    #: Its place in the tab's log, from 1; 0 for a request that a route holds.
+    number: int = 0
+    response: Response | None = None
+    failure: str | None = None
+    is_finished: bool = False
+
+    @classmethod
+    def of(cls, sent: WireRequest, resource_type: str) -> Request:
+        headers, kind = lower_names(sent.headers), resource_type.lower() or "other"
+        return cls(sent.url, sent.method, kind, headers, sent.body, sent.has_post_data)
+
+    @property
+    def post_data(self) -> str | None:
+        data = self.post_data_buffer
+        return None if data is None else data.decode(errors="replace")
+
+    @property
+    def post_data_json(self) -> Any:
+        if self.post_data is None:
+            return None
+        if "x-www-form-urlencoded" in self.headers.get("content-type", ""):
+            return dict(parse_qsl(self.post_data, keep_blank_values=True))
+        return _parsed(self.post_data, "request")
+
+    @property
+    def has_failed(self) -> bool:
+        return self.failure is not None or (
+            self.response is not None and self.response.status >= 400
+        )
+
+    def is_navigation_request(self) -> bool:
+        return self.resource_type == "document"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "method": self.method,
+            "url": Redactor().url(self.url),
+            "resource_type": self.resource_type,
+            "status": self.response and self.response.status,
+            "failure": self.failure,
+        }
+
+    def __str__(self) -> str:
+        outcome = [str(self.response.status)] if self.response else []
+        outcome += [self.failure] if self.failure else []
+        url = shorten(Redactor().url(self.url), 200)
+        line = f"{self.method} {url} [{self.resource_type}] {' '.join(outcome) or 'pending'}"
+        return printable(f"{self.number}. {line}" if self.number else line)
+
+    def __repr__(self) -> str:
+        return f"<Request {self}>"
+
+
+@dataclass(eq=False, repr=False)
+class Response:
+    request: Request
+    status: int
+    status_text: str
+    headers: dict[str, str]
+    _read: Callable[[float | None], Awaitable[bytes]] = field(kw_only=True)
+
+    @property
+    def url(self) -> str:
+        return self.request.url
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    async def body(self, *, timeout: float | None = None) -> bytes:
+        """Waits until the whole of it has come."""
+        return await self._read(timeout)
+
+    async def text(self, *, timeout: float | None = None) -> str:
+        body = await self.body(timeout=timeout)
+        named = re.search(r"charset=\"?([\w-]+)", self.headers.get("content-type", ""))
+        try:
+            # The browser hands over most text as UTF-8, whatever it came in.
+            return body.decode()
+        except UnicodeDecodeError:
+            try:
+                return body.decode(named[1] if named else "utf-8", "replace")
+            except LookupError:
+                return body.decode(errors="replace")
+
+    async def json(self, *, timeout: float | None = None) -> Any:
+        return _parsed(await self.text(timeout=timeout), "response")
+
+    def __str__(self) -> str:
+        return str(self.request)
+
+    def __repr__(self) -> str:
+        return f"<Response {self}>"
+
+
+def _parsed(text: str, whose: str) -> Any:
+    try:
+        return json.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise InvalidInputError(
+            f"The {whose}'s body is not JSON: {error}.", hint="Read it as text."
+        ) from None

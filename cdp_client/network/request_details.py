@@ -1,0 +1,154 @@
+"""Wait for a response, and show one request in full."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from cdp_client.errors import (
+    BodyUnavailableError,
+    CdpTimeoutError,
+    InvalidInputError,
+    TabBlockedError,
+)
+from cdp_client.network.messages import Request, Response
+from cdp_client.network.patterns import url_test
+from cdp_client.network.redaction import Redactor
+from cdp_client.network.request_log import RequestLog
+from cdp_client.tab.deadline import checked_seconds, deadline
+from cdp_client.tab.tab import Tab
+from cdp_client.util.text import clip, escape_controls, printable, quote, shorten
+
+Wanted = str | re.Pattern[str] | Callable[[Response], object]
+
+_MOST_BODY_BYTES = 6_000
+_MOST_HEADERS = 40
+_BODY_PATIENCE = 3.0
+
+
+class ResponseInfo:
+    """What `expect_response` yields: after the block, `await info.value`."""
+
+    def __init__(self, tab: Tab, wanted: Wanted, timeout: float | None) -> None:
+        self._tab = tab
+        self._timeout = None if timeout is None else checked_seconds(timeout)
+        self._found: Response | Exception | None = None
+        self._last: Response | None = None
+        self._name = "a response"
+        if callable(wanted):
+            self._test = wanted
+        else:
+            matches = url_test(wanted)
+            self._test = lambda response: matches(response.url)
+            text = wanted if isinstance(wanted, str) else wanted.pattern
+            self._name += f" from {quote(Redactor().url(text))}"
+
+    def _offer(self, response: Response) -> None:
+        if self._found is not None:
+            return
+        self._last = response
+        try:
+            verdict = self._test(response)
+            if hasattr(verdict, "__await__"):
+                getattr(verdict, "close", bool)()
+                raise InvalidInputError("The test of a response must be a plain function.")
+            self._found = response if verdict else None
+        except Exception as error:
+            self._found = error
+
+    @property
+    async def value(self) -> Response:
+        with deadline(f"Waiting for {self._name}", self._timeout, self._tab.timeout) as progress:
+            try:
+                await self._tab.until(lambda: self._found)
+            finally:
+                progress.reach(f"the last was {self._last}" if self._last else "none came")
+        if isinstance(self._found, Exception):
+            raise self._found
+        assert self._found is not None
+        return self._found
+
+
+@asynccontextmanager
+async def expecting_response(
+    tab: Tab, wanted: Wanted, timeout: float | None, *, since_action: bool = False
+) -> AsyncIterator[ResponseInfo]:
+    info, log = ResponseInfo(tab, wanted, timeout), tab.part(RequestLog)
+    for request in log.entries() if since_action else ():
+        if request.number > log.before_action and request.response is not None:
+            info._offer(request.response)
+    log.watchers.append(info._offer)
+    try:
+        with deadline("Starting the request log", timeout, tab.timeout):
+            await log.started()
+        yield info
+        await info.value
+    finally:
+        log.watchers.remove(info._offer)
+
+
+@dataclass
+class Exchange:
+    """One request with its headers and bodies, masked and cut to size."""
+
+    summary: str
+    facts: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.facts
+
+    def __str__(self) -> str:
+        lines = [self.summary]
+        if self.facts["url"] not in self.summary:
+            lines.append(f"URL: {shorten(printable(self.facts['url']), 2_000)}")
+        for side in ("request", "response"):
+            if headers := list(self.facts[f"{side}_headers"].items()):
+                lines.append(f"{side.title()} headers:")
+                shown = headers[:_MOST_HEADERS]
+                lines += (f"  {shorten(printable(f'{k}: {v}'), 300)}" for k, v in shown)
+                if len(shown) < len(headers):
+                    lines.append(f"  and {len(headers) - len(shown)} more, which --json shows")
+            if note := self.facts.get(f"{side}_body_note"):
+                lines.append(f"{side.title()} body: {note}")
+            if body := self.facts.get(f"{side}_body"):
+                text = "\n".join(f"  {escape_controls(line)}" for line in body.splitlines())
+                lines += [] if note else [f"{side.title()} body:"]
+                lines.append(clip(text, 2 * _MOST_BODY_BYTES))
+        return "\n".join(lines)
+
+
+def _body_facts(side: str, data: bytes, redactor: Redactor) -> dict[str, str]:
+    text = data.decode(errors="replace")
+    if "\0" in text or text.count("\ufffd") > len(text) / 10:
+        return {f"{side}_body_note": f"{len(data):,} bytes, not text."}
+    # JSON is masked by its structure, so it is cut afterwards.
+    masked = redactor.body(text if len(text) < 1_000_000 else text[: 4 * _MOST_BODY_BYTES])
+    facts = {f"{side}_body": clip(masked, _MOST_BODY_BYTES)}
+    if facts[f"{side}_body"] != masked:
+        way = "; --save FILE writes it all" if side == "response" else ""
+        facts[f"{side}_body_note"] = f"the start of {len(data):,} bytes{way}."
+    return facts
+
+
+async def describe_request(request: Request, reveal: Iterable[str], timeout: float) -> Exchange:
+    redactor, response = Redactor(reveal), request.response
+    facts: dict[str, str] = {}
+    if request.post_data_buffer:
+        facts |= _body_facts("request", request.post_data_buffer, redactor)
+    elif request.has_post_data:
+        facts["request_body_note"] = "not kept, as it is large or holds a file."
+    if response is not None:
+        patience = timeout if request.is_finished else min(timeout, _BODY_PATIENCE)
+        try:
+            facts |= _body_facts("response", await response.body(timeout=patience), redactor)
+        except (BodyUnavailableError, CdpTimeoutError, TabBlockedError) as error:
+            facts["response_body_note"] = f"{error.message.rstrip('.')}. {error.hint}"
+    masked = {
+        "url": redactor.url(request.url),
+        "request_headers": redactor.headers(request.headers),
+        "response_headers": redactor.headers(response.headers if response else {}),
+    }
+    return Exchange(str(request), request.to_dict() | masked | facts)

@@ -1,0 +1,63 @@
+"""Compare parts of pictures without reading them. Needs the visual extra."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import anyio.to_thread
+
+from cdp_client.errors import UnsupportedError
+from cdp_client.ocr import extra
+from cdp_client.tab.screenshot import Picture, capture_viewport
+from cdp_client.tab.tab import Tab
+from cdp_client.util.geometry import Box
+from cdp_client.visual.pixel_refs import Colour
+
+
+@dataclass(frozen=True)
+class Glance:
+    """A decoded picture of the viewport."""
+
+    picture: Picture
+    pixels: Any
+
+    def _patch(self, box: Box) -> Any:
+        screen, scale = self.picture.box, self.picture.scale
+        x, y, width, height = screen.intersect(box) or Box(screen.x, screen.y, 0, 0)
+        left, top = round((x - screen.x) * scale), round((y - screen.y) * scale)
+        return self.pixels[top : top + round(height * scale), left : left + round(width * scale)]
+
+    def digest(self, box: Box) -> bytes:
+        patch = self._patch(box)
+        return hashlib.sha256(repr(patch.shape).encode() + patch.tobytes()).digest()
+
+    def colour(self, box: Box) -> Colour | None:
+        patch = self._patch(Box(*box.at(0.25, 0.25), box.width / 2, box.height / 2))
+        if not patch.size:
+            return None
+        blue, green, red = map(int, patch.mean(axis=(0, 1)))
+        return red, green, blue
+
+
+async def glance(tab: Tab) -> Glance:
+    extra.require()
+    picture = await capture_viewport(tab, quick=True)
+    pixels = await anyio.to_thread.run_sync(_decode, picture.data, abandon_on_cancel=True)
+    return Glance(picture, pixels)
+
+
+def _decode(png: bytes) -> Any:
+    try:
+        import cv2
+        import numpy as np
+    except (ImportError, OSError) as error:
+        raise UnsupportedError(
+            f"The visual extra does not load: {error}",
+            hint='Run: pip install "ax-cdp-client[visual]"',
+        ) from error
+    pixels = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
+    if pixels is None:
+        raise UnsupportedError("The browser sent a screenshot that cannot be decoded.")
+    return pixels

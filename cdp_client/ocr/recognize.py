@@ -1,0 +1,190 @@
+"""From a picture to the texts, buttons and shapes in it. Needs the visual extra."""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from cdp_client.errors import UnsupportedError
+from cdp_client.ocr import text as ocr
+from cdp_client.ocr.detections import Sighting, in_reading_order
+from cdp_client.ocr.shapes import Face, Pixels, Rect, find_faces
+from cdp_client.tab.screenshot import Picture
+from cdp_client.util.geometry import Box
+
+_LEAST_CONFIDENCE = 0.6
+_MOST_REMEMBERED = 64
+# In CSS pixels.
+_SMALLEST_BUTTON = 14
+_SMALLEST_SHAPE = 9
+# What OCR makes of a plain disc or square.
+_BLOBS = frozenset("oO0·•●○■□口。.-_—")
+# Alone on a button, these are signs that OCR cannot tell from characters of other scripts.
+_SIGNS = {"十": "+", "+": "+", "一": "-", "—": "-", "–": "-", "−": "-", "-": "-"}  # noqa: RUF001
+_OTHER_NUMERALS = frozenset("二三四五六七八九")
+
+_busy = threading.Lock()
+_pictures: dict[tuple[bytes, float], list[Sighting]] = {}
+
+
+def read_picture(picture: Picture, box: Box, check_cancelled: Callable[[], None]) -> list[Sighting]:
+    """What shows in a box of the picture. The same pixels are read once, wherever they are."""
+    whole = _decode(picture)
+    scale, (x, y, _, _) = picture.scale, picture.box
+    left, top = round((box.x - x) * scale), round((box.y - y) * scale)
+    pixels = Rect(left, top, math.ceil(box.width * scale), math.ceil(box.height * scale)).of(whole)
+    if min(pixels.shape[:2]) < 4:
+        return []
+    key = (ocr.digest(pixels), round(scale, 2))
+    found = _pictures.get(key)
+    if found is None:
+        with _busy:
+            check_cancelled()
+            found = _pictures[key] = recognise(pixels, scale, check_cancelled)
+            if len(_pictures) > _MOST_REMEMBERED:
+                del _pictures[next(iter(_pictures))]
+    return [one.placed((x + left / scale, y + top / scale), scale) for one in found]
+
+
+def _decode(picture: Picture) -> Pixels:
+    """On white, where the host leaves a page without a background transparent, as CEF does."""
+    mode = cv2.IMREAD_UNCHANGED if picture.has_alpha else cv2.IMREAD_COLOR
+    pixels = cv2.imdecode(np.frombuffer(picture.data, np.uint8), mode)
+    if pixels is None:
+        raise UnsupportedError("The browser sent a screenshot that cannot be decoded.")
+    if not picture.has_alpha:
+        return pixels
+    alpha = cv2.cvtColor(pixels[..., 3], cv2.COLOR_GRAY2BGR)
+    return ~cv2.multiply(~cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), alpha, scale=1 / 255)
+
+
+def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None]) -> list[Sighting]:
+    """With boxes in the picture's own pixels."""
+    if (pixels == pixels[0, 0]).all():
+        return []
+    faces = find_faces(pixels, scale)
+    found: list[Sighting] = []
+    buttons: list[Rect] = []
+    for face in faces:
+        check_cancelled()
+        if not _could_be_button(face, faces, scale) or _is_letter(pixels, face):
+            continue
+        if button := _read_button(pixels, face):
+            found.append(button)
+            buttons.append(face.rect)
+    found = with_signs(found)
+    texts: list[Rect] = []
+    for line in ocr.find_lines(pixels, scale):
+        for part in _outside(line, buttons):
+            check_cancelled()
+            text, confidence = ocr.read_line(part.of(pixels))
+            is_blob = set(text) <= _BLOBS and any(_is_plain_blob(face, part) for face in faces)
+            if text and confidence >= _LEAST_CONFIDENCE and not is_blob:
+                found.append(Sighting(text, Box(*part), round(confidence, 3)))
+                texts.append(part)
+    return in_reading_order(found + _shapes(faces, buttons, texts, scale))
+
+
+def _could_be_button(face: Face, faces: list[Face], scale: float) -> bool:
+    """It has a label of a row or two near its middle, and holds no other such thing."""
+    rect, ink = face.rect, face.ink
+    if not 1 <= len(ink) <= 2 or min(rect.width, rect.height) < _SMALLEST_BUTTON * scale:
+        return False
+    left, right = min(row.x for row in ink), max(row.right for row in ink)
+    top, bottom = ink[0].y, ink[-1].bottom
+    off_across = abs((left - rect.x) - (rect.right - right)) / rect.width
+    off_down = abs((top - rect.y) - (rect.bottom - bottom)) / rect.height
+    if off_across > 0.35 or off_down > 0.35 or rect.height > 2 * rect.width:
+        return False
+    return not any(
+        other.rect != rect
+        and other.rect.share_in(rect) > 0.95
+        and other.ink
+        and other.rect.height >= max(_SMALLEST_BUTTON * scale, 0.9 * (bottom - top))
+        for other in faces
+    )
+
+
+def _is_letter(pixels: Pixels, face: Face) -> bool:
+    """A large O or B is a face too, but what is on it is a solid hole, and fills most of it."""
+    rect, first, last = face.rect, face.ink[0], face.ink[-1]
+    if rect.width > 1.3 * rect.height or last.bottom - first.y < 0.5 * rect.height:
+        return False
+    grey = cv2.cvtColor(first.of(pixels), cv2.COLOR_BGR2GRAY)
+    outside = cv2.cvtColor(rect.grown(1).of(pixels), cv2.COLOR_BGR2GRAY)
+    corners = outside[[0, 0, -1, -1], [0, -1, 0, -1]]
+    holes = np.abs(grey - np.median(corners)) < 40
+    # An 8 or a B has a waist, which no button has.
+    return face.solidity < 0.95 or bool(holes.mean() > 0.55)
+
+
+def _read_button(pixels: Pixels, face: Face) -> Sighting | None:
+    rows = [ocr.read_line(_label(pixels, face, row)) for row in face.ink]
+    text = " ".join(text for text, _ in rows).strip()
+    confidence = min(confidence for _, confidence in rows)
+    if text in _SIGNS:
+        # Its confidence was shared among the lookalikes.
+        confidence = max(confidence, min(0.9, 2 * confidence))
+    if not text or confidence < _LEAST_CONFIDENCE:
+        return None
+    return Sighting(text, Box(*face.rect), round(confidence * face.solidity, 3), "button")
+
+
+def with_signs(buttons: list[Sighting]) -> list[Sighting]:
+    """Lookalikes of plus and minus become those, unless they stand among Chinese numerals."""
+    kept = "十一" if any(one.text in _OTHER_NUMERALS for one in buttons) else ""
+    return [
+        one if one.text in kept else replace(one, text=_SIGNS.get(one.text, one.text))
+        for one in buttons
+    ]
+
+
+def _label(pixels: Pixels, face: Face, row: Rect) -> Pixels:
+    """The row with a margin of the face's colour, since a border would be read as a letter."""
+    ink = row.grown(1).of(pixels)
+    colour = np.median(face.rect.grown(-1).of(pixels), axis=(0, 1)).tolist()
+    # A minus sign is a row too, and needs the room that a letter would have.
+    height = max(round(row.height * 1.4), min(round(row.width * 1.4), face.rect.height // 2))
+    margin = max(2, (height - ink.shape[0]) // 2)
+    return cv2.copyMakeBorder(ink, *[margin] * 4, cv2.BORDER_CONSTANT, value=colour)
+
+
+def _outside(line: Rect, buttons: list[Rect]) -> list[Rect]:
+    """The parts of a line that are no button's label: a row of buttons may pass for one line."""
+    middle = line.y + line.height / 2
+    crossed = sorted(b for b in buttons if b.y <= middle <= b.bottom and line.share_in(b))
+    if not crossed:
+        return [line]
+    starts = [line.x, *(button.right for button in crossed)]
+    ends = [*(button.x for button in crossed), line.right]
+    spans = zip(starts, ends, strict=True)
+    return [Rect(a, line.y, b - a, line.height) for a, b in spans if b - a > line.height * 0.8]
+
+
+def _is_plain_blob(face: Face, line: Rect) -> bool:
+    is_square = 0.85 < face.rect.width / face.rect.height < 1.18
+    return is_square and face.rect.share_in(line) > 0.6 and face.rect.height > line.height / 2
+
+
+def _shapes(
+    faces: list[Face], buttons: list[Rect], texts: list[Rect], scale: float
+) -> list[Sighting]:
+    """Faces without words. The inside of a letter is none."""
+    shapes = []
+    for face in faces:
+        rect = face.rect
+        if (
+            min(rect.width, rect.height) >= _SMALLEST_SHAPE * scale
+            and not any(rect.share_in(other) > 0.6 for other in buttons + texts)
+            and not any(other.share_in(rect) > 0.5 for other in buttons + texts)
+        ):
+            # The longer it is, the likelier a track, a rule or a gap between other things.
+            squareness = min(rect.width, rect.height) / max(rect.width, rect.height)
+            confidence = face.solidity * (0.5 + 0.4 * squareness)
+            shapes.append(Sighting("", Box(*rect), round(confidence, 3), "shape"))
+    return shapes

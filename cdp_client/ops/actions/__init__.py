@@ -1,0 +1,4 @@
+"""The commands that act on a page.
+
+Start at `common.py`.
+"""

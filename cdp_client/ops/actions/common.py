@@ -1,0 +1,100 @@
+"""What the actions share: their options, their target and their result."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cdp_client.elements.parse import parse_selector
+from cdp_client.elements.selectors import ByRef
+from cdp_client.errors import InvalidInputError, InvalidRefError
+from cdp_client.ops.call_context import Workspace, current_page, follow_downloads
+from cdp_client.ops.definition import Request, Result, Tab, about
+
+if TYPE_CHECKING:
+    from cdp_client import ActionResult, Locator, Page
+    from cdp_client.actions.run import ActionOptions
+
+TARGET_HELP = 'A ref (e5, @e5) or a selector (CSS, button "Save", text=…, label=…).'
+
+Target = Annotated[str, about(TARGET_HELP, positional=True)]
+DialogChoice = Annotated[
+    Literal["accept", "dismiss", "hold"] | None,
+    about("What to do with a dialog that this raises. Otherwise only alerts are accepted."),
+]
+Button = Annotated[Literal["left", "right", "middle"], about("The mouse button.")]
+
+
+class ActionRequest(Request, frozen=True, kw_only=True):
+    observe: Annotated[bool, about("Do not wait for the page to settle or show what changed.")] = (
+        True
+    )
+    dialog: DialogChoice = None
+    prompt_text: Annotated[
+        str | None, about("What to type into a prompt, with --dialog accept.", metavar="TEXT")
+    ] = None
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        if self.prompt_text is not None and self.dialog != "accept":
+            raise InvalidInputError(
+                "--prompt-text is only typed into a prompt that is accepted.",
+                hint="Add --dialog accept.",
+            )
+
+    def action_options(self, workspace: Workspace) -> ActionOptions:
+        return {
+            "timeout": workspace.timeout,
+            "observe": self.observe,
+            "dialog": self.dialog,
+            "prompt_text": self.prompt_text,
+        }
+
+
+class TargetRequest(ActionRequest, frozen=True, kw_only=True):
+    target: Target
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        parse_selector(self.target)
+
+
+class Acted(Result):
+    result: ActionResult
+
+    def __str__(self) -> str:
+        return str(self.result)
+
+    def to_json(self) -> str:
+        return json.dumps(self.result.to_dict(), ensure_ascii=False)
+
+
+def locate(workspace: Workspace, page: Page, target: str) -> Locator:
+    if not workspace.desk.lasts and any(isinstance(s, ByRef) for s in parse_selector(target)):
+        raise InvalidRefError(
+            "Refs are held by the keeper, so a command run with --once knows none.",
+            hint="Leave out --once, here and in the snapshot, or use a selector.",
+        )
+    return page.locator(target)
+
+
+async def act(
+    workspace: Workspace,
+    request: ActionRequest,
+    verb: Callable[[Page, ActionOptions], Awaitable[ActionResult]],
+) -> Acted:
+    page = await current_page(workspace, request.tab)
+    async with workspace.desk.turn_to_act(workspace.timeout):
+        await follow_downloads(workspace, page)
+        return Acted(await verb(page, request.action_options(workspace)))
+
+
+async def act_on(
+    workspace: Workspace,
+    request: TargetRequest,
+    verb: Callable[[Locator, ActionOptions], Awaitable[ActionResult]],
+) -> Acted:
+    return await act(
+        workspace, request, lambda page, how: verb(locate(workspace, page, request.target), how)
+    )

@@ -1,0 +1,84 @@
+"""Raw mouse and keyboard input, which goes wherever the point or the focus is."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.ops.actions.common import Acted, ActionRequest, Button, act
+from cdp_client.ops.call_context import Workspace
+from cdp_client.ops.definition import about, operation
+
+if TYPE_CHECKING:
+    from cdp_client import ActionResult, Page
+    from cdp_client.actions.run import ActionOptions
+
+
+class MouseRequest(ActionRequest, frozen=True, kw_only=True):
+    action: Annotated[
+        Literal["move", "down", "up", "click", "wheel"], about("What to do.", positional=True)
+    ]
+    x: Annotated[
+        float | None, about("Pixels from the viewport's left, or to scroll right.", positional=True)
+    ] = None
+    y: Annotated[
+        float | None, about("Pixels from the viewport's top, or to scroll down.", positional=True)
+    ] = None
+    button: Button = "left"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.action in ("down", "up"):
+            if (self.x, self.y) != (None, None):
+                raise InvalidInputError(
+                    f"`mouse {self.action}` happens where the pointer is, and takes no X or Y.",
+                    hint="Go there first with `cdp mouse move X Y`.",
+                )
+        elif self.x is None or self.y is None:
+            raise InvalidInputError(
+                f"`mouse {self.action}` needs X and Y.",
+                hint=f"Give both, as in `cdp mouse {self.action} 100 200`.",
+            )
+
+
+class KeyboardRequest(ActionRequest, frozen=True, kw_only=True):
+    action: Annotated[
+        Literal["down", "up", "type", "insert"],
+        about("Hold or release a key, type text, or insert it without keys.", positional=True),
+    ]
+    text: Annotated[
+        str, about("The key or the text.", positional=True, metavar="KEY-OR-TEXT", free_text=True)
+    ]
+
+
+@operation(MouseRequest)
+async def mouse(workspace: Workspace, request: MouseRequest) -> Acted:
+    """Use the mouse at coordinates, unchecked: move, down, up, click, wheel."""
+    x, y = request.x or 0, request.y or 0
+
+    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+        match request.action:
+            case "move":
+                return await page.mouse.move(x, y, **how)
+            case "down":
+                return await page.mouse.down(button=request.button, **how)
+            case "up":
+                return await page.mouse.up(button=request.button, **how)
+            case "click":
+                return await page.mouse.click(x, y, button=request.button, **how)
+            case "wheel":
+                return await page.mouse.wheel(x, y, **how)
+
+    return await act(workspace, request, verb)
+
+
+@operation(KeyboardRequest)
+async def keyboard(workspace: Workspace, request: KeyboardRequest) -> Acted:
+    """Use the keyboard wherever the focus is, unchecked: down, up, type, insert."""
+
+    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+        keys = page.keyboard
+        sends = {"down": keys.down, "up": keys.up, "type": keys.type, "insert": keys.insert_text}
+        return await sends[request.action](request.text, **how)
+
+    return await act(workspace, request, verb)

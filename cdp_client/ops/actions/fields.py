@@ -1,0 +1,129 @@
+"""Actions on form controls, and key presses."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.ops.actions.common import Acted, ActionRequest, TargetRequest, act, act_on, locate
+from cdp_client.ops.call_context import Workspace
+from cdp_client.ops.definition import LOADING_SECONDS, about, operation
+
+if TYPE_CHECKING:
+    from cdp_client import ActionResult, Page
+    from cdp_client.actions.run import ActionOptions
+
+
+class TextRequest(TargetRequest, frozen=True, kw_only=True):
+    text: Annotated[str | None, about("The text.", positional=True, free_text=True)] = None
+    env: Annotated[
+        str | None,
+        about("Take a secret from this variable, and mask it from now on.", metavar="NAME"),
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.text is None) == (self.env is None):
+            raise InvalidInputError(
+                "TEXT is missing." if self.text is None else "TEXT and --env were both given.",
+                hint='Give the text ("" for none), or --env NAME for a secret.',
+            )
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return () if self.env is None else (self.env,)
+
+
+class PressRequest(ActionRequest, frozen=True, kw_only=True):
+    key: Annotated[
+        str, about("A key or a chord, as in Enter or Control+a.", positional=True, free_text=True)
+    ]
+    target: Annotated[str | None, about("Focus this element first.", metavar="TARGET")] = None
+
+
+class SelectRequest(TargetRequest, frozen=True, kw_only=True):
+    options: Annotated[
+        tuple[str, ...],
+        about("Each option's label or value.", positional=True, metavar="OPTION", free_text=True),
+    ]
+
+
+class SetRequest(TargetRequest, frozen=True, kw_only=True):
+    value: Annotated[
+        str, about("Text, an option, a number, true or false.", positional=True, free_text=True)
+    ]
+
+
+class UploadRequest(TargetRequest, frozen=True, kw_only=True):
+    files: Annotated[tuple[str, ...], about("The files.", positional=True, metavar="FILE")]
+
+
+def _text_of(workspace: Workspace, request: TextRequest) -> str:
+    if request.text is not None:
+        return request.text
+    return workspace.secret(request.env or "")
+
+
+@operation(TargetRequest)
+async def focus(workspace: Workspace, request: TargetRequest) -> Acted:
+    """Give an element the keyboard's focus."""
+    return await act_on(workspace, request, lambda it, how: it.focus(**how))
+
+
+@operation(TextRequest)
+async def fill(workspace: Workspace, request: TextRequest) -> Acted:
+    """Replace a field's value, and read it back."""
+    text, secret = _text_of(workspace, request), request.env is not None
+    return await act_on(workspace, request, lambda it, how: it.fill(text, secret=secret, **how))
+
+
+@operation(TextRequest)
+async def type_text(workspace: Workspace, request: TextRequest) -> Acted:
+    """Type into a field key by key, adding to what it holds."""
+    text, secret = _text_of(workspace, request), request.env is not None
+    return await act_on(workspace, request, lambda it, how: it.type(text, secret=secret, **how))
+
+
+@operation(PressRequest)
+async def press(workspace: Workspace, request: PressRequest) -> Acted:
+    """Press a key or a chord."""
+
+    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+        if request.target is None:
+            return await page.keyboard.press(request.key, **how)
+        return await locate(workspace, page, request.target).press(request.key, **how)
+
+    return await act(workspace, request, verb)
+
+
+@operation(TargetRequest)
+async def check(workspace: Workspace, request: TargetRequest) -> Acted:
+    """Turn a checkbox, radio button or switch on."""
+    return await act_on(workspace, request, lambda it, how: it.check(**how))
+
+
+@operation(TargetRequest)
+async def uncheck(workspace: Workspace, request: TargetRequest) -> Acted:
+    """Turn a checkbox or switch off."""
+    return await act_on(workspace, request, lambda it, how: it.uncheck(**how))
+
+
+@operation(SelectRequest)
+async def select(workspace: Workspace, request: SelectRequest) -> Acted:
+    """Choose options in a select, combobox or listbox."""
+    return await act_on(
+        workspace, request, lambda it, how: it.select_option(request.options, **how)
+    )
+
+
+@operation(SetRequest)
+async def set_state(workspace: Workspace, request: SetRequest) -> Acted:
+    """Give any control a value: by typing, choosing, toggling or sliding."""
+    return await act_on(workspace, request, lambda it, how: it.set_state(request.value, **how))
+
+
+@operation(UploadRequest, seconds=LOADING_SECONDS)
+async def upload(workspace: Workspace, request: UploadRequest) -> Acted:
+    """Give files to a file input, or to the button that opens one."""
+    paths = [workspace.path(name) for name in request.files]
+    return await act_on(workspace, request, lambda it, how: it.set_input_files(paths, **how))

@@ -1,0 +1,102 @@
+"""Actions of the pointer."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cdp_client.ops.actions.common import (
+    TARGET_HELP,
+    Acted,
+    ActionRequest,
+    Button,
+    TargetRequest,
+    act,
+    act_on,
+    locate,
+)
+from cdp_client.ops.call_context import Workspace
+from cdp_client.ops.definition import about, operation
+
+if TYPE_CHECKING:
+    from cdp_client import ActionResult, Page
+    from cdp_client.actions.run import ActionOptions
+
+
+class ClickRequest(TargetRequest, frozen=True, kw_only=True):
+    button: Button = "left"
+    modifiers: Annotated[
+        tuple[str, ...], about("Keys to hold, as in Shift or Control+Alt.", metavar="KEYS")
+    ] = ()
+
+    @property
+    def keys(self) -> list[str]:
+        return [key.strip() for keys in self.modifiers for key in re.split("[+,]", keys)]
+
+
+class DragRequest(ActionRequest, frozen=True, kw_only=True):
+    source: Annotated[str, about(f"What to drag. {TARGET_HELP}", positional=True)]
+    dest: Annotated[str, about("Where to drop it, named in the same way.", positional=True)]
+
+
+class ScrollRequest(ActionRequest, frozen=True, kw_only=True):
+    direction: Annotated[
+        Literal["up", "down", "left", "right", "top", "bottom"] | None,
+        about("Which way. Without it: down, or --target into view.", positional=True),
+    ] = None
+    amount: Annotated[
+        float | None, about("Pixels. Without it, most of a screenful.", positional=True)
+    ] = None
+    target: Annotated[
+        str | None, about("Scroll this element, or the area it is in.", metavar="TARGET")
+    ] = None
+
+
+@operation(ClickRequest)
+async def click(workspace: Workspace, request: ClickRequest) -> Acted:
+    """Click an element."""
+    return await act_on(
+        workspace,
+        request,
+        lambda it, how: it.click(button=request.button, modifiers=request.keys, **how),
+    )
+
+
+@operation(ClickRequest)
+async def dblclick(workspace: Workspace, request: ClickRequest) -> Acted:
+    """Double-click an element."""
+    return await act_on(
+        workspace,
+        request,
+        lambda it, how: it.dblclick(button=request.button, modifiers=request.keys, **how),
+    )
+
+
+@operation(TargetRequest)
+async def hover(workspace: Workspace, request: TargetRequest) -> Acted:
+    """Move the pointer onto an element."""
+    return await act_on(workspace, request, lambda it, how: it.hover(**how))
+
+
+@operation(DragRequest)
+async def drag(workspace: Workspace, request: DragRequest) -> Acted:
+    """Drag one element onto another."""
+
+    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+        source, dest = (locate(workspace, page, end) for end in (request.source, request.dest))
+        return await source.drag_to(dest, **how)
+
+    return await act(workspace, request, verb)
+
+
+@operation(ScrollRequest)
+async def scroll(workspace: Workspace, request: ScrollRequest) -> Acted:
+    """Scroll the page or an area, or bring an element into view."""
+
+    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+        if request.target is None:
+            return await page.scroll(request.direction or "down", request.amount, **how)
+        target = locate(workspace, page, request.target)
+        return await target.scroll(request.direction, request.amount, **how)
+
+    return await act(workspace, request, verb)

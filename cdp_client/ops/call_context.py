@@ -1,0 +1,165 @@
+"""What a handler works on: one call's settings, and the browser and tab that it reaches."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from cdp_client.errors import (
+    CdpError,
+    InvalidInputError,
+    NoBrowserError,
+    TabClosedError,
+    UnsupportedError,
+)
+from cdp_client.ops.settings import Settings
+from cdp_client.util.access import limits
+
+if TYPE_CHECKING:
+    from cdp_client import Browser, Page
+    from cdp_client.ops.session_state import Desk
+
+_CLOSE_SECONDS = 3
+DOWNLOADS_FOLDER = "downloads"
+
+
+class Workspace(msgspec.Struct, kw_only=True):
+    settings: Settings
+    timeout: float  # For each step.
+    folder: Path  # The caller's, against which relative paths are read.
+    variables: Mapping[str, str]  # Those of the caller's that the request names.
+    note: Callable[[str], None]  # Tells the caller something beside the result.
+    desk: Desk
+
+    def path(self, text: str, writing: bool = False) -> Path:
+        """The file that the caller means. Every path that an operation uses comes from here."""
+        return limits().check_path(self.folder / os.path.expanduser(text), writing=writing)
+
+    def secret(self, name: str) -> str:
+        """The value of one of the caller's variables, masked from now on."""
+        secret = self.variables.get(name)
+        if not secret:
+            # The name is not repeated: with `--env $PASSWORD` it is the secret itself.
+            raise InvalidInputError(
+                "The variable that --env names is not set, or is empty.",
+                hint="Export it, and give its name without a $, as in --env PASSWORD.",
+            )
+        self.desk.secrets.add(secret)
+        return secret
+
+
+async def any_browser(
+    workspace: Workspace, *, headed: bool = False, proxy: str | None = None
+) -> Browser:
+    """The browser at the endpoint or, if none was given, one of our own."""
+    return await workspace.desk.reach(workspace.settings, headed=headed, proxy=proxy)
+
+
+def no_running_browser() -> NoBrowserError:
+    return NoBrowserError(
+        "No browser is open in this session and none was named, so there is no tab to use.",
+        hint="Start one with `cdp open URL`, or name a running one with --cdp 9222 or CDP_URL.",
+    )
+
+
+async def running_browser(workspace: Workspace) -> Browser:
+    """The browser in use, for work that would mean nothing in a fresh one."""
+    if workspace.desk.browser is None and workspace.settings.cdp is None:
+        raise no_running_browser()
+    return await any_browser(workspace)
+
+
+async def current_page(workspace: Workspace, tab: str | None = None) -> Page:
+    """The tab in use; naming another makes that one current."""
+    desk = workspace.desk
+    browser = await running_browser(workspace)
+    if tab is not None:
+        if not tab.strip():
+            raise InvalidInputError("The tab's name is empty.", hint="`cdp tabs` lists the tabs.")
+        return desk.choose(await browser.page(tab, timeout=workspace.settings.timeout))
+    if desk.page is None:
+        page = await _first_page(workspace, browser)
+        # Another call may have chosen meanwhile.
+        return desk.page or desk.choose(page)
+    if desk.page.is_closed:
+        raise TabClosedError(
+            f"The current tab ({desk.page.id[:8]}) has been closed.",
+            hint="Choose another with `cdp tabs` and `cdp tab MATCH`, "
+            "or run `cdp open URL --new-tab`.",
+        )
+    return desk.page
+
+
+async def follow_downloads(workspace: Workspace, page: Page) -> None:
+    """Before something that may download, so that the file's final path can be told.
+
+    A browser of ours saves in the caller's downloads folder; another keeps its own settings.
+    """
+    import anyio
+
+    from cdp_client.contexts.lifecycle import keep_downloads
+
+    targets, browser = page._targets, workspace.desk.browser
+    profile = targets.profile_of(page.id)
+    with anyio.move_on_after(workspace.timeout):
+        if profile.id is None and (browser is None or browser.pid is None):
+            await targets.downloads.watch()
+            return
+        try:
+            await keep_downloads(targets, profile, workspace.path(DOWNLOADS_FOLDER, writing=True))
+        except CdpError:
+            await keep_downloads(targets, profile, None)
+
+
+async def _first_page(workspace: Workspace, browser: Browser) -> Page:
+    earlier, timeout = workspace.desk.tab_id, workspace.settings.timeout
+    if earlier is None or browser.pid is not None:
+        return await browser.page(timeout=timeout)
+    if any(tab.id == earlier for tab in await browser.tabs(timeout=timeout)):
+        return await browser.page(earlier, timeout=timeout)
+    # Said only once, as the whole browser may have been restarted since.
+    workspace.desk.forget_tab()
+    raise TabClosedError(
+        f"The tab that this session last used ({earlier[:8]}) is gone. Nothing was done.",
+        hint="Choose another with `cdp tab MATCH`, or repeat the command to use the one in front.",
+    )
+
+
+@asynccontextmanager
+async def temporary_page(workspace: Workspace) -> AsyncIterator[Page]:
+    """A new blank tab, closed again however the work ends."""
+    import anyio
+
+    browser = await any_browser(workspace)
+    try:
+        page = await browser.new_page(timeout=workspace.timeout)
+    except UnsupportedError as error:
+        raise UnsupportedError(
+            error.message,
+            hint="Navigate the host's own tab with `cdp open URL`, then run `cdp snapshot` "
+            "without a URL.",
+        ) from error
+    try:
+        yield page
+    finally:
+        with anyio.move_on_after(_CLOSE_SECONDS, shield=True) as closing:
+            problem = await _try_to_close(page)
+        if closing.cancelled_caught:
+            problem = "the browser did not answer"
+        if problem and workspace.settings.cdp is not None:
+            workspace.note(f"The temporary tab {page.id} may still be open: {problem}")
+
+
+async def _try_to_close(page: Page) -> str | None:
+    try:
+        await page.close()
+    except (TabClosedError, NoBrowserError):
+        return None
+    except CdpError as error:
+        return error.message
+    return None

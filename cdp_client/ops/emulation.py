@@ -1,0 +1,200 @@
+"""Emulation and init scripts for the session's tabs, and a page as a PDF or as text."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+
+import msgspec
+
+from cdp_client.emulation.settings import Emulation, check_emulation, parse_size
+from cdp_client.errors import InvalidInputError
+from cdp_client.ops.call_context import Workspace, any_browser, current_page
+from cdp_client.ops.definition import (
+    LOADING_SECONDS,
+    PageToken,
+    Region,
+    Request,
+    Result,
+    Tab,
+    about,
+    operation,
+)
+from cdp_client.util.text import printable
+
+if TYPE_CHECKING:
+    from cdp_client.context import BrowserContext
+    from cdp_client.model.readable import ReadableText
+
+
+async def _contexts(workspace: Workspace) -> list[BrowserContext]:
+    if not workspace.desk.lasts:
+        raise InvalidInputError(
+            "This lasts only while cdp is attached, so with --once it would end at once.",
+            hint="Leave out --once.",
+        )
+    browser = await any_browser(workspace)
+    if workspace.desk.page is None:
+        await current_page(workspace)
+    return browser.contexts
+
+
+class EmulateRequest(Request, frozen=True, kw_only=True):
+    viewport: Annotated[str | None, about("As in 390x844.", metavar="WxH")] = None
+    scale: Annotated[float | None, about("Device pixel ratio.", metavar="N")] = None
+    user_agent: Annotated[str | None, about("The User-Agent.", metavar="TEXT")] = None
+    locale: Annotated[str | None, about("As in de-DE.", metavar="TAG")] = None
+    timezone: Annotated[str | None, about("As in Asia/Tokyo.", metavar="ZONE")] = None
+    color_scheme: Annotated[
+        Literal["light", "dark", "no-preference"] | None, about("The preferred colours.")
+    ] = None
+    reset: Annotated[bool, about("First undo all emulation.")] = False
+
+    def __post_init__(self) -> None:
+        check_emulation(self.changes)
+
+    @property
+    def changes(self) -> Emulation:
+        given = {
+            "viewport": None if self.viewport is None else parse_size(self.viewport),
+            "device_scale_factor": self.scale,
+            "user_agent": self.user_agent,
+            "locale": self.locale,
+            "timezone_id": self.timezone,
+            "color_scheme": self.color_scheme,
+        }
+        return cast(Emulation, {k: v for k, v in given.items() if v is not None or self.reset})
+
+
+class Emulated(Result):
+    emulation: dict[str, Any]
+
+    def __str__(self) -> str:
+        lines = [
+            f"{name}: {'{width}x{height}'.format(**value) if name == 'viewport' else value}"
+            for name, value in self.emulation.items()
+        ]
+        return "\n".join(lines) or "Nothing is emulated."
+
+
+@operation(EmulateRequest, reach="launches")
+async def emulate(workspace: Workspace, request: EmulateRequest) -> Emulated:
+    """Set the viewport, user agent, locale or colour scheme of the session's tabs."""
+    contexts = await _contexts(workspace)
+    if request.changes:
+        # The current tab's goes first: it has a tab to check the values in.
+        current = workspace.desk.page.context if workspace.desk.page else None
+        for context in sorted(contexts, key=lambda other: other != current):
+            await context.emulate(timeout=workspace.timeout, **request.changes)
+    settings = contexts[0]._profile.emulation
+    return Emulated({name: value for name, value in settings.items() if value is not None})
+
+
+class InitScriptRequest(Request, frozen=True, kw_only=True):
+    script: Annotated[str | None, about("JavaScript.", positional=True, free_text=True)] = None
+    file: Annotated[str | None, about("Read it from this file.", metavar="FILE")] = None
+    clear: Annotated[bool, about("First remove the earlier ones.")] = False
+
+
+class InitScripts(Result):
+    count: int
+
+    def __str__(self) -> str:
+        if not self.count:
+            return "There are no init scripts."
+        return f"Init scripts: {self.count}. They run from the next load on."
+
+
+@operation(InitScriptRequest, reach="launches")
+async def init_script(workspace: Workspace, request: InitScriptRequest) -> InitScripts:
+    """Run a script in every new page and frame of the session, before the page's own."""
+    from cdp_client.contexts.lifecycle import script_source
+
+    source = None
+    if request.script is not None or request.file is not None or not request.clear:
+        file = None if request.file is None else workspace.path(request.file)
+        source = script_source(request.script, file)
+    contexts = await _contexts(workspace)
+    for context in contexts:
+        if request.clear:
+            await context.clear_init_scripts(timeout=workspace.timeout)
+        if source is not None:
+            await context.add_init_script(source, timeout=workspace.timeout)
+    return InitScripts(len(contexts[0]._profile.scripts))
+
+
+class PdfRequest(Request, frozen=True, kw_only=True):
+    path: Annotated[str | None, about("A .pdf file.", positional=True, metavar="FILE")] = None
+    format: Annotated[str, about("Letter, A4 and so on.", metavar="PAPER")] = "Letter"
+    landscape: Annotated[bool, about("Turn the paper.")] = False
+    background: Annotated[bool, about("Print backgrounds.")] = False
+    pages: Annotated[str, about("As in 1-3,5.", metavar="RANGES")] = ""
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        if self.path is not None and not self.path.lower().endswith(".pdf"):
+            raise InvalidInputError(
+                f"{printable(self.path)!r} is not the name of a PDF file.", hint="End it in .pdf."
+            )
+
+
+class Printed(Result):
+    path: str
+    bytes: int
+
+    def __str__(self) -> str:
+        return f"Saved {printable(self.path)}"
+
+
+@operation(PdfRequest, seconds=LOADING_SECONDS)
+async def pdf(workspace: Workspace, request: PdfRequest) -> Printed:
+    """Print the page to a PDF file."""
+    name = request.path or f"page-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.pdf"
+    path = workspace.path(name, writing=True)
+    page = await current_page(workspace, request.tab)
+    data = await page.pdf(
+        path,
+        format=request.format,
+        landscape=request.landscape,
+        print_background=request.background,
+        page_ranges=request.pages,
+        margin={"top": "1cm", "right": "1cm", "bottom": "1cm", "left": "1cm"},
+        timeout=workspace.timeout,
+    )
+    return Printed(str(path), len(data))
+
+
+class ReadRequest(Request, frozen=True, kw_only=True):
+    region: Region = None
+    max_bytes: Annotated[int, about("The size of one part; 0 for all.", metavar="N")] = 16_000
+    page_token: PageToken = None
+    tab: Tab = None
+
+
+class Read(Result):
+    text: ReadableText
+
+    def __str__(self) -> str:
+        return str(self.text)
+
+    def to_json(self) -> str:
+        from cdp_client.util.urls import redact_url
+
+        shown = msgspec.structs.replace(self.text, url=redact_url(self.text.url))
+        return msgspec.json.encode(shown).decode()
+
+
+@operation(ReadRequest, seconds=LOADING_SECONDS)
+async def read(workspace: Workspace, request: ReadRequest) -> Read:
+    """Print the page's readable text, a part at a time."""
+    page = await current_page(workspace, request.tab)
+    text = await page.readable_text(
+        region=request.region,
+        max_bytes=request.max_bytes or None,
+        page_token=request.page_token,
+        timeout=workspace.timeout,
+    )
+    if not text.text:
+        workspace.note("There is no text. If it is drawn in pixels, try `cdp visual-scan`.")
+    return Read(text)

@@ -1,0 +1,118 @@
+"""Read one thing from the page, or run a script in it."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import msgspec
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.ops.actions.common import TARGET_HELP, DialogChoice, locate
+from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.definition import Request, Result, Tab, about, operation
+from cdp_client.util.urls import MASK, redact_url
+
+if TYPE_CHECKING:
+    from cdp_client import Locator
+
+
+class GetRequest(Request, frozen=True, kw_only=True):
+    what: Annotated[
+        Literal["text", "value", "attr", "box", "states", "ref", "count", "title", "url"],
+        about("What to read.", positional=True),
+    ]
+    target: Annotated[str | None, about(TARGET_HELP, positional=True)] = None
+    name: Annotated[str | None, about("The attribute's name, for attr.", positional=True)] = None
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        needed = {"title": [], "url": [], "attr": ["TARGET", "NAME"]}.get(self.what, ["TARGET"])
+        given = [self.target is not None, self.name is not None]
+        if given != ["TARGET" in needed, "NAME" in needed]:
+            raise InvalidInputError(
+                f"`get {self.what}` takes {' and '.join(needed) or 'nothing more'}.",
+                hint=f"Run it as `{' '.join(['cdp get', self.what, *needed])}`.",
+            )
+
+
+class EvalRequest(Request, frozen=True, kw_only=True):
+    script: Annotated[
+        str, about("A JavaScript expression or function.", positional=True, free_text=True)
+    ]
+    target: Annotated[
+        str | None, about("An element to pass to the function.", metavar="TARGET")
+    ] = None
+    dialog: DialogChoice = None
+    tab: Tab = None
+
+    @property
+    def asks_for_value(self) -> bool:
+        return True
+
+
+class Value(Result):
+    """Text is printed as it is, and anything else as JSON."""
+
+    value: Any
+
+    def __str__(self) -> str:
+        plain = self._plain()
+        return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
+
+    def to_json(self) -> str:
+        return json.dumps({"value": self._plain()}, ensure_ascii=False)
+
+    def _plain(self) -> Any:
+        # JSON has no NaN or Infinity, so they become their names.
+        written = json.dumps(msgspec.to_builtins(self.value, enc_hook=str))
+        return json.loads(written, parse_constant=str)
+
+
+@operation(GetRequest)
+async def get(workspace: Workspace, request: GetRequest) -> Value:
+    """Read an element's text, value, attr, box, states, ref or count, or the title or url."""
+    page, timeout = await current_page(workspace, request.tab), workspace.timeout
+    if request.target is None:
+        return Value(
+            redact_url(page.url if request.what == "url" else await page.title(timeout=timeout))
+        )
+    element = locate(workspace, page, request.target)
+    if request.name is not None:
+        return Value(await _attribute(element, request.name, timeout))
+    if request.what == "value":
+        return Value(await element.input_value(masked=True, timeout=timeout))
+    reads = {
+        "text": element.inner_text,
+        "box": element.bounding_box,
+        "states": element.states,
+        "ref": element.ref,
+        "count": element.count,
+    }
+    return Value(await reads[request.what](timeout=timeout))
+
+
+async def _attribute(element: Locator, name: str, timeout: float) -> str | None:
+    value = await element.get_attribute(name, timeout=timeout)
+    # Some frameworks copy what is typed into the attribute.
+    if value and name.lower() == "value":
+        kind = await element.get_attribute("type", timeout=timeout) or ""
+        if kind.lower() == "password":
+            return MASK
+    return value and redact_url(value)
+
+
+@operation(EvalRequest)
+async def evaluate(workspace: Workspace, request: EvalRequest) -> Value:
+    """Run JavaScript in the page and print its value. Promises are awaited."""
+    page = await current_page(workspace, request.tab)
+    scope = page if request.target is None else locate(workspace, page, request.target)
+    earlier = list(page.dialogs)
+    try:
+        return Value(
+            await scope.evaluate(request.script, timeout=workspace.timeout, dialog=request.dialog)
+        )
+    finally:
+        for dialog in page.dialogs:
+            if not any(dialog is known for known in earlier):
+                workspace.note(f"{dialog}: {dialog.outcome}")

@@ -1,0 +1,141 @@
+"""Record a flow: in the foreground for a person, or between two commands for an agent."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from cdp_client.errors import InvalidInputError
+from cdp_client.ops.call_context import Workspace, any_browser, current_page
+from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.locations import resolve_location
+from cdp_client.util.text import printable
+
+if TYPE_CHECKING:
+    from cdp_client import Page
+    from cdp_client.recorder.recorder import Recorder
+
+
+class RecordRequest(Request, frozen=True, kw_only=True):
+    file: Annotated[
+        str | None, about("The manifest to write, or to add a target to.", positional=True)
+    ] = None
+    url: Annotated[str | None, about("Load this page first.", metavar="URL-OR-FILE")] = None
+    id: Annotated[str | None, about("The flow's id; by default the file's name.", metavar="ID")] = (
+        None
+    )
+    label: Annotated[str | None, about("The flow's name for people.", metavar="TEXT")] = None
+    start: Annotated[bool, about("Return at once, and record this session until --stop.")] = False
+    stop: Annotated[bool, about("End the recording that --start began.")] = False
+    headed: Annotated[bool, about("With --start, give a browser that is launched a window.")] = (
+        False
+    )
+    tab: Tab = None
+
+    def __post_init__(self) -> None:
+        if self.stop and (self.start or self.file or self.url or self.id or self.label):
+            raise InvalidInputError(
+                "--stop takes no file and no other option of `cdp record`.",
+                hint="Run `cdp record FILE --start`, your commands, then `cdp record --stop`.",
+            )
+        if not self.stop and not self.file:
+            raise InvalidInputError("FILE is missing.", hint="Name one: `cdp record flow.json`.")
+
+    @property
+    def is_one_off(self) -> bool:
+        return not (self.start or self.stop)
+
+
+class Recorded(Result):
+    file: str
+    id: str
+    recording: bool
+    steps: list[str]
+    variables: list[str]
+    warnings: list[str]
+
+    def __str__(self) -> str:
+        place = printable(f"{self.id} in {self.file}")
+        if self.recording:
+            return f"Recording {place}. End it with `cdp record --stop`."
+        if not self.steps:
+            return "\n".join(["No step was recorded, so nothing was written.", *self.warnings])
+        lines = [f"Recorded {len(self.steps)} step{'s' * (len(self.steps) > 1)} as {place}:"]
+        lines += [f"  {number}. {step}" for number, step in enumerate(self.steps, 1)]
+        if self.variables:
+            lines.append("Replay it with " + " ".join(f"--var {v}=…" for v in self.variables))
+        return "\n".join(lines + self.warnings)
+
+
+def _summary(recorder: Recorder, *, recording: bool = False) -> Recorded:
+    steps = recorder.steps
+    written = str([step.value for step in steps])
+    written += str([recorder.manifest.start_url, *(t.start_url for t in recorder.manifest.targets)])
+    needed = [
+        name
+        for name, variable in recorder.manifest.variables.items()
+        if variable.default is None and f"{{{{{name}}}}}" in written
+    ]
+    instructions = [step.instruction for step in steps]
+    return Recorded(
+        str(recorder.path), recorder.id, recording, instructions, needed, recorder.warnings
+    )
+
+
+@operation(RecordRequest, seconds=LOADING_SECONDS, reach="launches")
+async def record(workspace: Workspace, request: RecordRequest) -> Recorded:
+    """Write what is done in the browser to a manifest, as a flow to replay.
+
+    It runs until Ctrl-C or the browser's end, and launches a browser if none is named. With
+    --start it returns at once, and this session's commands are recorded too.
+    """
+    from cdp_client.recorder.recorder import FlowFile
+    from cdp_client.recorder.recorder import record as start_recording
+
+    desk = workspace.desk
+    if not request.is_one_off and not desk.lasts:
+        raise InvalidInputError(
+            "A recording between --start and --stop is held by the keeper.",
+            hint="Leave out --once.",
+        )
+    if request.stop:
+        return _summary(await desk.stop_recording())
+    if desk.recorder is not None:
+        raise InvalidInputError(
+            "This session is recording already.", hint="End that with `cdp record --stop`."
+        )
+    path = workspace.path(request.file or "", writing=True)
+    FlowFile(path, request.id, request.label)  # A wrong file is refused before a browser opens.
+    page = await _page_to_record(workspace, request)
+    recording = start_recording(page, path, id=request.id, label=request.label)
+    if request.start:
+        return _summary(await desk.start_recording(recording), recording=True)
+    async with recording as recorder:
+        await _until_stopped(workspace, recorder)
+    return _summary(recorder)
+
+
+async def _page_to_record(workspace: Workspace, request: RecordRequest) -> Page:
+    url = None if request.url is None else resolve_location(request.url, workspace.folder)
+    browser = await any_browser(workspace, headed=request.headed or not request.start)
+    if not await browser.tabs(timeout=workspace.timeout):
+        workspace.desk.choose(await browser.new_page(timeout=workspace.timeout))
+    page = await current_page(workspace, request.tab)
+    if url is not None:
+        await page.goto(url, timeout=workspace.timeout)
+    return page
+
+
+async def _until_stopped(workspace: Workspace, recorder: Recorder) -> None:
+    import anyio
+
+    told: set[str] = set()
+    with anyio.CancelScope() as waiting:
+        workspace.desk.on_interrupt = waiting.cancel
+        workspace.note("Recording. Press Ctrl-C or close the browser to finish.")
+        while not recorder.has_ended:
+            await anyio.sleep(0.25)
+            steps = [f"{n}. {step.instruction}" for n, step in enumerate(recorder.steps, 1)]
+            for line in steps + recorder.warnings:
+                if line not in told:
+                    told.add(line)
+                    workspace.note(line)

@@ -1,0 +1,205 @@
+"""What calls share: the browser, its current tab, the last snapshots and the secrets."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import anyio
+from anyio.abc import TaskGroup, TaskStatus
+
+from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
+from cdp_client.ops.definition import LOADING_SECONDS
+from cdp_client.ops.settings import Settings
+from cdp_client.util.masking import Secrets
+
+if TYPE_CHECKING:
+    from cdp_client import Browser, Page, Snapshot
+    from cdp_client.model.refs import RefCounter
+    from cdp_client.recorder.recorder import Recorder
+
+
+class Desk:
+    """Holds the browser in a task of its own, so that it outlives the call that reached it."""
+
+    def __init__(
+        self, tasks: TaskGroup, number_refs: Callable[[RefCounter], None], *, lasts: bool
+    ) -> None:
+        #: Whether later calls will find it as this one leaves it.
+        self.lasts = lasts
+        self.browser: Browser | None = None
+        self.headed = False
+        self.proxy: str | None = None
+        #: The folder for a launched browser's profile, if not a temporary one.
+        self.profile: Path | None = None
+        self.page: Page | None = None
+        #: The tabs that have been current, the latest last.
+        self.used_pages: list[Page] = []
+        #: The current tab, which may have been chosen before this desk existed.
+        self.tab_id: str | None = None
+        self.on_choice: Callable[[str], None] | None = None
+        self.secrets = Secrets()
+        self.is_released = False
+        self.recorder: Recorder | None = None
+        #: Set by a call that Ctrl-C finishes, rather than aborts.
+        self.on_interrupt: Callable[[], None] | None = None
+        self._recording = anyio.CancelScope()
+        self._recording_ended = anyio.Event()
+        self._tasks = tasks
+        self._number_refs = number_refs
+        self._headers: dict[str, str] = {}
+        self._snapshots: dict[tuple[Page, bool, bool, str | None], Snapshot] = {}
+        self._reaching = anyio.Lock()
+        self._acting = anyio.Lock()
+        self._waiting: dict[anyio.CancelScope, float] = {}
+        self._let_go = anyio.Event()
+
+    async def reach(
+        self, settings: Settings, *, headed: bool = False, proxy: str | None = None
+    ) -> Browser:
+        async with self._reaching:
+            if self.browser is None:
+                proxy = settings.proxy(proxy)
+                self.browser = await self._tasks.start(self._hold, settings, headed, proxy)
+                self.proxy = proxy
+                self.headed, self._headers = headed, settings.headers()
+        if settings.header and settings.headers() != self._headers:
+            raise InvalidInputError(
+                "This session is connected to the endpoint with other headers.",
+                hint="Run `cdp close` first, or give this connection a --session of its own.",
+            )
+        assert self.browser is not None
+        return self.browser
+
+    async def _hold(
+        self,
+        settings: Settings,
+        headed: bool,
+        proxy: str | None,
+        *,
+        task_status: TaskStatus[Browser],
+    ) -> None:
+        from cdp_client import connect, launch
+
+        allowed = settings.timeout or LOADING_SECONDS
+        opening = (
+            launch(headless=not headed, user_data_dir=self.profile, proxy=proxy, timeout=allowed)
+            if settings.cdp is None
+            else connect(settings.cdp, headers=settings.headers(), timeout=allowed)
+        )
+        async with AsyncExitStack() as stack:
+            browser = await stack.enter_async_context(opening)
+            self._number_refs(browser.ref_counter)
+            if self.lasts:
+                # One call's short timeout must not become that of all later ones.
+                browser.session.connection.timeout = max(allowed, LOADING_SECONDS)
+            task_status.started(browser)
+            await self._let_go.wait()
+
+    async def start_recording(self, recording: AbstractAsyncContextManager[Recorder]) -> Recorder:
+        """Keep a recording going in a task of its own."""
+
+        async def hold(*, task_status: TaskStatus[Recorder]) -> None:
+            self._recording, self._recording_ended = anyio.CancelScope(), anyio.Event()
+            try:
+                async with recording as self.recorder:
+                    task_status.started(self.recorder)
+                    with self._recording:
+                        await self._let_go.wait()
+            except CdpError:
+                # Once it has begun, a failure to save is among the recorder's warnings.
+                if self.recorder is None:
+                    raise
+            finally:
+                self._recording_ended.set()
+
+        recorder: Recorder = await self._tasks.start(hold)
+        return recorder
+
+    async def stop_recording(self) -> Recorder:
+        recorder = self.recorder
+        if recorder is None:
+            raise InvalidInputError(
+                "This session is not recording.",
+                hint="Begin with `cdp record FILE --start`. If the browser has closed since "
+                "then, the steps are in that file.",
+            )
+        self._recording.cancel()
+        await self._recording_ended.wait()
+        self.recorder = None
+        return recorder
+
+    def release(self) -> None:
+        """Let go of the browser, which ends it if we launched it."""
+        self.is_released = True
+
+    def choose(self, page: Page) -> Page:
+        self.page, self.tab_id = page, page.id
+        others = [used for used in self.used_pages if used is not page and not used.is_closed]
+        self.used_pages = [*others, page]
+        if self.lasts:
+            from cdp_client.network.console import ConsoleLog
+            from cdp_client.network.request_log import RequestLog
+
+            # The browser replays no requests. It does replay the open page's console, and pages
+            # can tell when that is watched, so in someone else's browser it waits to be asked.
+            page._tab.part(RequestLog)
+            if self.browser is not None and self.browser.pid is not None:
+                page._tab.part(ConsoleLog)
+        if self.recorder is not None and not self._recording.cancel_called:
+            self.recorder.follow(page)
+        if self.on_choice is not None:
+            self.on_choice(page.id)
+        return page
+
+    def forget_tab(self) -> None:
+        self.page = self.tab_id = None
+        if self.on_choice is not None:
+            self.on_choice("")
+
+    def swap_snapshot(self, page: Page, snapshot: Snapshot, region: str | None) -> Snapshot | None:
+        """Keep a tab's snapshot, and return the one before it of the same view."""
+        self._snapshots = {
+            key: kept for key, kept in self._snapshots.items() if not key[0].is_closed
+        }
+        view = (page, snapshot.interactive, snapshot.urls, region)
+        older, self._snapshots[view] = self._snapshots.get(view), snapshot
+        return older
+
+    @asynccontextmanager
+    async def turn_to_act(self, timeout: float) -> AsyncIterator[None]:
+        """One action or navigation at a time: two at once would undo each other.
+
+        `timeout` is for each turn ahead, so a queue that moves may be of any length.
+        """
+        with anyio.move_on_after(timeout) as waiting:
+            self._waiting[waiting] = timeout
+            try:
+                await self._acting.acquire()
+            finally:
+                del self._waiting[waiting]
+        if waiting.cancelled_caught:
+            raise CdpTimeoutError(
+                f"Another action of this session was still running after {timeout:g} s.",
+                hint="Nothing was done. Run actions one after another.",
+            )
+        try:
+            yield
+        finally:
+            for scope, seconds in self._waiting.items():
+                scope.deadline = anyio.current_time() + seconds
+            self._acting.release()
+
+
+@asynccontextmanager
+async def open_desk(
+    number_refs: Callable[[RefCounter], None], *, lasts: bool
+) -> AsyncIterator[Desk]:
+    async with anyio.create_task_group() as tasks:
+        desk = Desk(tasks, number_refs, lasts=lasts)
+        try:
+            yield desk
+        finally:
+            desk._let_go.set()

@@ -1,0 +1,193 @@
+"""The recorder's script in every document of a session, in a world that the page cannot see."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from cdp_client.errors import CdpError, ProtocolError
+from cdp_client.model.ax import AXTree
+from cdp_client.model.build import describe
+from cdp_client.protocol import accessibility, dom, page, runtime
+from cdp_client.recorder.steps import Report
+from cdp_client.tab.world import Evaluated, Resolved, library_source
+from cdp_client.wire.call import Call
+from cdp_client.wire.codec import decode_repairing
+from cdp_client.wire.session import Session
+
+_ADOPT = "function() { globalThis.recorder?.adopt(this) }"
+_WITH_NODE_IDS = runtime.SerializationOptions(serialization="deep", max_depth=1)
+
+
+class _Description(msgspec.Struct, rename="camel"):
+    id: int
+    name: str = ""
+    aux_data: dict[str, Any] = {}
+
+
+class _ContextEvent(msgspec.Struct, rename="camel"):
+    context: _Description | None = None
+    execution_context_id: int = 0
+    name: str = ""
+    payload: str = ""
+
+
+class _DomNode(msgspec.Struct, rename="camel"):
+    backend_node_id: int
+    shadow_root_type: str = ""
+    shadow_roots: list[_DomNode] = []
+
+
+class _Described(msgspec.Struct):
+    node: _DomNode
+
+
+@dataclass(eq=False)
+class Ear:
+    """The script in one document."""
+
+    session: Session
+    context_id: int
+    frame_id: str
+
+    def run(self, expression: str) -> Call[Evaluated]:
+        command = runtime.Evaluate(
+            expression=f"globalThis.recorder?.{expression}",
+            context_id=self.context_id,
+            serialization_options=_WITH_NODE_IDS,
+            silent=True,
+        )
+        return self.session.start_as(command, Evaluated)
+
+    async def _nodes(self, expression: str) -> list[int]:
+        listed = (await self.run(expression)).result
+        if listed.object_id:
+            self.session.post(runtime.ReleaseObject(object_id=listed.object_id))
+        nodes = (listed.deep_serialized_value or {}).get("value", ())
+        return [node["value"]["backendNodeId"] for node in nodes]
+
+    async def hand_over(self, node_id: int) -> None:
+        """Give the script a node that it cannot reach."""
+        resolve = dom.ResolveNode(backend_node_id=node_id, execution_context_id=self.context_id)
+        with suppress(ProtocolError):  # It has just been removed.
+            handle = (await self.session.start_as(resolve, Resolved)).object.object_id
+            self.session.post(runtime.CallFunctionOn(function_declaration=_ADOPT, object_id=handle))
+            self.session.post(runtime.ReleaseObject(object_id=handle))
+
+    async def supply_shadow_roots(self) -> None:
+        """The closed ones of the elements that have been pointed at or focused."""
+        for host in await self._nodes("hosts()"):
+            with suppress(ProtocolError):
+                command = dom.DescribeNode(backend_node_id=host, depth=0)
+                for root in (await self.session.start_as(command, _Described)).node.shadow_roots:
+                    if root.shadow_root_type == "closed":
+                        await self.hand_over(root.backend_node_id)
+
+    async def supply_names(self) -> None:
+        """Tell the script what the browser calls the elements that it has no name for."""
+        calls = [
+            self.session.start_as(
+                accessibility.GetPartialAXTree(backend_node_id=node_id, fetch_relatives=False),
+                AXTree,
+            )
+            for node_id in await self._nodes("unnamed()")
+        ]
+        answers: list[dict[str, str] | None] = [None] * len(calls)
+        for index, call in enumerate(calls):
+            with suppress(ProtocolError):  # It has just been removed.
+                nodes = (await call).nodes
+                if nodes and not nodes[0].ignored:
+                    node = describe(nodes[0])
+                    answers[index] = {"role": node.role, "name": node.name}
+        await self.run(f"learn({json.dumps(answers)})")
+
+
+class Listener:
+    """Hands each report of a session's documents to `hear`, inside the reader."""
+
+    def __init__(self, session: Session, hear: Callable[[Ear, Report], None]) -> None:
+        self.session = session
+        self.ears: dict[int, Ear] = {}
+        self._hear = hear
+        self._name = f"cdp_recorder_{secrets.token_hex(4)}"
+        self._scripts: list[Call[page.AddScriptToEvaluateOnNewDocumentResult]] = []
+        self._undo = undo = ExitStack()
+        for event, handle in (
+            (runtime.ExecutionContextCreated, self._on_created),
+            (runtime.ExecutionContextDestroyed, self._on_destroyed),
+            (runtime.BindingCalled, self._on_called),
+        ):
+            undo.callback(session.listen(event, _ContextEvent, handle))
+        # New worlds get a binding only while the domain is on.
+        undo.enter_context(session.enabled(runtime.Enable(), runtime.Disable()))
+        session.post(runtime.AddBinding(name=self._name, execution_context_name=self._name))
+        undo.callback(session.post, runtime.RemoveBinding(name=self._name))
+        session.post(page.Enable(enable_file_chooser_opened_event=True))
+        undo.callback(session.post, page.Enable())
+        self.install()
+
+    def install(self) -> None:
+        """In the documents that lack it now, and in all later ones."""
+        source = (
+            'if (globalThis.recorder?.document !== document) (() => {"use strict";\n'
+            f"const report = (text) => globalThis.{self._name}?.(text);\n"
+            f"{library_source('recorder')}\n}})()"
+        )
+        command = page.AddScriptToEvaluateOnNewDocument(
+            source=source, world_name=self._name, run_immediately=True
+        )
+        with suppress(CdpError):
+            self._scripts.append(self.session.start(command))
+
+    async def installed(self) -> None:
+        for call in self._scripts:
+            await call
+
+    def stop(self) -> list[Call[Evaluated]]:
+        """Take the script out. When the calls are done, its last reports have come."""
+        calls = []
+        for script in self._scripts:
+
+            def remove(call: Call[Any] = script) -> None:
+                with suppress(CdpError):
+                    known = call.result().identifier
+                    self.session.post(page.RemoveScriptToEvaluateOnNewDocument(identifier=known))
+
+            if script.done:
+                remove()
+            else:
+                script.on_done = remove
+        for ear in self.ears.values():
+            with suppress(CdpError):
+                calls.append(ear.run("stop()"))
+        return calls
+
+    def close(self) -> None:
+        self._undo.close()
+
+    def _on_created(self, event: _ContextEvent) -> None:
+        if (context := event.context) is None:
+            return
+        # Another process numbers its contexts afresh, and this one may be the page's own.
+        self.ears.pop(context.id, None)
+        if context.name == self._name:
+            frame_id = context.aux_data.get("frameId", "")
+            self.ears = {key: ear for key, ear in self.ears.items() if ear.frame_id != frame_id}
+            self.ears[context.id] = Ear(self.session, context.id, frame_id)
+
+    def _on_destroyed(self, event: _ContextEvent) -> None:
+        self.ears.pop(event.execution_context_id, None)
+
+    def _on_called(self, event: _ContextEvent) -> None:
+        if event.name == self._name and (ear := self.ears.get(event.execution_context_id)):
+            try:
+                report = decode_repairing(event.payload.encode(), Report)
+            except msgspec.DecodeError:
+                report = Report("fault", name="an unreadable report")
+            self._hear(ear, report)

@@ -1,0 +1,84 @@
+"""Steps as the recorder holds them, and what a page reports to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from cdp_client.chains.build import Evidence
+from cdp_client.elements.chain import Strategy
+from cdp_client.util.geometry import Position
+
+Value = str | bool | list[str] | None
+
+
+class Report(msgspec.Struct):
+    """One message from the script in js/recorder. `id` numbers the steps of its document."""
+
+    kind: str
+    id: int = 0
+    action: str = ""
+    element: int = 0
+    evidence: Evidence | None = None
+    role: str = ""
+    name: str = ""
+    value: Value = None
+    secret: bool = False
+    button: str = "left"
+    modifiers: list[str] = []
+    position: Position | None = None
+    focusing: bool = False
+    state: str = ""
+
+
+@dataclass(eq=False)
+class Deed:
+    """Something that was done. It may hold a password, so it is never shown as it is."""
+
+    action: str
+    tab: int = 0
+    value: Value = field(default=None, repr=False)
+    secret: bool = False
+    # Equal for two deeds on the same element.
+    element: object = None
+    role: str = ""
+    name: str = ""
+    strategies: list[Strategy] = field(default_factory=list)
+    by_position: bool = False
+    button: str = "left"
+    modifiers: list[str] = field(default_factory=list)
+    position: Position | None = None
+    # A click into a field, which typing there makes needless.
+    focusing: bool = False
+    # An action of ours that may yet fail.
+    is_pending: bool = False
+    # For an upload: the values are whole paths, where a page gives only names.
+    has_paths: bool = False
+    dialog: str | None = None
+    prompt_text: str | None = field(default=None, repr=False)
+    prompt_is_secret: bool = False
+    url_before: str = ""
+    url_after: str | None = None
+    # The role and name of a dialog that appeared, or else a state that the element took on.
+    appeared: tuple[str, str] | None = None
+    state: str = ""
+
+
+def without_repeats(deeds: list[Deed]) -> list[Deed]:
+    """Only the last value that a field was given in one visit counts."""
+    kept: list[Deed] = []
+    for deed in deeds:
+        while kept and _supersedes(deed, kept[-1]):
+            kept.pop()
+        kept.append(deed)
+    return kept
+
+
+def _supersedes(deed: Deed, last: Deed) -> bool:
+    is_same = deed.element == last.element or deed.strategies == last.strategies
+    if not (is_same and deed.strategies and deed.tab == last.tab) or last.dialog:
+        return False
+    if last.focusing:
+        return deed.action in ("fill", "type") or deed.focusing
+    return deed.action == last.action and deed.action in ("fill", "select", "hover")

@@ -1,0 +1,336 @@
+"""One tab of a recording: what its documents report, and where it navigates."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import anyio
+import msgspec
+
+from cdp_client.chains.build import Evidence, last_resort, make_strategies
+from cdp_client.chains.describe import frame_scope, in_frame
+from cdp_client.elements.chain import Strategy
+from cdp_client.elements.query import Query
+from cdp_client.protocol import page
+from cdp_client.recorder.own_actions import witnesses
+from cdp_client.recorder.page_events import Ear, Listener
+from cdp_client.recorder.steps import Deed, Report
+from cdp_client.snapshots.take import live_frames
+from cdp_client.tab.deadline import deadline
+from cdp_client.tab.frames import Document, Frame, FrameInfo
+from cdp_client.tab.tab import Tab
+from cdp_client.wire.session import Session
+
+if TYPE_CHECKING:
+    from cdp_client.recorder.recorder import Recording
+
+# A navigation that the page starts later than this is not the last step's doing.
+_CAUSING_SECONDS = 10.0
+_LOOKING_SECONDS = 5.0
+_ASKS_FOR_SECRET = re.compile(
+    r"pass(word|code|phrase)|secret|token|\b(pin|key|cv[cv]|t?otp|2fa|card number)\b"
+    r"|(security|verification|authenticat\w+|one.time|digit) code",
+    re.I,
+)
+_VERBS_BEHIND = {"click": ("click",), "press": ("press",), "fill": ("fill", "type", "set")}
+_VERBS_BEHIND["type"] = _VERBS_BEHIND["fill"]
+_WARNINGS = {
+    "drag": "A drag could not be written as a step.",
+    "hidden": "Input to an element that is no field could not be recorded.",
+    "fault": "An event could not be recorded",
+}
+
+
+class _Event(msgspec.Struct, rename="camel"):
+    """The fields that we read, from any of the Page domain's events."""
+
+    frame_id: str = ""
+    frame: FrameInfo | None = None
+    url: str = ""
+    type: str = ""
+    disposition: str = "currentTab"
+    message: str = ""
+    result: bool = False
+    user_input: str = ""
+    backend_node_id: int = 0
+
+
+@dataclass
+class _Heard:
+    """A deed that a document reported, and what its chain is made from."""
+
+    deed: Deed
+    evidence: Evidence | None = None
+    document: Document | None = None
+    shares_tab: bool = False
+    is_ours: bool = False
+
+
+class RecordedTab:
+    def __init__(self, recording: Recording, tab: Tab, number: int | None) -> None:
+        self.tab = tab
+        #: Its place among the tabs that steps opened; None if it was opened by hand.
+        self.number = number
+        self.url = tab.frames.main.url
+        self.listeners: list[Listener] = []
+        self._recording = recording
+        self._heard: dict[tuple[Ear, int], _Heard] = {}
+        self._scopes: dict[str, Strategy | None] = {}
+        self._naming: dict[Ear, bool] = {}
+        self._last: Deed | None = None
+        self._last_at = 0.0
+        self._is_ours = False
+        self._ours: Deed | None = None
+        # The URL that the page asked for and the step behind that; one that came from outside.
+        self._requested: tuple[str, Deed | None] | None = None
+        self._entered: str | None = None
+        self._dialog = _Event()
+        self._agreed_to_leave = False
+        self._undo = undo = ExitStack()
+        witnesses[tab] = self
+        undo.callback(witnesses.pop, tab, None)
+        tab.session_watchers.append(self._watch)
+        undo.callback(tab.session_watchers.remove, self._watch)
+        self._on(tab.session, page.FrameStartedNavigating, self._on_started)
+        self._on(tab.session, page.FrameNavigated, self._on_commit)
+        self._on(tab.session, page.NavigatedWithinDocument, self._on_same_document)
+        self._on(tab.session, page.JavascriptDialogOpening, self._on_dialog)
+        self._on(tab.session, page.JavascriptDialogClosed, self._on_answer)
+        for session in tab.sessions():
+            self._watch(session)
+
+    def close(self) -> None:
+        self._undo.close()
+
+    def _on(self, session: Session, event: Any, handle: Callable[[_Event], None]) -> None:
+        self._undo.callback(session.listen(event, _Event, handle))
+
+    def _watch(self, session: Session) -> None:
+        self.listeners.append(listener := Listener(session, self._hear))
+        self._undo.callback(listener.close)
+        self._on(session, page.FrameRequestedNavigation, self._on_requested)
+        self._on(session, page.FileChooserOpened, lambda event: self._on_chooser(listener, event))
+
+    def _on_chooser(self, listener: Listener, event: _Event) -> None:
+        for ear in listener.ears.values():
+            if ear.frame_id == event.frame_id and event.backend_node_id:
+                self._recording.soon(partial(ear.hand_over, event.backend_node_id))
+
+    def _add(self, deed: Deed) -> None:
+        deed.url_before = self.url
+        self._recording.add(self, deed)
+        if deed.action != "hover":
+            self._last, self._last_at = deed, anyio.current_time()
+
+    # Our own actions
+
+    def begin(self, deed: Deed | None) -> None:
+        self._is_ours, self._ours = True, deed
+        if deed is not None:
+            self._add(deed)
+
+    def end(self, *, succeeded: bool) -> None:
+        deed, self._ours, self._is_ours = self._ours, None, False
+        if deed is not None and succeeded:
+            deed.is_pending = False
+            self._recording.save()
+        elif deed is not None:
+            self._recording.remove(deed)
+
+    def warn(self, text: str) -> None:
+        self._recording.warn(text)
+
+    # What documents report
+
+    def _hear(self, ear: Ear, report: Report) -> None:
+        heard = self._heard.get((ear, report.id))
+        if report.kind == "host":
+            self._recording.soon(ear.supply_shadow_roots)
+        elif report.kind == "unnamed":
+            if ear not in self._naming:
+                self._recording.soon(lambda: self._name(ear))
+            self._naming[ear] = True
+        elif report.kind == "outcome" and heard is not None:
+            heard.deed.appeared = (report.role, report.name) if report.role else None
+            heard.deed.state = report.state
+        elif report.kind == "step":
+            self._on_step(ear, report)
+        elif report.kind == "named" and heard is not None and heard.evidence is not None:
+            heard.deed.role, heard.deed.name = report.role, report.name
+            self._describe(heard)
+        elif self._is_ours:
+            return
+        elif report.kind in _WARNINGS:
+            self.warn(_WARNINGS[report.kind] + (f" ({report.name})." if report.name else ""))
+        elif heard is not None and not (heard.is_ours and report.kind == "retract"):
+            self._amend(heard.deed, report)
+        if report.kind not in ("host", "unnamed"):
+            self._recording.changed()
+
+    def _amend(self, deed: Deed, report: Report) -> None:
+        deeds = self._recording.deeds
+        if report.kind == "retract":
+            self._recording.remove(deed)
+        elif report.kind == "value":
+            if deeds[-1:] != [deed]:
+                # The person has been to another frame or tab meanwhile.
+                self._recording.remove(deed)
+                self._add(deed)
+            deed.value, deed.secret = report.value, deed.secret or report.secret
+        elif report.kind == "double" and deeds[-1:] == [deed] and len(deeds) > 1:
+            first = deeds[-2]
+            if first.element == deed.element and first.action == "click":
+                first.action, first.state, self._last = "dblclick", "", first
+                self._recording.remove(deed)
+
+    def _on_step(self, ear: Ear, report: Report) -> None:
+        if self._is_ours:
+            # What the document says of it later is about our deed, if that is this one event.
+            if self._ours is not None and self._ours.action in _VERBS_BEHIND.get(report.action, ()):
+                self._heard[ear, report.id] = _Heard(self._ours, is_ours=True)
+            return
+        deed = Deed(
+            report.action,
+            value=report.value,
+            secret=report.secret,
+            element=(ear, report.element),
+            role=report.role,
+            name=report.name,
+            button=report.button,
+            modifiers=report.modifiers,
+            position=report.position,
+            focusing=report.focusing,
+        )
+        frame = self.tab.frames.by_id.get(ear.frame_id)
+        heard = _Heard(
+            deed, report.evidence, frame.document if frame else None, len(self.tab.frames.by_id) > 1
+        )
+        self._heard[ear, report.id] = heard
+        self._describe(heard)
+        self._add(deed)
+
+    def _describe(self, heard: _Heard) -> None:
+        deed, evidence = heard.deed, heard.evidence
+        if evidence is None:
+            return
+        strategies = make_strategies(evidence, deed.role, deed.name)
+        deed.by_position = not strategies
+        deed.strategies = strategies = strategies or [last_resort(evidence)]
+        deed.name = deed.name or next((s.value for s in strategies if s.type == "text"), "")
+        if (document := heard.document) is None or not heard.shares_tab:
+            return
+        # It is confined to its frame until that proves needless, as the page may be gone soon.
+        if document.frame.parent is None or document.frame.id in self._scopes:
+            scope = self._scopes.get(document.frame.id)
+            deed.strategies = [in_frame(one, scope) for one in strategies]
+        self._recording.soon(lambda: self._confine_if_needed(deed, strategies, document))
+
+    async def _confine_if_needed(
+        self, deed: Deed, strategies: list[Strategy], document: Document
+    ) -> None:
+        name = deed.name
+        with deadline("Looking for twins", _LOOKING_SECONDS, _LOOKING_SECONDS) as progress:
+            query = Query(self.tab, await live_frames(self.tab, progress))
+            checked = []
+            for strategy in strategies:
+                matches = await query.run(strategy.steps(), None)
+                if deed.by_position or any(match.document is not document for match in matches):
+                    strategy = in_frame(strategy, await self._scope_of(document.frame))
+                checked.append(strategy)
+        if document.is_current and deed.name == name:
+            deed.strategies = checked
+            self._recording.changed()
+
+    async def _scope_of(self, frame: Frame) -> Strategy | None:
+        if frame.parent is not None and frame.id not in self._scopes:
+            with deadline("Naming the frame", _LOOKING_SECONDS, _LOOKING_SECONDS) as progress:
+                query = Query(self.tab, await live_frames(self.tab, progress))
+                self._scopes[frame.id] = await frame_scope(query, frame)
+        return self._scopes.get(frame.id)
+
+    async def _name(self, ear: Ear) -> None:
+        try:
+            while self._naming[ear]:
+                self._naming[ear] = False
+                await self.tab.until(lambda: self.tab.dialog is None, despite_block=True)
+                await ear.supply_names()
+        finally:
+            del self._naming[ear]
+        if frame := self.tab.frames.by_id.get(ear.frame_id):
+            await self._scope_of(frame)
+
+    # Navigations and dialogs
+
+    def _cause(self) -> Deed | None:
+        is_recent = anyio.current_time() - self._last_at < _CAUSING_SECONDS
+        return self._last if is_recent or self._is_ours else None
+
+    def _on_requested(self, event: _Event) -> None:
+        if event.disposition in ("newTab", "newWindow"):
+            self._recording.expect_tab()
+        elif event.frame_id == self.tab.frames.main.id:
+            self._requested, self._entered = (event.url, self._cause()), None
+
+    def _on_started(self, event: _Event) -> None:
+        if event.frame_id == self.tab.frames.main.id:
+            is_requested = self._requested is not None and self._requested[0] == event.url
+            self._entered = None if is_requested else event.url
+
+    def _on_commit(self, event: _Event) -> None:
+        if event.frame is None or event.frame.parent_id is not None:
+            return
+        if event.type == "BackForwardCacheRestore":
+            self.listeners[0].install()
+        requested, entered, was = self._requested, self._entered, self.url
+        self._requested = self._entered = None
+        url = event.frame.url + event.frame.url_fragment
+        if event.frame.unreachable_url:
+            return
+        if requested is not None and entered is None:
+            self._arrive(url, requested[1])
+        elif self.number and self._last is None and was in ("", ":", "about:blank"):
+            self.url = url  # The step that opened this tab loads it.
+        else:
+            self._go_to(entered or url, url)
+
+    def _on_same_document(self, event: _Event) -> None:
+        if event.frame_id != self.tab.frames.main.id:
+            return
+        if self._entered == event.url:
+            self._entered = None
+            self._go_to(event.url, event.url)
+        else:
+            self._arrive(event.url, self._cause())
+
+    def _arrive(self, url: str, cause: Deed | None) -> None:
+        self.url = url
+        if cause is not None and cause.action != "goto":
+            cause.url_after = url
+            self._recording.changed()
+
+    def _go_to(self, entered: str, reached: str) -> None:
+        self._last = None
+        deed = Deed("goto", value=entered, dialog="accept" if self._agreed_to_leave else None)
+        self._agreed_to_leave = False
+        self.url = reached
+        self._recording.add(self, deed)
+
+    def _on_dialog(self, event: _Event) -> None:
+        self._dialog = event
+
+    def _on_answer(self, event: _Event) -> None:
+        kind, deed = self._dialog.type, self._last
+        if kind == "beforeunload" and self._requested is None:
+            self._agreed_to_leave = event.result
+        elif deed is not None and (kind != "alert" or deed.dialog is None):
+            deed.dialog = "accept" if event.result or kind == "alert" else "dismiss"
+            if kind == "prompt" and event.result:
+                deed.prompt_text = event.user_input
+                deed.prompt_is_secret = bool(_ASKS_FOR_SECRET.search(self._dialog.message))
+            self._last_at = anyio.current_time()
+            self._recording.changed()

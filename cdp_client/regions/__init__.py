@@ -1,0 +1,4 @@
+"""Parts of a page, and snapshots of them.
+
+Start at `snapshot.py`.
+"""

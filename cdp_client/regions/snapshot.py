@@ -1,0 +1,138 @@
+"""Snapshots of a region or within a budget, and searching them for text."""
+
+from __future__ import annotations
+
+import re
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+
+from cdp_client.elements.find import name_element
+from cdp_client.errors import PageChangedError
+from cdp_client.model.budget import Instalments, checked_budget
+from cdp_client.model.interactive import keep_interactive
+from cdp_client.model.node import Node
+from cdp_client.model.search import Hit, Matches, pattern_for, search_tree
+from cdp_client.model.snapshot import Snapshot
+from cdp_client.regions.resolve import Area, resolve_region
+from cdp_client.regions.spec import Region
+from cdp_client.snapshots.capture_part import Plan, capture_part
+from cdp_client.snapshots.take import graft_frames, live_frames, take_snapshot
+from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.foreground import in_front_if_slow
+from cdp_client.tab.frames import Document, Handle
+from cdp_client.tab.tab import Tab
+from cdp_client.util.paging import most_that_fit, page_token
+
+# Room for a ref that is longer than the one it replaces, and for its role.
+_SLACK_PER_MATCH = 16
+
+
+async def look(
+    tab: Tab,
+    progress: Progress,
+    region: Region | None = None,
+    *,
+    interactive: bool = False,
+    urls: bool = False,
+) -> Snapshot:
+    """A snapshot of the region, fetching only that, or of the whole page."""
+    if region is None:
+        return await take_snapshot(tab, progress, interactive=interactive, urls=urls)
+
+    async def attempt() -> Node:
+        return await tree_of(tab, await resolve_region(tab, region, progress), progress)
+
+    root = await retry(progress, attempt)
+    shown = keep_interactive(root) if interactive else root
+    return Snapshot(tab.frames.main.url, root.name, shown, interactive=interactive, urls=urls)
+
+
+async def tree_of(tab: Tab, area: Area, progress: Progress) -> Node:
+    """The tree of a resolved region, with the refs that the whole page's would have."""
+    await live_frames(tab, progress)
+    world = area.document.world
+    async with area.document.planning:
+        if area.nodes:
+            plan = await world.call(Plan, "planElements", [node.arg for node in area.nodes])
+        else:
+            plan = await world.call(Plan, "planBox", area.box)
+        # Waking a page that is in front would only show it a needless focus event.
+        async with in_front_if_slow(tab) if plan.hidden or tab.is_awake else nullcontext():
+            seen = await capture_part(area.document, plan)
+    root = await graft_frames(area.document, seen)
+    main = tab.frames.main.document
+    if area.document is not main:
+        root.name = await main.world.call(str, "title")
+    return root
+
+
+def first_part(tab: Tab, whole: Snapshot, max_bytes: int) -> Snapshot:
+    if len(str(whole).encode()) < checked_budget(max_bytes):
+        return whole
+    instalments = Instalments(whole, max_bytes)
+    return instalments.part(tab.frames.main.document.shelf.keep(instalments, whole.url), 0)
+
+
+def next_part(tab: Tab, token: str, max_bytes: int | None) -> Snapshot:
+    main = tab.frames.main
+    instalments, key, start = main.document.shelf.take(token, Instalments, main.url)
+    if max_bytes is not None:
+        instalments.max_bytes = checked_budget(max_bytes)
+    return instalments.part(key, start)
+
+
+@dataclass
+class _Hits:
+    hits: list[Hit]
+    # The document at the top of the tree that was searched.
+    document: Document
+
+
+async def find_text(
+    tab: Tab,
+    progress: Progress,
+    text: str | re.Pattern[str] | None,
+    region: Region | None,
+    token: str | None,
+) -> Matches:
+    main = tab.frames.main
+    if token is None:
+        pattern = pattern_for(text or "")
+        area = await resolve_region(tab, region, progress) if region else None
+        root = await tree_of(tab, area, progress) if area else (await look(tab, progress)).root
+        listing = _Hits(search_tree(root, pattern), (area or main).document)
+        key, start = main.document.shelf.keep(listing, main.url), 0
+    else:
+        listing, key, start = main.document.shelf.take(token, _Hits, main.url)
+    hits = listing.hits
+
+    def page(count: int) -> Matches:
+        end = min(start + count, len(hits))
+        following = page_token(key, end) if end < len(hits) else None
+        return Matches(
+            [hit.match for hit in hits[start:end]], len(hits), len(hits) - end, following
+        )
+
+    count = most_that_fit(
+        lambda n: f"{page(n)}{' ' * _SLACK_PER_MATCH * n}", max(0, len(hits) - start)
+    )
+    for hit in hits[start : start + count]:
+        await _give_own_ref(tab, hit, listing.document)
+    return page(count)
+
+
+async def _give_own_ref(tab: Tab, hit: Hit, top: Document) -> None:
+    """A paragraph has no ref in a snapshot, but one that was searched for deserves it."""
+    holder = hit.holder
+    document = document_of(tab, hit.match.ref) if hit.match.ref else top
+    if holder.ref or not holder.backend_node_id or holder.role == "document" or document is None:
+        return
+    # Below a frame's own node, the ids are those of the frame's document.
+    if hit.match.role != "iframe":
+        with suppress(PageChangedError):
+            found, _ = await name_element(Handle(document, holder.backend_node_id))
+            hit.match.role, hit.match.ref = holder.role, found.ref
+
+
+def document_of(tab: Tab, ref: str) -> Document | None:
+    return next((f.document for f in tab.frames if ref in f.document.refs.entries), None)

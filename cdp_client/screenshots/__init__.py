@@ -1,0 +1,4 @@
+"""Screenshots and highlights.
+
+Start at `take.py`.
+"""

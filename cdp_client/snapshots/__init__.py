@@ -1,0 +1,4 @@
+"""Read a page into a tree with refs.
+
+Start at `take.py`.
+"""

@@ -1,0 +1,149 @@
+"""Read one document: its accessibility array, and the DOM's facts that complete it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import anyio
+import msgspec
+
+from cdp_client.errors import ProtocolError
+from cdp_client.model import limits
+from cdp_client.model.ax import AXNode, AXTree, Placement, Survey
+from cdp_client.model.dom_only import blind_spots, graft
+from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
+from cdp_client.tab.frames import Document, Frame, Handle
+from cdp_client.tab.world import PageChangedError
+
+_POINTER_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
+# A framework's root listens for everything, on behalf of what is inside it.
+_MOST_EVENT_TYPES = 20
+_NO_ELEMENT = -1
+
+
+class _Listener(msgspec.Struct, rename="camel", gc=False):
+    type: str = ""
+    backend_node_id: int = 0
+
+
+class _Listeners(msgspec.Struct):
+    listeners: list[_Listener] = []
+
+
+class _Bulk(msgspec.Struct):
+    nodes: int
+    levels: int
+    characters: int
+
+
+@dataclass
+class Capture:
+    nodes: list[AXNode]
+    survey: Survey
+    is_partial: bool = False
+
+
+async def capture(document: Document) -> Capture:
+    world = document.world
+    listened = await _prepare(document, planned=False)
+    tree = accessibility.GetFullAXTree(frame_id=document.frame.id)
+    if not world.is_restless:
+        # The page is idle while the browser ships the tree, which is time enough for the survey.
+        world.post("beforeTree")
+        fetching = document.session.start_as(tree, AXTree)
+        surveying = world.begin(Survey | None, "surveyAfterTree", listened)
+        nodes = (await world.checked(fetching)).nodes
+        if (survey := await surveying) is not None:
+            return await complete(document, nodes, survey)
+        world.is_restless = True
+    # With the survey first, a change between the two reads makes a ref stale, never wrong.
+    surveying_first = world.begin(Survey, "survey", listened, False)
+    nodes = (await world.checked(document.session.start_as(tree, AXTree))).nodes
+    return await complete(document, nodes, await surveying_first)
+
+
+async def complete(
+    document: Document, nodes: list[AXNode], survey: Survey, fallback: AXNode | None = None
+) -> Capture:
+    """Add what only the DOM shows. In a partial tree, `fallback` stands in for lost ancestors."""
+    if missing := blind_spots(nodes, survey.facts):
+        placements = await document.world.call(list[Placement], "place", missing)
+        if fallback is not None:
+            fallback.backend_id = _NO_ELEMENT
+            for placement in placements:
+                placement.ancestors.append(_NO_ELEMENT)
+        graft(nodes, placements)
+    return Capture(nodes, survey, is_partial=fallback is not None)
+
+
+async def survey_document(document: Document, *, planned: bool = False) -> Survey:
+    listened = await (_prepare(document, planned=True) if planned else pointer_listeners(document))
+    return await document.world.call(Survey, "survey", listened, planned)
+
+
+async def _prepare(document: Document, *, planned: bool) -> list[int]:
+    """Like `pointer_listeners`, and refuses what is too large before any of it is fetched."""
+    await document.world.install()
+    nodes, levels, characters = limits.MOST_NODES, limits.MOST_LEVELS, limits.MOST_CHARACTERS
+    measuring = document.world.begin(_Bulk, "bulk", planned, nodes, levels, characters)
+    listened = await pointer_listeners(document)
+    bulk = await measuring
+    limits.refuse_above(nodes, bulk.nodes, "nodes", is_part=planned)
+    limits.refuse_above(levels, bulk.levels, "levels of nesting")
+    limits.refuse_above(characters, bulk.characters, "characters of text", is_part=planned)
+    return listened
+
+
+async def pointer_listeners(document: Document) -> list[int]:
+    """The elements that listen for the pointer, made known to the scripts."""
+    world = document.world
+    # Asked through an isolated world's object, this corrupts that world and can crash the tab.
+    query = dom_debugger.GetEventListeners(
+        object_id=await world.page_document(), depth=-1, pierce=True
+    )
+    types: dict[int, set[str]] = {}
+    for listener in (await world.checked(document.session.start_as(query, _Listeners))).listeners:
+        types.setdefault(listener.backend_node_id, set()).add(listener.type)
+    listened = [
+        node_id
+        for node_id, kinds in types.items()
+        if node_id and kinds & _POINTER_EVENTS and len(kinds) <= _MOST_EVENT_TYPES
+    ]
+    await world.adopt_unknown(listened)
+    return listened
+
+
+async def owner_of(frame: Frame) -> Handle:
+    """The <iframe> that shows this frame."""
+    parent = frame.parent
+    if parent is not None:
+        document = parent.document
+        try:
+            call = parent.session.start(dom.GetFrameOwner(frame_id=frame.id))
+            return Handle(document, (await document.world.checked(call)).backend_node_id)
+        except ProtocolError:
+            pass
+    raise PageChangedError("The frame was removed from the page.")
+
+
+def mark_as_hung(frame: Frame) -> None:
+    """Until its process answers this, the frame is passed over."""
+    frame.ping = frame.session.start_as(page.GetFrameTree(), Empty)
+    frame.kept_us_waiting = True
+
+
+async def unresponsive(frames: list[Frame], patience: float) -> list[Frame]:
+    """The frames whose own process does not answer. One known to hang costs no second wait."""
+    pings = {}
+    for frame in frames:
+        if frame.ping is None or frame.ping.done:
+            frame.ping = frame.session.start_as(page.GetFrameTree(), Empty)
+            frame.kept_us_waiting = False
+        pings[frame] = frame.ping
+    with anyio.move_on_after(patience):
+        for frame, ping in pings.items():
+            if not frame.kept_us_waiting:
+                await ping.arrival()
+    for frame, ping in pings.items():
+        frame.kept_us_waiting = not ping.done
+    return [f for f in frames if f.kept_us_waiting or f.session.blocked or f.session.ended]

@@ -1,0 +1,100 @@
+"""One deadline for each operation, and the one loop that retries under it."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import anyio
+
+from cdp_client import telemetry
+from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
+from cdp_client.tab.world import PageChangedError
+from cdp_client.telemetry.span_names import span_name
+
+T = TypeVar("T")
+
+_PAUSES = (0.0, 0.02, 0.05, 0.1)
+
+
+class NotYet(Exception):
+    """This attempt failed and changed nothing. The error is raised if none succeeds in time."""
+
+    def __init__(self, error: CdpError) -> None:
+        super().__init__(error)
+        self.error = error
+
+
+@dataclass
+class Progress:
+    """How far an operation has got, for the error that its deadline may bring."""
+
+    doing: str
+    seconds: float
+    ends_at: float
+    obstacle: CdpError | None = None
+    stage: str = ""
+    log: list[str] = field(default_factory=list)
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self.ends_at - anyio.current_time())
+
+    def reach(self, stage: str) -> None:
+        """Past this point, earlier obstacles no longer explain a timeout."""
+        self.obstacle, self.stage = None, stage
+
+    def timed_out(self) -> CdpError:
+        error = self.obstacle
+        if error is None:
+            stage = self.stage or "the page did not answer"
+            error = CdpTimeoutError(f"{self.doing} timed out after {self.seconds:g} s: {stage}.")
+        else:
+            first, *rest = error.message.split("\n")
+            error.message = "\n".join([f"{first} Waited {self.seconds:g} s.", *rest])
+        error.log = self.log
+        return error
+
+
+def checked_seconds(timeout: object) -> float:
+    if (
+        isinstance(timeout, bool)
+        or not isinstance(timeout, int | float)
+        or not 0 < timeout < math.inf
+    ):
+        raise InvalidInputError(
+            f"The timeout {timeout!r} is not a positive number.",
+            hint="Give it in seconds, such as 5. Nothing waits without a deadline.",
+        )
+    return timeout
+
+
+@contextmanager
+def deadline(doing: str, timeout: float | None, default: float) -> Iterator[Progress]:
+    seconds = checked_seconds(default if timeout is None else timeout)
+    with telemetry.span(span_name(doing)):
+        with anyio.move_on_after(seconds) as scope:
+            progress = Progress(doing, seconds, scope.deadline)
+            yield progress
+        if scope.cancelled_caught:
+            raise progress.timed_out()
+
+
+async def retry(progress: Progress, attempt: Callable[[], Awaitable[T]]) -> T:
+    """Repeat until an attempt succeeds, fails for good, or the deadline around it passes."""
+    for pause in itertools.chain(_PAUSES, itertools.repeat(_PAUSES[-1])):
+        try:
+            return await attempt()
+        except NotYet as failure:
+            progress.obstacle = failure.error
+        except PageChangedError as error:
+            progress.obstacle = progress.obstacle or error
+        reason = progress.obstacle.message.partition("\n")[0]
+        if reason not in progress.log[-1:]:
+            progress.log[:] = [*progress.log[-19:], reason]
+        await anyio.sleep(pause)
+    raise AssertionError("unreachable")

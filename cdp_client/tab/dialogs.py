@@ -1,0 +1,93 @@
+"""JavaScript dialogs: answered at once when ours, left to the person at the browser otherwise."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import anyio
+import msgspec
+
+from cdp_client.errors import CdpError, DialogOpenError, InvalidInputError
+from cdp_client.protocol import page, runtime
+from cdp_client.tab.results import Dialog
+
+if TYPE_CHECKING:
+    from cdp_client.tab.tab import Tab
+
+
+class _Opening(msgspec.Struct, rename="camel"):
+    type: str = "alert"
+    message: str = ""
+    default_prompt: str = ""
+
+
+class _Closed(msgspec.Struct):
+    result: bool = False
+
+
+def watch_dialogs(tab: Tab) -> None:
+    def on_opening(event: _Opening) -> None:
+        dialog = tab.dialog = Dialog(event.type, event.message, event.default_prompt)
+        tab.dialogs.append(dialog)
+        # A popup's dialog belongs to the action that opened the popup.
+        inherited = [
+            j for j in (tab.opener.journals if tab.opener else ()) if tab.id in j.new_tab_ids
+        ]
+        journals = inherited + tab.journals
+        for journal in journals:
+            journal.dialogs.append(dialog)
+        if journals and journals[-1].policy != "hold":
+            tab.session.post(
+                _answer(dialog, journals[-1].accepts(dialog), journals[-1].prompt_text)
+            )
+            dialog.outcome = "accepted" if journals[-1].accepts(dialog) else "dismissed"
+        else:
+            for session in tab.sessions():
+                session.block(DialogOpenError(f"The page is blocked by an open {dialog}."))
+        tab.notify()
+
+    def on_closed(event: _Closed) -> None:
+        _forget(tab, event.result)
+
+    tab.session.listen(page.JavascriptDialogOpening, _Opening, on_opening)
+    tab.session.listen(page.JavascriptDialogClosed, _Closed, on_closed)
+
+
+def _answer(dialog: Dialog, accept: bool, text: str | None) -> page.HandleJavaScriptDialog:
+    typed = dialog.default_value if text is None else text
+    return page.HandleJavaScriptDialog(accept=accept, prompt_text=typed)
+
+
+def _forget(tab: Tab, accepted: bool) -> None:
+    if tab.dialog is not None:
+        tab.dialog.outcome = "accepted" if accepted else "dismissed"
+    tab.dialog = None
+    for session in tab.sessions():
+        if isinstance(session.blocked, DialogOpenError):
+            session.block(None)
+    while tab.after_dialog:
+        tab.after_dialog.pop(0)()
+    tab.notify()
+
+
+async def answer_dialog(tab: Tab, accept: bool, text: str | None) -> Dialog:
+    dialog = tab.dialog
+    if dialog is None:
+        raise InvalidInputError(
+            "No dialog is open.",
+            hint="An action answers the dialogs that it opens. To choose how, give the action "
+            "its dialog option: accept, dismiss or hold.",
+        )
+    await tab.session.start(_answer(dialog, accept, text))
+    if tab.dialog is dialog:
+        _forget(tab, accept)
+    if dialog.type == "beforeunload" and not accept:
+        await let_refusal_land(tab)
+    return dialog
+
+
+async def let_refusal_land(tab: Tab) -> None:
+    """Until the renderer has passed on a refusal to leave, it would abort the next navigation."""
+    with anyio.move_on_after(1), suppress(CdpError):
+        await tab.session.start(runtime.Evaluate(expression="0"))

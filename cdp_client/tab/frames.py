@@ -1,0 +1,195 @@
+"""A tab's frames and their documents, kept current from the events of all its sessions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import anyio
+import msgspec
+
+from cdp_client.model.refs import DocumentRefs, RefCounter
+from cdp_client.tab.world import NodeArg, World
+from cdp_client.util.paging import Shelf
+from cdp_client.wire.call import Call
+from cdp_client.wire.session import Session
+
+if TYPE_CHECKING:
+    from cdp_client.visual.evidence import Promotions
+    from cdp_client.visual.pixel_refs import Spot
+
+
+class FrameInfo(msgspec.Struct, rename="camel"):
+    id: str
+    parent_id: str | None = None
+    loader_id: str = ""
+    url: str = ""
+    url_fragment: str = ""
+    unreachable_url: str = ""
+
+
+class FrameTreeInfo(msgspec.Struct, rename="camel"):
+    frame: FrameInfo
+    child_frames: list[FrameTreeInfo] = []
+
+
+class Document:
+    """What a frame shows between two navigations. Node ids mean something only within one."""
+
+    def __init__(self, frame: Frame, loader_id: str) -> None:
+        self.frame = frame
+        self.loader_id = loader_id
+        self.session = frame.session
+        self.refs = DocumentRefs(frame.tree.counter)
+        depth = sum(1 for _ in frame.ancestors()) if frame.parent_id else 0
+        self.world = World(frame.session, frame.id, depth, lambda: self.is_current)
+        # Lifecycle events seen: DOMContentLoaded, load, networkIdle.
+        self.reached: set[str] = set()
+        self.is_error_page = False
+        self.takes_input = False
+        # Listings to page through, and the elements last found for regions near some text.
+        self.shelf = Shelf()
+        self.anchors: dict[str, tuple[Handle, str, float]] = {}
+        # The scripts hold one plan for a partial snapshot at a time.
+        self.planning = anyio.Lock(fast_acquire=True)
+        # Nodes that the browser counts and scripts cannot reach, even in known closed roots.
+        self.unreachable_nodes = 0
+
+    @property
+    def is_current(self) -> bool:
+        frame = self.frame
+        return frame.document is self and frame.tree.by_id.get(frame.id) is frame
+
+
+@dataclass(eq=False)
+class Frame:
+    tree: FrameTree = field(repr=False)
+    id: str
+    parent_id: str | None
+    session: Session
+    url: str = ""
+    # A navigation has begun and has neither committed nor ended.
+    navigating: bool = False
+    # A question that its process has yet to answer.
+    ping: Call[Any] | None = None
+    kept_us_waiting: bool = False
+    document: Document = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.document = Document(self, "")
+
+    @property
+    def parent(self) -> Frame | None:
+        return self.tree.by_id.get(self.parent_id or "")
+
+    @property
+    def is_session_root(self) -> bool:
+        return self.parent is None or self.parent.session is not self.session
+
+    @property
+    def session_root(self) -> Frame:
+        """The outermost frame that shares this one's process."""
+        return next(frame for frame in (self, *self.ancestors()) if frame.is_session_root)
+
+    def ancestors(self) -> Iterator[Frame]:
+        frame = self.parent
+        while frame is not None:
+            yield frame
+            frame = frame.parent
+
+
+@dataclass(frozen=True, slots=True)
+class Handle:
+    """One DOM node of one document."""
+
+    document: Document
+    node_id: int
+    # For a ref to pixels: the part of the node that is meant.
+    spot: Spot | None = field(default=None, compare=False)
+
+    @property
+    def world(self) -> World:
+        if self.spot is None:
+            return self.document.world
+        from cdp_client.visual.pixel_refs import world_of
+
+        return world_of(self.document.world, self.spot)
+
+    @property
+    def arg(self) -> NodeArg:
+        return NodeArg(self.node_id)
+
+
+class FrameTree:
+    def __init__(self, main_id: str, session: Session, counter: RefCounter) -> None:
+        self.counter = counter
+        self.main = Frame(self, main_id, None, session)
+        self.by_id = {main_id: self.main}
+
+    @cached_property
+    def promotions(self) -> Promotions:
+        from cdp_client.visual.evidence import Promotions
+
+        return Promotions()
+
+    def __iter__(self) -> Iterator[Frame]:
+        return iter(list(self.by_id.values()))
+
+    def children(self, frame: Frame) -> list[Frame]:
+        return [child for child in self if child.parent_id == frame.id]
+
+    def ensure(self, frame_id: str, parent_id: str | None, session: Session) -> Frame:
+        """The frame, now served by this session."""
+        frame = self.by_id.get(frame_id)
+        if frame is None and parent_id is None:
+            # The main frame's id may differ from the target's, and changes with prerendering.
+            frame = self.main
+            del self.by_id[frame.id]
+            frame.id, self.by_id[frame_id] = frame_id, frame
+            frame.document = Document(frame, "")
+        elif frame is None:
+            frame = self.by_id[frame_id] = Frame(self, frame_id, parent_id, session)
+        frame.parent_id = parent_id or frame.parent_id
+        if frame.session is not session:
+            self._drop_local_children(frame)
+            frame.session, frame.ping = session, None
+            frame.document = Document(frame, "")
+        return frame
+
+    def commit(self, info: FrameInfo, session: Session) -> Frame:
+        frame = self.ensure(info.id, info.parent_id, session)
+        self._drop_local_children(frame)
+        frame.document = Document(frame, info.loader_id)
+        frame.navigating = False
+        self._describe(frame, info)
+        return frame
+
+    def merge(self, tree: FrameTreeInfo, session: Session) -> None:
+        """Take in a session's own account of its frames."""
+        stack = [tree]
+        while stack:
+            branch = stack.pop()
+            info = branch.frame
+            frame = self.ensure(info.id, info.parent_id, session)
+            if frame.document.loader_id not in ("", info.loader_id):
+                frame.document = Document(frame, info.loader_id)
+            frame.document.loader_id = info.loader_id
+            self._describe(frame, info)
+            stack.extend(reversed(branch.child_frames))
+
+    def remove(self, frame: Frame) -> None:
+        if frame is not self.main and frame.id in self.by_id:
+            del self.by_id[frame.id]
+            self._drop_local_children(frame)
+
+    def _drop_local_children(self, frame: Frame) -> None:
+        """A child in another process goes when its own session does."""
+        for child in self.children(frame):
+            if child.session is frame.session:
+                self.remove(child)
+
+    def _describe(self, frame: Frame, info: FrameInfo) -> None:
+        frame.url = info.unreachable_url or info.url + info.url_fragment
+        frame.document.is_error_page = bool(info.unreachable_url)

@@ -1,0 +1,341 @@
+"""The record of one attached tab: its sessions, frames and open dialog."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+import anyio
+import msgspec
+
+from cdp_client.errors import CdpError, DialogOpenError
+from cdp_client.model.refs import RefCounter
+from cdp_client.protocol import inspector, page, target
+from cdp_client.tab.activity import DialogPolicy, Journal
+from cdp_client.tab.dialogs import watch_dialogs
+from cdp_client.tab.frames import Frame, FrameInfo, FrameTree, FrameTreeInfo
+from cdp_client.tab.keys import Key
+from cdp_client.tab.results import Dialog, Download, NavigationKind, TabInfo
+from cdp_client.util.geometry import Point
+from cdp_client.wire.call import Call
+from cdp_client.wire.events import Signal
+from cdp_client.wire.session import Session
+
+T = TypeVar("T")
+
+_LOADED = {"DOMContentLoaded", "load"}
+
+
+class TargetInfo(msgspec.Struct, rename="camel"):
+    target_id: str
+    type: str = ""
+    subtype: str = ""
+    title: str = ""
+    url: str = ""
+    opener_id: str = ""
+    parent_frame_id: str = ""
+    browser_context_id: str = ""
+    embedder_data: dict[str, Any] | None = None
+
+    def as_tab(self) -> TabInfo:
+        return TabInfo(self.target_id, self.url, self.title, self.type)
+
+
+class Attached(msgspec.Struct, rename="camel"):
+    session_id: str
+    target_info: TargetInfo
+    waiting_for_debugger: bool = False
+
+
+class _Tree(msgspec.Struct, rename="camel"):
+    frame_tree: FrameTreeInfo
+
+
+class _Navigated(msgspec.Struct):
+    frame: FrameInfo
+    type: str = ""
+
+
+class _FrameEvent(msgspec.Struct, rename="camel"):
+    """The fields that we read, from any of the Page domain's events about a frame."""
+
+    frame_id: str = ""
+    parent_frame_id: str | None = None
+    loader_id: str = ""
+    name: str = ""
+    url: str = ""
+    reason: str = ""
+    disposition: str = "currentTab"
+    suggested_filename: str = ""
+    guid: str = ""
+
+
+class Tab:
+    def __init__(
+        self,
+        target_id: str,
+        session: Session,
+        counter: RefCounter,
+        known_tabs: dict[str, TargetInfo],
+        opener: Tab | None = None,
+    ) -> None:
+        self.id = target_id
+        self.session = session
+        self.opener = opener
+        self.known_tabs = known_tabs
+        self.timeout = session.connection.timeout
+        self.frames = FrameTree(target_id, session, counter)
+        self.dialog: Dialog | None = None
+        self.dialogs: deque[Dialog] = deque(maxlen=20)
+        # Run once, when the open dialog closes.
+        self.after_dialog: list[Callable[[], None]] = []
+        self.held_keys: set[Key] = set()
+        self.held_buttons: set[str] = set()
+        self.pointer: Point = (0, 0)
+        self.journals: list[Journal] = []
+        # One action at a time has the pointer and the keyboard.
+        self.input_lock = anyio.Lock(fast_acquire=True)
+        # The record of our latest navigation, which supersedes any before it.
+        self.latest_trip: Journal | None = None
+        # Told of the session of each new frame that runs in another process.
+        self.session_watchers: list[Callable[[Session], None]] = []
+        # Told when an action or a navigation begins.
+        self.action_watchers: list[Callable[[], None]] = []
+        self.downloads: deque[Download] = deque(maxlen=50)
+        # Told of the URL of each document.
+        self.on_visit: Callable[[str], None] = lambda url: None
+        # The public object for this tab, so that there is only one.
+        self.facade: object = None
+        self._parts: dict[object, Any] = {}
+        self._changed = Signal()
+        self._awake = False
+        watch_dialogs(self)
+        self.setup = self._watch(session)
+        session.listen(inspector.TargetReloadedAfterCrash, _FrameEvent, self._on_revived)
+        session.post(inspector.Enable())
+
+    def sessions(self) -> list[Session]:
+        return list(dict.fromkeys(frame.session for frame in self.frames))
+
+    def part(self, make: Callable[[Tab], T]) -> T:
+        """A feature's own record of this tab, made on first use."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        found: T = self._parts[make]
+        return found
+
+    def note_download(self, download: Download) -> None:
+        """The tab and the browser each announce it, and only the browser follows it up."""
+        for listed in (self.downloads, *(journal.downloads for journal in self.journals)):
+            place = next((n for n, known in enumerate(listed) if known.id == download.id), None)
+            if place is None:
+                listed.append(download)
+            elif download.state != "begun":
+                listed[place] = download
+        self.notify()
+
+    def notify(self) -> None:
+        self._changed.notify()
+        if self.opener is not None:
+            self.opener._changed.notify()
+
+    async def until(self, condition: Callable[[], object], *, despite_block: bool = False) -> None:
+        """Wait for a condition on this record; fail if the tab closes, crashes or is blocked."""
+        session = self.session
+        known = session.blocked if despite_block else None
+        await self._changed.until(
+            lambda: condition() or session.ended or session.blocked not in (None, known)
+        )
+        if not condition():
+            session.raise_if_unusable()
+
+    @contextmanager
+    def journal(
+        self, policy: DialogPolicy | None = None, prompt_text: str | None = None
+    ) -> Iterator[Journal]:
+        """Record what happens, and answer dialogs, until the block ends."""
+        journal = Journal(policy, prompt_text)
+        self.open_journal(journal)
+        try:
+            yield journal
+        finally:
+            self.close_journal(journal)
+
+    def open_journal(self, journal: Journal) -> None:
+        if not self.journals:
+            for watcher in self.action_watchers:
+                watcher()
+        self.journals.append(journal)
+
+    def close_journal(self, journal: Journal) -> None:
+        with suppress(ValueError):
+            self.journals.remove(journal)
+
+    @property
+    def is_awake(self) -> bool:
+        return self._awake
+
+    def wake(self) -> None:
+        """Let a background tab take input without bringing it forward. Ends when we detach."""
+        if not self._awake:
+            from cdp_client.protocol import emulation
+
+            self._awake = True
+            self.session.post(emulation.SetFocusEmulationEnabled(enabled=True))
+
+    def _watch(self, session: Session) -> tuple[Call[Any], Call[Any]]:
+        """Follow a session. The calls are done when its frames, then its children, are known."""
+
+        def on(event: Any, handle: Callable[[Frame, _FrameEvent], None]) -> None:
+            def deliver(event: _FrameEvent) -> None:
+                if frame := self.frames.by_id.get(event.frame_id):
+                    handle(frame, event)
+                    self.notify()
+
+            session.listen(event, _FrameEvent, deliver)
+
+        def on_frame_attached(event: _FrameEvent) -> None:
+            self.frames.ensure(event.frame_id, event.parent_frame_id, session)
+
+        def on_frame_detached(frame: Frame, event: _FrameEvent) -> None:
+            if event.reason != "swap":
+                self.frames.remove(frame)
+
+        session.on_change = lambda: self._on_session_change(session)
+        session.listen(target.AttachedToTarget, Attached, lambda e: self._on_child(session, e))
+        session.listen(page.FrameAttached, _FrameEvent, on_frame_attached)
+        session.listen(page.FrameNavigated, _Navigated, lambda e: self._on_commit(session, e))
+        session.listen(page.WindowOpen, _FrameEvent, self._on_window_open)
+        session.listen(page.DownloadWillBegin, _FrameEvent, self._on_download)
+        on(page.FrameDetached, on_frame_detached)
+        on(page.FrameRequestedNavigation, self._on_navigating)
+        on(page.FrameStartedLoading, self._on_navigating)
+        on(page.FrameStoppedLoading, self._on_stopped)
+        on(page.NavigatedWithinDocument, self._on_same_document)
+        on(page.LifecycleEvent, self._on_lifecycle)
+        return self._enable(session)
+
+    def _enable(
+        self, session: Session, then: Callable[[], None] | None = None
+    ) -> tuple[Call[Any], Call[Any]]:
+        session.post(page.Enable())
+        tree = self._read_frames(session, then)
+        session.post(page.SetLifecycleEventsEnabled(enabled=True))
+        # Nothing is paused, so no frame or worker ever waits for us.
+        only_frames = [target.FilterEntry(type="iframe")]
+        attach = target.SetAutoAttach(
+            auto_attach=True, wait_for_debugger_on_start=False, flatten=True, filter=only_frames
+        )
+        return tree, session.start(attach)
+
+    def _read_frames(self, session: Session, then: Callable[[], None] | None = None) -> Call[_Tree]:
+        call = session.start_as(page.GetFrameTree(), _Tree)
+
+        def merge() -> None:
+            with suppress(CdpError):
+                self.frames.merge(call.result().frame_tree, session)
+                for frame in self.frames:
+                    self.on_visit(frame.url)
+            if then is not None:
+                then()
+            self.notify()
+
+        call.on_done = merge
+        return call
+
+    def _on_revived(self, event: _FrameEvent) -> None:
+        """A tab that had crashed before we attached refused our set-up, so it is sent again."""
+        main = self.frames.main
+        if main.document.loader_id:
+            return
+        unknown = main.document
+
+        def catch_up() -> None:
+            # The commit that revives it may come before its events are on.
+            if main.document is unknown and main.url:
+                self._note_commit(main, "document")
+
+        self.setup = self._enable(self.session, catch_up)
+        if self._awake:
+            self._awake = False
+            self.wake()
+
+    def _on_child(self, parent: Session, event: Attached) -> None:
+        info = event.target_info
+        if info.type != "iframe":
+            return
+        session = parent.connection.sessions[event.session_id]
+        known = self.frames.by_id.get(info.target_id)
+        top = next(f for f in self.frames if f.session is parent and f.is_session_root)
+        parent_id = info.parent_frame_id or (known.parent_id if known else top.id)
+        frame = self.frames.ensure(info.target_id, parent_id, session)
+        frame.url = info.url or frame.url
+        _, frame.ping = self._watch(session)
+        for watcher in self.session_watchers:
+            watcher(session)
+
+    def _on_session_change(self, session: Session) -> None:
+        if session.ended is not None:
+            for frame in self.frames:
+                if frame.session is session:
+                    self.frames.remove(frame)
+        self.notify()
+
+    def _on_commit(self, session: Session, event: _Navigated) -> None:
+        frame = self.frames.commit(event.frame, session)
+        self.on_visit(frame.url)
+        if frame is self.frames.main and not isinstance(session.blocked, DialogOpenError):
+            session.block(None)
+        if event.type != "BackForwardCacheRestore":
+            self._note_commit(frame, "document")
+            return
+        document = frame.document
+
+        def restore() -> None:
+            if document.is_current:
+                frame.navigating = False
+                for restored in self.frames:
+                    restored.document.reached |= {*_LOADED, "networkIdle"}
+                self._note_commit(frame, "cache_restore")
+
+        # A restored page announces none of its frames, so it has arrived once we have read them.
+        frame.navigating = True
+        self._read_frames(session, then=restore)
+
+    def _on_same_document(self, frame: Frame, event: _FrameEvent) -> None:
+        frame.url = event.url
+        self._note_commit(frame, "same_document")
+
+    def _note_commit(self, frame: Frame, kind: NavigationKind) -> None:
+        for journal in self.journals:
+            if kind != "same_document" or frame.id not in journal.commits:
+                journal.commits[frame.id] = kind
+        self.notify()
+
+    def _on_navigating(self, frame: Frame, event: _FrameEvent) -> None:
+        if event.disposition != "currentTab":
+            self._on_window_open(event)
+            return
+        frame.navigating = True
+        for journal in self.journals:
+            journal.began.add(frame.id)
+
+    def _on_stopped(self, frame: Frame, event: _FrameEvent) -> None:
+        frame.navigating = False
+        # A load that was cut short never fires its events.
+        frame.document.reached |= _LOADED
+
+    def _on_lifecycle(self, frame: Frame, event: _FrameEvent) -> None:
+        if event.loader_id == frame.document.loader_id:
+            frame.document.reached.add(event.name)
+
+    def _on_window_open(self, event: _FrameEvent) -> None:
+        for journal in self.journals:
+            journal.windows_requested += 1
+
+    def _on_download(self, event: _FrameEvent) -> None:
+        if frame := self.frames.by_id.get(event.frame_id):
+            frame.navigating = False
+        self.note_download(Download(event.url, event.suggested_filename, event.guid))

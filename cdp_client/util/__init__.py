@@ -1,0 +1,1 @@
+"""Small helpers that know no browser: text, URLs, files, paging and secrets."""

@@ -1,0 +1,258 @@
+"""Refs to things that exist only as pixels: how to know them again, and read them."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any, cast
+
+from cdp_client.errors import NotActionableError
+from cdp_client.tab.world import World
+from cdp_client.util.geometry import Box, Point, Quad, bounds
+from cdp_client.util.text import mention, quote, shorten
+
+Colour = tuple[int, int, int]
+
+# Marks that OCR confuses in any font.
+_ALIKE = str.maketrans("Il|Oo", "11100", " ")
+_SAME_PLACE_PIXELS = 6
+_SAME_SIZE = 0.2
+# For each channel: enough for a hover's tint, not for another colour.
+_SAME_COLOUR = 48
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something drawn. Its box is in shares of its element's, so that scrolling leaves it true."""
+
+    kind: str
+    text: str
+    box: Box
+    # For what has no words to be known by.
+    colour: Colour | None = None
+
+
+@dataclass(frozen=True)
+class Spot:
+    """The part of an element that a visual ref means, as it was just seen."""
+
+    ref: str
+    mark: Mark
+    # The element's width and height.
+    size: Point
+    # Why it could not be seen just now, if so. Then it takes no input.
+    obstacle: str = ""
+
+    def __str__(self) -> str:
+        return mention(self.mark.kind, self.mark.text, self.ref)
+
+
+@dataclass(slots=True)
+class VisualEntry:
+    ref: str
+    # The element that it is drawn on.
+    node: int
+    mark: Mark
+    # All that was seen on that element at the time, itself included, and the part looked at.
+    scene: Sequence[Mark]
+    looked_at: Box
+    seen_at: float
+    # Where it was last seen, and a digest of its element's pixels then.
+    latest: Mark
+    digest: bytes
+    # The ref of that element, unless it is a picture: it may be reused for another record.
+    anchor: str | None = None
+    promoted_to: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.ref} ({mention(self.mark.kind, self.mark.text)})"
+
+
+def share_of(box: Box, whole: Box) -> Box:
+    width, height = whole.width or 1, whole.height or 1
+    return Box(
+        (box.x - whole.x) / width,
+        (box.y - whole.y) / height,
+        box.width / width,
+        box.height / height,
+    )
+
+
+def part_of(share: Box, whole: Box) -> Box:
+    x, y = whole.at(share.x, share.y)
+    return Box(x, y, share.width * whole.width, share.height * whole.height)
+
+
+def middle(box: Box) -> Point:
+    return box.at(0.5, 0.5)
+
+
+def holds(box: Box, point: Point) -> bool:
+    return box.x <= point[0] <= box.x + box.width and box.y <= point[1] <= box.y + box.height
+
+
+def _plain(text: str) -> str:
+    return (text.strip(" .,:;'\"_") or text).translate(_ALIKE).casefold()
+
+
+def read_alike(one: str, other: str) -> bool:
+    """The same words. One letter may be all that tells two buttons apart, so none is forgiven."""
+    return _plain(one) == _plain(other) or one.casefold() == other.casefold()
+
+
+def same_colour(one: Colour | None, other: Colour | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return all(abs(a - b) <= _SAME_COLOUR for a, b in zip(one, other, strict=True))
+
+
+def _distance(one: Mark, other: Mark, size: Point) -> float:
+    (x, y), (u, v) = middle(one.box), middle(other.box)
+    return math.hypot((x - u) * size[0], (y - v) * size[1])
+
+
+def same_place(one: Mark, other: Mark, size: Point) -> bool:
+    return _distance(one, other, size) <= _SAME_PLACE_PIXELS
+
+
+def looks_like(one: Mark, other: Mark) -> bool:
+    if one.text or other.text:
+        return one.kind == other.kind and read_alike(one.text, other.text)
+    sides = zip(one.box[2:], other.box[2:], strict=True)
+    is_as_large = all(math.isclose(a, b, rel_tol=_SAME_SIZE) for a, b in sides)
+    return is_as_large and same_colour(one.colour, other.colour)
+
+
+def _in_row(mark: Mark, scene: Sequence[Mark]) -> list[Mark]:
+    y = middle(mark.box)[1]
+    row = (one for one in scene if abs(middle(one.box)[1] - y) < mark.box.height / 2)
+    return sorted(row, key=lambda one: one.box.x)
+
+
+def _has_words(mark: Mark) -> bool:
+    return re.search(r"[^\W\d_]{2}", mark.text) is not None
+
+
+class _Twins:
+    """Marks that look the same, and the words around them that tell them apart."""
+
+    def __init__(self, marks: list[Mark], scene: Sequence[Mark], size: Point) -> None:
+        self.marks, self._size = marks, size
+        counts = Counter(_plain(one.text) for one in scene)
+        self._labels = [m for m in scene if m.text and counts[_plain(m.text)] == 1]
+        self._labels = [label for label in self._labels if label not in marks]
+
+    def row_label(self, mark: Mark) -> str:
+        if len(_in_row(mark, self.marks)) > 1:
+            return ""
+        row = _in_row(mark, self._labels)
+        return next((_plain(one.text) for one in [*filter(_has_words, row), *row]), "")
+
+    def labels(self, mark: Mark) -> list[str]:
+        """Its row's or, as on a card, the nearest that are nearer to it than to any twin."""
+        if label := self.row_label(mark):
+            return [label]
+        near = sorted(self._labels, key=lambda one: (not _has_words(one), self._gap(one, mark)))
+        own = (one for one in near if min(self.marks, key=partial(self._gap, one)) == mark)
+        return [_plain(one.text) for one in islice(own, 2)]
+
+    def _gap(self, one: Mark, other: Mark) -> float:
+        return _distance(one, other, self._size)
+
+
+def _record_of(mark: Mark, scene: Sequence[Mark]) -> str:
+    """The words that lead its row. What follows a colon is a value, and may change."""
+    before = (one for one in _in_row(mark, scene) if one.box.x < mark.box.x)
+    label = next((one.text for one in before if one.kind == "text" and _has_words(one)), "")
+    return _plain(label.partition(":")[0]) if mark.text else ""
+
+
+def recognise(entry: VisualEntry, scene: Sequence[Mark], looked_at: Box, size: Point) -> Mark | str:
+    """The entry's mark in a new scene, or why none is certain to be it."""
+    then = entry.mark
+    twins = [mark for mark in entry.scene if looks_like(mark, then)]
+    alike = [mark for mark in scene if looks_like(mark, then)]
+    if not alike:
+        # An outline may come or go under the pointer; the words and the place remain.
+        worded = (m for m in scene if then.text and read_alike(m.text, then.text))
+        alike = [mark for mark in worded if holds(entry.latest.box, middle(mark.box))]
+    if not alike:
+        there = (m.text for m in scene if m.text and holds(entry.latest.box, middle(m.box)))
+        text = next(there, None)
+        return f"is gone: {quote(shorten(text))} is in its place" if text else "is no longer drawn"
+    # What lies outside the part first looked at may have been there all along.
+    around = [mark for mark in scene if holds(entry.looked_at, middle(mark.box))]
+    known = [mark for mark in alike if mark in around]
+    if not known:
+        return "has left the part that was scanned"
+    if len(twins) <= 1 and len(known) == 1:
+        records = {_record_of(then, entry.scene), _record_of(known[0], around)} - {""}
+        return known[0] if len(records) < 2 else "is now in a row with another label"
+    twin = _same_twin(then, _Twins(twins, entry.scene, size), _Twins(known, around, size), size)
+    if isinstance(twin, Mark):
+        return twin
+    # Without a label to follow, it is known by its place among twins that all kept theirs.
+    in_view = [mark for mark in twins if holds(looked_at, middle(mark.box))]
+    if twin and len(known) == len(in_view):
+        kept = (any(same_place(old, new, size) for new in known) for old in in_view)
+        if all(kept):
+            return twin[0]
+    return "cannot be told from others like it, now that the picture has changed"
+
+
+def _same_twin(then: Mark, old: _Twins, new: _Twins, size: Point) -> Mark | list[Mark]:
+    """The one in the row with its label; or else, as a list, any with its place and labels."""
+    if label := old.row_label(then):
+        return next((mark for mark in new.marks if new.row_label(mark) == label), [])
+    here = [mark for mark in new.marks if same_place(mark, then, size)]
+    return here if len(here) == 1 and old.labels(then) == new.labels(here[0]) else []
+
+
+_INSTEAD = (
+    "Click, hover, drag or scroll it, or type into it, and check the outcome with a visual scan. "
+    "If an element stands behind it, promote it (`cdp ref promote`)."
+)
+# The scripts whose answer would be the canvas's, with what pixels lack.
+_UNANSWERABLE = {
+    "field": "no value or state that could be set and read back",
+    "attribute": "no attributes",
+    "evidence": "no durable selector",
+}
+
+
+def quad_of(box: Box) -> list[float]:
+    return [*box.at(0, 0), *box.at(1, 0), *box.at(1, 1), *box.at(0, 1)]
+
+
+def spot_quad(spot: Spot, element: Quad) -> list[float]:
+    return quad_of(part_of(spot.mark.box, bounds(element)))
+
+
+def world_of(world: World, spot: Spot) -> World:
+    return cast(World, _SpotWorld(world, spot))
+
+
+class _SpotWorld:
+    """Stands in for the `World` of a handle with a spot, so that every verb and read obeys it."""
+
+    def __init__(self, world: World, spot: Spot) -> None:
+        self._world = world
+        self._spot = spot
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._world, name)
+
+    async def call(self, shape: Any, name: str, *args: object) -> Any:
+        if name in _UNANSWERABLE:
+            raise NotActionableError(
+                f"{self._spot} is only pixels, which have {_UNANSWERABLE[name]}.", hint=_INSTEAD
+            )
+        if name in ("innerText", "textContent"):
+            return self._spot.mark.text
+        answer = await self._world.call(shape, name, *args)
+        return spot_quad(self._spot, answer) if name == "boundingQuad" and answer else answer

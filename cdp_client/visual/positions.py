@@ -1,0 +1,41 @@
+"""A point of an element, given by its distance from the element's top left corner."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import msgspec
+
+from cdp_client.elements.by_ref import Found
+from cdp_client.elements.hit_test import Obstacle
+from cdp_client.errors import InvalidInputError
+from cdp_client.tab.frames import Handle
+from cdp_client.util.geometry import Box, Position, bounds
+from cdp_client.visual.pixel_refs import Mark, Spot
+
+
+def checked_position(given: Mapping[str, float]) -> Position:
+    try:
+        return msgspec.convert(given, Position)
+    except msgspec.ValidationError as error:
+        raise InvalidInputError(
+            f"Not a position: {error}.",
+            hint='Give CSS pixels from the top left corner, as in {"x": 20, "y": 35}.',
+        ) from None
+
+
+async def at_position(found: Found, position: Position) -> Handle:
+    element = found.handle
+    if element.spot is not None:
+        raise InvalidInputError(f"{found} is a point already.", hint="Leave out the position.")
+    quad = await element.world.call(list[float] | None, "boundingQuad", element.arg)
+    if not quad:
+        raise Obstacle("is not visible")
+    _, _, width, height = bounds(quad)
+    x, y = position.x, position.y
+    if x >= width or y >= height:
+        raise Obstacle(f"is {width:g} by {height:g} pixels, and has no point at {x:g}, {y:g}")
+    # Two pixels across, with the point in their middle.
+    box = Box((x - 1) / width, (y - 1) / height, 2 / width, 2 / height)
+    return replace(element, spot=Spot(found.ref, Mark("point", "", box), (width, height)))

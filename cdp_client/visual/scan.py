@@ -1,0 +1,305 @@
+"""What shows on screen, ranked and paged, each thing with a ref."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from cdp_client.chains.js_regex import pattern_matches
+from cdp_client.discovery.results import brief
+from cdp_client.discovery.scan import note_page
+from cdp_client.errors import (
+    InvalidInputError,
+    NotActionableError,
+    PageChangedError,
+    ProtocolError,
+)
+from cdp_client.model import roles
+from cdp_client.ocr import extra
+from cdp_client.ocr.compare import Glance, glance
+from cdp_client.ocr.detections import Sighting, grown
+from cdp_client.ocr.detections import likeness as words_likeness
+from cdp_client.protocol import dom
+from cdp_client.regions.resolve import area_box, resolve_region
+from cdp_client.regions.spec import Region
+from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.frames import Handle
+from cdp_client.tab.tab import Tab
+from cdp_client.util.geometry import Box, Point, bounds
+from cdp_client.util.paging import most_that_fit, page_token
+from cdp_client.util.text import clip
+from cdp_client.util.typed_secrets import masks_typed_secrets
+from cdp_client.visual.element_at import Underlying
+from cdp_client.visual.evidence import PromotionEvidence, show_box
+from cdp_client.visual.pixel_refs import holds, middle
+from cdp_client.visual.promote import judge, look_under, note_attempt, promote_element
+from cdp_client.visual.relocate import MARGIN, Scene, expire, read_scene, ref_for
+
+_LEAST_LIKENESS = 0.75
+_LONGEST_NAME_BYTES = 200
+
+
+@masks_typed_secrets
+class VisualItem(msgspec.Struct):
+    """Something seen. `box` is in CSS pixels of the viewport."""
+
+    ref: str
+    name: str
+    # The element's role if it was promoted; otherwise button, text or shape.
+    role: str
+    box: Box
+    confidence: float
+    # What was read, where `name` may be the element's own.
+    text: str = ""
+    # What it looks like: button, text or shape.
+    kind: str = "text"
+    evidence: PromotionEvidence | None = None
+
+    @property
+    def promoted(self) -> bool:
+        return self.evidence is not None
+
+    def absorb(self, other: VisualItem) -> None:
+        """Take in another line or part of the same element."""
+        text = f"{self.text} {other.text}".strip()
+        self.name = text if self.name == self.text != other.name else self.name
+        corners = [box.at(end, end) for box in (self.box, other.box) for end in (0, 1)]
+        self.text, self.box = text, bounds([value for corner in corners for value in corner])
+        self.kind = "button" if other.kind == "button" else self.kind
+        self.confidence = max(self.confidence, other.confidence)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**msgspec.to_builtins(self), "box": self.box._asdict(), "promoted": self.promoted}
+
+    def __str__(self) -> str:
+        name = f" {brief(self.name, _LONGEST_NAME_BYTES)}" if self.name else ""
+        what = f"{clip(self.role, 30)}{name} [ref={self.ref}]"
+        pixels = "" if self.promoted else " [pixels]"
+        return f"- {what}{pixels} {show_box(self.box)} [confidence={self.confidence:.2f}]"
+
+
+@masks_typed_secrets
+class VisualScan(msgspec.Struct):
+    """One page of a visual scan."""
+
+    items: list[VisualItem]
+    total: int
+    estimated_remaining: int = 0
+    next_token: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**msgspec.structs.asdict(self), "items": [item.to_dict() for item in self.items]}
+
+    def __str__(self) -> str:
+        lines = [f"# {len(self.items)} of {self.total} seen", *map(str, self.items)]
+        if not self.total:
+            lines.append("# Only what is on screen is read: scroll, or try another pattern.")
+        if self.next_token:
+            lines.append(
+                f"# estimated_remaining: {self.estimated_remaining}, next_token: {self.next_token}"
+            )
+            lines.append("# Narrow with a pattern or a region.")
+        return "\n".join(lines)
+
+
+def ranked(items: list[VisualItem]) -> list[VisualItem]:
+    """Controls first, then text, then bare shapes; the surer first, then in reading order."""
+
+    def order(item: VisualItem) -> tuple[int, float, int, float]:
+        is_control = item.role in roles.CONTROLS or item.kind == "button"
+        group = 0 if is_control else 1 if item.name else 2
+        return group, -round(item.confidence, 1), round(item.box.at(0, 0.5)[1] / 12), item.box.x
+
+    return sorted(items, key=order)
+
+
+def matching(items: list[VisualItem], pattern: str | re.Pattern[str]) -> list[VisualItem]:
+    """Those that a regular expression finds, or that are like some words, the best first."""
+
+    def likeness(item: VisualItem) -> float:
+        texts = {item.name, item.text}
+        if isinstance(pattern, re.Pattern):
+            return float(any(pattern.search(text) for text in texts))
+        is_part = any(pattern.casefold() in text.casefold() for text in texts)
+        return max(0.9 * is_part, *(words_likeness(pattern, text) for text in texts))
+
+    scored = sorted(((likeness(item), item) for item in items), key=lambda pair: -pair[0])
+    return [item for score, item in scored if score >= _LEAST_LIKENESS]
+
+
+Pattern = str | re.Pattern[str]
+_REGEX_SIGNS = re.compile(r"\w\|\w|\\[dws$.]|\.[*+]|^\^|\w\$$|\[.+\]")
+READING = "its pixels were still being read; name a smaller region, or allow more time"
+
+
+@dataclass
+class _Listing:
+    asked: tuple[Region | None, Pattern | None]
+    items: list[VisualItem]
+    page_size: int | None
+    # The number of the page that begins at each place.
+    depths: dict[int, int]
+
+
+async def visual_scan(
+    tab: Tab,
+    progress: Progress,
+    region: Region | None,
+    pattern: Pattern | None,
+    page_size: int | None,
+    token: str | None,
+) -> VisualScan:
+    if page_size is not None and (type(page_size) is not int or page_size < 1):
+        raise InvalidInputError(f"The page size {page_size!r} is not a positive whole number.")
+    tab.session.raise_if_unusable()
+    main = tab.frames.main
+    if token is None:
+        seen = ranked(await retry(progress, lambda: see(tab, progress, region)))
+        kept = await _keep(tab, seen, pattern) if pattern else seen
+        listing = _Listing((region, pattern), kept, None, {0: 1})
+        key, start = main.document.shelf.keep(listing, main.url), 0
+    else:
+        listing, key, start = main.document.shelf.take(token, _Listing, main.url)
+        pairs = zip((region, pattern), listing.asked, strict=True)
+        if start not in listing.depths or any(new and new != old for new, old in pairs):
+            raise InvalidInputError(
+                "No page of a visual scan with this region and pattern ended with that token.",
+                hint="Pass the whole token alone to go on, or leave it out to start a new scan.",
+            )
+    listing.page_size = page_size or listing.page_size
+    items = listing.items
+
+    def page(count: int) -> VisualScan:
+        left = len(items) - start - count
+        following = page_token(key, start + count) if left else None
+        return VisualScan(items[start : start + count], len(items), left, following)
+
+    result = page(most_that_fit(page, min(len(items) - start, listing.page_size or len(items))))
+    note_page(listing.depths, start, len(result.items), result.estimated_remaining)
+    return result
+
+
+async def _keep(tab: Tab, items: list[VisualItem], pattern: Pattern) -> list[VisualItem]:
+    """A string is words first. Between slashes, or failing that, it is a regular expression."""
+
+    async def found_by(source: str) -> list[VisualItem]:
+        texts = {text for item in items for text in (item.name, item.text)} | {""}
+        hits = {text for text in texts if await pattern_matches(tab, source, text)}
+        return [item for item in items if hits & {item.name, item.text} - {""}]
+
+    if not isinstance(pattern, str):
+        return matching(items, pattern)
+    if slashed := re.fullmatch(r"/(.+)/(i?)", pattern):
+        return await found_by(f"(?i:{slashed[1]})" if slashed[2] else slashed[1])
+    if _REGEX_SIGNS.search(pattern) and not any(pattern in item.name for item in items):
+        with suppress(InvalidInputError):
+            return await found_by(f"(?i:{pattern})") or matching(items, pattern)
+    return matching(items, pattern)
+
+
+async def see(tab: Tab, progress: Progress, region: Region | None) -> list[VisualItem]:
+    """Everything in the region, in reading order."""
+    extra.require()
+    expire(tab)
+    document = tab.frames.main.document
+    wanted = await _show(tab, progress, region) if region else None
+    view = await glance(tab)
+    screen = view.picture.box
+    box = screen.intersect(wanted or screen)
+    read = box and screen.intersect(grown(box, MARGIN, MARGIN))
+    if box is None or read is None:
+        raise _not_shown(region)
+    progress.reach(READING)
+    sightings = await extra.read(view.picture, read)
+    progress.reach("")
+    inside = [one for one in sightings if holds(box, middle(one.box))]
+    beneath = await look_under(tab, [middle(one.box) for one in inside], box, progress)
+    namer = _Namer(tab, view, await glance(tab), read, sightings)
+    items: dict[str, VisualItem] = {}
+    for seen, under in zip(inside, beneath, strict=True):
+        item = await namer.item(seen, under) if under else None
+        if item is not None and (first := items.setdefault(item.ref, item)) is not item:
+            first.absorb(item)
+    if not document.is_current:
+        raise PageChangedError("The page navigated while its pixels were being read.")
+    return list(items.values())
+
+
+def _not_shown(region: Region | None) -> NotActionableError:
+    return NotActionableError(
+        f"The region {region} does not show: it is hidden, empty or outside the viewport.",
+        hint="Bring it into view first, or name another region.",
+    )
+
+
+async def _show(tab: Tab, progress: Progress, region: Region) -> Box:
+    area = await resolve_region(tab, region, progress)
+    box = await area_box(area)
+    if area.nodes and box:
+        screen = Box(0, 0, *await tab.frames.main.document.world.call(Point, "viewportSize"))
+        # One that is larger than the screen is read where the user has scrolled it to.
+        if not (screen.intersect(box) and box.height > screen.height):
+            async with tab.input_lock:
+                with suppress(ProtocolError):
+                    first = dom.ScrollIntoViewIfNeeded(backend_node_id=area.nodes[0].node_id)
+                    await area.document.session.start(first)
+            box = await area_box(area)
+    if box is None:
+        raise _not_shown(region)
+    return box
+
+
+class _Namer:
+    """Gives each sighting its element's ref or, failing that, one to its pixels."""
+
+    def __init__(
+        self, tab: Tab, view: Glance, later: Glance, read: Box, sightings: list[Sighting]
+    ) -> None:
+        self._tab, self._view, self._later = tab, view, later
+        self._read, self._sightings = read, sightings
+        self._scenes: dict[Handle, Scene] = {}
+
+    async def item(self, seen: Sighting, under: Underlying) -> VisualItem | None:
+        tab, facts = self._tab, under.facts
+        is_drawn = facts.is_picture or facts.over_picture or facts.is_surface
+        if not (seen.text or is_drawn or facts.is_control):
+            return None  # A border or a background.
+        text = "" if facts.secret else seen.text
+        sure = round(seen.confidence, 2)
+        outcome = None
+        if tab.frames.promotions.settings.auto_promote:
+            match = judge(tab, under, text, seen.box)
+            if match.likeness is None and self._has_changed(seen.box):
+                match.objection = match.objection or "its pixels changed while they were read"
+            outcome = await promote_element(tab, under, match, "scan", middle(seen.box), text)
+        if isinstance(outcome, tuple):
+            found, evidence = outcome
+            note_attempt(tab, "scan", found.ref, evidence)
+            name, sure = found.name or text, min(sure, evidence.confidence)
+            return VisualItem(
+                found.ref, name, found.role, seen.box, sure, text, seen.kind, evidence
+            )
+        if facts.secret:
+            return None
+        if under.surface not in self._scenes:
+            self._scenes[under.surface] = await self._scene_of(facts.surface_box, is_drawn)
+        scene = self._scenes[under.surface]
+        ref = await ref_for(tab, under, scene, scene.counterpart(seen))
+        if outcome is not None:
+            note_attempt(tab, "scan", ref, outcome)
+        return VisualItem(ref, text, seen.kind, seen.box, sure, text, seen.kind)
+
+    async def _scene_of(self, whole: Box, is_drawn: bool) -> Scene:
+        """A picture is read beyond the region, where a thing's twins and its label may be."""
+        shown = self._view.picture.box.intersect(whole) or whole
+        is_read = all(holds(grown(self._read, 1, 1), shown.at(end, end)) for end in (0, 1))
+        if is_drawn and not is_read:
+            return await read_scene(self._view, whole)
+        return Scene.of(self._view, whole, self._read, self._sightings)
+
+    def _has_changed(self, box: Box) -> bool:
+        return self._view.digest(box) != self._later.digest(box)

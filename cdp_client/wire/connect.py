@@ -1,0 +1,280 @@
+"""From whatever the user calls the endpoint to an open websocket, or the reason why not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import anyio
+
+from cdp_client.errors import (
+    AccessDeniedError,
+    CdpError,
+    InvalidInputError,
+    NoBrowserError,
+    NotCdpEndpointError,
+    NothingListeningError,
+    TabNotFoundError,
+)
+from cdp_client.wire import version
+from cdp_client.wire.address import Route, checked_headers, find_routes, network_error, status_error
+from cdp_client.wire.endpoint import (
+    PORT_FILE,
+    PROFILE_HINT,
+    Endpoint,
+    EndpointLike,
+    ProfileEndpoint,
+    UrlEndpoint,
+    default_profile_path,
+    parse_endpoint,
+    read_profile,
+)
+from cdp_client.wire.http_get import proxy_error
+from cdp_client.wire.transport import Socket, Transport, open_socket
+
+# A local server that has said nothing for this long, or a tenth of the timeout, is given up on.
+LOCAL_PATIENCE = 4.0
+# A handshake that takes longer than this is looked into.
+_SLOW_HANDSHAKE = 0.5
+_INSPECTOR_PATH = re.compile(r"/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_CONSENT_HINT = "Press Allow in the browser's remote debugging prompt, or allow more `timeout`."
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    transport: Transport
+    address: str
+    """Safe to print: it has no login, path or query."""
+    page_id: str | None
+    """The target, when the websocket is a page's own and not the browser's."""
+
+
+@asynccontextmanager
+async def dial(
+    endpoint: EndpointLike | Endpoint,
+    *,
+    headers: Mapping[str, str] | None = None,
+    timeout: float = 30.0,
+) -> AsyncIterator[Link]:
+    """Open the endpoint's websocket within `timeout` seconds, and close it on leaving."""
+    parsed = parse_endpoint(endpoint)
+    dialer = _Dialer(parsed.address, checked_headers(headers), checked_timeout(timeout))
+    if isinstance(parsed, ProfileEndpoint):
+        socket, page_id = await dialer.open_profile(parsed), None
+    else:
+        socket, page_id = await dialer.open_url(parsed), parsed.page_id
+    try:
+        yield Link(socket, parsed.address, page_id)
+    finally:
+        await socket.aclose()
+
+
+def checked_timeout(timeout: float) -> float:
+    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
+        raise InvalidInputError(
+            "`timeout` is not a positive number.", hint="Give it in seconds, like timeout=30."
+        )
+    return timeout
+
+
+class _Dialer:
+    """One attempt to connect, under one deadline."""
+
+    def __init__(self, address: str, headers: dict[str, str], timeout: float) -> None:
+        self._address = address
+        self._headers = headers
+        self._timeout = timeout
+        self._deadline = anyio.current_time() + timeout
+
+    async def open_profile(self, profile: ProfileEndpoint) -> Socket:
+        # The noted path holds the browser's own id, so a stale file never leads to another browser.
+        endpoint = await read_profile(profile)
+        try:
+            return await self.open_url(endpoint)
+        except version.SilentServerError:
+            raise
+        except (NothingListeningError, NotCdpEndpointError):
+            raise NothingListeningError(
+                f"The {PORT_FILE} file in {profile.address} is stale: "
+                f"its browser is no longer on port {endpoint.port}.",
+                hint=PROFILE_HINT,
+            ) from None
+
+    async def open_url(self, endpoint: UrlEndpoint) -> Socket:
+        # A browser whose port is taken on one loopback listens on the other, so try them all.
+        failures: list[NoBrowserError] = []
+        routes = await self._routes(endpoint)
+        for route in routes:
+            try:
+                if endpoint.websocket:
+                    return await self._open_websocket(route)
+                return await self._discover(route, tries_left=len(routes) - len(failures))
+            except (NothingListeningError, NotCdpEndpointError) as failure:
+                failures.append(failure)
+            if self._time_left() == 0:
+                break
+        raise min(failures, key=lambda failure: isinstance(failure, NothingListeningError))
+
+    async def _routes(self, endpoint: UrlEndpoint) -> list[Route]:
+        with anyio.CancelScope(deadline=self._deadline):
+            return await find_routes(endpoint, self._headers)
+        raise NothingListeningError(
+            f"The host name in {endpoint.address} did not resolve in {self._timeout:g} s.",
+            hint="Check the name and this machine's DNS, or give an IP address.",
+        )
+
+    def _time_left(self) -> float:
+        return max(0.0, self._deadline - anyio.current_time())
+
+    def _patience(self, route: Route, tries_left: int = 1) -> float:
+        if route.is_local:
+            return min(self._time_left(), max(LOCAL_PATIENCE, self._timeout / 10))
+        # A hosted service may start a browser before it answers.
+        return self._time_left() / min(tries_left, 2)
+
+    async def _discover(self, route: Route, tries_left: int) -> Socket:
+        asked = route.endpoint
+        route, reply = await version.ask_version(route, self._patience(route, tries_left))
+        if reply.status == 404:
+            return await self._ask_consent(route)
+        found = version.websocket_endpoint(asked, reply)
+        if found.host != asked.host:
+            return await self.open_url(found)
+        with anyio.CancelScope(deadline=self._deadline):
+            return await self._handshake(replace(route, endpoint=found))
+        raise version.silence_error(asked, self._timeout)
+
+    async def _ask_consent(self, route: Route) -> Socket:
+        """Switched on at chrome://inspect, Chrome serves no /json and asks its user first."""
+        asked = route.endpoint
+        noted = default_profile_path(asked.port) if asked.is_loopback else None
+        path = asked.path + (noted or "/devtools/browser")
+        guess = replace(asked, websocket=True, path=path)
+        try:
+            with anyio.CancelScope(deadline=self._deadline):
+                return await self._handshake(replace(route, endpoint=guess))
+        except (NothingListeningError, NotCdpEndpointError):
+            raise NotCdpEndpointError(
+                f"{asked.address} is an HTTP server, but not a DevTools endpoint (HTTP 404).",
+                hint=f"{NotCdpEndpointError.hint} For a Chrome switched on at chrome://inspect, "
+                "give its profile folder.",
+            ) from None
+        raise self._no_consent()
+
+    def _no_consent(self) -> AccessDeniedError:
+        return AccessDeniedError(
+            f"The browser at {self._address} did not allow the connection in {self._timeout:g} s.",
+            hint=_CONSENT_HINT,
+        )
+
+    async def _open_websocket(self, route: Route) -> Socket:
+        """Shake hands and, if that is slow, find out whether waiting is of any use."""
+        endpoint = route.endpoint
+        if not endpoint.secure and _INSPECTOR_PATH.fullmatch(endpoint.path):
+            await self._refuse_inspector(route)
+        socket: Socket | None = None
+        failure: CdpError = version.silence_error(endpoint, self._timeout)
+
+        async def look_into_delay() -> None:
+            nonlocal failure
+            await anyio.sleep(_SLOW_HANDSHAKE)
+            try:
+                _, reply = await version.ask_version(route, self._patience(route))
+            except version.SilentServerError as silence:
+                failure = silence
+                if route.is_local:
+                    tasks.cancel_scope.cancel()
+            except CdpError as other:
+                if isinstance(other, NothingListeningError):
+                    failure = other
+            else:
+                if reply.status == 404:
+                    failure = self._no_consent()
+
+        try:
+            async with anyio.create_task_group() as tasks:
+                tasks.cancel_scope.deadline = self._deadline
+                if not endpoint.secure:
+                    tasks.start_soon(look_into_delay)
+                try:
+                    socket = await self._handshake(route)
+                except CdpError as error:
+                    failure = error
+                tasks.cancel_scope.cancel()
+        except BaseException as interruption:
+            if socket is not None:
+                await socket.aclose()
+            if isinstance(interruption, BaseExceptionGroup):  # Ctrl-C on trio
+                raise interruption.exceptions[0] from None
+            raise
+        if socket is None:
+            raise failure
+        return socket
+
+    async def _refuse_inspector(self, route: Route) -> None:
+        try:
+            _, reply = await version.ask_version(route, min(1.0, self._time_left() / 2))
+        except NoBrowserError:
+            return  # The handshake will tell.
+        version.refuse_other_runtime(route.endpoint, reply)
+
+    async def _handshake(self, route: Route) -> Socket:
+        from websockets import exceptions
+
+        endpoint = route.endpoint
+        # websockets takes Host from the URL, and connects to `host` and `port` if it has them.
+        options: dict[str, Any] = {
+            "additional_headers": route.headers,
+            "proxy": route.proxy,
+            "compression": None if route.is_local else "deflate",
+        }
+        place = route.host_header
+        if route.proxy:
+            place = endpoint.address.partition("://")[2]
+        else:
+            options |= {"host": route.peer, "port": endpoint.port}
+        if endpoint.secure:
+            options["server_hostname"] = endpoint.host
+        url = f"{endpoint.scheme}://{place}{endpoint.resource}"
+        try:
+            return await open_socket(url, self._address, **options)
+        except exceptions.InvalidStatus as refusal:
+            status = refusal.response.status_code
+        except exceptions.InvalidProxyStatus as refusal:
+            raise proxy_error(route, refusal.response.status_code) from None
+        except (exceptions.ProxyError, exceptions.InvalidProxy, ImportError):
+            raise proxy_error(route) from None
+        except Exception as error:
+            raise _handshake_error(route, error) from None
+        if status == 500 and not route.proxy and (nameless := route.without_name()):
+            return await self._handshake(nameless)
+        raise _refusal_error(endpoint, status)
+
+
+def _handshake_error(route: Route, error: Exception) -> CdpError:
+    from websockets.exceptions import InvalidStatus
+
+    # A redirect that websockets would not follow.
+    if isinstance(error.__cause__, InvalidStatus):
+        return status_error(route.endpoint, error.__cause__.response.status_code)
+    failure = network_error(route.endpoint, error)
+    if route.proxy and isinstance(failure, NothingListeningError):
+        return proxy_error(route)
+    return failure
+
+
+def _refusal_error(endpoint: UrlEndpoint, status: int) -> CdpError:
+    if status in (404, 500) and endpoint.page_id:
+        return TabNotFoundError(
+            f"The browser at {endpoint.address} has no tab with the id in that URL.",
+            hint="Take a current URL from its /json/list, or give just its host and port.",
+        )
+    if status in (200, 400, 404):
+        return NotCdpEndpointError(
+            f"{endpoint.address} has no DevTools websocket at that path (HTTP {status}).",
+            hint="A browser's websocket URL changes at every start: give just its host and port.",
+        )
+    return status_error(endpoint, status)
