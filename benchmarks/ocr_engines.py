@@ -24,7 +24,7 @@ import numpy as np
 from cdp_client import connect
 from cdp_client.ocr import text as ocr
 from cdp_client.ocr.recognize import recognise
-from cdp_client.ocr.shapes import find_faces
+from cdp_client.ocr.shapes import find_shapes
 from cdp_client.util.geometry import Box
 from tests.support.chromium import running_chromium
 
@@ -119,7 +119,7 @@ def tesseract_with_layout(pixels, scale):
     """Also with our faces turned into dark text on white, without their borders."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
     clean = 255 - cv2.absdiff(grey, np.full_like(grey, np.median(grey)))
-    faces = [face for face in find_faces(pixels, scale) if face.ink]
+    faces = [face for face in find_shapes(pixels, scale) if face.ink]
     for face in faces:
         face.rect.grown(1).of(clean)[:] = 255
     for face in faces:

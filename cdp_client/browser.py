@@ -12,9 +12,9 @@ from cdp_client.contexts.choose_tab import choose_tab
 from cdp_client.contexts.targets import Targets, read_version
 from cdp_client.model.refs import RefCounter
 from cdp_client.page import Page, page_of
-from cdp_client.tab.deadline import checked_seconds, deadline
+from cdp_client.tab.deadline import checked_seconds, start_deadline
 from cdp_client.tab.results import TabInfo
-from cdp_client.wire.connect import dial
+from cdp_client.wire.connect import connect_socket
 from cdp_client.wire.connection import open_connection
 from cdp_client.wire.endpoint import EndpointLike
 from cdp_client.wire.session import Session
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from cdp_client.util.proxy import ProxyLike
 
 # A tab that is already open answers at once, unless it is blocked.
-_ATTACH_PATIENCE = 3.0
+_ATTACH_TIMEOUT = 3.0
 
 
 class Browser:
@@ -55,21 +55,21 @@ class Browser:
 
     async def tabs(self, *, timeout: float | None = None) -> list[TabInfo]:
         """The open tabs. Listing them attaches to none."""
-        with deadline("Listing tabs", timeout, self._timeout):
+        with start_deadline("Listing tabs", timeout, self._timeout):
             return [info.as_tab() for info in await self._targets.tabs()]
 
     async def page(self, match: str | None = None, *, timeout: float | None = None) -> Page:
         """An open tab: the one whose id, URL or title matches, or else the one in front."""
-        with deadline("Attaching to the tab", timeout, self._timeout) as progress:
+        with start_deadline("Attaching to the tab", timeout, self._timeout) as deadline:
             infos = await self._targets.tabs()
             wanted = match or self._page_id
             has_choice = wanted is None and len(infos) > 1
             in_front = await self._targets.in_front(infos) if has_choice else ()
             chosen = choose_tab([info.as_tab() for info in infos], wanted, in_front)
-            patience = progress.remaining * 0.9
+            max_wait = deadline.remaining * 0.9
             if self.pid is None and timeout is None:
-                patience = min(patience, _ATTACH_PATIENCE)
-            return page_of(await self._targets.attach(chosen.id, patience), self._targets)
+                max_wait = min(max_wait, _ATTACH_TIMEOUT)
+            return page_of(await self._targets.attach(chosen.id, max_wait), self._targets)
 
     async def new_page(self, url: str | None = None, *, timeout: float | None = None) -> Page:
         """Open a tab, without taking the user's focus, and load `url` in it."""
@@ -119,7 +119,7 @@ async def connect(
     """
     checked_seconds(timeout)
     async with (
-        dial(endpoint, headers=headers, timeout=timeout) as link,
+        connect_socket(endpoint, headers=headers, timeout=timeout) as link,
         open_connection(link.transport, timeout) as connection,
     ):
         version = await read_version(connection, link.address)
@@ -162,7 +162,7 @@ async def launch(
         browser.pid = process.pid
         targets = browser._targets
         targets.opens_windows = headless
-        with deadline("Setting the browser up", None, timeout):
+        with start_deadline("Setting the browser up", None, timeout):
             await lifecycle.keep_downloads(targets, targets.profiles[None], downloads_path)
             await lifecycle.log_in_to_proxy(targets, targets.profiles[None], through)
         yield browser

@@ -13,16 +13,16 @@ import msgspec
 
 from cdp_client.contexts import lifecycle
 from cdp_client.contexts.popups import hold_popups
-from cdp_client.contexts.state import Profile
+from cdp_client.contexts.state import ContextState
 from cdp_client.contexts.targets import Targets
 from cdp_client.emulation.settings import Emulation, check_emulation
 from cdp_client.errors import InvalidInputError, TabClosedError
 from cdp_client.page import Page, page_of
-from cdp_client.tab.deadline import Progress, deadline
+from cdp_client.tab.deadline import Deadline, start_deadline
 from cdp_client.tab.tab import Tab
 
 if TYPE_CHECKING:
-    from cdp_client.contexts.cookies import Jar
+    from cdp_client.contexts.cookies import CookieStore
     from cdp_client.contexts.storage import StateLike, Transfer
     from cdp_client.contexts.storage_state import State
     from cdp_client.network.patterns import UrlPattern
@@ -35,24 +35,26 @@ Filter = str | re.Pattern[str] | None
 class BrowserContext:
     """Get one from `browser.new_context()`, `browser.contexts` or `page.context`."""
 
-    def __init__(self, targets: Targets, profile: Profile, tab: Tab | None = None) -> None:
+    def __init__(
+        self, targets: Targets, context_state: ContextState, tab: Tab | None = None
+    ) -> None:
         self._targets = targets
-        self._profile = profile
+        self._context_state = context_state
         # Among contexts that we did not make, this tab tells whose cookies are meant.
         self._tab = tab
 
     @property
     def pages(self) -> list[Page]:
         """Its tabs that are in use. `browser.tabs()` lists the others too."""
-        return [page_of(tab, self._targets) for tab in self._targets.tabs_in(self._profile)]
+        return [page_of(tab, self._targets) for tab in self._targets.tabs_in(self._context_state)]
 
     async def new_page(self, url: str | None = None, *, timeout: float | None = None) -> Page:
         """Open a tab, without taking the user's focus, and load `url` in it."""
         targets, target_id = self._targets, None
         try:
-            with self._deadline("Opening a tab", timeout) as progress:
-                target_id = await targets.create(self._profile.id)
-                page = page_of(await targets.attach(target_id, progress.remaining), targets)
+            with self._deadline("Opening a tab", timeout) as deadline:
+                target_id = await targets.create(self._context_state.id)
+                page = page_of(await targets.attach(target_id, deadline.remaining), targets)
             if url is not None:
                 await page.goto(url, timeout=timeout)
         except BaseException:
@@ -68,8 +70,8 @@ class BrowserContext:
         from cdp_client.util.urls import normalize_url
 
         wanted = [normalize_url(url) for url in ([urls] if isinstance(urls, str) else urls or ())]
-        with self._deadline("Reading cookies", timeout) as progress:
-            cookies = await (await self._jar(progress)).read()
+        with self._deadline("Reading cookies", timeout) as deadline:
+            cookies = await (await self._store(deadline)).read()
         sent = [c for c in cookies if not wanted or any(map(c.is_sent_to, wanted))]
         return [msgspec.to_builtins(cookie) for cookie in sent]
 
@@ -80,8 +82,8 @@ class BrowserContext:
         from cdp_client.contexts.storage_state import check_cookies
 
         checked = check_cookies(cookies)
-        with self._deadline("Setting cookies", timeout) as progress:
-            await (await self._jar(progress)).add(checked)
+        with self._deadline("Setting cookies", timeout) as deadline:
+            await (await self._store(deadline)).add(checked)
 
     async def clear_cookies(
         self,
@@ -92,12 +94,12 @@ class BrowserContext:
         timeout: float | None = None,
     ) -> None:
         """Remove all cookies, or those that fit every filter."""
-        with self._deadline("Removing cookies", timeout) as progress:
-            jar = await self._jar(progress)
-            await jar.remove(
+        with self._deadline("Removing cookies", timeout) as deadline:
+            store = await self._store(deadline)
+            await store.remove(
                 [
                     c
-                    for c in await jar.read()
+                    for c in await store.read()
                     if _fits(name, c.name) and _fits(domain, c.domain) and _fits(path, c.path)
                 ]
             )
@@ -127,7 +129,7 @@ class BrowserContext:
         """Like `page.emulate`, for the tabs in use, later ones and their popups."""
         check_emulation(settings)
         with self._deadline("Emulating", timeout):
-            await lifecycle.emulate(self._targets, self._profile, settings)
+            await lifecycle.emulate(self._targets, self._context_state, settings)
 
     async def add_init_script(
         self,
@@ -139,12 +141,12 @@ class BrowserContext:
         """Like `page.add_init_script`, for the tabs in use, later ones and their popups."""
         source = lifecycle.script_source(script, path)
         with self._deadline("Adding the init script", timeout):
-            await lifecycle.add_script(self._targets, self._profile, source)
+            await lifecycle.add_script(self._targets, self._context_state, source)
 
     async def clear_init_scripts(self, *, timeout: float | None = None) -> None:
         """Remove the init scripts of the context and of its tabs."""
         with self._deadline("Removing init scripts", timeout):
-            await lifecycle.clear_scripts(self._targets, self._profile)
+            await lifecycle.clear_scripts(self._targets, self._context_state)
 
     async def route(
         self,
@@ -158,14 +160,14 @@ class BrowserContext:
         from cdp_client.network.routing import Routes
 
         with self._deadline("Adding the route", timeout):
-            await self._profile.scope.part(Routes).add(url, handler, times)
+            await self._context_state.group.part(Routes).add(url, handler, times)
             await hold_popups(self._targets)
 
     async def unroute(self, url: UrlPattern | None = None, handler: Handler | None = None) -> None:
         """Remove the context's routes with this pattern and handler; with neither, all of them."""
         from cdp_client.network.routing import Routes
 
-        self._profile.scope.part(Routes).remove(url, handler)
+        self._context_state.group.part(Routes).remove(url, handler)
 
     unroute_all = unroute
 
@@ -173,38 +175,38 @@ class BrowserContext:
         self, headers: Mapping[str, str], *, timeout: float | None = None
     ) -> None:
         """Send these to every site from all its tabs. A page's own header of that name wins."""
-        from cdp_client.network.credentials import Extras
+        from cdp_client.network.credentials import ExtraHeaders
 
         with self._deadline("Setting the headers", timeout):
-            await self._profile.scope.part(Extras).set_headers(headers, None)
+            await self._context_state.group.part(ExtraHeaders).set_headers(headers, None)
             await hold_popups(self._targets)
 
     async def set_http_credentials(
         self, credentials: Mapping[str, str] | None, *, timeout: float | None = None
     ) -> None:
         """A dict of username, password and origin, which by default is the next one opened."""
-        from cdp_client.network.credentials import Extras
+        from cdp_client.network.credentials import ExtraHeaders
 
         with self._deadline("Setting the credentials", timeout):
-            await self._profile.scope.part(Extras).set_credentials(
+            await self._context_state.group.part(ExtraHeaders).set_credentials(
                 credentials, None, None, "Server"
             )
             await hold_popups(self._targets)
 
     async def close(self) -> None:
         """Close its tabs and forget its cookies and storage."""
-        if self._profile.id is None:
+        if self._context_state.id is None:
             raise InvalidInputError(
                 "The browser's own context cannot be closed.",
                 hint="Close its pages, or make one with `browser.new_context()`.",
             )
-        await lifecycle.dispose(self._targets, self._profile)
+        await lifecycle.dispose(self._targets, self._context_state)
 
     async def __aenter__(self) -> BrowserContext:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await lifecycle.dispose(self._targets, self._profile)
+        await lifecycle.dispose(self._targets, self._context_state)
 
     async def _save(self, path: str | os.PathLike[str] | None, timeout: float | None) -> Transfer:
         from cdp_client.contexts import storage
@@ -212,9 +214,9 @@ class BrowserContext:
         from cdp_client.util.files import checked_path
 
         file = None if path is None else checked_path(path)
-        with self._deadline("Saving the storage state", timeout) as progress:
-            async with OriginTabs(self._targets, self._profile, self._tab, progress) as tabs:
-                saved = await storage.save_state(tabs, await self._jar(progress))
+        with self._deadline("Saving the storage state", timeout) as deadline:
+            async with OriginTabs(self._targets, self._context_state, self._tab, deadline) as tabs:
+                saved = await storage.save_state(tabs, await self._store(deadline))
         if file is not None:
             storage.write_state(file, saved.state)
         return saved
@@ -225,32 +227,32 @@ class BrowserContext:
         from cdp_client.contexts.origins import OriginTabs
         from cdp_client.contexts.storage import load_state
 
-        with self._deadline("Loading the storage state", timeout) as progress:
-            async with OriginTabs(self._targets, self._profile, self._tab, progress) as tabs:
-                jar = await self._jar(progress)
-                loaded = await load_state(tabs, jar, state, clear=clear, lasts=lasts)
+        with self._deadline("Loading the storage state", timeout) as deadline:
+            async with OriginTabs(self._targets, self._context_state, self._tab, deadline) as tabs:
+                store = await self._store(deadline)
+                loaded = await load_state(tabs, store, state, clear=clear, lasts=lasts)
         return loaded
 
-    async def _jar(self, progress: Progress) -> Jar:
-        from cdp_client.contexts.storage import open_jar
+    async def _store(self, deadline: Deadline) -> CookieStore:
+        from cdp_client.contexts.storage import open_cookie_store
 
-        return await open_jar(self._targets, self._profile, self._tab, progress)
+        return await open_cookie_store(self._targets, self._context_state, self._tab, deadline)
 
-    def _deadline(self, doing: str, timeout: float | None) -> AbstractContextManager[Progress]:
-        if self._profile.id not in self._targets.profiles:
+    def _deadline(self, doing: str, timeout: float | None) -> AbstractContextManager[Deadline]:
+        if self._context_state.id not in self._targets.profiles:
             raise TabClosedError(
                 "The context has been closed.", hint="Make another with `browser.new_context()`."
             )
-        return deadline(doing, timeout, self._targets.connection.timeout)
+        return start_deadline(doing, timeout, self._targets.connection.timeout)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, BrowserContext) and other._profile is self._profile
+        return isinstance(other, BrowserContext) and other._context_state is self._context_state
 
     def __hash__(self) -> int:
-        return hash(self._profile)
+        return hash(self._context_state)
 
     def __repr__(self) -> str:
-        return f"<BrowserContext {(self._profile.id or 'default')[:8]}>"
+        return f"<BrowserContext {(self._context_state.id or 'default')[:8]}>"
 
 
 def _fits(wanted: Filter, text: str) -> bool:
@@ -288,17 +290,17 @@ class NewContext:
         check_emulation(options.emulation)
         proxy = None if options.proxy is None else parse_proxy(options.proxy)
         state = None if options.storage_state is None else read_state(options.storage_state)
-        profile = None
+        context_state = None
         try:
-            with deadline("Making a context", self._timeout, targets.connection.timeout):
-                profile = await lifecycle.create(targets, proxy)
-                self._context = context = BrowserContext(targets, profile)
-                await lifecycle.keep_downloads(targets, profile, options.downloads_path)
-                await lifecycle.log_in_to_proxy(targets, profile, proxy)
+            with start_deadline("Making a context", self._timeout, targets.connection.timeout):
+                context_state = await lifecycle.create(targets, proxy)
+                self._context = context = BrowserContext(targets, context_state)
+                await lifecycle.keep_downloads(targets, context_state, options.downloads_path)
+                await lifecycle.log_in_to_proxy(targets, context_state, proxy)
                 if options.emulation.get("timezone_id"):
                     await context.new_page()  # Only a tab can tell whether the browser knows it.
                 if options.emulation:
-                    await lifecycle.emulate(targets, profile, options.emulation)
+                    await lifecycle.emulate(targets, context_state, options.emulation)
                 for page in context.pages:
                     await page.close()
                 if state is not None:
@@ -309,8 +311,8 @@ class NewContext:
                 if options.http_credentials is not None:
                     await context.set_http_credentials(options.http_credentials)
         except BaseException:
-            if profile is not None:
-                await lifecycle.dispose(targets, profile)
+            if context_state is not None:
+                await lifecycle.dispose(targets, context_state)
             raise
         return context
 

@@ -8,7 +8,7 @@ from typing import Unpack
 
 from cdp_client.actions import keyboard, mouse
 from cdp_client.actions.mouse import Button, checked_button
-from cdp_client.actions.run import Act, ActionOptions, perform_on_page
+from cdp_client.actions.run import ActionOptions, ActionRun, perform_on_page
 from cdp_client.actions.secret_text import note_if_focus_is_secret
 from cdp_client.errors import InvalidInputError
 from cdp_client.tab.keys import key_for, parse_chord
@@ -28,12 +28,12 @@ class _Device:
         options: ActionOptions,
         text: str = "",
     ) -> ActionResult:
-        async def verb(act: Act) -> None:
+        async def step(run: ActionRun) -> None:
             await note_if_focus_is_secret(self._tab, text)
-            act.commit()
+            run.commit()
             await send()
 
-        return await perform_on_page(self._tab, action, verb, options)
+        return await perform_on_page(self._tab, action, step, options)
 
 
 class Keyboard(_Device):

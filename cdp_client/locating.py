@@ -15,7 +15,7 @@ else:
     naming = Deferred("naming")
 
 
-class Scope(ABC):
+class LocatorRoot(ABC):
     """Something to look inside. Text matches any part in any case, unless `exact`."""
 
     @abstractmethod

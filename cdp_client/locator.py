@@ -9,8 +9,8 @@ from typing import Any, TypeVar, Unpack
 from cdp_client.actions import drag, pointer, set_value, text_input
 from cdp_client.actions import select_option as choosing
 from cdp_client.actions.mouse import Button, checked_button
-from cdp_client.actions.option_match import wishes_from
-from cdp_client.actions.run import Act, ActionOptions, Verb, perform
+from cdp_client.actions.option_match import option_queries
+from cdp_client.actions.run import ActionOptions, ActionRun, ActionStep, perform
 from cdp_client.actions.upload import Paths, existing_paths
 from cdp_client.chains import describe as describing
 from cdp_client.chains.describe import Description
@@ -32,9 +32,9 @@ from cdp_client.elements.selectors import (
     spell,
 )
 from cdp_client.errors import InvalidInputError
-from cdp_client.locating import Scope
+from cdp_client.locating import LocatorRoot
 from cdp_client.model.node import State
-from cdp_client.recorder.own_actions import Intent
+from cdp_client.recorder.own_actions import ActionArguments
 from cdp_client.regions.spec import Region, RegionLike, Selected, parse_region
 from cdp_client.tab.activity import DialogPolicy
 from cdp_client.tab.frames import Handle
@@ -53,7 +53,7 @@ def _text(value: object) -> str:
     return str(value)
 
 
-class Locator(Scope):
+class Locator(LocatorRoot):
     """Names an element, and finds it anew for each use. Several matches are an error."""
 
     def __init__(self, tab: Tab, selector: Selector) -> None:
@@ -81,9 +81,13 @@ class Locator(Scope):
         )
 
     async def _act(
-        self, action: str, verb: Verb, options: ActionOptions, intent: Intent | None = None
+        self,
+        action: str,
+        step: ActionStep,
+        options: ActionOptions,
+        arguments: ActionArguments | None = None,
     ) -> ActionResult:
-        return await perform(self._tab, action, self._finder(), verb, options, intent)
+        return await perform(self._tab, action, self._finder(), step, options, arguments)
 
     # Narrowing
 
@@ -245,18 +249,22 @@ class Locator(Scope):
         keys = parse_modifiers(modifiers)
         point = None if position is None else checked_position(position)
 
-        async def verb(act: Act, found: Found) -> None:
+        async def step(run: ActionRun, found: Found) -> None:
             if point is not None:
                 element = await at_position(found, point)
-                await pointer.click(act, element, button, click_count, keys)
+                await pointer.click(run, element, button, click_count, keys)
             elif found.role != "option" or not await choosing.click_native_option(
-                act, found, bool(keys)
+                run, found, bool(keys)
             ):
-                await pointer.click(act, found.handle, button, click_count, keys)
+                await pointer.click(run, found.handle, button, click_count, keys)
 
         held = tuple(key.key for key in keys)
-        intent = Intent(button=button, modifiers=held, clicks=click_count, position=point)
-        return await self._act("dblclick" if click_count == 2 else "click", verb, options, intent)
+        arguments = ActionArguments(
+            button=button, modifiers=held, clicks=click_count, position=point
+        )
+        return await self._act(
+            "dblclick" if click_count == 2 else "click", step, options, arguments
+        )
 
     async def dblclick(
         self,
@@ -271,7 +279,7 @@ class Locator(Scope):
         )
 
     async def hover(self, **options: Unpack[ActionOptions]) -> ActionResult:
-        return await self._act("hover", lambda act, f: pointer.hover(act, f.handle), options)
+        return await self._act("hover", lambda run, f: pointer.hover(run, f.handle), options)
 
     async def focus(self, **options: Unpack[ActionOptions]) -> ActionResult:
         return await self._act("focus", text_input.focus, options)
@@ -283,9 +291,9 @@ class Locator(Scope):
         value = _text(text)
         return await self._act(
             "fill",
-            lambda act, f: set_value.fill(act, f, value, secret),
+            lambda run, f: set_value.fill(run, f, value, secret),
             options,
-            Intent(value, secret),
+            ActionArguments(value, secret),
         )
 
     async def clear(self, **options: Unpack[ActionOptions]) -> ActionResult:
@@ -298,9 +306,9 @@ class Locator(Scope):
         value = _text(text)
         return await self._act(
             "type",
-            lambda act, f: text_input.type_text(act, f, value, secret),
+            lambda run, f: text_input.type_text(run, f, value, secret),
             options,
-            Intent(value, secret),
+            ActionArguments(value, secret),
         )
 
     press_sequentially = type
@@ -309,7 +317,10 @@ class Locator(Scope):
         """Focus it and press a key or a chord, such as `Enter` or `Control+a`."""
         chord = parse_chord(key)
         return await self._act(
-            "press", lambda act, f: text_input.press(act, f, chord), options, Intent(str(key))
+            "press",
+            lambda run, f: text_input.press(run, f, chord),
+            options,
+            ActionArguments(str(key)),
         )
 
     async def check(self, **options: Unpack[ActionOptions]) -> ActionResult:
@@ -321,7 +332,7 @@ class Locator(Scope):
     async def set_checked(self, checked: bool, **options: Unpack[ActionOptions]) -> ActionResult:
         action = "check" if checked else "uncheck"
         return await self._act(
-            action, lambda act, f: set_value.set_checked(act, f, checked), options
+            action, lambda run, f: set_value.set_checked(run, f, checked), options
         )
 
     async def select_option(
@@ -333,10 +344,10 @@ class Locator(Scope):
         **options: Unpack[ActionOptions],
     ) -> ActionResult:
         """Choose by an option's label or value, in a select, combobox, listbox or radio group."""
-        wishes = wishes_from(value, label, index)
-        intent = Intent([wish.text for wish in wishes])
+        queries = option_queries(value, label, index)
+        arguments = ActionArguments([query.text for query in queries])
         return await self._act(
-            "select", lambda act, f: choosing.select(act, f, wishes), options, intent
+            "select", lambda run, f: choosing.select(run, f, queries), options, arguments
         )
 
     async def set_state(
@@ -345,17 +356,19 @@ class Locator(Scope):
         """Type, choose, toggle or slide, whichever this kind of control needs."""
         if not isinstance(value, str | int | float | Sequence):
             raise InvalidInputError(f"A control cannot be set to {value!r}.")
-        intent = Intent(str(value) if isinstance(value, str | int | float) else [*map(str, value)])
+        arguments = ActionArguments(
+            str(value) if isinstance(value, str | int | float) else [*map(str, value)]
+        )
         return await self._act(
-            "set", lambda act, f: set_value.set_state(act, f, value), options, intent
+            "set", lambda run, f: set_value.set_state(run, f, value), options, arguments
         )
 
     async def set_input_files(self, files: Paths, **options: Unpack[ActionOptions]) -> ActionResult:
         """Give files to a file input, or to the button that opens one. An empty list clears it."""
         paths = existing_paths(files)
-        intent = Intent([str(path) for path in paths])
+        arguments = ActionArguments([str(path) for path in paths])
         return await self._act(
-            "upload", lambda act, f: set_value.upload(act, f, paths), options, intent
+            "upload", lambda run, f: set_value.upload(run, f, paths), options, arguments
         )
 
     async def drag_to(self, target: Locator, **options: Unpack[ActionOptions]) -> ActionResult:
@@ -363,7 +376,7 @@ class Locator(Scope):
             raise InvalidInputError("The target of a drag must be a locator of the same page.")
         find_target = target._finder()
         return await self._act(
-            "drag", lambda act, f: drag.drag(act, f.handle, find_target), options
+            "drag", lambda run, f: drag.drag(run, f.handle, find_target), options
         )
 
     async def scroll(
@@ -381,12 +394,12 @@ class Locator(Scope):
         way = direction or "down"
         pointer.check_scroll(way, amount)
         return await self._act(
-            "scroll", lambda act, f: pointer.scroll(act, f.handle, way, amount), options
+            "scroll", lambda run, f: pointer.scroll(run, f.handle, way, amount), options
         )
 
     async def scroll_into_view_if_needed(self, **options: Unpack[ActionOptions]) -> ActionResult:
         return await self._act(
-            "scroll to", lambda act, f: pointer.scroll_into_view(act, f.handle), options
+            "scroll to", lambda run, f: pointer.scroll_into_view(run, f.handle), options
         )
 
 

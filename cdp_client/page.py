@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cdp_client.contexts.targets import Targets
-from cdp_client.locating import Scope
+from cdp_client.locating import LocatorRoot
 from cdp_client.model.refs import parse_ref
 from cdp_client.page_api import Deferred
-from cdp_client.tab.deadline import checked_seconds, deadline, retry
+from cdp_client.tab.deadline import checked_seconds, retry, start_deadline
 from cdp_client.tab.dialogs import answer_dialog
 from cdp_client.tab.results import Dialog, Download, show_url
 from cdp_client.tab.tab import Tab
@@ -50,7 +50,7 @@ else:
     waiting = Deferred("waiting")
 
 
-class Page(Scope):
+class Page(LocatorRoot):
     """A tab of a `Browser`. Times are in seconds, and every call has a deadline."""
 
     def __init__(self, tab: Tab, targets: Targets) -> None:
@@ -111,7 +111,7 @@ class Page(Scope):
         """The context whose cookies and storage the page uses."""
         from cdp_client.context import BrowserContext
 
-        return BrowserContext(self._targets, self._targets.profile_of(self.id), self._tab)
+        return BrowserContext(self._targets, self._targets.context_of(self.id), self._tab)
 
     @property
     def viewport_size(self) -> ViewportSize | None:
@@ -125,8 +125,8 @@ class Page(Scope):
 
     async def title(self, *, timeout: float | None = None) -> str:
         main = self._tab.frames.main
-        with deadline("Reading the title", timeout, self._tab.timeout) as progress:
-            return await retry(progress, lambda: main.document.world.call(str, "title"))
+        with start_deadline("Reading the title", timeout, self._tab.timeout) as deadline:
+            return await retry(deadline, lambda: main.document.world.call(str, "title"))
 
     # Each of these is a function of its own module, whose first argument is the page.
     goto = navigation.goto
@@ -194,11 +194,11 @@ class Page(Scope):
         self, text: str | None = None, *, timeout: float | None = None
     ) -> Dialog:
         """Accept the open dialog, typing `text` if it is a prompt."""
-        with deadline("Answering the dialog", timeout, self._tab.timeout):
+        with start_deadline("Answering the dialog", timeout, self._tab.timeout):
             return await answer_dialog(self._tab, True, text)
 
     async def dismiss_dialog(self, *, timeout: float | None = None) -> Dialog:
-        with deadline("Answering the dialog", timeout, self._tab.timeout):
+        with start_deadline("Answering the dialog", timeout, self._tab.timeout):
             return await answer_dialog(self._tab, False, None)
 
     async def close(self) -> None:
@@ -210,6 +210,6 @@ class Page(Scope):
 
 def page_of(tab: Tab, targets: Targets) -> Page:
     """The one `Page` of a tab."""
-    if not isinstance(tab.facade, Page):
-        tab.facade = Page(tab, targets)
-    return tab.facade
+    if not isinstance(tab.public_page, Page):
+        tab.public_page = Page(tab, targets)
+    return tab.public_page

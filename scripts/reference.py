@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from cdp_client.cli.fields import Field, Manner, all_fields, fields_of
+from cdp_client.cli.fields import CliOptions, Field, all_fields, fields_of
 from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
 from cdp_client.mcp.options import parser
 from cdp_client.mcp.tool_list import FOLDED, GROUPS, TOOLS
@@ -53,7 +53,7 @@ def _command(name: str, description: str, fields: list[Field], shared: list[Fiel
 
 
 def cli_reference() -> str:
-    shared = [*fields_of(Settings), *fields_of(Manner)]
+    shared = [*fields_of(Settings), *fields_of(CliOptions)]
     blocks = ["# Command reference", _ORIGIN, "These options follow any command but `mcp`:"]
     blocks += _table(["Option", "Meaning"], map(_field_row, shared))
     for name in OPERATIONS:
@@ -74,7 +74,7 @@ def _tool(tool: Tool) -> list[str]:
         for name, argument in tool.arguments.items()
         if name != "timeout"
     )
-    about = f"{tool.summary} {_EFFECTS[tool.offer.effect]}".strip()
+    about = f"{tool.summary} {_EFFECTS[tool.spec.effect]}".strip()
     if tool.name in FOLDED:
         about += f" The tool list offers it as {FOLDED[tool.name]}."
     return [f"### {tool.name}", about, *_table(["Argument", "Type", "Meaning"], rows)]
@@ -86,9 +86,9 @@ def mcp_reference() -> str:
     for group in (None, *GROUPS):
         if group is not None:
             blocks += [f"## With `--tools {group}`", f"Adds {GROUPS[group]}."]
-        for name, offer in TOOLS.items():
-            if offer.group == group:
-                blocks += _tool(Tool(name, offer))
+        for name, spec in TOOLS.items():
+            if spec.group == group:
+                blocks += _tool(Tool(name, spec))
     return "\n\n".join(blocks) + "\n"
 
 

@@ -9,10 +9,10 @@ import msgspec
 
 from cdp_client.actions import mouse
 from cdp_client.actions.drop_requests import Sent, watch_sending
-from cdp_client.actions.pointer import aim_anywhere_on, aim_at
-from cdp_client.actions.run import Act
+from cdp_client.actions.pointer import aim_anywhere_on, wait_for_click_point
+from cdp_client.actions.run import ActionRun
 from cdp_client.elements.by_ref import Finder, Found
-from cdp_client.elements.hit_test import Aim, Obstacle, take_aim
+from cdp_client.elements.hit_test import ClickPoint, NotActionable, find_click_point
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import NotActionableError
 from cdp_client.tab.frames import Handle
@@ -43,34 +43,36 @@ class _Outcome(msgspec.Struct, rename="camel"):
     alert: str
 
 
-async def drag(act: Act, source: Handle, find_target: Finder) -> None:
-    found = await find_target(act.progress)
+async def drag(run: ActionRun, source: Handle, find_target: Finder) -> None:
+    found = await find_target(run.deadline)
     target = found.handle
     try:
         await aim_anywhere_on(target)
-    except Obstacle as obstacle:
-        raise Obstacle(f"cannot be dropped on {found}, which {obstacle.reason}") from None
+    except NotActionable as obstacle:
+        raise NotActionable(f"cannot be dropped on {found}, which {obstacle.reason}") from None
     worlds = list(dict.fromkeys([source.document.world, target.document.world]))
     with ExitStack() as undo:
-        sent = undo.enter_context(watch_sending(act.tab))
-        aim, holds = await aim_at(source), False
+        sent = undo.enter_context(watch_sending(run.tab))
+        click_point, holds = await wait_for_click_point(source), False
         for world in worlds:
             ends = [end.arg if end.document.world is world else None for end in (source, target)]
             undo.callback(world.post, "endDrag")
-            holds |= await world.call(bool, "watchDrag", *ends, act.progress.remaining * 1000)
-        await _carry(act, aim, target, sent, holds=holds and source.spot is None)
-        await _require_taken(act, found, worlds, sent)
+            holds |= await world.call(bool, "watchDrag", *ends, run.deadline.remaining * 1000)
+        await _carry(run, click_point, target, sent, holds=holds and source.pixels is None)
+        await _require_taken(run, found, worlds, sent)
 
 
-async def _carry(act: Act, aim: Aim, target: Handle, sent: Sent, *, holds: bool) -> None:
-    tab, world, (x, y) = act.tab, aim.element.world, aim.page_point
+async def _carry(
+    run: ActionRun, click_point: ClickPoint, target: Handle, sent: Sent, *, holds: bool
+) -> None:
+    tab, world, (x, y) = run.tab, click_point.element.world, click_point.page_point
     try:
-        verdict = await mouse.guarded_press(tab, aim, act.commit)
+        verdict = await mouse.guarded_press(tab, click_point, run.commit)
         if not verdict.pressed:
-            act.retract()
-            raise Obstacle(f"is covered by {printable(verdict.obstacle) or 'something'}")
+            run.retract()
+            raise NotActionable(f"is covered by {printable(verdict.obstacle) or 'something'}")
         if holds:
-            await anyio.sleep(min(_HOLD, act.progress.remaining / 2))
+            await anyio.sleep(min(_HOLD, run.deadline.remaining / 2))
         await world.call(None, "dragMoves")
         # A few pixels start the drag, before the target is scrolled into view.
         await mouse.move(tab, (x + 6, y + 6), steps=2)
@@ -84,26 +86,26 @@ async def _carry(act: Act, aim: Aim, target: Handle, sent: Sent, *, holds: bool)
         sent.begin()
         await mouse.release(tab, "left")
     except PageChangedError:
-        if act.committed and tab.held_buttons:
-            raise Obstacle("was picked up, but the page changed before the drop") from None
+        if run.committed and tab.held_buttons:
+            raise NotActionable("was picked up, but the page changed before the drop") from None
         raise
     finally:
         if tab.held_buttons:
-            mouse.abort_drag(tab, aim.page_point)
+            mouse.abort_drag(tab, click_point.page_point)
 
 
 async def _drop_point(target: Handle) -> Point:
-    with suppress(Obstacle):
-        return (await take_aim(target, needs_enabled=False, allow_nested=True)).page_point
+    with suppress(NotActionable):
+        return (await find_click_point(target, needs_enabled=False, allow_nested=True)).page_point
     # What is being dragged may itself lie over the target.
     box = await bounding_box(target)
     if box is None:
-        raise Obstacle("was picked up, but its target vanished")
+        raise NotActionable("was picked up, but its target vanished")
     return Box(**box).at(0.5, 0.5)
 
 
-async def _require_taken(act: Act, target: Found, worlds: list[World], sent: Sent) -> None:
-    journal = act.journal
+async def _require_taken(run: ActionRun, target: Found, worlds: list[World], sent: Sent) -> None:
+    activity = run.activity
 
     async def is_over() -> bool:
         return all([await world.call(bool, "isDragOver") for world in worlds])
@@ -118,16 +120,18 @@ async def _require_taken(act: Act, target: Found, worlds: list[World], sent: Sen
         if is_refused(seen):
             # A list may sort as the item passes over it, and take no notice of the drop.
             return any(one.arrived for one in seen)
-        set_off = journal.began or journal.dialogs or journal.downloads or journal.windows_requested
+        set_off = (
+            activity.began or activity.dialogs or activity.downloads or activity.windows_requested
+        )
         return bool(set_off or any(one.changed for one in seen) or sent.was_accepted)
 
-    await act.poll(is_over, lambda over: over and not sent.is_waiting, _SETTLING)
+    await run.poll(is_over, lambda over: over and not sent.is_waiting, _SETTLING)
     seen = await look()
-    is_unseen = any(one.is_drawn for one in seen) or target.handle.spot is not None
+    is_unseen = any(one.is_drawn for one in seen) or target.handle.pixels is not None
     if is_unseen and not (is_taken(seen) or is_refused(seen)):
-        act.result.notes.append("What it did to a canvas or a frame cannot be read back.")
+        run.result.notes.append("What it did to a canvas or a frame cannot be read back.")
         return
-    seen = await act.poll(look, is_taken, _SHOWING)
+    seen = await run.poll(look, is_taken, _SHOWING)
     if is_taken(seen):
         return
     if any(one.moved for one in seen):

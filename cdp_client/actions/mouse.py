@@ -11,7 +11,7 @@ import anyio
 import msgspec
 
 from cdp_client.actions.keyboard import held_modifiers
-from cdp_client.elements.hit_test import Aim, Obstacle
+from cdp_client.elements.hit_test import ClickPoint, NotActionable
 from cdp_client.errors import (
     BrowserClosedError,
     CdpError,
@@ -33,7 +33,7 @@ Button = Literal["left", "right", "middle"]
 BUTTON_BITS: dict[str, int] = {"left": 1, "right": 2, "middle": 4}
 
 
-class Verdict(msgspec.Struct):
+class ClickOutcome(msgspec.Struct):
     """What the guard in the page saw of a click."""
 
     pressed: bool = False
@@ -122,12 +122,12 @@ async def click_at(
 
 
 async def guarded_click(
-    tab: Tab, aim: Aim, button: Button, count: int, on_sent: Callable[[], None]
-) -> Verdict:
+    tab: Tab, click_point: ClickPoint, button: Button, count: int, on_sent: Callable[[], None]
+) -> ClickOutcome:
     last_event = {"right": "contextmenu", "middle": "auxclick"}.get(button)
     last_event = last_event or ("click" if count == 1 else "dblclick")
-    send = partial(_click_in, tab, aim.element.world, aim.point, button, count)
-    return await _guarded(tab, aim, last_event, on_sent, send)
+    send = partial(_click_in, tab, click_point.element.world, click_point.point, button, count)
+    return await _guarded(tab, click_point, last_event, on_sent, send)
 
 
 async def _click_in(
@@ -143,10 +143,12 @@ async def _click_in(
             await world.session.start(mouse_event("mouseReleased", point, buttons=0, **details))
 
 
-async def click_if_plain(tab: Tab, element: Handle, on_sent: Callable[[], None]) -> Verdict | None:
+async def click_if_plain(
+    tab: Tab, element: Handle, on_sent: Callable[[], None]
+) -> ClickOutcome | None:
     """A guarded left click in two round trips; None, with no input sent, if it needs aiming."""
     world = element.world
-    if element.spot is not None or element.document.frame is not tab.frames.main:
+    if element.pixels is not None or element.document.frame is not tab.frames.main:
         return None
     await world.install()
     pressing, judging = world.start("wasPressed"), world.start("verdict")
@@ -161,47 +163,51 @@ async def click_if_plain(tab: Tab, element: Handle, on_sent: Callable[[], None])
             return None
         on_sent()
         sending = _click_in(tab, world, point, "left", 1, judging)
-        verdict = await _judge(tab, world, pressing, judging, sending)
-        needs_disarming = not verdict.completed
-        return verdict
+        outcome = await _judge(tab, world, pressing, judging, sending)
+        needs_disarming = not outcome.completed
+        return outcome
     finally:
         if needs_disarming:
             world.post("disarm")
 
 
-async def guarded_press(tab: Tab, aim: Aim, on_sent: Callable[[], None]) -> Verdict:
+async def guarded_press(
+    tab: Tab, click_point: ClickPoint, on_sent: Callable[[], None]
+) -> ClickOutcome:
     """Press the left button and keep it down. The caller releases it."""
 
     async def send(judging: Call[Evaluated]) -> None:
-        await move(tab, aim.page_point)
+        await move(tab, click_point.page_point)
         await press(tab, "left")
 
-    return await _guarded(tab, aim, "pointerdown", on_sent, send)
+    return await _guarded(tab, click_point, "pointerdown", on_sent, send)
 
 
 async def _guarded(
     tab: Tab,
-    aim: Aim,
+    click_point: ClickPoint,
     last_event: str,
     on_sent: Callable[[], None],
     send: Callable[[Call[Evaluated]], Awaitable[None]],
-) -> Verdict:
-    world = aim.element.world
-    above = [document.world for document in aim.local_ancestors]
+) -> ClickOutcome:
+    world = click_point.element.world
+    above = [document.world for document in click_point.local_ancestors]
     try:
         too_late = _stale_at()
         pressing, judging = world.start("wasPressed"), world.start("verdict")
-        arming = [world.begin(None, "arm", aim.element.arg, last_event)]
+        arming = [world.begin(None, "arm", click_point.element.arg, last_event)]
         arming += [outer.begin(None, "arm", None, last_event) for outer in above]
         for step in arming:
             await step
         if anyio.current_time() > too_late:
-            raise Obstacle("is in a page that answers too slowly for a click to be checked")
+            raise NotActionable("is in a page that answers too slowly for a click to be checked")
         on_sent()
-        verdict = await _judge(tab, world, pressing, judging, send(judging))
-        for outer in above if not verdict.pressed else ():
-            verdict.obstacle = verdict.obstacle or (await outer.call(Verdict, "disarm")).obstacle
-        return verdict
+        outcome = await _judge(tab, world, pressing, judging, send(judging))
+        for outer in above if not outcome.pressed else ():
+            outcome.obstacle = (
+                outcome.obstacle or (await outer.call(ClickOutcome, "disarm")).obstacle
+            )
+        return outcome
     finally:
         for armed in (world, *above):
             armed.post("disarm")
@@ -213,19 +219,19 @@ async def _judge(
     pressing: Call[Evaluated],
     judging: Call[Evaluated],
     sending: Awaitable[None],
-) -> Verdict:
+) -> ClickOutcome:
     try:
         await sending
         if not judging.done:
             world.post("disarm")
-        return await world.read(judging, Verdict)
+        return await world.read(judging, ClickOutcome)
     except CdpError as error:
         # The press itself may have navigated, closed the tab or opened a dialog.
         if judging.done:
             with suppress(CdpError):
-                return await world.read(judging, Verdict)
+                return await world.read(judging, ClickOutcome)
         if isinstance(error, TabCrashedError | BrowserClosedError):
             raise
         # Or the document went for reasons of its own, before the press could reach it.
         pressed = isinstance(error, DialogOpenError) or await world.has_confirmed(pressing)
-        return Verdict(pressed=pressed, reacted=pressed)
+        return ClickOutcome(pressed=pressed, reacted=pressed)

@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 import anyio
 import msgspec
 
-from cdp_client.actions.effects import await_consequences, spare_time
-from cdp_client.changes.compare import Sight, catch_sight, compare
+from cdp_client.actions.effects import await_consequences, optional_wait
+from cdp_client.changes.compare import PageState, compare, read_page_state
 from cdp_client.errors import (
     CdpError,
     NoBrowserError,
@@ -19,8 +19,8 @@ from cdp_client.errors import (
 )
 from cdp_client.network.in_flight import Traffic, watch_traffic
 from cdp_client.snapshots.take import live_frames, reading_frame
-from cdp_client.tab.activity import Journal
-from cdp_client.tab.deadline import Progress
+from cdp_client.tab.activity import ActivityLog
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Document
 from cdp_client.tab.results import ActionResult, FailedRequest
 from cdp_client.tab.tab import Tab
@@ -29,7 +29,7 @@ from cdp_client.tab.world import PageChangedError
 # In seconds: the wait for a first change, the calm that ends the wait, and its upper bounds.
 _FIRST_CHANGE = 0.4
 _CALM = 0.2
-_LONGEST_RESTLESS = 1.2
+_LONGEST_CHANGING = 1.2
 _LONGEST_REQUEST = 3.0
 _DIFF_BYTES = 1500
 _MOST_FAILURES = 5
@@ -45,11 +45,11 @@ class _Watched(msgspec.Struct):
 
 
 class Observer:
-    def __init__(self, tab: Tab, progress: Progress, undo: ExitStack) -> None:
+    def __init__(self, tab: Tab, deadline: Deadline, undo: ExitStack) -> None:
         self._tab = tab
-        self._progress = progress
+        self._deadline = deadline
         self._undo = undo
-        self._before: Sight | None = None
+        self._before: PageState | None = None
         self._traffic: Traffic | None = None
         self._documents: list[Document] = []
         self._alerts: dict[str, None] = {}
@@ -72,8 +72,8 @@ class Observer:
         if is_first:
             self._traffic = self._undo.enter_context(watch_traffic(self._tab, all_frames=True))
             # A page too large to read in time must not cost the action itself.
-            with self._may_fail(), anyio.move_on_after(self._progress.remaining * 0.6):
-                self._before = await catch_sight(self._tab, self._progress)
+            with self._may_fail(), anyio.move_on_after(self._deadline.remaining * 0.6):
+                self._before = await read_page_state(self._tab, self._deadline)
         for watched in (self._tab.frames.main.document, document):
             with self._may_fail(), suppress(PageChangedError):
                 await self._watch(watched)
@@ -83,19 +83,19 @@ class Observer:
         if document not in self._documents:
             self._documents.append(document)
             self._undo.callback(document.world.post, "stopWatching")
-            await document.world.call(None, "startWatching", self._progress.remaining * 1000)
+            await document.world.call(None, "startWatching", self._deadline.remaining * 1000)
 
-    async def finish(self, journal: Journal, result: ActionResult) -> None:
+    async def finish(self, activity: ActivityLog, result: ActionResult) -> None:
         assert self._traffic is not None
         main = self._tab.frames.main
         try:
-            with self._may_fail(), spare_time(self._progress, self._progress.remaining * 0.7):
-                await self._settle(journal, self._traffic)
+            with self._may_fail(), optional_wait(self._deadline, self._deadline.remaining * 0.7):
+                await self._settle(activity, self._traffic)
             result.alerts = list(self._alerts)
-            is_leaving = main.navigating and main.id not in journal.commits
+            is_leaving = main.navigating and main.id not in activity.commits
             if self._before is not None and not (self._failure or is_leaving):
-                with self._may_fail(), spare_time(self._progress):
-                    after = await catch_sight(self._tab, self._progress)
+                with self._may_fail(), optional_wait(self._deadline):
+                    after = await read_page_state(self._tab, self._deadline)
                     self._describe(self._before, after, result)
         finally:
             failures = self._traffic.failures[:_MOST_FAILURES]
@@ -110,7 +110,7 @@ class Observer:
         elif waiting := len(self._traffic.in_flight):
             result.notes.append(f"Requests still unanswered: {waiting}.")
 
-    def _describe(self, before: Sight, after: Sight, result: ActionResult) -> None:
+    def _describe(self, before: PageState, after: PageState, result: ActionResult) -> None:
         diff, text = compare(before, after, with_alerts=bool(result.alerts))
         result.diff = diff.bounded(_DIFF_BYTES)
         # Those that are still showing are in the diff, or were there before.
@@ -121,19 +121,19 @@ class Observer:
         """Whether there were any. A shadow root that is closed or new hides its changes."""
         found = False
         with suppress(PageChangedError):
-            await live_frames(self._tab, self._progress)
+            await live_frames(self._tab, self._deadline)
             for document in [document for document in self._documents if document.is_current]:
                 with reading_frame(document.frame):
                     found |= await document.world.call(bool, "watchNewRoots")
         return found
 
-    async def _settle(self, journal: Journal, traffic: Traffic) -> None:
+    async def _settle(self, activity: ActivityLog, traffic: Traffic) -> None:
         main = self._tab.frames.main
         start = last_busy = anyio.current_time()
-        has_changed = bool(journal.commits)
+        has_changed = bool(activity.commits)
         while True:
-            if main.navigating and main.id in journal.began:
-                await await_consequences(self._tab, main, journal, self._progress)
+            if main.navigating and main.id in activity.began:
+                await await_consequences(self._tab, main, activity, self._deadline)
             now = anyio.current_time()
             with suppress(PageChangedError):
                 await self._watch(main.document)
@@ -149,7 +149,7 @@ class Observer:
             if traffic.in_flight:
                 last_busy = now
             is_calm = now - last_busy >= _CALM and (has_changed or now - start >= _FIRST_CHANGE)
-            longest = _LONGEST_REQUEST if traffic.in_flight else _LONGEST_RESTLESS
+            longest = _LONGEST_REQUEST if traffic.in_flight else _LONGEST_CHANGING
             if now - start >= longest or (is_calm and not await self._watch_new_roots()):
                 return
             await anyio.sleep(0.04)

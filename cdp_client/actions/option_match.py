@@ -27,22 +27,22 @@ class Option(msgspec.Struct):
     disabled: bool = False
 
 
-class Wish(NamedTuple):
+class OptionQuery(NamedTuple):
     text: str
     by: By = "any"
 
 
-def wishes_from(values: object, labels: object, indexes: object) -> list[Wish]:
+def option_queries(values: object, labels: object, indexes: object) -> list[OptionQuery]:
     if values is labels is indexes is None:
         raise InvalidInputError("No option was named.", hint="Give a label, a value or an index.")
-    wishes = []
+    queries = []
     given: list[tuple[object, By]] = [(values, "any"), (labels, "label"), (indexes, "index")]
     for items, by in given:
         for item in items if isinstance(items, list | tuple) else [] if items is None else [items]:
             if not isinstance(item, int if by == "index" else str | int):
                 raise InvalidInputError(f"{item!r} does not name an option.")
-            wishes.append(Wish(str(item), by))
-    return wishes
+            queries.append(OptionQuery(str(item), by))
+    return queries
 
 
 def is_named_in(option: Option, shown: str, labels: Iterable[str]) -> bool:
@@ -58,17 +58,17 @@ def is_named_in(option: Option, shown: str, labels: Iterable[str]) -> bool:
     return False
 
 
-def choose(options: Sequence[Option], wish: Wish, owner: str) -> Option:
+def choose(options: Sequence[Option], query: OptionQuery, owner: str) -> Option:
     """By label, then by value, then by label in any case. Never by a mere part of a label."""
-    text = squash(wish.text)
+    text = squash(query.text)
     tests: list[Callable[[Option], bool]] = []
-    if wish.by == "index":
+    if query.by == "index":
         tests.append(lambda option: option in options[int(text) :][:1])
-    if wish.by in ("any", "label"):
+    if query.by in ("any", "label"):
         tests.append(lambda option: option.label == text)
-    if wish.by == "any":
-        tests.append(lambda option: option.value == wish.text)
-    if wish.by in ("any", "label"):
+    if query.by == "any":
+        tests.append(lambda option: option.value == query.text)
+    if query.by in ("any", "label"):
         tests.append(lambda option: option.label.casefold() == text.casefold())
         tests.append(lambda option: bool(text) and option.heading.casefold() == text.casefold())
     for test in tests:

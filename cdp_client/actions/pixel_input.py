@@ -3,29 +3,31 @@
 from __future__ import annotations
 
 from cdp_client.actions import keyboard, pointer
-from cdp_client.actions.run import Act
+from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_secret
 from cdp_client.elements.by_ref import Found
-from cdp_client.elements.hit_test import Obstacle
+from cdp_client.elements.hit_test import NotActionable
 from cdp_client.model.states import MASK
 from cdp_client.util.text import printable
 
 
-async def focus(act: Act, found: Found) -> None:
+async def focus(run: ActionRun, found: Found) -> None:
     """Without a click, which would press a button."""
-    await pointer.hover(act, found.handle)
+    await pointer.hover(run, found.handle)
     await found.handle.world.call(None, "underlyingFocus", found.handle.arg)
-    act.result.notes.append("It is only pixels: keys go to its picture, with the pointer on it.")
+    run.result.notes.append("It is only pixels: keys go to its picture, with the pointer on it.")
 
 
-async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
-    await pointer.click(act, found.handle)
+async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> None:
+    await pointer.click(run, found.handle)
     world = found.handle.world
     await world.call(None, "nextFrame")
     if stray := await world.call(str | None, "underlyingStrayField", found.handle.arg):
-        raise Obstacle(f"was clicked, but the focus is on {printable(stray)}, so nothing was typed")
+        raise NotActionable(
+            f"was clicked, but the focus is on {printable(stray)}, so nothing was typed"
+        )
     if secret:
-        note_secret(act.tab, text)
-    await keyboard.type_keys(act.tab, text)
-    act.result.value = MASK if secret else None
-    act.result.notes.append("It is only pixels: it was clicked, and the keys were not read back.")
+        note_secret(run.tab, text)
+    await keyboard.type_keys(run.tab, text)
+    run.result.value = MASK if secret else None
+    run.result.notes.append("It is only pixels: it was clicked, and the keys were not read back.")

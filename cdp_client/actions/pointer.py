@@ -9,8 +9,14 @@ from typing import Literal, get_args
 from cdp_client.actions import mouse
 from cdp_client.actions.keyboard import holding
 from cdp_client.actions.mouse import Button, guarded_click
-from cdp_client.actions.run import Act
-from cdp_client.elements.hit_test import Aim, Alignment, Obstacle, OutOfReach, take_aim
+from cdp_client.actions.run import ActionRun
+from cdp_client.elements.hit_test import (
+    Alignment,
+    ClickPoint,
+    NotActionable,
+    OutOfReach,
+    find_click_point,
+)
 from cdp_client.errors import InvalidInputError
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.tab.frames import Handle
@@ -23,12 +29,14 @@ _ALIGNMENTS: tuple[Alignment, ...] = ("center", "end", "start")
 _WHEEL, _WHEEL_TO_END = 300, 100_000
 
 
-async def aim_at(element: Handle, *, needs_enabled: bool = True, allow_nested: bool = False) -> Aim:
+async def wait_for_click_point(
+    element: Handle, *, needs_enabled: bool = True, allow_nested: bool = False
+) -> ClickPoint:
     """Try other scroll positions too: a sticky bar covers only some of them."""
     obstacles = []
     for alignment in (None, *_ALIGNMENTS):
         try:
-            return await take_aim(
+            return await find_click_point(
                 element, needs_enabled=needs_enabled, allow_nested=allow_nested, alignment=alignment
             )
         except OutOfReach as obstacle:
@@ -36,48 +44,52 @@ async def aim_at(element: Handle, *, needs_enabled: bool = True, allow_nested: b
     raise obstacles[1] if obstacles[1].cover else obstacles[0]
 
 
-async def aim_anywhere_on(element: Handle) -> Aim:
+async def aim_anywhere_on(element: Handle) -> ClickPoint:
     """For hovering and dropping, where a control inside the element does no harm."""
     with suppress(OutOfReach):
-        return await take_aim(element, needs_enabled=False)
-    return await aim_at(element, needs_enabled=False, allow_nested=True)
+        return await find_click_point(element, needs_enabled=False)
+    return await wait_for_click_point(element, needs_enabled=False, allow_nested=True)
 
 
 async def click(
-    act: Act, element: Handle, button: Button = "left", count: int = 1, keys: Sequence[Key] = ()
+    run: ActionRun,
+    element: Handle,
+    button: Button = "left",
+    count: int = 1,
+    keys: Sequence[Key] = (),
 ) -> None:
-    was_committed = act.committed
+    was_committed = run.committed
     is_simple = (button, count) == ("left", 1) and not keys
-    verdict = await mouse.click_if_plain(act.tab, element, act.commit) if is_simple else None
+    verdict = await mouse.click_if_plain(run.tab, element, run.commit) if is_simple else None
     if verdict is None:
-        aim = await aim_at(element)
-        with holding(act.tab, keys):
-            verdict = await guarded_click(act.tab, aim, button, count, act.commit)
-    act.journal.expects_download |= verdict.downloads
+        click_point = await wait_for_click_point(element)
+        with holding(run.tab, keys):
+            verdict = await guarded_click(run.tab, click_point, button, count, run.commit)
+    run.activity.expects_download |= verdict.downloads
     obstacle = printable(verdict.obstacle)
     if verdict.completed:
         return
     if verdict.pressed and (verdict.reacted or not obstacle):
-        act.result.notes.append("It reacted to the press, before a whole click could reach it.")
+        run.result.notes.append("It reacted to the press, before a whole click could reach it.")
     elif verdict.pressed:
-        raise Obstacle(f"was pressed, but {obstacle} took its place before the release")
+        raise NotActionable(f"was pressed, but {obstacle} took its place before the release")
     elif obstacle:
         if not was_committed:
-            act.retract()
-        raise Obstacle(f"is covered by {obstacle}")
+            run.retract()
+        raise NotActionable(f"is covered by {obstacle}")
     else:
-        raise Obstacle("never received the click that was sent, which is not repeated")
+        raise NotActionable("never received the click that was sent, which is not repeated")
 
 
-async def hover(act: Act, element: Handle) -> None:
-    aim = await aim_anywhere_on(element)
-    act.commit()
-    await mouse.move(act.tab, aim.page_point)
-    if element.document.session is not act.tab.session:
+async def hover(run: ActionRun, element: Handle) -> None:
+    click_point = await aim_anywhere_on(element)
+    run.commit()
+    await mouse.move(run.tab, click_point.page_point)
+    if element.document.session is not run.tab.session:
         # The page's own routing may lag behind a scroll; the frame's session does not.
-        await element.document.session.start(mouse.mouse_event("mouseMoved", aim.point))
+        await element.document.session.start(mouse.mouse_event("mouseMoved", click_point.point))
     if not element.document.is_current:
-        raise Obstacle("was gone as the pointer reached it")
+        raise NotActionable("was gone as the pointer reached it")
 
 
 def check_scroll(direction: object, amount: object) -> None:
@@ -90,38 +102,40 @@ def check_scroll(direction: object, amount: object) -> None:
 
 
 async def scroll(
-    act: Act, element: Handle | None, direction: Direction, amount: float | None
+    run: ActionRun, element: Handle | None, direction: Direction, amount: float | None
 ) -> None:
-    if element is not None and element.spot is not None:
-        await _turn_wheel(act, element, direction, amount)
+    if element is not None and element.pixels is not None:
+        await _turn_wheel(run, element, direction, amount)
         return
-    document = element.document if element else act.tab.frames.main.document
-    for frame in act.tab.frames.children(document.frame) if element else ():
+    document = element.document if element else run.tab.frames.main.document
+    for frame in run.tab.frames.children(document.frame) if element else ():
         # Scrolling an <iframe> means scrolling what it shows.
         if await owner_of(frame) == element:
             document, element = frame.document, None
             break
     await document.world.install()
-    act.commit()
+    run.commit()
     moved, position, end = await document.world.call(
         tuple[int, int, int], "scroll", element and element.arg, direction, amount
     )
     await document.world.call(None, "nextFrame")
     what = f"Scrolled {abs(moved)} px" if moved else "It did not move"
-    act.result.notes.append(f"{what}; now at {abs(position)} of {end} px.")
+    run.result.notes.append(f"{what}; now at {abs(position)} of {end} px.")
 
 
-async def _turn_wheel(act: Act, drawn: Handle, direction: Direction, amount: float | None) -> None:
+async def _turn_wheel(
+    run: ActionRun, drawn: Handle, direction: Direction, amount: float | None
+) -> None:
     """What is drawn has no scroll position to set."""
-    await hover(act, drawn)
+    await hover(run, drawn)
     pixels = _WHEEL_TO_END if direction in ("top", "bottom") else amount or _WHEEL
     pixels *= -1 if direction in ("up", "left", "top") else 1
-    await mouse.wheel(act.tab, (pixels, 0) if direction in ("left", "right") else (0, pixels))
+    await mouse.wheel(run.tab, (pixels, 0) if direction in ("left", "right") else (0, pixels))
     await drawn.world.call(None, "nextFrame")
-    act.result.notes.append(f"Turned the wheel by {abs(pixels):g} px over it.")
+    run.result.notes.append(f"Turned the wheel by {abs(pixels):g} px over it.")
 
 
-async def scroll_into_view(act: Act, element: Handle) -> None:
+async def scroll_into_view(run: ActionRun, element: Handle) -> None:
     # It need not be free of covers, only in view.
     with suppress(OutOfReach):
-        await take_aim(element, needs_enabled=False, allow_nested=True)
+        await find_click_point(element, needs_enabled=False, allow_nested=True)

@@ -11,7 +11,7 @@ from cdp_client.errors import CdpError
 from cdp_client.tab.tab import Tab
 from cdp_client.util.typed_secrets import typed_secrets
 
-_FRAME_PATIENCE = 1.0
+_FRAME_TIMEOUT = 1.0
 
 
 class _Pieces:
@@ -44,7 +44,7 @@ async def note_if_focus_is_secret(tab: Tab, text: str) -> None:
     frames = [tab.frames.main] if own else []
     for frame in frames:
         # A frame that is busy or going must not hold the keys up.
-        with anyio.move_on_after(_FRAME_PATIENCE), suppress(CdpError):
+        with anyio.move_on_after(_FRAME_TIMEOUT), suppress(CdpError):
             held = await frame.document.world.call(str | bool | None, "focusedSecret")
             if isinstance(held, str):
                 note_secret(tab, own, held)

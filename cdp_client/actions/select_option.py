@@ -8,20 +8,20 @@ from contextlib import suppress
 import anyio
 
 from cdp_client.actions import keyboard, pointer, text_input
-from cdp_client.actions.effects import spare_time
-from cdp_client.actions.option_match import Option, Wish, choose, is_named_in
-from cdp_client.actions.run import Act
+from cdp_client.actions.effects import optional_wait
+from cdp_client.actions.option_match import Option, OptionQuery, choose, is_named_in
+from cdp_client.actions.run import ActionRun
 from cdp_client.actions.value_kept import Keeping, relocate, watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_back, read_field
-from cdp_client.elements.hit_test import Obstacle
+from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import (
     AmbiguousError,
     NotActionableError,
     OptionNotFoundError,
     ValueRejectedError,
 )
-from cdp_client.tab.deadline import NotYet
+from cdp_client.tab.deadline import Retry
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import key_for
 from cdp_client.tab.world import NodeArg, PageChangedError
@@ -42,18 +42,18 @@ def _labels(options: Sequence[Option]) -> str:
     return ", ".join(quote(shorten(option.label, 60)) for option in options) or "nothing"
 
 
-async def select(act: Act, found: Found, wishes: Sequence[Wish]) -> None:
+async def select(run: ActionRun, found: Found, queries: Sequence[OptionQuery]) -> None:
     control, field = await read_field(found.handle)
     if field.kind == "select":
-        await _select_native(act, found, control, field, wishes)
+        await _select_native(run, found, control, field, queries)
     elif field.kind == "chooser" or (field.kind in ("text", "rich") and field.has_popup):
-        with watch_answer(act, control) as keeping:
-            await _AriaChooser(act, found, control, field).select(wishes, keeping)
+        with watch_answer(run, control) as keeping:
+            await _AriaChooser(run, found, control, field).select(queries, keeping)
     elif field.kind == "text" and found.role == "combobox":
         # An input with a <datalist>: its suggestions are only ever typed.
-        if len(wishes) > 1:
-            raise ValueRejectedError(f"{found} takes one option, not {len(wishes)}.")
-        await text_input.fill_text(act, found, control, field, wishes[0].text if wishes else "")
+        if len(queries) > 1:
+            raise ValueRejectedError(f"{found} takes one option, not {len(queries)}.")
+        await text_input.fill_text(run, found, control, field, queries[0].text if queries else "")
     else:
         raise NotActionableError(
             f"Cannot select in {found}: it has no options.",
@@ -61,40 +61,40 @@ async def select(act: Act, found: Found, wishes: Sequence[Wish]) -> None:
         )
 
 
-async def click_native_option(act: Act, found: Found, adds: bool) -> bool:
+async def click_native_option(run: ActionRun, found: Found, adds: bool) -> bool:
     """An <option> has no box to press, so choose it in its <select>. False if it is not one."""
     option = found.handle
     select_id = await option.world.call(int | None, "selectOf", option.arg)
     if select_id is None:
         return False
     control, field = await read_field(Handle(option.document, select_id))
-    wishes = [
-        Wish(str(index), "index")
+    queries = [
+        OptionQuery(str(index), "index")
         for index, other in enumerate(await _options(control))
         if other.node == option.node_id or (adds and field.multiple and other.selected)
     ]
-    await _select_native(act, found, control, field, wishes)
+    await _select_native(run, found, control, field, queries)
     return True
 
 
 async def _select_native(
-    act: Act, found: Found, control: Handle, field: Field, wishes: Sequence[Wish]
+    run: ActionRun, found: Found, control: Handle, field: Field, queries: Sequence[OptionQuery]
 ) -> None:
     await text_input.require_usable(control, field)
-    if len(wishes) > 1 and not field.multiple:
-        raise ValueRejectedError(f"{found} takes one option, not {len(wishes)}.")
+    if len(queries) > 1 and not field.multiple:
+        raise ValueRejectedError(f"{found} takes one option, not {len(queries)}.")
     options = await _options(control)
     try:
-        chosen = [choose(options, wish, str(found)) for wish in wishes]
+        chosen = [choose(options, query, str(found)) for query in queries]
     except OptionNotFoundError as error:
         # The page may still be fetching them.
-        raise NotYet(error) from None
+        raise Retry(error) from None
     if disabled := [option for option in chosen if option.disabled]:
-        raise Obstacle(f"has the option {_labels(disabled)} disabled")
-    with watch_answer(act, control) as keeping:
-        with suppress(Obstacle):
-            await text_input.take_focus(act, control)
-        act.commit()
+        raise NotActionable(f"has the option {_labels(disabled)} disabled")
+    with watch_answer(run, control) as keeping:
+        with suppress(NotActionable):
+            await text_input.take_focus(run, control)
+        run.commit()
         await control.world.call(None, "choose", control.arg, [NodeArg(o.node) for o in chosen])
         first = min(chosen, key=options.index).value if chosen else ""
         await keeping.final(lambda now: now.value == first)
@@ -103,14 +103,14 @@ async def _select_native(
         raise ValueRejectedError(
             f"{found} did not keep {_labels(chosen)}: it now holds {_labels(selected)}."
         )
-    act.result.value = ", ".join(option.label for option in selected)
+    run.result.value = ", ".join(option.label for option in selected)
 
 
 class _AriaChooser:
     """Works a widget as a person would: open it, find the option, click it, see that it took."""
 
-    def __init__(self, act: Act, found: Found, control: Handle, field: Field) -> None:
-        self._act = act
+    def __init__(self, run: ActionRun, found: Found, control: Handle, field: Field) -> None:
+        self._act = run
         self._found = found
         self._control = control
         self._field = field
@@ -128,19 +128,19 @@ class _AriaChooser:
         self._labels_seen.update(option.label for option in options)
         return options
 
-    async def select(self, wishes: Sequence[Wish], keeping: Keeping) -> None:
+    async def select(self, queries: Sequence[OptionQuery], keeping: Keeping) -> None:
         if self._field.disabled:
-            raise Obstacle("is disabled")
+            raise NotActionable("is disabled")
         self._is_list = await self._ask("isList")
         shown_before = await self._shown()
         try:
             await self._open()
             self._takes_several |= await self._ask("takesSeveral")
-            await self._refuse_early(wishes, shown_before)
-            chosen = [await self._pick(wish, shown_before) for wish in wishes]
+            await self._refuse_early(queries, shown_before)
+            chosen = [await self._pick(query, shown_before) for query in queries]
             if self._takes_several:
                 await self._keep_only(chosen)
-        except (OptionNotFoundError, AmbiguousError, ValueRejectedError, Obstacle):
+        except (OptionNotFoundError, AmbiguousError, ValueRejectedError, NotActionable):
             if self._act.committed:
                 await self._back_out()
             raise
@@ -172,14 +172,14 @@ class _AriaChooser:
                 f"it now shows {quote(shorten(', '.join(held), 100))}."
             )
 
-    async def _refuse_early(self, wishes: Sequence[Wish], shown: list[str]) -> None:
+    async def _refuse_early(self, queries: Sequence[OptionQuery], shown: list[str]) -> None:
         # An editable box may gather tags without declaring it.
-        may_gather = self._takes_several or (self._is_editable and wishes)
-        if len(wishes) != 1 and not may_gather:
-            raise ValueRejectedError(f"{self._found} takes one option, not {len(wishes)}.")
-        for wish in wishes if len(wishes) > 1 else ():
-            if wish.text not in shown and not await self._search_field():
-                await self._find_enabled(wish)
+        may_gather = self._takes_several or (self._is_editable and queries)
+        if len(queries) != 1 and not may_gather:
+            raise ValueRejectedError(f"{self._found} takes one option, not {len(queries)}.")
+        for query in queries if len(queries) > 1 else ():
+            if query.text not in shown and not await self._search_field():
+                await self._find_enabled(query)
 
     async def _account_for(self, chosen: list[Option], shown_before: list[str]) -> None:
         shown = await self._shown()
@@ -191,18 +191,18 @@ class _AriaChooser:
         if others and (self._takes_several or self._is_editable):
             self._act.result.notes.append(f"It now shows {summary}.")
 
-    async def _find_enabled(self, wish: Wish) -> Option:
-        option = await self._find(wish)
+    async def _find_enabled(self, query: OptionQuery) -> Option:
+        option = await self._find(query)
         if option.disabled:
-            raise Obstacle(f"has the option {_labels([option])} disabled")
+            raise NotActionable(f"has the option {_labels([option])} disabled")
         return option
 
-    async def _pick(self, wish: Wish, shown_before: list[str]) -> Option:
-        if self._takes_several and not self._is_list and wish.text in shown_before:
+    async def _pick(self, query: OptionQuery, shown_before: list[str]) -> Option:
+        if self._takes_several and not self._is_list and query.text in shown_before:
             # It is one of the tags already, and may have left the list for that reason.
-            return Option(0, wish.text)
+            return Option(0, query.text)
         await self._open()
-        option = await self._find_enabled(wish)
+        option = await self._find_enabled(query)
         # On a combobox, aria-selected may mark only the highlighted option.
         is_chosen = option.selected and (
             self._is_list
@@ -212,7 +212,7 @@ class _AriaChooser:
         if is_chosen:
             await self._back_out()
             return option
-        option = await self._click(wish, adds=self._is_list and self._takes_several)
+        option = await self._click(query, adds=self._is_list and self._takes_several)
         if not await self._act.poll(lambda: self._has_taken(option), bool, _SHOWING):
             shown = ", ".join(await self._held())
             raise ValueRejectedError(
@@ -252,7 +252,7 @@ class _AriaChooser:
         opener = await self._control.world.call(int, "opener", self._control.arg)
         try:
             await pointer.click(self._act, Handle(self._control.document, opener))
-        except Obstacle:
+        except NotActionable:
             # It may open on the press, and put its list under the pointer.
             if not (self._act.committed and await self._ask("isOpen")):
                 raise
@@ -275,34 +275,34 @@ class _AriaChooser:
         node = await self._control.world.call(int | None, "searchField", self._control.arg)
         return None if node is None else Handle(self._control.document, node)
 
-    async def _look_for(self, wish: Wish) -> Option | OptionNotFoundError:
+    async def _look_for(self, query: OptionQuery) -> Option | OptionNotFoundError:
         try:
-            return choose(await self._options(), wish, str(self._found))
+            return choose(await self._options(), query, str(self._found))
         except OptionNotFoundError as error:
             return error
 
-    async def _find(self, wish: Wish) -> Option:
-        seen = first = await self._look_for(wish)
+    async def _find(self, query: OptionQuery) -> Option:
+        seen = first = await self._look_for(query)
         if isinstance(seen, Option):
             return seen
         offered = [option for option in await self._options() if not option.disabled]
-        if wish.by != "index" and (field := await self._search_field()):
-            await self._search(field, wish.text)
+        if query.by != "index" and (field := await self._search_field()):
+            await self._search(field, query.text)
         else:
-            with spare_time(self._act.progress, self._act.progress.remaining * 0.6):
-                await self._scroll_to(wish)
-        patience = min(_FETCHING, self._act.progress.remaining * 0.6)
+            with optional_wait(self._act.deadline, self._act.deadline.remaining * 0.6):
+                await self._scroll_to(query)
+        max_wait = min(_FETCHING, self._act.deadline.remaining * 0.6)
         seen = await self._act.poll(
-            lambda: self._look_for(wish), lambda look: isinstance(look, Option), patience
+            lambda: self._look_for(query), lambda look: isinstance(look, Option), max_wait
         )
         if isinstance(seen, Option):
             return seen
         assert isinstance(first, OptionNotFoundError)
         raise first if offered else seen
 
-    async def _scroll_to(self, wish: Wish) -> None:
+    async def _scroll_to(self, query: OptionQuery) -> None:
         has_moved = await self._ask("scrollOptions", True)
-        while has_moved and not isinstance(await self._look_for(wish), Option):
+        while has_moved and not isinstance(await self._look_for(query), Option):
             has_moved = await self._ask("scrollOptions", False)
 
     async def _search(self, field: Handle, text: str) -> None:
@@ -315,20 +315,20 @@ class _AriaChooser:
         last = [key_for(text[-1:] or "ArrowDown")]
         await text_input.guarded_keys(self._act, field, lambda: keyboard.press(self._act.tab, last))
 
-    async def _click(self, wish: Wish, adds: bool) -> Option:
+    async def _click(self, query: OptionQuery, adds: bool) -> Option:
         """The list may still be sliding open or redrawing, so each try finds the option anew."""
         # Where a plain click replaces the selection, this one changes only its own option.
         keys = [key_for("ControlOrMeta")] if adds else []
         while True:
-            option = await self._find(wish)
+            option = await self._find(query)
             was_committed = self._act.committed
             self._act.retract()
             try:
                 target = Handle(self._control.document, option.node)
                 await pointer.click(self._act, target, keys=keys)
-            except (Obstacle, PageChangedError):
+            except (NotActionable, PageChangedError):
                 is_final = self._act.committed or not self._control.document.is_current
-                if is_final or self._act.progress.remaining < _OPENING:
+                if is_final or self._act.deadline.remaining < _OPENING:
                     raise
             else:
                 self._act.result.notes.clear()
@@ -346,13 +346,13 @@ class _AriaChooser:
         await self._open()
         for option in await surplus():
             await self._open()
-            await self._click(Wish(option.label, "label"), adds=self._is_list)
+            await self._click(OptionQuery(option.label, "label"), adds=self._is_list)
         if left := await self._act.poll(surplus, lambda options: not options, _SHOWING):
             raise ValueRejectedError(f"{self._found} still holds {_labels(left)} too.")
 
     async def _back_out(self) -> None:
         """Put back its text and close its popup."""
-        with suppress(Obstacle, PageChangedError):
+        with suppress(NotActionable, PageChangedError):
             if self._is_search_shown and (await read_back(self._control)).value:
                 await text_input.take_focus(self._act, self._control, "all")
                 await text_input.replace_selection(

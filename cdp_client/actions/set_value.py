@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cdp_client.actions import pointer, select_option, slider, text_input
-from cdp_client.actions.effects import spare_time
-from cdp_client.actions.option_match import Wish
+from cdp_client.actions.effects import optional_wait
+from cdp_client.actions.option_match import OptionQuery
 from cdp_client.actions.readback import as_boolean, is_reformatting
-from cdp_client.actions.run import Act
+from cdp_client.actions.run import ActionRun
 from cdp_client.actions.upload import catching_choosers, existing_paths, give_files
 from cdp_client.actions.value_kept import relocate, watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_answer, read_back, read_field
-from cdp_client.elements.hit_test import Obstacle
+from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import (
     DialogOpenError,
     NotActionableError,
@@ -32,37 +32,37 @@ _CHOOSER = 2.0
 _OTHER_VERBS = {"toggle": "check or uncheck", "file": "set_input_files (`cdp upload`)"}
 
 
-async def fill(act: Act, found: Found, text: str, secret: bool = False) -> None:
+async def fill(run: ActionRun, found: Found, text: str, secret: bool = False) -> None:
     control, field = (found.handle, found.field) if found.field else await read_field(found.handle)
     if secret:
         await text_input.keep_secret(control, field)
     if field.kind in ("text", "rich", "picker"):
-        await text_input.fill_text(act, found, control, field, text)
+        await text_input.fill_text(run, found, control, field, text)
     elif field.kind == "stepper" and not secret:
-        await slider.slide(act, found, control, field, text)
+        await slider.slide(run, found, control, field, text)
     elif field.kind in ("select", "chooser") and found.role != "button" and not secret:
-        await select_option.select(act, found, [Wish(text)])
+        await select_option.select(run, found, [OptionQuery(text)])
     elif field.readonly or field.disabled:
-        raise Obstacle("is disabled" if field.disabled else "is read-only")
+        raise NotActionable("is disabled" if field.disabled else "is read-only")
     else:
-        verb = _OTHER_VERBS.get(field.kind)
+        step = _OTHER_VERBS.get(field.kind)
         raise NotActionableError(
             f"Cannot fill {found}: it is not a field that takes text.",
-            hint=f"Use {verb}." if verb else "Take a snapshot and name a textbox.",
+            hint=f"Use {step}." if step else "Take a snapshot and name a textbox.",
         )
 
 
-async def set_checked(act: Act, found: Found, wanted: bool) -> None:
+async def set_checked(run: ActionRun, found: Found, wanted: bool) -> None:
     control, field = await read_field(found.handle)
     if field.kind != "toggle":
         raise NotActionableError(
-            f"Cannot {act.result.action} {found}: it is not a checkbox, radio button or switch.",
+            f"Cannot {run.result.action} {found}: it is not a checkbox, radio button or switch.",
             hint="Click it instead.",
         )
     goal = "true" if wanted else "false"
-    act.result.value = "checked" if wanted else "unchecked"
+    run.result.value = "checked" if wanted else "unchecked"
     if field.checked == goal:
-        act.result.notes.append(f"It was {act.result.value} already.")
+        run.result.notes.append(f"It was {run.result.value} already.")
         return
     if not wanted and "radio" in field.role:
         raise NotActionableError(
@@ -70,13 +70,13 @@ async def set_checked(act: Act, found: Found, wanted: bool) -> None:
             hint="Check another one of its group.",
         )
     if field.readonly:
-        raise Obstacle("is read-only")
-    with watch_answer(act, control) as keeping:
+        raise NotActionable("is read-only")
+    with watch_answer(run, control) as keeping:
         # From the mixed state, the first click may lead either way.
         for _ in range(2 if field.checked == "mixed" else 1):
             before = field.checked
-            await pointer.click(act, control if field.visible else found.handle)
-            control, field = await _await_toggle(act, control, before)
+            await pointer.click(run, control if field.visible else found.handle)
+            control, field = await _await_toggle(run, control, before)
             if field.checked in (goal, before):
                 break
         if field.checked != goal:
@@ -114,24 +114,24 @@ def _state(field: Field) -> str:
     return {"true": "checked", "false": "unchecked"}.get(field.checked, field.checked)
 
 
-async def _await_toggle(act: Act, control: Handle, before: str) -> tuple[Handle, Field]:
+async def _await_toggle(run: ActionRun, control: Handle, before: str) -> tuple[Handle, Field]:
     async def look() -> tuple[Handle, Field]:
         field = (await read_answer(control)).field
         if field.connected and field.node == control.node_id:
             return control, field
-        return await read_field(await relocate(act, control))
+        return await read_field(await relocate(run, control))
 
-    return await act.poll(look, lambda seen: seen[1].checked != before, _TOGGLING)
+    return await run.poll(look, lambda seen: seen[1].checked != before, _TOGGLING)
 
 
-async def upload(act: Act, found: Found, paths: list[Path]) -> None:
-    is_drawn = found.handle.spot is not None
-    control, field = await (_open_chooser(act, found) if is_drawn else read_field(found.handle))
+async def upload(run: ActionRun, found: Found, paths: list[Path]) -> None:
+    is_drawn = found.handle.pixels is not None
+    control, field = await (_open_chooser(run, found) if is_drawn else read_field(found.handle))
     if field.kind == "file":
         if field.disabled:
-            raise Obstacle("is disabled")
+            raise NotActionable("is disabled")
     elif field.kind in ("other", "chooser"):
-        control, field = await _open_chooser(act, found)
+        control, field = await _open_chooser(run, found)
     else:
         raise NotActionableError(
             f"Cannot give files to {found}.",
@@ -142,21 +142,21 @@ async def upload(act: Act, found: Found, paths: list[Path]) -> None:
     if any(path.is_dir() != field.takes_folder for path in paths):
         kind, other = ("a folder", "files") if field.takes_folder else ("files", "a folder")
         raise ValueRejectedError(f"{found} takes {kind}, not {other}.")
-    act.progress.reach("the files were still on their way to the browser, so the page got none")
-    await give_files(control, paths, act.commit)
+    run.deadline.reach("the files were still on their way to the browser, so the page got none")
+    await give_files(control, paths, run.commit)
     # Pages often empty the input once they have taken its files, so that is no rejection.
     if paths and not (await read_back(control)).files and not field.takes_folder:
-        act.result.notes.append(
+        run.result.notes.append(
             "The page has emptied the input: it took the files or refused them."
         )
-    act.result.value = ", ".join(path.name for path in paths)
+    run.result.value = ", ".join(path.name for path in paths)
 
 
-async def _open_chooser(act: Act, found: Found) -> tuple[Handle, Field]:
-    with catching_choosers(act.tab) as inputs:
-        await pointer.click(act, found.handle)
-        with spare_time(act.progress, _CHOOSER):
-            await act.tab.until(lambda: inputs)
+async def _open_chooser(run: ActionRun, found: Found) -> tuple[Handle, Field]:
+    with catching_choosers(run.tab) as inputs:
+        await pointer.click(run, found.handle)
+        with optional_wait(run.deadline, _CHOOSER):
+            await run.tab.until(lambda: inputs)
     if not inputs:
         raise NotActionableError(
             f"{found} was clicked, but it opened no file chooser.",
@@ -168,7 +168,7 @@ async def _open_chooser(act: Act, found: Found) -> tuple[Handle, Field]:
 
 async def check_value(found: Found, value: Value, secret: bool) -> None:
     """Raise what `set_state` would for this kind of control, without touching it."""
-    if found.handle.spot is not None:  # Only a click tells what is behind pixels.
+    if found.handle.pixels is not None:  # Only a click tells what is behind pixels.
         return
     _, field = await read_field(found.handle)
     chooses = field.kind in ("select", "chooser") or field.has_popup
@@ -186,17 +186,17 @@ async def check_value(found: Found, value: Value, secret: bool) -> None:
         raise ValueRejectedError(f"{found} takes text or a number, not {type(value).__name__}.")
 
 
-async def set_state(act: Act, found: Found, value: Value) -> None:
+async def set_state(run: ActionRun, found: Found, value: Value) -> None:
     _, field = await read_field(found.handle)
     is_single = isinstance(value, str | int | float)
     texts = [str(value)] if isinstance(value, str | int | float) else [str(item) for item in value]
     if field.kind == "toggle":
-        await set_checked(act, found, as_boolean(value))
+        await set_checked(run, found, as_boolean(value))
     elif field.kind == "file":
-        await upload(act, found, existing_paths(texts))
+        await upload(run, found, existing_paths(texts))
     elif field.kind in ("select", "chooser") or (field.has_popup and texts != [""]):
-        await select_option.select(act, found, [Wish(text) for text in texts])
+        await select_option.select(run, found, [OptionQuery(text) for text in texts])
     elif is_single and not isinstance(value, bool):
-        await fill(act, found, texts[0])
+        await fill(run, found, texts[0])
     else:
         raise ValueRejectedError(f"{found} takes text or a number, not {type(value).__name__}.")

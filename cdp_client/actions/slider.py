@@ -6,11 +6,11 @@ import math
 from contextlib import suppress
 
 from cdp_client.actions import keyboard, mouse, pointer, text_input
-from cdp_client.actions.run import Act
+from cdp_client.actions.run import ActionRun
 from cdp_client.actions.value_kept import watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_back
-from cdp_client.elements.hit_test import Obstacle
+from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import ValueRejectedError
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import key_for
@@ -32,7 +32,7 @@ def _number(text: str | None) -> float:
         return math.nan
 
 
-async def slide(act: Act, found: Found, control: Handle, field: Field, text: str) -> None:
+async def slide(run: ActionRun, found: Found, control: Handle, field: Field, text: str) -> None:
     await text_input.require_usable(control, field)
     wanted, start = _number(text), _number(field.value)
     low = -math.inf if field.min is None else field.min
@@ -42,8 +42,8 @@ async def slide(act: Act, found: Found, control: Handle, field: Field, text: str
             f"{found} takes a number from {low:.12g} to {high:.12g}, "
             f"not {quote(shorten(text))}. It was left as it was."
         )
-    slider = _Slider(act, control, field)
-    with watch_answer(act, control) as keeping:
+    slider = _Slider(run, control, field)
+    with watch_answer(run, control) as keeping:
         reached = await slider.go_to(wanted)
         if not _is_close(reached, wanted):
             now = await slider.go_to(start) if math.isfinite(start) else reached
@@ -54,12 +54,12 @@ async def slide(act: Act, found: Found, control: Handle, field: Field, text: str
         now = _number((await keeping.final(lambda f: _is_close(_number(f.value), wanted))).value)
     if not _is_close(now, wanted):
         raise ValueRejectedError(f"{found} did not keep {wanted:.12g}: it now holds {now:.12g}.")
-    act.result.value = f"{reached:.12g}"
+    run.result.value = f"{reached:.12g}"
 
 
 class _Slider:
-    def __init__(self, act: Act, control: Handle, field: Field) -> None:
-        self._act = act
+    def __init__(self, run: ActionRun, control: Handle, field: Field) -> None:
+        self._act = run
         self._control = control
         self._field = field
         self._value = _number(field.value)
@@ -67,7 +67,7 @@ class _Slider:
 
     async def go_to(self, wanted: float) -> float:
         if not _is_close(self._value, wanted):
-            with suppress(Obstacle):
+            with suppress(NotActionable):
                 await text_input.take_focus(self._act, self._control)
                 await self._by_keys(wanted)
         if not _is_close(self._value, wanted) and not self._answers_keys:
@@ -134,16 +134,16 @@ class _Slider:
         fraction = (wanted - low) / (high - low)
         # The track's ends are seldom exactly the range's, so correct by what each try shows.
         for _ in range(6):
-            aim = await pointer.aim_at(control)
+            click_point = await pointer.wait_for_click_point(control)
             x, y = await control.world.call(
                 Point, "trackPoint", control.arg, fraction, self._field.vertical
             )
             try:
-                if not (await mouse.guarded_press(tab, aim, self._act.commit)).pressed:
+                if not (await mouse.guarded_press(tab, click_point, self._act.commit)).pressed:
                     return
                 shift = (
-                    aim.page_point[0] - aim.frame_point[0],
-                    aim.page_point[1] - aim.frame_point[1],
+                    click_point.page_point[0] - click_point.frame_point[0],
+                    click_point.page_point[1] - click_point.frame_point[1],
                 )
                 await mouse.move(tab, (x + shift[0], y + shift[1]), steps=2)
             finally:

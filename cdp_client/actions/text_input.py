@@ -11,12 +11,12 @@ from cdp_client.actions import keyboard, pixel_input
 from cdp_client.actions.effects import start_flush
 from cdp_client.actions.listeners import Listeners, ask_for_listeners, listeners_in
 from cdp_client.actions.readback import has_lines, is_outside, is_reformatting, keeps_layout
-from cdp_client.actions.run import Act
+from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_if_focus_is_secret, note_secret
 from cdp_client.actions.value_kept import Keeping, watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Answer, Field, read_field
-from cdp_client.elements.hit_test import Obstacle
+from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import (
     NotActionableError,
     PageChangedError,
@@ -43,7 +43,7 @@ _FORMATS = {
 _READS_KEYS = ("application", "canvas", "grid", "gridcell", "tree", "textbox", "searchbox")
 
 
-class _KeyVerdict(msgspec.Struct, rename="camel"):
+class _KeyOutcome(msgspec.Struct, rename="camel"):
     strayed_to: str | None = None
     # What the boxes hold together, if each filled up and moved the focus on to the next.
     spread: str | None = None
@@ -62,73 +62,75 @@ def shown(text: str, field: Field) -> str:
 async def require_usable(control: Handle, field: Field, *, writable: bool = True) -> None:
     """What the pointer checks, for controls that are worked without it."""
     if not field.visible:
-        raise Obstacle("is not visible")
+        raise NotActionable("is not visible")
     if field.disabled:
-        raise Obstacle("is disabled")
+        raise NotActionable("is disabled")
     if writable and field.readonly:
-        raise Obstacle("is read-only")
+        raise NotActionable("is read-only")
     if field.is_clear:
         return
     control.document.session.post(dom.ScrollIntoViewIfNeeded(backend_node_id=control.node_id))
     frame = control.document.frame
     for element in [control, *[await owner_of(f) for f in [frame, *frame.ancestors()][:-1]]]:
         if layer := await element.world.call(str | None, "layerOver", element.arg):
-            raise Obstacle(f"is covered by {printable(layer)}")
+            raise NotActionable(f"is covered by {printable(layer)}")
 
 
-async def take_focus(act: Act, control: Handle, caret: str | None = None) -> None:
-    _expect_dialogs(act)
+async def take_focus(run: ActionRun, control: Handle, caret: str | None = None) -> None:
+    _expect_dialogs(run)
     _require_focus(await control.world.call(str | None, "takeFocus", control.arg, caret))
 
 
-def _expect_dialogs(act: Act) -> None:
+def _expect_dialogs(run: ActionRun) -> None:
     """A focus handler may open a dialog, and that is ours to answer."""
-    was_committed = act.committed
-    act.commit()
+    was_committed = run.committed
+    run.commit()
     if not was_committed:
-        act.retract()
+        run.retract()
 
 
 def _require_focus(holder: str | None) -> None:
     if holder is not None:
-        raise Obstacle(f"does not keep the focus, which is on {printable(holder)}")
+        raise NotActionable(f"does not keep the focus, which is on {printable(holder)}")
 
 
-async def focus(act: Act, found: Found) -> None:
-    if found.handle.spot is not None:
-        await pixel_input.focus(act, found)
+async def focus(run: ActionRun, found: Found) -> None:
+    if found.handle.pixels is not None:
+        await pixel_input.focus(run, found)
         return
     control, field = await read_field(found.handle)
     await require_usable(control, field, writable=False)
-    await take_focus(act, control)
+    await take_focus(run, control)
 
 
 async def guarded_keys(
-    act: Act, control: Handle, send: Callable[[], Awaitable[None]]
-) -> _KeyVerdict:
+    run: ActionRun, control: Handle, send: Callable[[], Awaitable[None]]
+) -> _KeyOutcome:
     """Send input that the page swallows if the focus has left the control by then."""
     world = control.world
     try:
         await world.call(None, "guardKeys", control.arg)
-        act.commit()
+        run.commit()
         await send()
-        verdict = await world.call(_KeyVerdict, "releaseKeys")
+        verdict = await world.call(_KeyOutcome, "releaseKeys")
     except BaseException:
         world.post("releaseKeys")
         raise
     return _unless_strayed(verdict)
 
 
-def _unless_strayed(verdict: _KeyVerdict) -> _KeyVerdict:
+def _unless_strayed(verdict: _KeyOutcome) -> _KeyOutcome:
     if verdict.strayed_to is not None:
-        raise Obstacle(f"lost the focus to {printable(verdict.strayed_to)}, which was sent nothing")
+        raise NotActionable(
+            f"lost the focus to {printable(verdict.strayed_to)}, which was sent nothing"
+        )
     return verdict
 
 
-async def press(act: Act, found: Found, chord: Sequence[Key]) -> None:
-    await focus(act, found)
-    act.commit()
-    await keyboard.press(act.tab, chord)
+async def press(run: ActionRun, found: Found, chord: Sequence[Key]) -> None:
+    await focus(run, found)
+    run.commit()
+    await keyboard.press(run.tab, chord)
 
 
 def _refusal(found: Found, reason: str, hint: str | None = None) -> ValueRejectedError:
@@ -175,70 +177,74 @@ async def keep_secret(control: Handle, field: Field) -> None:
     await control.world.call(None, "keepSecret", control.arg)
 
 
-async def fill_text(act: Act, found: Found, control: Handle, field: Field, text: str) -> None:
+async def fill_text(run: ActionRun, found: Found, control: Handle, field: Field, text: str) -> None:
     """Replace what a text field, picker or editor holds, and read it back."""
     await require_usable(control, field)
     text = text.replace("\r\n", "\n")
     if field.secret:
-        note_secret(act.tab, text)
+        note_secret(run.tab, text)
     if field.kind == "picker" or field.type == "number":
         text = await _check_format(found, control, field, text.strip())
     elif field.kind == "text" and field.type != "textarea" and re.search("[\r\n]", text):
         raise _refusal(found, "holds one line only", "Leave out the line break; press Enter after.")
     _check_length(found, field, text)
     _check_range(found, field, text)
-    with watch_answer(act, control) as keeping:
+    with watch_answer(run, control) as keeping:
         answer, listeners = None, Listeners()
         if field.kind == "picker":
-            await take_focus(act, control, "all")
-            act.commit()
+            await take_focus(run, control, "all")
+            run.commit()
             await control.world.call(None, "setValue", control.arg, text)
-            await keyboard.press(act.tab, [keyboard.UNIDENTIFIED])
+            await keyboard.press(run.tab, [keyboard.UNIDENTIFIED])
         else:
-            answer, listeners = await _replace_all(act, control, text)
+            answer, listeners = await _replace_all(run, control, text)
         holds, leaves = _holding(field, text), listeners.for_leaving
-        await _confirm(act, found, keeping, field, text, holds, answer, leaves=leaves)
+        await _confirm(run, found, keeping, field, text, holds, answer, leaves=leaves)
 
 
-async def _replace_all(act: Act, control: Handle, text: str) -> tuple[Answer | None, Listeners]:
+async def _replace_all(
+    run: ActionRun, control: Handle, text: str
+) -> tuple[Answer | None, Listeners]:
     """`take_focus`, `replace_selection` and a read back, in half their round trips."""
     world, is_sent = control.world, False
     # Asked first, as input overtakes calls that have not been answered.
     arriving = world.start("keysArrived")
-    answering = world.begin(_KeyVerdict, "answerToKeys", control.arg)
+    answering = world.begin(_KeyOutcome, "answerToKeys", control.arg)
     try:
-        _expect_dialogs(act)
+        _expect_dialogs(run)
         focusing = world.begin(str | None, "takeFocus", control.arg, "all", True)
         asked = ask_for_listeners(control.document.frame)
         _require_focus(await focusing)
         listeners = listeners_in(await world.checked(asked))
-        act.commit()
+        run.commit()
         is_sent = True
         if as_key := bool(text) and listeners.for_keys:
-            await keyboard.insert_as_key(act.tab, control.document, text)
+            await keyboard.insert_as_key(run.tab, control.document, text)
         else:
-            await _overwrite(act, text)
+            await _overwrite(run, text)
         world.post("keysSent", as_key)
-        act.journal.flush = start_flush(world.session)
+        run.activity.flush = start_flush(world.session)
         verdict = await answering
     except BaseException as error:
         world.post("releaseKeys")
         has_gone = isinstance(error, PageChangedError | TabClosedError)
         if has_gone and is_sent and not await world.has_confirmed(arriving):
-            raise Obstacle("was gone before the text reached it, which is not sent again") from None
+            raise NotActionable(
+                "was gone before the text reached it, which is not sent again"
+            ) from None
         raise
     return _unless_strayed(verdict).answer, listeners
 
 
-async def _overwrite(act: Act, text: str) -> None:
+async def _overwrite(run: ActionRun, text: str) -> None:
     if text:
-        await keyboard.insert_text(act.tab, text)
+        await keyboard.insert_text(run.tab, text)
     else:
-        await keyboard.press(act.tab, [key_for("Backspace")])
+        await keyboard.press(run.tab, [key_for("Backspace")])
 
 
-async def replace_selection(act: Act, control: Handle, text: str) -> None:
-    await guarded_keys(act, control, lambda: _overwrite(act, text))
+async def replace_selection(run: ActionRun, control: Handle, text: str) -> None:
+    await guarded_keys(run, control, lambda: _overwrite(run, text))
 
 
 def _holding(before: Field, wanted: str) -> Callable[[Field], bool]:
@@ -255,7 +261,7 @@ def _holding(before: Field, wanted: str) -> Callable[[Field], bool]:
 
 
 async def _confirm(
-    act: Act,
+    run: ActionRun,
     found: Found,
     keeping: Keeping,
     before: Field,
@@ -270,30 +276,30 @@ async def _confirm(
     value = field.value or ""
     has_left = keeping.has_lost_focus and not (value and field.connected and field.visible)
     if has_left and wanted and await keeping.control.world.call(bool, "hasMovedText"):
-        act.result.notes.append("The page took the text out of the field, and shows it.")
+        run.result.notes.append("The page took the text out of the field, and shows it.")
         return
     if not holds(field):
         when, hint = "", None
         if keeping.has_lost_focus:
             when = " when it lost the focus"
             hint = "If it needs Enter, press Control+a in it, then type the text and a newline."
-        elif has_lines(wanted) and value.split() == wanted.split() and act.result.action == "type":
+        elif has_lines(wanted) and value.split() == wanted.split() and run.result.action == "type":
             hint = "The page changed its white space. Use fill, which an editor does not indent."
         raise ValueRejectedError(
             f"{found} did not keep {shown(wanted, field)}{when}: "
             f"it now holds {shown(value, field)}.",
             hint=hint,
         )
-    act.result.value = MASK if field.secret else value
-    is_added = act.result.action == "type" and before.selection is None
+    run.result.value = MASK if field.secret else value
+    is_added = run.result.action == "type" and before.selection is None
     if wanted.strip() not in value if is_added else value.rstrip("\n") != wanted.rstrip("\n"):
-        act.result.notes.append(f"The page reformatted it to {shown(value, field)}.")
+        run.result.notes.append(f"The page reformatted it to {shown(value, field)}.")
 
 
-async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
+async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> None:
     """Press a key for each character, after what the field holds."""
-    if found.handle.spot is not None:
-        await pixel_input.type_text(act, found, text, secret)
+    if found.handle.pixels is not None:
+        await pixel_input.type_text(run, found, text, secret)
         return
     control, field = await read_field(found.handle)
     is_field = field.kind in ("text", "rich")
@@ -312,33 +318,33 @@ async def type_text(act: Act, found: Found, text: str, secret: bool) -> None:
     # After Enter or Tab, the page is expected to move on. Among lines, a tab is indentation.
     moves_on = r"[\t\n]" if not takes_lines else r"\n+\Z" if has_lines(text) else r"\t|\n+\Z"
     own = re.split(moves_on, text, maxsplit=1)[0]
-    with watch_answer(act, control) as keeping:
-        await take_focus(act, control, "end")
+    with watch_answer(run, control) as keeping:
+        await take_focus(run, control, "end")
         _, field = await read_field(control)
         if field.secret:
-            note_secret(act.tab, re.split(r"[\t\n]", text)[0], field.value or "")
-        verdict = await guarded_keys(act, control, lambda: _type_with_tabs(act, own))
+            note_secret(run.tab, re.split(r"[\t\n]", text)[0], field.value or "")
+        verdict = await guarded_keys(run, control, lambda: _type_with_tabs(run, own))
         if verdict.spread is not None:
             if not is_reformatting(own, verdict.spread):
                 raise ValueRejectedError(
                     f"{found} and the boxes after it did not keep {shown(own, field)}: "
                     f"they now hold {shown(verdict.spread, field)}."
                 )
-            act.result.value = MASK if field.secret else verdict.spread
-            act.result.notes.append("The page spread it over this field and those after it.")
+            run.result.value = MASK if field.secret else verdict.spread
+            run.result.notes.append("The page spread it over this field and those after it.")
         elif is_field and own:
-            await _confirm(act, found, keeping, field, *_expected(field, own), leaves=own == text)
+            await _confirm(run, found, keeping, field, *_expected(field, own), leaves=own == text)
     # A tab leads on to another field, which may be the password's.
     for part in re.findall(r"[\t\n]|[^\t\n]+", text[len(own) :]):
-        await note_if_focus_is_secret(act.tab, part)
-        await keyboard.type_keys(act.tab, part)
+        await note_if_focus_is_secret(run.tab, part)
+        await keyboard.type_keys(run.tab, part)
 
 
-async def _type_with_tabs(act: Act, text: str) -> None:
+async def _type_with_tabs(run: ActionRun, text: str) -> None:
     for index, part in enumerate(text.split("\t")):
         if index:
-            await keyboard.insert_text(act.tab, "\t")
-        await keyboard.type_keys(act.tab, part)
+            await keyboard.insert_text(run.tab, "\t")
+        await keyboard.type_keys(run.tab, part)
 
 
 def _expected(before: Field, text: str) -> tuple[str, Callable[[Field], bool]]:

@@ -12,7 +12,7 @@ from pathlib import Path
 import anyio
 import msgspec
 
-from cdp_client.elements.hit_test import Obstacle
+from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import (
     InvalidInputError,
     PageChangedError,
@@ -124,7 +124,7 @@ async def give_files(control: Handle, paths: Sequence[Path], on_sent: Callable[[
     except PageChangedError:
         if is_given:
             raise
-        raise Obstacle("was gone before the files reached it") from None
+        raise NotActionable("was gone before the files reached it") from None
     finally:
         world.post("endUpload")
     # None at all means that the page was quicker to take them out.

@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 
 import anyio
 
-from cdp_client.actions.effects import spare_time, start_flush
+from cdp_client.actions.effects import optional_wait, start_flush
 from cdp_client.actions.input_requests import Requests, watch_requests
-from cdp_client.actions.run import Act
+from cdp_client.actions.run import ActionRun
 from cdp_client.elements.field_state import Answer, Field, read_answer, read_back, read_field
 from cdp_client.errors import AmbiguousError, PageChangedError, StaleRefError
-from cdp_client.tab.deadline import NotYet
+from cdp_client.tab.deadline import Retry
 from cdp_client.tab.frames import Handle
 
 # In seconds. A timer's length cannot be read, so the wait for one covers the usual debounces.
@@ -28,19 +28,19 @@ _MOST_ROUNDS = 3
 
 
 @contextmanager
-def watch_answer(act: Act, control: Handle) -> Iterator[Keeping]:
+def watch_answer(run: ActionRun, control: Handle) -> Iterator[Keeping]:
     """Enter it before the input is sent."""
-    with watch_requests(act.tab, control.world.session) as requests:
+    with watch_requests(run.tab, control.world.session) as requests:
         control.world.post("watchAnswer", control.arg)
         try:
-            yield Keeping(act, control, requests)
+            yield Keeping(run, control, requests)
         finally:
             control.world.post("stopAnswer")
 
 
 class Keeping:
-    def __init__(self, act: Act, control: Handle, requests: Requests) -> None:
-        self._act = act
+    def __init__(self, run: ActionRun, control: Handle, requests: Requests) -> None:
+        self._act = run
         self._requests = requests
         self._ends_at: float | None = None
         # The page may draw another in its place.
@@ -56,7 +56,7 @@ class Keeping:
             return field
         world = self.control.world
         leaving = world.begin(Answer | None, "leave", self.control.arg)
-        self._act.journal.flush = start_flush(world.session)
+        self._act.activity.flush = start_flush(world.session)
         if (answer := await leaving) is None:
             return field
         self.has_lost_focus = True
@@ -101,26 +101,26 @@ class Keeping:
         return True
 
     async def _wait(self, condition: Callable[[], object], most: float) -> None:
-        act, now = self._act, anyio.current_time()
-        self._ends_at = self._ends_at or now + min(_LONGEST, act.progress.remaining * 0.7)
-        with spare_time(act.progress, min(most, self._ends_at - now)):
-            await act.tab.until(lambda: condition() or self.is_navigating())
+        run, now = self._act, anyio.current_time()
+        self._ends_at = self._ends_at or now + min(_LONGEST, run.deadline.remaining * 0.7)
+        with optional_wait(run.deadline, min(most, self._ends_at - now)):
+            await run.tab.until(lambda: condition() or self.is_navigating())
 
     def is_navigating(self) -> bool:
         """A document that is being replaced answers no call."""
         document = self.control.document
         frames = [document.frame, *document.frame.ancestors()]
-        began = self._act.journal.began
+        began = self._act.activity.began
         return not document.is_current or any(f.navigating and f.id in began for f in frames)
 
     async def _or_replacement(self, field: Field) -> Field:
         if not field.connected:
             with suppress(PageChangedError):
-                self.control, twin = await read_field(await relocate(self._act, self.control))
+                self.control, duplicate = await read_field(await relocate(self._act, self.control))
                 if field.secret:
-                    twin.secret = True
+                    duplicate.secret = True
                     await self.control.world.call(None, "keepSecret", self.control.arg)
-                return twin
+                return duplicate
         self.control = Handle(self.control.document, field.node)
         return field
 
@@ -130,11 +130,11 @@ class Keeping:
         return await self._act.poll(lambda: read_back(self.control), holds, _ECHOING)
 
 
-async def relocate(act: Act, control: Handle) -> Handle:
+async def relocate(run: ActionRun, control: Handle) -> Handle:
     """The control that the page drew in place of the one that was acted on."""
-    if act.find is not None and control.document.is_current:
-        with suppress(NotYet, StaleRefError, AmbiguousError):
-            other = (await read_field((await act.find(act.progress)).handle))[0]
+    if run.find is not None and control.document.is_current:
+        with suppress(Retry, StaleRefError, AmbiguousError):
+            other = (await read_field((await run.find(run.deadline)).handle))[0]
             if await other.world.call(bool, "isInSameRow", other.arg):
                 return other
     raise PageChangedError("The element was removed from the page.")

@@ -17,7 +17,7 @@ from cdp_client.elements.field_state import read_field
 from cdp_client.elements.find import name_element
 from cdp_client.elements.query import ask_each, query
 from cdp_client.errors import CdpError, ConditionError, InvalidInputError
-from cdp_client.tab.deadline import NotYet, Progress, deadline, retry
+from cdp_client.tab.deadline import Deadline, Retry, retry, start_deadline
 from cdp_client.tab.foreground import as_if_in_front
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.results import show_url
@@ -145,8 +145,8 @@ _OPPOSITES = {
 }
 
 
-def _unmet(key: str, detail: str) -> NotYet:
-    return NotYet(ConditionError(f"The condition {key} does not hold: {detail}."))
+def _unmet(key: str, detail: str) -> Retry:
+    return Retry(ConditionError(f"The condition {key} does not hold: {detail}."))
 
 
 def _name(where: Where) -> str:
@@ -157,9 +157,9 @@ def _shown(text: str | None) -> str:
     return "absent" if text is None else quote(shorten(text))
 
 
-async def _matches(tab: Tab, key: str, where: Where, progress: Progress) -> list[Handle]:
+async def _matches(tab: Tab, key: str, where: Where, deadline: Deadline) -> list[Handle]:
     """CSS may match several elements where any will do; a chain always means one."""
-    elements = await query(tab, (as_chain(where).as_step(),), progress)
+    elements = await query(tab, (as_chain(where).as_step(),), deadline)
     if not elements:
         raise _unmet(key, f"nothing matches {_name(where)}")
     any_will_do = isinstance(where, str) and key in ("visible", "exists", "click")
@@ -211,7 +211,7 @@ async def _check_state(element: Handle, wanted: StateIs) -> None:
         raise _unmet("aria_state", f"{found} is {now}")
 
 
-async def _check(tab: Tab, condition: Condition, progress: Progress) -> None:
+async def _check(tab: Tab, condition: Condition, deadline: Deadline) -> None:
     tab.session.raise_if_unusable()
     url = tab.frames.main.url
     if (part := condition.url_contains) is not None and part not in url:
@@ -219,19 +219,19 @@ async def _check(tab: Tab, condition: Condition, progress: Progress) -> None:
     if (pattern := condition.url_matches) and not await pattern_matches(tab, pattern, url):
         raise _unmet("url_matches", f"{show_url(url)} does not match {_shown(pattern)}")
     if condition.exists is not None:
-        await _matches(tab, "exists", condition.exists, progress)
+        await _matches(tab, "exists", condition.exists, deadline)
     if condition.visible is not None:
-        elements = await _matches(tab, "visible", condition.visible, progress)
+        elements = await _matches(tab, "visible", condition.visible, deadline)
         if not any(await ask_each(elements, "areVisible")):
             raise _unmet("visible", f"{_name(condition.visible)} is hidden")
     if (attribute := condition.attribute) is not None:
-        [element] = await _matches(tab, "attribute", attribute.selector, progress)
+        [element] = await _matches(tab, "attribute", attribute.selector, deadline)
         await _check_attribute(element, attribute)
     if (value := condition.value) is not None:
-        [element] = await _matches(tab, "value", value.selector, progress)
+        [element] = await _matches(tab, "value", value.selector, deadline)
         await _check_value(element, value)
     if (state := condition.aria_state) is not None:
-        [element] = await _matches(tab, "aria_state", state.selector, progress)
+        [element] = await _matches(tab, "aria_state", state.selector, deadline)
         await _check_state(element, state)
 
 
@@ -243,21 +243,21 @@ class _ClickWatch:
         self._where = where
         self._waits: dict[Handle, tuple[str, Call[Evaluated]]] = {}
 
-    async def listen(self, progress: Progress) -> None:
-        for element in await _matches(self._tab, "click", self._where, progress):
+    async def listen(self, deadline: Deadline) -> None:
+        for element in await _matches(self._tab, "click", self._where, deadline):
             if element not in self._waits:
                 ticket = secrets.token_hex(8)
                 call = element.world.start("untilClicked", element.arg, ticket)
                 self._waits[element] = ticket, call
 
-    async def check(self, progress: Progress) -> None:
+    async def check(self, deadline: Deadline) -> None:
         for element, (_, call) in list(self._waits.items()):
             if call.done:
                 del self._waits[element]
                 with suppress(CdpError):  # Its document left without a click.
                     if await element.world.read(call, bool) is True:
                         return
-        await self.listen(progress)
+        await self.listen(deadline)
         raise _unmet("click", f"{_name(self._where)} was not clicked")
 
     def stop(self) -> None:
@@ -274,14 +274,14 @@ async def expecting(tab: Tab, condition: Condition, timeout: float | None) -> As
     doing = "Waiting for the condition"
     try:
         if watch is not None:
-            with deadline(doing, timeout, tab.timeout) as progress:
-                await retry(progress, lambda: watch.listen(progress))
+            with start_deadline(doing, timeout, tab.timeout) as deadline:
+                await retry(deadline, lambda: watch.listen(deadline))
         yield
-        with deadline(doing, timeout, tab.timeout) as progress, as_if_in_front(tab):
+        with start_deadline(doing, timeout, tab.timeout) as deadline, as_if_in_front(tab):
             if watch is not None:
-                await retry(progress, lambda: watch.check(progress))
+                await retry(deadline, lambda: watch.check(deadline))
             if not replace(condition, click=None).is_empty:
-                await retry(progress, lambda: _check(tab, condition, progress))
+                await retry(deadline, lambda: _check(tab, condition, deadline))
     finally:
         if watch is not None:
             watch.stop()

@@ -15,7 +15,7 @@ from cdp_client.elements.query import Query
 from cdp_client.errors import AmbiguousError
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.snapshots.take import live_frames
-from cdp_client.tab.deadline import Progress, deadline, retry
+from cdp_client.tab.deadline import Deadline, retry, start_deadline
 from cdp_client.tab.frames import Frame, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import escape_controls, printable, shorten
@@ -127,14 +127,14 @@ async def gather_evidence(element: Handle) -> Evidence:
 
 async def describe_match(tab: Tab, find: Finder, timeout: float | None) -> Description:
     async def attempt() -> Description:
-        return await describe(tab, await find(progress), progress)
+        return await describe(tab, await find(deadline), deadline)
 
-    with deadline("Describing the element", timeout, tab.timeout) as progress:
-        return await retry(progress, attempt)
+    with start_deadline("Describing the element", timeout, tab.timeout) as deadline:
+        return await retry(deadline, attempt)
 
 
-async def describe(tab: Tab, found: Found, progress: Progress) -> Description:
-    query = Query(tab, await live_frames(tab, progress))
+async def describe(tab: Tab, found: Found, deadline: Deadline) -> Description:
+    query = Query(tab, await live_frames(tab, deadline))
     strategies, by_position = await _checked_strategies(query, found)
     name = found.name or next((s.value for s in strategies if s.type == "text"), "")
     return Description(Chain(strategies), found.role, name, found.ref, by_position)

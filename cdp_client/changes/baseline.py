@@ -13,7 +13,7 @@ from itertools import groupby, islice
 from msgspec.structs import replace
 
 from cdp_client.model import roles
-from cdp_client.model.ax import AXNode, AXValue, Facts, Record, Survey
+from cdp_client.model.ax import AXNode, AXValue, DomFacts, ElementFacts, Record
 from cdp_client.model.build import build_tree
 from cdp_client.model.node import Node
 
@@ -22,7 +22,7 @@ OMITTED = "omitted"
 _NO_ROLE = AXValue("none")
 
 
-def is_grafted(ax: AXNode) -> bool:
+def is_dom_only(ax: AXNode) -> bool:
     """Whether js/outline.js made this node from the DOM."""
     return ax.node_id.startswith("dom")
 
@@ -60,27 +60,27 @@ class Baseline:
     root: str
     nodes: dict[str, AXNode] = field(default_factory=dict)
     by_element: dict[int, str] = field(default_factory=dict)
-    facts: dict[int, Facts] = field(default_factory=dict)
+    facts: dict[int, ElementFacts] = field(default_factory=dict)
     # Each with its index, which is what facts refer to.
     records: dict[Record, int] = field(default_factory=dict)
     # Nodes that may hold a password; alerts and live regions; and nodes made from the DOM.
     valued: set[str] = field(default_factory=set)
     live: set[str] = field(default_factory=set)
-    grafted: set[str] = field(default_factory=set)
+    added: set[str] = field(default_factory=set)
     # How many nodes and facts updates have brought, some of which linger.
     churn: int = 0
 
     @classmethod
-    def of(cls, nodes: list[AXNode], survey: Survey) -> Baseline:
+    def of(cls, nodes: list[AXNode], dom_facts: DomFacts) -> Baseline:
         nodes = normalized(nodes)
         baseline = cls(next((ax.node_id for ax in nodes if ax.parent_id is None), ""))
         for ax in nodes:
             baseline._put(ax)
-        baseline.facts = {fact.node: fact for fact in baseline._indexed(survey)}
+        baseline.facts = {fact.node: fact for fact in baseline._indexed(dom_facts)}
         return baseline
 
     def updated(
-        self, nodes: Collection[AXNode], survey: Survey, outdated: Collection[int]
+        self, nodes: Collection[AXNode], dom_facts: DomFacts, outdated: Collection[int]
     ) -> tuple[Baseline, set[str]]:
         """With these nodes and facts in place of the old, and the ids of the nodes that differ."""
         new = Baseline(
@@ -91,8 +91,8 @@ class Baseline:
             self.records.copy(),
             self.valued.copy(),
             self.live.copy(),
-            self.grafted.copy(),
-            self.churn + len(nodes) + len(survey.facts),
+            self.added.copy(),
+            self.churn + len(nodes) + len(dom_facts.facts),
         )
         fresh = [ax for ax in nodes if self.nodes.get(ax.node_id) != ax]
         held = {child for ax in nodes for child in ax.child_ids}
@@ -108,7 +108,7 @@ class Baseline:
         for ax in fresh:
             new._put(ax)
 
-        facts = self._with_known_kin(new._indexed(survey), new.churn)
+        facts = self._with_known_kin(new._indexed(dom_facts), new.churn)
         for element in outdated:
             new.facts.pop(element, None)
         new.facts.update((fact.node, fact) for fact in facts)
@@ -125,27 +125,29 @@ class Baseline:
             self.valued.add(ax.node_id)
         if ax.properties and _is_live(ax):
             self.live.add(ax.node_id)
-        if is_grafted(ax):
-            self.grafted.add(ax.node_id)
+        if is_dom_only(ax):
+            self.added.add(ax.node_id)
 
     def _drop(self, node_id: str) -> AXNode | None:
         ax = self.nodes.pop(node_id, None)
         if ax is not None and self.by_element.get(ax.backend_id) == node_id:
             del self.by_element[ax.backend_id]
-        for ids in (self.valued, self.live, self.grafted):
+        for ids in (self.valued, self.live, self.added):
             ids.discard(node_id)
         return ax
 
-    def _indexed(self, survey: Survey) -> list[Facts]:
-        places = [self.records.setdefault(record, len(self.records)) for record in survey.records]
+    def _indexed(self, dom_facts: DomFacts) -> list[ElementFacts]:
+        places = [
+            self.records.setdefault(record, len(self.records)) for record in dom_facts.records
+        ]
         return [
             replace(fact, records=tuple(places[index] for index in fact.records))
             if fact.records
             else fact
-            for fact in survey.facts
+            for fact in dom_facts.facts
         ]
 
-    def _with_known_kin(self, facts: list[Facts], churn: int) -> list[Facts]:
+    def _with_known_kin(self, facts: list[ElementFacts], churn: int) -> list[ElementFacts]:
         """Each survey numbers the families anew; one that has a known member keeps its number."""
         numbers = {
             fact.kin: known.kin
@@ -166,7 +168,7 @@ class Baseline:
     @property
     def hosts(self) -> set[str]:
         """The browser's nodes that have children made from the DOM."""
-        return {self.nodes[one].parent_id or "" for one in self.grafted} - self.grafted
+        return {self.nodes[one].parent_id or "" for one in self.added} - self.added
 
     def subtree(self, top: str, step: int = 1) -> Iterator[AXNode]:
         """Parents first, and children in order or, with a step of -1, in reverse."""

@@ -8,14 +8,14 @@ from weakref import WeakKeyDictionary
 
 from cdp_client.changes.baseline import OMITTED, Baseline
 from cdp_client.changes.narrow import narrow
-from cdp_client.changes.ref_index import Roster, enrol, give_refs, revise
-from cdp_client.changes.refetch import UnsureError, open_ledger, refetch
+from cdp_client.changes.ref_index import RefIndex, give_refs, index_refs, revise
+from cdp_client.changes.refetch import UnsureError, open_counter_file, refetch
 from cdp_client.model import limits
 from cdp_client.model.diff import SnapshotDiff, diff_trees
 from cdp_client.model.node import Node
 from cdp_client.snapshots.capture import capture
-from cdp_client.snapshots.take import fill_frames, frames_by_owner, graft_frames, live_frames
-from cdp_client.tab.deadline import Progress, retry
+from cdp_client.snapshots.take import attach_frames, fill_frames, frames_by_owner, live_frames
+from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Document
 from cdp_client.tab.tab import Tab
 from cdp_client.util.gc_pause import collector_paused
@@ -29,7 +29,7 @@ class _Reading:
     """A large document at one moment."""
 
     baseline: Baseline
-    roster: Roster
+    ref_index: RefIndex
     secretive: list[int]
     # For each <iframe>, its frame's content and the states that say why there is none.
     frames: dict[int, Node] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class _Reading:
         return self.finished(self.baseline.tree(kept, self.frames))
 
     def finished(self, root: Node) -> Node:
-        give_refs(root, self.roster)
+        give_refs(root, self.ref_index)
         for owner in [node for node in root.walk() if node.backend_node_id in self.frames]:
             filled = self.frames[owner.backend_node_id]
             owner.children = filled.children
@@ -47,7 +47,7 @@ class _Reading:
 
 
 @dataclass
-class Sight:
+class PageState:
     """One look at a page: a whole tree, or a reading and how it differs from the last."""
 
     root: Node | None = None
@@ -65,11 +65,11 @@ class Sight:
 _latest: WeakKeyDictionary[Document, _Reading] = WeakKeyDictionary()
 
 
-async def catch_sight(tab: Tab, progress: Progress) -> Sight:
-    return await retry(progress, lambda: _look(tab, progress))
+async def read_page_state(tab: Tab, deadline: Deadline) -> PageState:
+    return await retry(deadline, lambda: _look(tab, deadline))
 
 
-def compare(before: Sight, after: Sight, *, with_alerts: bool) -> tuple[SnapshotDiff, str]:
+def compare(before: PageState, after: PageState, *, with_alerts: bool) -> tuple[SnapshotDiff, str]:
     """What changed and, `with_alerts`, text that includes that of the alerts in either."""
     old, new = before.reading, after.reading
     if old is not None and new is not None and after.follows is old:
@@ -78,7 +78,7 @@ def compare(before: Sight, after: Sight, *, with_alerts: bool) -> tuple[Snapshot
             elements = side.baseline.by_element
             differing |= {elements[owner] for owner in side.frames if owner in elements}
             differing |= side.baseline.live if with_alerts else set()
-        kept = narrow(old.baseline, new.baseline, differing, old.roster).kept
+        kept = narrow(old.baseline, new.baseline, differing, old.ref_index).kept
         trees = old.tree(kept), new.tree(kept)
         diff = diff_trees(*trees)
         if not any(change.text.startswith(OMITTED) for change in diff.changes):
@@ -91,32 +91,32 @@ def _text(trees: tuple[Node, Node]) -> str:
     return "".join(tree.text for tree in trees)
 
 
-async def _look(tab: Tab, progress: Progress) -> Sight:
+async def _look(tab: Tab, deadline: Deadline) -> PageState:
     main = tab.frames.main
     if main.navigating:
-        progress.stage = "the page is waiting for its server"
+        deadline.stage = "the page is waiting for its server"
     document = main.document
     limits.refuse_above(limits.MOST_FRAMES, len(tab.frames.by_id) - 1, "frames")
-    await live_frames(tab, progress)
+    await live_frames(tab, deadline)
     # Taken out meanwhile: a look that is cut short has used up the page's notes.
     last = _latest.pop(document, None)
     if last is None and not await _is_worth_a_baseline(document):
-        return Sight(await graft_frames(document, None))
+        return PageState(await attach_frames(document, None))
     frames = await frames_by_owner(document)
     owners = {owner: Node("iframe") for owner in frames}
-    sight = None
+    page_state = None
     if last is not None:
         with suppress(UnsureError):
-            sight = await _update(document, last, owners)
-    sight = sight or await _read_whole(document, owners)
-    reading = sight.reading
+            page_state = await _update(document, last, owners)
+    page_state = page_state or await _read_whole(document, owners)
+    reading = page_state.reading
     assert reading is not None
     # A hidden frame has no owner in the tree.
-    await fill_frames(document, [(owners[k], frames[k]) for k in frames if k in reading.roster])
-    if sight.root is not None:
-        reading.finished(sight.root)
+    await fill_frames(document, [(owners[k], frames[k]) for k in frames if k in reading.ref_index])
+    if page_state.root is not None:
+        reading.finished(page_state.root)
     _latest[document] = reading
-    return sight
+    return page_state
 
 
 async def _is_worth_a_baseline(document: Document) -> bool:
@@ -124,30 +124,30 @@ async def _is_worth_a_baseline(document: Document) -> bool:
     return LARGE_DOCUMENT <= await document.world.call(int, "census", False) <= limits.MOST_NODES
 
 
-async def _read_whole(document: Document, owners: dict[int, Node]) -> Sight:
-    secretive = await open_ledger(document)
+async def _read_whole(document: Document, owners: dict[int, Node]) -> PageState:
+    secretive = await open_counter_file(document)
     seen = await capture(document)
     with collector_paused():
-        baseline = Baseline.of(seen.nodes, seen.survey)
+        baseline = Baseline.of(seen.nodes, seen.dom_facts)
         root = baseline.tree(None, owners)
-        roster = enrol(root, baseline, document.refs)
-    return Sight(root, _Reading(baseline, roster, secretive, owners))
+        ref_index = index_refs(root, baseline, document.refs)
+    return PageState(root, _Reading(baseline, ref_index, secretive, owners))
 
 
-async def _update(document: Document, last: _Reading, owners: dict[int, Node]) -> Sight:
+async def _update(document: Document, last: _Reading, owners: dict[int, Node]) -> PageState:
     update = await refetch(document, last.baseline, last.secretive)
     old, new = last.baseline, update.baseline
     differing = update.differing
     for side in (old, new):
         elements = side.by_element
         differing |= {elements[o] for o in owners.keys() ^ last.frames.keys() if o in elements}
-    part = narrow(old, new, differing, last.roster)
+    part = narrow(old, new, differing, last.ref_index)
     exact = {s.nodes[key].backend_id for s in (old, new) for key in part.exact if key in s.nodes}
-    roster = revise(last.roster, new.tree(part.kept, owners), exact, old, new, document.refs)
+    ref_index = revise(last.ref_index, new.tree(part.kept, owners), exact, old, new, document.refs)
     # A change can cost a twin elsewhere its ref.
     differing |= {
         new.by_element[key]
-        for key, member in roster.items()
-        if key in last.roster and last.roster[key].ref != member.ref
+        for key, member in ref_index.items()
+        if key in last.ref_index and last.ref_index[key].ref != member.ref
     }
-    return Sight(None, _Reading(new, roster, update.secretive, owners), last, differing)
+    return PageState(None, _Reading(new, ref_index, update.secretive, owners), last, differing)

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import msgspec
 
-from cdp_client.changes.baseline import Baseline, is_grafted, normalized
+from cdp_client.changes.baseline import Baseline, is_dom_only, normalized
 from cdp_client.errors import ProtocolError
-from cdp_client.model.ax import AXNode, AXTree, Survey
+from cdp_client.model.ax import AXNode, AXTree, DomFacts
 from cdp_client.protocol import accessibility
 from cdp_client.snapshots.capture import complete, pointer_listeners
 from cdp_client.tab.frames import Document
@@ -42,7 +42,7 @@ class UnsureError(Exception):
     """Only reading the whole document can say how it is now."""
 
 
-async def open_ledger(document: Document) -> list[int]:
+async def open_counter_file(document: Document) -> list[int]:
     """Have the page note its changes from here on. Gives its secretive elements."""
     return await document.world.call(list[int], "openLedger", await pointer_listeners(document))
 
@@ -61,20 +61,20 @@ async def refetch(document: Document, old: Baseline, secretive: list[int]) -> Up
         if plan is None:
             raise UnsureError
         if not plan.spine:
-            same, differing = old.updated([], Survey(), plan.outdated)
+            same, differing = old.updated([], DomFacts(), plan.outdated)
             return Update(same, differing, plan.secretive)
-        surveying = world.begin(Survey, "survey", listened, True)
+        reading_facts = world.begin(DomFacts, "survey", listened, True)
     fetcher = _Fetcher(document, old)
     await fetcher.follow(plan)
-    survey = await surveying
-    nodes = (await complete(document, list(fetcher.nodes.values()), survey)).nodes
+    dom_facts = await reading_facts
+    nodes = (await complete(document, list(fetcher.nodes.values()), dom_facts)).nodes
     by_id = {ax.node_id: ax for ax in nodes}
     # Nodes from the DOM are placed among their siblings, so those must all have been read.
-    hosts_now = {ax.parent_id or "" for ax in nodes if is_grafted(ax)}
+    hosts_now = {ax.parent_id or "" for ax in nodes if is_dom_only(ax)}
     for host in (old.hosts | hosts_now) & by_id.keys():
-        if host not in fetcher.in_sections and not is_grafted(by_id[host]):
+        if host not in fetcher.in_sections and not is_dom_only(by_id[host]):
             raise UnsureError
-    new, differing = old.updated(nodes, survey, plan.outdated)
+    new, differing = old.updated(nodes, dom_facts, plan.outdated)
     if any(child not in new.nodes for ax in nodes for child in ax.child_ids):
         raise UnsureError
     return Update(new, differing, plan.secretive)
@@ -130,7 +130,7 @@ class _Fetcher:
         # The browser has nodes of its own between some elements and their children.
         parents = {ax.parent_id for ax in self.nodes.values()}
         parents |= {ax.parent_id for node in sections if (ax := _node_of(old, node))}
-        for parent in parents - self.nodes.keys() - old.grafted - {None}:
+        for parent in parents - self.nodes.keys() - old.added - {None}:
             known = old.nodes.get(parent or "")
             ends.append((known.backend_id if known else _element_of(parent or ""), False))
         for ax in self.nodes.values():

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from cdp_client.cli.aliases import OPTIONS, nearest, unknown_command
-from cdp_client.cli.fields import Field, Manner, ManyPages, all_fields, fields_of
+from cdp_client.cli.fields import CliOptions, Field, ManyPages, all_fields, fields_of
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops import OPERATIONS, load_operation
 from cdp_client.ops.definition import Operation, Request
@@ -33,7 +33,7 @@ class Command(NamedTuple):
     operation: Operation[Any]
     request: Request
     settings: Settings
-    manner: Manner
+    cli_options: CliOptions
     many: ManyPages
 
 
@@ -57,7 +57,7 @@ def parse(
     settings = fill(Settings, values, hint)
     request = fill(operation.request_type, values, hint)
     many = fill(ManyPages, values if name == "snapshot" else {}, hint)
-    return Command(name, operation, request, settings, fill(Manner, values, hint), many)
+    return Command(name, operation, request, settings, fill(CliOptions, values, hint), many)
 
 
 def split_options(

@@ -163,7 +163,7 @@ def _perform(words: list[str], shared: Mapping[str, Any]) -> tuple[Answer | Fail
             "Help, `batch`, `mcp` and `snapshot --from` cannot be part of a batch.",
             hint="Run it by itself.",
         )
-    return perform(command), "plain" if command.manner.json else command.operation.text_format
+    return perform(command), "plain" if command.cli_options.json else command.operation.text_format
 
 
 def _json_answer(number: int, outcome: Answer | Failure) -> str:

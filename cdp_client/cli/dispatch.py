@@ -11,7 +11,7 @@ from cdp_client.cli import output
 from cdp_client.cli.app import Command
 from cdp_client.errors import InvalidInputError
 from cdp_client.keeper.client import ask
-from cdp_client.keeper.state_dir import find_home
+from cdp_client.keeper.state_dir import find_state_dir
 from cdp_client.ops.call_context import no_running_browser
 from cdp_client.ops.calls import Answer, Call, Failure
 from cdp_client.ops.settings import Settings
@@ -25,9 +25,9 @@ def perform(command: Command) -> Answer | Failure:
         output.print_note(text, as_json=call.as_json)
 
     # Letting go is about the keeper, so --once cannot mean to pass it by.
-    if reach == "releases" or not (command.manner.once or command.request.is_one_off):
+    if reach == "releases" or not (command.cli_options.once or command.request.is_one_off):
         start = reach == "launches" or (reach == "attaches" and call.settings.cdp is not None)
-        home = find_home(call.settings)
+        home = find_state_dir(call.settings)
         if outcome := ask(home, call, note, start=start, ending=reach == "releases"):
             return outcome
         if reach != "releases":
@@ -56,7 +56,7 @@ def _call_for(command: Command) -> Call:
         settings=command.settings if command.request.is_one_off else _anchored(command.settings),
         folder=folder,
         variables={name: os.environ[name] for name in names if name in os.environ},
-        as_json=command.manner.json,
+        as_json=command.cli_options.json,
         telemetry=os.environ.get(telemetry.VARIABLE, ""),
     )
 

@@ -12,7 +12,7 @@ from cdp_client.ops.definition import Operation, Request, about
 from cdp_client.ops.settings import Settings
 
 
-class Manner(Request, frozen=True, kw_only=True):
+class CliOptions(Request, frozen=True, kw_only=True):
     """The options that only a command line has."""
 
     once: Annotated[bool, about("Use no keeper, and leave nothing attached.")] = False
@@ -95,5 +95,5 @@ def fields_of(request_type: type[Request]) -> list[Field]:
 
 def all_fields(operation: Operation[Any]) -> list[Field]:
     own = [ManyPages] if operation.request_type.__name__ == "SnapshotRequest" else []
-    groups: list[type[Request]] = [operation.request_type, *own, Settings, Manner]
+    groups: list[type[Request]] = [operation.request_type, *own, Settings, CliOptions]
     return [field for group in groups for field in fields_of(group)]

@@ -11,11 +11,11 @@ from contextlib import closing, contextmanager
 import anyio
 
 from cdp_client.errors import InvalidInputError, KeeperError
-from cdp_client.keeper.ref_counter import Ledger
-from cdp_client.keeper.state_dir import find_home
+from cdp_client.keeper.ref_counter import RefCounterFile
+from cdp_client.keeper.state_dir import find_state_dir
 from cdp_client.model.refs import RefCounter
 from cdp_client.ops.calls import Answer, Call, Failure, answer
-from cdp_client.ops.session_state import Desk, open_desk
+from cdp_client.ops.session_state import SessionState, open_session
 from cdp_client.ops.settings import Settings
 
 # With no handler at all, libraries' log records reach stderr, tracebacks included.
@@ -39,14 +39,14 @@ def perform(call: Call, note: Callable[[str], None]) -> Answer | Failure:
 def ref_numbering(settings: Settings) -> Iterator[Callable[[RefCounter], None]]:
     """Refs come from the keeper's series, or the keeper would take them for its own."""
     try:
-        ledger = Ledger(find_home(settings).refs)
+        counter_file = RefCounterFile(find_state_dir(settings).refs)
     except (KeeperError, InvalidInputError):  # No keeper can be there either.
-        ledger = None
-    if ledger is None:
+        counter_file = None
+    if counter_file is None:
         yield lambda _: None
     else:
-        with closing(ledger):
-            yield ledger.number
+        with closing(counter_file):
+            yield counter_file.number
 
 
 async def _perform(
@@ -54,18 +54,18 @@ async def _perform(
 ) -> Answer | Failure:
     # Only the call is cancelled: it needs the connection to close its temporary tab.
     scope = anyio.CancelScope()
-    desk: Desk | None = None
+    state: SessionState | None = None
 
     def take_finisher() -> Callable[[], None] | None:
-        if desk is None:
+        if state is None:
             return None
-        finish, desk.on_interrupt = desk.on_interrupt, None
+        finish, state.on_interrupt = state.on_interrupt, None
         return finish
 
     with cancel_on_signals(scope, take_finisher):
-        async with open_desk(number_refs, lasts=False) as desk:
+        async with open_session(number_refs, lasts=False) as state:
             with scope:
-                outcome = await answer(call, desk, note)
+                outcome = await answer(call, state, note)
     return outcome
 
 

@@ -50,7 +50,7 @@ def _dispatch(arguments: list[str]) -> int:
         from cdp_client.cli.many_pages import snapshot_list
 
         return snapshot_list(command)
-    as_json = command.manner.json
+    as_json = command.cli_options.json
     outcome = perform(command)
     if isinstance(outcome, Failure):
         output.print_error(outcome, as_json=as_json)

@@ -35,7 +35,7 @@ _DEFAULT_JOBS = 4
 
 def snapshot_list(command: Command) -> int:
     assert command.many.from_ is not None
-    note = partial(output.print_note, as_json=command.manner.json)
+    note = partial(output.print_note, as_json=command.cli_options.json)
     _check_options(command)
     urls, header_lines = _read_list(command.many.from_)
     if header_lines:
@@ -91,7 +91,9 @@ def _shaping_options(command: Command) -> str:
     request = command.request
     assert isinstance(request, SnapshotRequest)
     flags = {"-i": request.interactive, "--urls": request.urls, "--viewport": request.viewport}
-    words = [flag for flag, is_on in (flags | {"--json": command.manner.json}).items() if is_on]
+    words = [
+        flag for flag, is_on in (flags | {"--json": command.cli_options.json}).items() if is_on
+    ]
     for name, value in (("--region", request.region), ("--max-bytes", request.max_bytes)):
         words += [] if value is None else [name, str(value)]
     return shlex.join(words)
@@ -186,7 +188,7 @@ class _Run:
         return places, locations, refused
 
     async def _write(self, result: PageResult) -> bool:
-        data = result.to_dict(tree=self._command.manner.json)
+        data = result.to_dict(tree=self._command.cli_options.json)
         if result.snapshot is not None:
             data["options"] = _shaping_options(self._command)
         if result.error is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from cdp_client.cli.fields import Field, Manner, fields_of
+from cdp_client.cli.fields import CliOptions, Field, fields_of
 from cdp_client.ops.definition import Request, about
 from cdp_client.ops.settings import Settings
 
@@ -25,5 +25,5 @@ class BatchOptions(Request, frozen=True, kw_only=True):
 
 
 def batch_fields() -> list[Field]:
-    fields = [field for group in (BatchOptions, Settings, Manner) for field in fields_of(group)]
+    fields = [field for group in (BatchOptions, Settings, CliOptions) for field in fields_of(group)]
     return [field for field in fields if field.name != "once"]  # Refs live in the keeper.

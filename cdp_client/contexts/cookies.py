@@ -27,7 +27,7 @@ class _Listed(msgspec.Struct):
 
 
 @dataclass
-class Jar:
+class CookieStore:
     # A tab's session also works on embedded hosts that know no contexts.
     session: Session
     context_id: str | None = None

@@ -115,7 +115,7 @@ class Downloads:
         download = Download(event.url, event.suggested_filename, event.guid, "in_progress")
         tabs = self._concerned(event.frame_id)
         self._running[event.guid] = download, tabs, set(self.folders.values())
-        if self._collecting_in and any(tab.journals for tab in tabs):
+        if self._collecting_in and any(tab.activity_logs for tab in tabs):
             self._to_collect.add(event.guid)
         for tab in tabs:
             tab.note_download(download)

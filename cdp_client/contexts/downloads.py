@@ -15,7 +15,7 @@ from cdp_client.contexts.lifecycle import download_folder
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, InvalidInputError, NavigationError, UnsupportedError
 from cdp_client.protocol import browser
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.results import Download, show_url
 from cdp_client.tab.tab import Tab
 from cdp_client.util.files import FilePath, checked_path
@@ -28,11 +28,11 @@ _RESTORING_SECONDS = 2.0
 async def saving_in(
     targets: Targets, tab: Tab, path: FilePath | None, seconds: float
 ) -> AsyncIterator[None]:
-    downloads, context_id = targets.downloads, targets.profile_of(tab.id).id
+    downloads, context_id = targets.downloads, targets.context_of(tab.id).id
     before = downloads.folders.get(context_id)
     folder = (before or downloads.temporary_folder) if path is None else download_folder(path)
     try:
-        with deadline("Preparing for a download", None, seconds):
+        with start_deadline("Preparing for a download", None, seconds):
             await downloads.save_in(context_id, folder)
         yield
     finally:
@@ -48,15 +48,15 @@ async def finished(targets: Targets, tab: Tab, earlier: set[str], seconds: float
     def begun() -> list[Download]:
         return [d for d in tab.downloads if d.id not in earlier and d.state != "begun"]
 
-    with deadline("Waiting for a download", None, seconds) as progress:
-        progress.reach("none began")
+    with start_deadline("Waiting for a download", None, seconds) as deadline:
+        deadline.reach("none began")
         await tab.until(begun)
         download = begun()[0]
-        progress.reach(f"{quote(download.suggested_filename)} was not complete, and was cancelled")
+        deadline.reach(f"{quote(download.suggested_filename)} was not complete, and was cancelled")
         try:
             await tab.until(lambda: download.state != "in_progress")
         finally:
-            targets.downloads.cancel(download, targets.profile_of(tab.id).id)
+            targets.downloads.cancel(download, targets.context_of(tab.id).id)
     return download
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import anyio
 
 from cdp_client.contexts.popups import hold_popups
-from cdp_client.contexts.state import Profile
+from cdp_client.contexts.state import ContextState
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
 from cdp_client.protocol import target
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _DISPOSING_SECONDS = 5.0
 
 
-async def create(targets: Targets, proxy: Proxy | None) -> Profile:
+async def create(targets: Targets, proxy: Proxy | None) -> ContextState:
     command = target.CreateBrowserContext(
         dispose_on_detach=True,
         proxy_server=proxy.server if proxy else None,
@@ -37,20 +37,22 @@ async def create(targets: Targets, proxy: Proxy | None) -> Profile:
             f"This host has no isolated contexts ({error.reason}).",
             hint="Use its own context, `page.context`, or a full Chrome, Chromium or Edge.",
         ) from None
-    profile = targets.profiles[made.browser_context_id] = Profile(made.browser_context_id)
+    context_state = targets.profiles[made.browser_context_id] = ContextState(
+        made.browser_context_id
+    )
     if proxy is None:  # Then it uses the proxy that the browser was launched with.
-        profile.proxy_login = targets.profiles[None].proxy_login
-    return profile
+        context_state.proxy_login = targets.profiles[None].proxy_login
+    return context_state
 
 
-async def dispose(targets: Targets, profile: Profile) -> None:
+async def dispose(targets: Targets, context_state: ContextState) -> None:
     """Close the context and its tabs, even while being cancelled."""
-    if profile.id is None or profile.id not in targets.profiles:
+    if context_state.id is None or context_state.id not in targets.profiles:
         return
-    tabs = targets.tabs_in(profile)
-    del targets.profiles[profile.id]
-    targets.downloads.folders.pop(profile.id, None)
-    command = target.DisposeBrowserContext(browser_context_id=profile.id)
+    tabs = targets.tabs_in(context_state)
+    del targets.profiles[context_state.id]
+    targets.downloads.folders.pop(context_state.id, None)
+    command = target.DisposeBrowserContext(browser_context_id=context_state.id)
     with anyio.move_on_after(_DISPOSING_SECONDS, shield=True), suppress(CdpError):
         await targets.connection.root.start(command)
         for tab in tabs:
@@ -58,46 +60,48 @@ async def dispose(targets: Targets, profile: Profile) -> None:
                 await tab.until(lambda: False, despite_block=True)
 
 
-async def log_in_to_proxy(targets: Targets, profile: Profile, proxy: Proxy | None) -> None:
+async def log_in_to_proxy(
+    targets: Targets, context_state: ContextState, proxy: Proxy | None
+) -> None:
     if proxy is None or not (proxy.username or proxy.password):
         return
     from cdp_client.network.interception import Rule, start_rule
 
     login = proxy.username, proxy.password
     rule = Rule(on_challenge=lambda challenge: login if challenge.source == "Proxy" else None)
-    profile.proxy_login = lambda tab: start_rule(tab, rule)
+    context_state.proxy_login = lambda tab: start_rule(tab, rule)
     await hold_popups(targets)
 
 
-async def emulate(targets: Targets, profile: Profile, changes: Emulation) -> None:
+async def emulate(targets: Targets, context_state: ContextState, changes: Emulation) -> None:
     from cdp_client.emulation import apply
 
-    tabs = targets.tabs_in(profile)
+    tabs = targets.tabs_in(context_state)
     for tab in tabs:
         tab.session.raise_if_unusable()
     for tab in tabs:
         await apply.emulate(tab, changes)
-    profile.emulation = profile.emulation | changes
+    context_state.emulation = context_state.emulation | changes
     await hold_popups(targets)
 
 
-async def add_script(targets: Targets, profile: Profile, source: str) -> None:
+async def add_script(targets: Targets, context_state: ContextState, source: str) -> None:
     from cdp_client.emulation.apply import Environment, take_effect
 
-    tabs = targets.tabs_in(profile)
+    tabs = targets.tabs_in(context_state)
     for tab in tabs:
         tab.session.raise_if_unusable()
-    profile.scripts.append(source)
+    context_state.scripts.append(source)
     for tab, calls in [(tab, tab.part(Environment).add_script(source)) for tab in tabs]:
         await take_effect(tab, calls)
     await hold_popups(targets)
 
 
-async def clear_scripts(targets: Targets, profile: Profile) -> None:
+async def clear_scripts(targets: Targets, context_state: ContextState) -> None:
     from cdp_client.emulation.apply import Environment
 
-    profile.scripts.clear()
-    for tab in targets.tabs_in(profile):
+    context_state.scripts.clear()
+    for tab in targets.tabs_in(context_state):
         await tab.part(Environment).clear_scripts()
 
 
@@ -122,12 +126,14 @@ def download_folder(path: FilePath) -> Path:
     return folder
 
 
-async def keep_downloads(targets: Targets, profile: Profile, path: FilePath | None) -> None:
+async def keep_downloads(
+    targets: Targets, context_state: ContextState, path: FilePath | None
+) -> None:
     """Take a context of our own's downloads, into `path` or a temporary folder."""
     downloads = targets.downloads
     try:
         folder = downloads.temporary_folder if path is None else download_folder(path)
-        await downloads.save_in(profile.id, folder)
+        await downloads.save_in(context_state.id, folder)
     except UnsupportedError:
         if path is not None:
             raise

@@ -7,14 +7,14 @@ from contextlib import AsyncExitStack, suppress
 
 import anyio
 
-from cdp_client.contexts.state import Profile
+from cdp_client.contexts.state import ContextState
 from cdp_client.contexts.storage_state import origin_of
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, TabNotFoundError, UnsupportedError
 from cdp_client.navigation.navigate import navigate
 from cdp_client.network.interception import Paused, Rule, add_rule
 from cdp_client.protocol import network, target
-from cdp_client.tab.deadline import Progress
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable
@@ -26,11 +26,11 @@ class OriginTabs(AsyncExitStack):
     """A context's open tabs, and a spare one that never asks a server."""
 
     def __init__(
-        self, targets: Targets, profile: Profile, current: Tab | None, progress: Progress
+        self, targets: Targets, context_state: ContextState, current: Tab | None, deadline: Deadline
     ) -> None:
         super().__init__()
-        self.targets, self.profile, self.current = targets, profile, current
-        self.progress = progress
+        self.targets, self.context_state, self.current = targets, context_state, current
+        self.deadline = deadline
         #: The origins of open tabs that do not answer.
         self.silent: set[str] = set()
         self._borrowed: list[Tab] = []
@@ -39,10 +39,12 @@ class OriginTabs(AsyncExitStack):
     async def look_around(self, origins: Collection[str] | None) -> None:
         """Attach for now to the tabs that are not in use and show one of these, or any origin."""
         targets, in_use = self.targets, {tab.id: tab for tab in self._in_use()}
-        infos = [i for i in await targets.tabs() if targets.profile_of(i.target_id) is self.profile]
+        infos = [
+            i for i in await targets.tabs() if targets.context_of(i.target_id) is self.context_state
+        ]
         async with anyio.create_task_group() as group:
             for info in infos:
-                self.profile.note_visit(info.url)
+                self.context_state.note_visit(info.url)
                 origin = origin_of(info.url)
                 if origin is None or not (origins is None or origin in origins):
                     continue
@@ -69,7 +71,7 @@ class OriginTabs(AsyncExitStack):
             return shown[0]
 
     def _in_use(self) -> list[Tab]:
-        return self.targets.tabs_in(self.profile)
+        return self.targets.tabs_in(self.context_state)
 
     async def _borrow(self, target_id: str, url: str, origin: str) -> None:
         with anyio.move_on_after(_ANSWERING_SECONDS), suppress(CdpError):
@@ -88,7 +90,7 @@ class OriginTabs(AsyncExitStack):
         if (session := targets.connection.sessions.get(attached.session_id)) is None:
             raise TabNotFoundError("The tab closed as we attached to it.")
         tab = Tab(target_id, session, targets.counter, targets.known)
-        tab.timeout = self.progress.seconds
+        tab.timeout = self.deadline.seconds
         for call in tab.setup:
             await call.arrival()
         return tab
@@ -105,13 +107,13 @@ class OriginTabs(AsyncExitStack):
                 "This host opens no tabs, and none shows it.", hint=hint
             ) from None
         doing = f"Reaching the storage of {printable(origin)}"
-        await navigate(spare, doing, lambda trip: trip.goto(f"{origin}/"), "load", None, None)
+        await navigate(spare, doing, lambda attempt: attempt.goto(f"{origin}/"), "load", None, None)
         if not _shows(spare, origin):
             raise UnsupportedError("The browser will not open it.", hint=hint)
         return spare
 
     async def _open_spare(self) -> Tab:
-        target_id = await self.targets.create(self.profile.id)
+        target_id = await self.targets.create(self.context_state.id)
         self.push_async_callback(self.targets.discard, target_id)
         tab = await self._attach(target_id)
         self.push_async_callback(self.targets.discard, target_id, tab)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cdp_client.contexts.storage_state import origin_of
 from cdp_client.emulation.settings import Emulation
-from cdp_client.tab.group import Scope, inherit
+from cdp_client.tab.group import TabGroup, inherit
 
 if TYPE_CHECKING:
     from cdp_client.contexts.session_storage import WaitingItems
@@ -18,18 +18,18 @@ _MOST_ORIGINS = 1000
 
 
 @dataclass(eq=False)
-class Profile:
+class ContextState:
     # None stands for the browser's own context, and any that we did not make.
     id: str | None = None
     emulation: Emulation = field(default_factory=Emulation)
     scripts: list[str] = field(default_factory=list)
     proxy_login: Callable[[Tab], object] | None = None
-    scope: Scope = field(default_factory=Scope)
+    group: TabGroup = field(default_factory=TabGroup)
     # Those that may have storage, as the browser cannot list them. The latest is last.
     origins: dict[str, None] = field(default_factory=dict)
     session_items: dict[str, WaitingItems] = field(default_factory=dict)
 
-    def furnish(self, tab: Tab) -> None:
+    def apply_to(self, tab: Tab) -> None:
         """Runs inside the reader, before a new tab loads anything."""
         tab.on_visit = self.note_visit
         if self.emulation or self.scripts:
@@ -43,7 +43,7 @@ class Profile:
             waiting.offer(tab)
         if self.proxy_login is not None:
             self.proxy_login(tab)
-        self.scope.join(tab)
+        self.group.join(tab)
         if tab.opener is not None:
             inherit(tab, tab.opener)
 

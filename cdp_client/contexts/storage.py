@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from cdp_client.contexts.cookies import Jar
+from cdp_client.contexts.cookies import CookieStore
 from cdp_client.contexts.origin_storage import Kind, OriginStorage
 from cdp_client.contexts.origins import OriginTabs
 from cdp_client.contexts.session_storage import WaitingItems
-from cdp_client.contexts.state import Profile
+from cdp_client.contexts.state import ContextState
 from cdp_client.contexts.storage_state import (
     Item,
     Origin,
@@ -32,7 +32,7 @@ from cdp_client.errors import (
     TabClosedError,
     UnsupportedError,
 )
-from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.results import show_url
 from cdp_client.tab.tab import Tab
 from cdp_client.util.access import limits
@@ -54,26 +54,34 @@ def write_state(path: FilePath, state: State) -> None:
     replace_file(path, f"{as_json(state, 2)}\n".encode(), kind, private=True)
 
 
-async def open_jar(targets: Targets, profile: Profile, tab: Tab | None, progress: Progress) -> Jar:
-    if profile.id is None and tab is not None and not (tab.session.ended or tab.session.blocked):
-        return Jar(tab.session)
-    jar = Jar(targets.connection.root, profile.id)
-    if profile.id is None:
+async def open_cookie_store(
+    targets: Targets, context_state: ContextState, tab: Tab | None, deadline: Deadline
+) -> CookieStore:
+    if (
+        context_state.id is None
+        and tab is not None
+        and not (tab.session.ended or tab.session.blocked)
+    ):
+        return CookieStore(tab.session)
+    store = CookieStore(targets.connection.root, context_state.id)
+    if context_state.id is None:
         try:
-            await jar.read()
+            await store.read()
         except ProtocolError as error:
             if not (tabs := await targets.tabs()):
                 raise UnsupportedError(f"This host gives no cookies ({error.reason}).") from None
-            return Jar((await targets.attach(tabs[0].target_id, progress.remaining)).session)
-    return jar
+            return CookieStore(
+                (await targets.attach(tabs[0].target_id, deadline.remaining)).session
+            )
+    return store
 
 
-async def read_items(tab: Tab, kind: Kind, progress: Progress) -> dict[str, str]:
+async def read_items(tab: Tab, kind: Kind, deadline: Deadline) -> dict[str, str]:
     async def attempt() -> list[tuple[str, str]] | None:
         world = tab.frames.main.document.world
         return await world.call(list[tuple[str, str]] | None, "storageItems", kind)
 
-    if (items := await retry(progress, attempt)) is None:
+    if (items := await retry(deadline, attempt)) is None:
         raise _no_storage(tab)
     return dict(items)
 
@@ -115,7 +123,7 @@ async def _reach(
         left.extend(notes)
 
     try:
-        await retry(tabs.progress, attempt)
+        await retry(tabs.deadline, attempt)
     except (NoBrowserError, TabClosedError, CdpTimeoutError):
         raise
     except CdpError as error:
@@ -137,36 +145,38 @@ async def _storages(
     return shared, own
 
 
-async def save_state(tabs: OriginTabs, jar: Jar) -> Transfer:
-    state = State(cookies=[it for it in await jar.read() if limits().allows_cookies_of(it.domain)])
+async def save_state(tabs: OriginTabs, store: CookieStore) -> Transfer:
+    state = State(
+        cookies=[it for it in await store.read() if limits().allows_cookies_of(it.domain)]
+    )
     left: list[str] = []
 
     async def save(origin: str, notes: list[str]) -> None:
         shared, own = await _storages(tabs, origin, notes)
         sessions = [items for storage in own if (items := await storage.items("session"))]
-        if (waiting := tabs.profile.session_items.get(origin)) and waiting.is_waiting:
+        if (waiting := tabs.context_state.session_items.get(origin)) and waiting.is_waiting:
             sessions.append([Item(*item) for item in sorted(waiting.items.items())])
         if any(items != sessions[0] for items in sessions):
             notes.append(
                 f"the session storage of other tabs at {printable(origin)}, which differs."
             )
         local, session = await shared.items("local"), next(iter(sessions), [])
-        databases = await shared.databases(lambda: tabs.progress.remaining)
+        databases = await shared.databases(lambda: tabs.deadline.remaining)
         if local or session or databases:
             state.origins.append(Origin(origin, local, session, databases))
 
     await tabs.look_around(None)
-    for origin in sorted(tabs.profile.origins):
+    for origin in sorted(tabs.context_state.origins):
         if not origin.startswith("http") or limits().allows_url(origin):
             await _reach(tabs, origin, left, partial(save, origin))
     return Transfer(state, [f"Not saved: {what}" for what in left])
 
 
 async def load_state(
-    tabs: OriginTabs, jar: Jar, state: State, *, clear: bool, lasts: bool = True
+    tabs: OriginTabs, store: CookieStore, state: State, *, clear: bool, lasts: bool = True
 ) -> Transfer:
     """Unless the connection `lasts`, session storage cannot wait for a tab."""
-    profile, loaded = tabs.profile, State()
+    context_state, loaded = tabs.context_state, State()
     left = ["the passkeys."] if state.credentials else []
 
     async def load(entry: Origin, notes: list[str]) -> None:
@@ -186,10 +196,10 @@ async def load_state(
     wanted = _merged(state.origins)
     if clear:
         await tabs.look_around(None)
-        wanted |= {name: Origin(name, []) for name in profile.origins if name not in wanted}
-        await jar.remove(await jar.read())
-        while profile.session_items:
-            profile.session_items.popitem()[1].withdraw()
+        wanted |= {name: Origin(name, []) for name in context_state.origins if name not in wanted}
+        await store.remove(await store.read())
+        while context_state.session_items:
+            context_state.session_items.popitem()[1].withdraw()
     else:
         await tabs.look_around(wanted)
         tabs.silent &= {entry.origin for entry in state.origins if entry.session_storage}
@@ -197,7 +207,7 @@ async def load_state(
     now = time.time()
     left += [f"the cookie {c!r}, which has expired." for c in state.cookies if c.has_expired(now)]
     fresh = [cookie for cookie in state.cookies if not cookie.has_expired(now)]
-    refused = await jar.add_accepted(fresh)
+    refused = await store.add_accepted(fresh)
     left += [f"the cookie {cookie!r}, which the browser refuses." for cookie in refused]
     loaded.cookies = [cookie for cookie in fresh if cookie not in refused]
     failure = None
@@ -207,7 +217,7 @@ async def load_state(
             failure.message = f"The storage of {printable(origin)} was not loaded. {error.message}"
         else:
             loaded.origins.append(entry)
-            profile.note_visit(origin)
+            context_state.note_visit(origin)
     if failure and not (clear or loaded.cookies or loaded.origins):
         raise failure
     return Transfer(loaded, [f"Not loaded: {what}" for what in left])
@@ -226,10 +236,10 @@ def _merged(entries: list[Origin]) -> dict[str, Origin]:
 
 def _keep_for_a_tab(tabs: OriginTabs, entry: Origin) -> None:
     items = {item.name: item.value for item in entry.session_storage}
-    if (earlier := tabs.profile.session_items.get(entry.origin)) and earlier.is_waiting:
+    if (earlier := tabs.context_state.session_items.get(entry.origin)) and earlier.is_waiting:
         earlier.withdraw()
         items = earlier.items | items
-    waiting = tabs.profile.session_items[entry.origin] = WaitingItems(entry.origin, items)
-    for tab in tabs.targets.tabs_in(tabs.profile):
+    waiting = tabs.context_state.session_items[entry.origin] = WaitingItems(entry.origin, items)
+    for tab in tabs.targets.tabs_in(tabs.context_state):
         with suppress(CdpError):
             waiting.offer(tab)

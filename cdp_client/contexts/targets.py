@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import anyio
 import msgspec
 
-from cdp_client.contexts.state import Profile
+from cdp_client.contexts.state import ContextState
 from cdp_client.errors import (
     BrowserClosedError,
     BrowserTooOldError,
@@ -64,8 +64,8 @@ async def read_version(connection: Connection, address: str) -> str:
     version = None
     # A hosted service may start its browser only once it has accepted the socket.
     is_hosted = address.startswith(("wss://", "https://"))
-    patience = connection.timeout if is_hosted else min(connection.timeout, _GREETING_SECONDS)
-    with anyio.move_on_after(patience):
+    max_wait = connection.timeout if is_hosted else min(connection.timeout, _GREETING_SECONDS)
+    with anyio.move_on_after(max_wait):
         try:
             version = await connection.root.start_as(browser.GetVersion(), _Version)
         except (BrowserClosedError, SchemaMismatchError):
@@ -113,9 +113,9 @@ class Targets:
         # While there are any, each new tab is attached to at once. They get all that we attach to.
         self.followers: list[Callable[[Tab], None]] = []
         # By the id of a context that we made, or None for all others.
-        self.profiles: dict[str | None, Profile] = {None: Profile()}
+        self.profiles: dict[str | None, ContextState] = {None: ContextState()}
         self.holds_popups = False
-        self._fittings: list[Callable[[Tab], None]] = []
+        self._setups: list[Callable[[Tab], None]] = []
         # Only a window's selected tab is granted full screen. For a browser that nobody sees.
         self.opens_windows = False
         # What is undone when we let go of the browser.
@@ -133,27 +133,27 @@ class Targets:
 
         return Downloads(self)
 
-    def profile_of(self, target_id: str) -> Profile:
+    def context_of(self, target_id: str) -> ContextState:
         info = self.known.get(target_id)
         return self.profiles.get(info.browser_context_id if info else None, self.profiles[None])
 
-    def tabs_in(self, profile: Profile) -> list[Tab]:
+    def tabs_in(self, context_state: ContextState) -> list[Tab]:
         """Those that we are attached to."""
         tabs = self.attached.values()
-        return [t for t in tabs if not t.session.ended and self.profile_of(t.id) is profile]
+        return [t for t in tabs if not t.session.ended and self.context_of(t.id) is context_state]
 
     def is_attaching(self, target_id: str) -> bool:
         return target_id in self._attaching
 
     def adopt(self, target_id: str, session: Session, opener: Tab | None) -> None:
         tab = self.attached[target_id] = Tab(target_id, session, self.counter, self.known, opener)
-        self.profile_of(target_id).furnish(tab)
-        for set_up in (*self._fittings, *self.followers):
+        self.context_of(target_id).apply_to(tab)
+        for set_up in (*self._setups, *self.followers):
             set_up(tab)
 
     def fit(self, fitting: Callable[[Tab], None]) -> None:
         """Apply it to every tab that we attach to, in any context. It may run in the reader."""
-        self._fittings.append(fitting)
+        self._setups.append(fitting)
         for tab in self.attached.values():
             fitting(tab)
 
@@ -196,7 +196,7 @@ class Targets:
             root.post(target.DetachFromTarget(session_id=attached.session_id))
         return found
 
-    async def attach(self, target_id: str, patience: float) -> Tab:
+    async def attach(self, target_id: str, max_wait: float) -> Tab:
         """The tab's record, once its renderer has answered."""
         if target_id not in self.attached or self.attached[target_id].session.ended:
             call = self._begin_attach(target_id, None)
@@ -209,7 +209,7 @@ class Targets:
         if tab is None:
             raise TabNotFoundError("The tab closed as we attached to it.")
         frames_known, children_known = tab.setup
-        with anyio.move_on_after(patience):
+        with anyio.move_on_after(max_wait):
             await frames_known.arrival()
             await children_known.arrival()
             # Navigating or answering the dialog mends these, and needs the tab.
@@ -218,7 +218,7 @@ class Targets:
             return tab
         self.detach(tab)
         raise TabBlockedError(
-            f"The tab did not answer in {patience:g} s. It is blocked by a dialog that opened "
+            f"The tab did not answer in {max_wait:g} s. It is blocked by a dialog that opened "
             "before we attached, or it is asleep, busy, or waiting for a server."
         )
 
@@ -314,12 +314,12 @@ class Targets:
         expecting = (
             tab
             for tab in self.attached.values()
-            if any(j.windows_requested > len(j.new_tab_ids) for j in tab.journals)
+            if any(j.windows_requested > len(j.new_tab_ids) for j in tab.activity_logs)
         )
         opener = self.attached.get(info.opener_id) if info.opener_id else next(expecting, None)
-        if opener is not None and opener.journals:
-            for journal in opener.journals:
-                journal.new_tab_ids.append(info.target_id)
+        if opener is not None and opener.activity_logs:
+            for activity in opener.activity_logs:
+                activity.new_tab_ids.append(info.target_id)
             # Only a client that is attached when a dialog opens can answer it.
             self._begin_attach(info.target_id, opener)
             opener.notify()

@@ -13,12 +13,12 @@ import msgspec
 
 from cdp_client.elements.read import quad_on_page
 from cdp_client.model import roles
-from cdp_client.model.interactive import twin_contexts
+from cdp_client.model.interactive import duplicate_contexts
 from cdp_client.model.node import Node
 from cdp_client.regions.snapshot import document_of, look
 from cdp_client.regions.spec import Region
 from cdp_client.snapshots.take import reading_frame
-from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Document
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
@@ -103,7 +103,7 @@ class Candidate:
 
 def gather(root: Node) -> list[Candidate]:
     """Every control, in document order."""
-    told_apart = twin_contexts(root)
+    told_apart = duplicate_contexts(root)
     found: list[Candidate] = []
     heading = lead_in = ""
     row_text = cache(_first_words)
@@ -188,13 +188,13 @@ def collapse(ranked: list[Candidate]) -> list[Candidate]:
     return [one for one in ranked if one not in hidden]
 
 
-async def read_controls(tab: Tab, progress: Progress, region: Region | None) -> list[Candidate]:
+async def read_controls(tab: Tab, deadline: Deadline, region: Region | None) -> list[Candidate]:
     async def attempt() -> list[Candidate]:
-        candidates = gather((await look(tab, progress, region)).root)
+        candidates = gather((await look(tab, deadline, region)).root)
         await measure(tab, candidates)
         return candidates
 
-    return await retry(progress, attempt)
+    return await retry(deadline, attempt)
 
 
 def by_document(tab: Tab, candidates: Iterable[Candidate]) -> dict[Document, list[Candidate]]:
@@ -223,9 +223,11 @@ async def measure(tab: Tab, candidates: list[Candidate]) -> None:
     for document, own in by_document(tab, candidates).items():
         with reading_frame(document.frame):
             await _measure_looks(document, own, viewport)
-            twins = [one for group in lookalikes(own) for one in group]
-            wirings = await document.world.call(list[tuple[int, int]], "wirings", node_ids(twins))
-            for one, (record, target) in zip(twins, wirings, strict=True):
+            duplicates = [one for group in lookalikes(own) for one in group]
+            wirings = await document.world.call(
+                list[tuple[int, int]], "wirings", node_ids(duplicates)
+            )
+            for one, (record, target) in zip(duplicates, wirings, strict=True):
                 # With no sign of what two buttons do, only their section can say it is the same.
                 is_known = one.destination or target
                 section = () if is_known else (one.heading, one.groups[-1:])

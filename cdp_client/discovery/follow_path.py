@@ -19,7 +19,7 @@ from cdp_client.errors import CdpError, ElementNotFoundError, InvalidInputError,
 from cdp_client.regions.resolve import Area, area_box, resolve_region
 from cdp_client.regions.spec import Region
 from cdp_client.snapshots.take import live_frames, reading_frame, take_snapshot
-from cdp_client.tab.deadline import NotYet, Progress, retry
+from cdp_client.tab.deadline import Deadline, Retry, retry
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.results import ActionResult, show_url
 from cdp_client.tab.tab import Tab
@@ -134,9 +134,9 @@ _HINT = "Use one of these labels, whole; a snapshot shows the page as the path l
 
 
 @dataclass
-class Walk:
+class PathFollower:
     tab: Tab
-    progress: Progress
+    deadline: Deadline
     labels: list[str]
     region: Region | None
     options: ActionOptions
@@ -145,13 +145,13 @@ class Walk:
     _clicked_at: float = 0
     # What hovering over the previous item showed, which its click may since have taken away.
     _offered: list[str] = field(default_factory=list)
-    _surveyed: set[Document] = field(default_factory=set)
+    _dom_facts_of: set[Document] = field(default_factory=set)
 
     async def run(self) -> None:
         for document in await self._documents():
             document.world.post("forgetPath")
         for index in range(len(self.labels)):
-            self.progress.reach("")
+            self.deadline.reach("")
             await self._take(index)
 
     def explain(self, error: CdpError) -> None:
@@ -168,8 +168,8 @@ class Walk:
         return ""
 
     async def _take(self, index: int) -> None:
-        element, item = await retry(self.progress, lambda: self._locate(index))
-        self.progress.reach("")
+        element, item = await retry(self.deadline, lambda: self._locate(index))
+        self.deadline.reach("")
         self._previous, self._offered, self._clicked_at = item, [], 0
         is_last = index == len(self.labels) - 1
         if not is_last:
@@ -187,8 +187,8 @@ class Walk:
     async def _opens_on_hover(self, index: int, element: Handle, item: PathItem) -> bool:
         hovered = await self._act("hover", self._finder(index, element), observe=False)
         linked = _LINKED_MENU_HOVER_SECONDS if item.leads_on or item.closed else _LINK_HOVER_SECONDS
-        patience = min(linked if item.destination else _HOVER_SECONDS, self.progress.remaining / 2)
-        until = anyio.current_time() + patience
+        max_wait = min(linked if item.destination else _HOVER_SECONDS, self.deadline.remaining / 2)
+        until = anyio.current_time() + max_wait
         while not (opened := await self._next_shows(index)) and anyio.current_time() < until:
             await anyio.sleep(0.04)
         if not opened:
@@ -220,13 +220,13 @@ class Walk:
 
     @staticmethod
     def _fixed(element: Handle) -> Finder:
-        async def find(progress: Progress) -> Found:
+        async def find(deadline: Deadline) -> Found:
             return (await name_element(element))[0]
 
         return find
 
     def _finder(self, index: int, element: Handle) -> Finder:
-        async def find(progress: Progress) -> Found:
+        async def find(deadline: Deadline) -> Found:
             nonlocal element
             # A menu may be drawn anew when the pointer comes over it.
             if not element.document.is_current or not await element.world.call(
@@ -239,7 +239,7 @@ class Walk:
 
     async def _act(self, action: str, find: Finder, *, observe: bool) -> ActionResult:
         verb = pointer.click if action == "click" else pointer.hover
-        options = within(self.progress, self.options)
+        options = within(self.deadline, self.options)
         options["observe"] = observe and options.get("observe", False)
         return await perform(self.tab, action, find, lambda act, f: verb(act, f.handle), options)
 
@@ -255,10 +255,10 @@ class Walk:
             usable = await self._already_there(usable, [item for _, item in found])
         best = best_items(usable, is_first=not index)
         documents = {element.document for element, _ in found} | {self.tab.frames.main.document}
-        if not any(item.acts for item in best) and not documents <= self._surveyed:
+        if not any(item.acts for item in best) and not documents <= self._dom_facts_of:
             # Only a survey tells which plain elements have listeners, and opens closed roots.
-            await take_snapshot(self.tab, self.progress)
-            self._surveyed |= documents
+            await take_snapshot(self.tab, self.deadline)
+            self._dom_facts_of |= documents
             return await self._locate(index)
         chosen = [pair for pair in found if any(pair[1] is item for item in best)]
         if len(chosen) > 1:
@@ -266,7 +266,7 @@ class Walk:
             error.hint = "Start the path in a region, add a step before it, or click one of these."
             raise error
         if not chosen:
-            raise NotYet(await self._missing(index, [item for _, item in found]))
+            raise Retry(await self._missing(index, [item for _, item in found]))
         return chosen[0]
 
     async def _already_there(self, usable: list[PathItem], every: list[PathItem]) -> list[PathItem]:
@@ -274,18 +274,18 @@ class Walk:
         is_early = anyio.current_time() < self._clicked_at + _REVEAL_SECONDS
         if not usable or not self._clicked_at or any(i.owned or i.stranded for i in every):
             return []
-        if is_early and self.progress.remaining > _HOVER_SECONDS:
+        if is_early and self.deadline.remaining > _HOVER_SECONDS:
             return []
         if self.done[-1].navigation is None and any(new for _, new in await self._names()):
             return []
         in_footer = self._previous is not None and self._previous.place == "footer"
         return [item for item in usable if item.acts and (in_footer or item.place != "footer")]
 
-    async def _missing(self, index: int, namesakes: list[PathItem]) -> CdpError:
+    async def _missing(self, index: int, same_named: list[PathItem]) -> CdpError:
         label, names = self.labels[index], await self._names()
-        if any(item.is_usable for item in namesakes):
+        if any(item.is_usable for item in same_named):
             problem = "It is only elsewhere on the page, not in what the step before it opened."
-        elif any(not item.shown for item in namesakes):
+        elif any(not item.shown for item in same_named):
             problem = "It is on the page but hidden; a step that opens it may be missing."
         else:
             problem = "No item has this label."
@@ -299,7 +299,7 @@ class Walk:
         return any(item.owned if owned else item.revealed for item in items)
 
     async def _documents(self) -> list[Document]:
-        return [frame.document for frame in await live_frames(self.tab, self.progress)]
+        return [frame.document for frame in await live_frames(self.tab, self.deadline)]
 
     async def _mark(self, element: Handle) -> None:
         for document in await self._documents():
@@ -310,7 +310,7 @@ class Walk:
     async def _items(self, index: int) -> list[tuple[Handle, PathItem]]:
         area: Area | None = None
         if self.region is not None and not index:
-            area = await resolve_region(self.tab, self.region, self.progress)
+            area = await resolve_region(self.tab, self.region, self.deadline)
         scopes = [node.arg for node in area.nodes] if area else []
         box = await area_box(area) if area and not scopes else None
         label, following, *_ = *self.labels[index : index + 2], None
@@ -325,7 +325,7 @@ class Walk:
                     found += [(Handle(document, item.node), item) for item in items]
             return found
 
-        return await (attempt() if area else retry(self.progress, attempt))
+        return await (attempt() if area else retry(self.deadline, attempt))
 
     async def _names(self) -> list[tuple[str, bool]]:
         names = []

@@ -75,7 +75,7 @@ _TOPICS = frozenset(
         paramètres sur ajustes bienvenido de dirección paso perfil""".splitlines()
     for word in stems(line)
 )
-_VERBS = frozenset(map(stem, vocabulary.DEEDS.split()))
+_VERBS = frozenset(map(stem, vocabulary.RECORDED_ACTIONS.split()))
 _FURNITURE = {"banner", "complementary", "contentinfo", "navigation"}
 
 

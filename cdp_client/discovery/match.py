@@ -29,7 +29,7 @@ def _by_stem(table: dict[str, str]) -> dict[str, list[str]]:
 
 _ROLE_WORDS = _by_stem(vocabulary.ROLE_WORDS)
 _VERB_ROLES = _by_stem(vocabulary.VERB_ROLES)
-_DEEDS = frozenset(map(stem, vocabulary.DEEDS.split()))
+_RECORDED_ACTIONS = frozenset(map(stem, vocabulary.RECORDED_ACTIONS.split()))
 _MINOR = frozenset(map(stem, vocabulary.FILLER.split())) | _ROLE_WORDS.keys()
 _SYMBOLS = {symbol: word for symbols, word in vocabulary.SYMBOLS.items() for symbol in symbols}
 _NUMBERING = re.compile(r"(^| / )\d+ of \d+$")
@@ -125,9 +125,9 @@ class _Query:
 
         self.importance = {word: importance(word) for word in words}
         self.telling = [word for word in self.akin if word not in _MINOR]
-        self.deed = next((word for word in self.telling[:1] if word in _DEEDS), None)
-        if self.deed:
-            self.importance[self.deed] = 1.2 * max(self.importance.values())
+        self.recorded = next((word for word in self.telling[:1] if word in _RECORDED_ACTIONS), None)
+        if self.recorded:
+            self.importance[self.recorded] = 1.2 * max(self.importance.values())
         self.total = sum(self.importance.values())
         # Names and numbers say which one is meant, so a control that lacks one is another.
         capitalised = re.findall(r"(?<=\s)[\"']?[A-Z]\w*|\d+(?:\.\d+)*", text)
@@ -158,10 +158,10 @@ class _Query:
             # Pages dress links as buttons, and buttons as links.
             is_alike = {role, *(_ROLE_WORDS[cue][0] for cue in cues)} == {"link", "button"}
             score *= 0.88 if is_alike else 0.72
-        if self.deed and not fits[self.deed]:
+        if self.recorded and not fits[self.recorded]:
             return _doubted(0.8 * score)
         # "delete zed" must not settle for the one Delete that there is, in Ada's row.
-        is_other_row = self.deed and self.has_unknown and one.node.context and one.row_text
+        is_other_row = self.recorded and self.has_unknown and one.node.context and one.row_text
         # Being in Ada's row does not make it what "Ada" means.
         is_meant = has_role or any(weights[hit] >= _OWN_WORD for hit in hits)
         if is_other_row or not is_meant or not all(fits[word] for word in self.specific):

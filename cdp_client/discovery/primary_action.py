@@ -17,7 +17,7 @@ from cdp_client.model import roles
 from cdp_client.model.node import Node
 from cdp_client.regions.snapshot import look
 from cdp_client.regions.spec import Region
-from cdp_client.tab.deadline import Progress
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.results import ActionResult
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import mention, quote, shorten
@@ -59,7 +59,7 @@ class CallToAction(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ActionRanking:
     """`best` is None if nothing dominates. A disabled one is named, though it is refused."""
 
     best: CallToAction | None
@@ -212,7 +212,7 @@ def drawn_buttons(seen: Sequence[VisualItem], known: Sequence[CallToAction]) -> 
     ]
 
 
-def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
+def judge(candidates: Sequence[Candidate], hint: str | None = None) -> ActionRanking:
     scored = _scored(list(filter(is_pressable, candidates)), hint)
     calls = {
         one: CallToAction(
@@ -230,20 +230,20 @@ def judge(candidates: Sequence[Candidate], hint: str | None = None) -> Verdict:
     is_crowded = len(scored) > _MOST_LISTED
     strong = [pair for pair in scored if hint or _stands_out(*pair, is_crowded=is_crowded)]
     if not strong:
-        return Verdict(None, "none", listed)
+        return ActionRanking(None, "none", listed)
     best, top = strong[0]
     close = [calls[one] for one, score in strong if score >= top * (1 - _CLOSE_CALL)]
     if len(close) > 1:
-        return Verdict(None, "close_call", close[:_MOST_LISTED])
+        return ActionRanking(None, "close_call", close[:_MOST_LISTED])
     refusal: Refusal | None = "disabled" if best.is_disabled else None
-    return Verdict(calls[best], refusal, listed, doubt=doubt_about(best, hint))
+    return ActionRanking(calls[best], refusal, listed, doubt=doubt_about(best, hint))
 
 
 async def find_call_to_action(
-    tab: Tab, progress: Progress, region: Region | None = None, hint: str | None = None
-) -> Verdict:
+    tab: Tab, deadline: Deadline, region: Region | None = None, hint: str | None = None
+) -> ActionRanking:
     """From the DOM alone. With no region, an open dialog stands for the page."""
-    pressable = list(filter(is_pressable, await read_controls(tab, progress, region)))
+    pressable = list(filter(is_pressable, await read_controls(tab, deadline, region)))
     covered = await obscured(tab, [one for one in pressable if one.looks.on_screen])
     in_reach = [one for one in pressable if one.looks.on_screen and one not in covered]
     dialogs = [group for one in in_reach for group in one.groups if group.role in roles.DIALOGS]
@@ -254,16 +254,16 @@ async def find_call_to_action(
         # An overlay without a role hides the page, and what is off screen with it.
         pressable = in_reach
     collapse(pressable)
-    verdict = replace(judge(pressable, hint), dialog=dialog.ref if dialog else None)
-    best = verdict.best
+    ranking = replace(judge(pressable, hint), dialog=dialog.ref if dialog else None)
+    best = ranking.best
     if best and best.destructive and (hint or harmless.depends_on_surroundings(best.name)):
         # The question that it answers may lie outside the region.
-        root = (await look(tab, progress)).root
+        root = (await look(tab, deadline)).root
         around = harmless.surroundings(root, best.ref, is_veiled=await _is_veiled(tab))
         [control] = [one for one in pressable if one.ref == best.ref]
         best.destructive = doubt_about(control, None, around) is not None
-        return replace(verdict, doubt=doubt_about(control, hint, around))
-    return verdict
+        return replace(ranking, doubt=doubt_about(control, hint, around))
+    return ranking
 
 
 async def _is_veiled(tab: Tab) -> bool:

@@ -22,10 +22,10 @@ from cdp_client.errors import ElementNotFoundError, InvalidInputError, PageChang
 from cdp_client.model import roles
 from cdp_client.model import roles as known_roles
 from cdp_client.ocr import extra
-from cdp_client.ocr.detections import Sighting, grown
+from cdp_client.ocr.detections import Detection, grown
 from cdp_client.ocr.read import read_pixels
 from cdp_client.regions.spec import Region
-from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box, bounds
 from cdp_client.util.paging import most_that_fit, page_token
@@ -35,7 +35,7 @@ _TALLEST = 300
 _INSIDE = 0.7
 
 
-async def label_from_pixels(tab: Tab, progress: Progress, candidates: list[Candidate]) -> None:
+async def label_from_pixels(tab: Tab, deadline: Deadline, candidates: list[Candidate]) -> None:
     """Only controls that are on screen and uncovered are read; nothing is scrolled."""
     extra.require()
     document = tab.frames.main.document
@@ -45,14 +45,16 @@ async def label_from_pixels(tab: Tab, progress: Progress, candidates: list[Candi
     if not wanted:
         return
     corners = [n for one in wanted for n in (*one.looks.box.at(0, 0), *one.looks.box.at(1, 1))]
-    sightings = await read_pixels(tab, grown(bounds(corners), 4, 4), progress)
+    detections = await read_pixels(tab, grown(bounds(corners), 4, 4), deadline)
     for one in wanted:
         box = one.looks.box
-        seen = [sighting for sighting in sightings if sighting.text and _share(sighting, box) > 0.1]
-        if any(_share(sighting, box) < _INSIDE for sighting in seen):
+        seen = [
+            detection for detection in detections if detection.text and _share(detection, box) > 0.1
+        ]
+        if any(_share(detection, box) < _INSIDE for detection in seen):
             # Neighbours were read as one line.
-            seen = await read_pixels(tab, box, progress)
-        text = " ".join(sighting.text for sighting in seen if sighting.text)
+            seen = await read_pixels(tab, box, deadline)
+        text = " ".join(detection.text for detection in seen if detection.text)
         if any(map(str.isalnum, text)):
             one.name, one.named_by_pixels = text, True
     if not document.is_current:
@@ -68,10 +70,10 @@ def _could_show_label(one: Candidate) -> bool:
     return one.is_nameless and is_small and not holds_value and "scrollable" not in node.states
 
 
-def _share(sighting: Sighting, box: Box) -> float:
-    inside = sighting.box.intersect(box)
+def _share(detection: Detection, box: Box) -> float:
+    inside = detection.box.intersect(box)
     return (
-        inside.width * inside.height / (sighting.box.width * sighting.box.height) if inside else 0
+        inside.width * inside.height / (detection.box.width * detection.box.height) if inside else 0
     )
 
 
@@ -128,15 +130,15 @@ def checked_words(text: object, what: str) -> str:
     return text.strip()
 
 
-async def ranked_controls(tab: Tab, progress: Progress, wanted: Wanted) -> list[Ranked]:
+async def ranked_controls(tab: Tab, deadline: Deadline, wanted: Wanted) -> list[Ranked]:
     """Every control that is wanted, duplicates too."""
     mode = wanted.ranking_mode or "semantic"
     telemetry.count("ranking.mode_usage", mode=mode)
-    candidates = await read_controls(tab, progress, wanted.region)
+    candidates = await read_controls(tab, deadline, wanted.region)
     if wanted.roles:
         candidates = [one for one in candidates if one.node.role in wanted.roles]
     if wanted.label_pixels:
-        await label_from_pixels(tab, progress, candidates)
+        await label_from_pixels(tab, deadline, candidates)
     return rank(candidates, wanted.query, mode)
 
 
@@ -145,11 +147,11 @@ def collapsed(ranked: list[Ranked]) -> list[Ranked]:
     return [entry for entry in ranked if entry.candidate in kept]
 
 
-async def _list(tab: Tab, progress: Progress, wanted: Wanted) -> _Listing:
+async def _list(tab: Tab, deadline: Deadline, wanted: Wanted) -> _Listing:
     if isinstance(wanted.expand, str):
         ref = wanted.expand
-        found = await retry(progress, lambda: SelectorFinder(tab, (ByRef(ref),))(progress))
-    ranked = await ranked_controls(tab, progress, wanted)
+        found = await retry(deadline, lambda: SelectorFinder(tab, (ByRef(ref),))(deadline))
+    ranked = await ranked_controls(tab, deadline, wanted)
     shown = collapsed(ranked)
     if wanted.expand is True:
         shown = ranked
@@ -177,17 +179,17 @@ def _how_to_narrow(listed: list[Candidate]) -> str:
 
 
 async def scan(
-    tab: Tab, progress: Progress, wanted: Wanted, page_size: int | None, token: str | None
+    tab: Tab, deadline: Deadline, wanted: Wanted, page_size: int | None, token: str | None
 ) -> ScanPage:
     if page_size is not None and (type(page_size) is not int or page_size < 1):
         raise InvalidInputError(f"The page size {page_size!r} is not a positive whole number.")
     main = tab.frames.main
     if token is None:
-        listing = await _list(tab, progress, wanted)
-        key, start = main.document.shelf.keep(listing, main.url), 0
+        listing = await _list(tab, deadline, wanted)
+        key, start = main.document.paged.keep(listing, main.url), 0
     else:
         tab.session.raise_if_unusable()
-        listing, key, start = main.document.shelf.take(token, _Listing, main.url)
+        listing, key, start = main.document.paged.take(token, _Listing, main.url)
         _check_continuation(wanted, listing, start)
     listing.page_size = page_size or listing.page_size
     items, mode = listing.items, listing.wanted.ranking_mode or "semantic"
@@ -227,25 +229,25 @@ def _check_continuation(wanted: Wanted, listing: _Listing, start: int) -> None:
             )
 
 
-async def pick_ref(tab: Tab, progress: Progress, ref: str) -> Picked:
+async def pick_ref(tab: Tab, deadline: Deadline, ref: str) -> Picked:
     async def attempt() -> Picked:
         found = await resolve_ref(tab, ref)
         box = await bounding_box(found.handle)
-        chain = None if found.handle.spot else (await describe(tab, found, progress)).chain
+        chain = None if found.handle.pixels else (await describe(tab, found, deadline)).chain
         entry = found.handle.document.refs.entries.get(found.ref)
         context = entry.shown.record_label if entry else ""
         return Picked(
             found.ref, found.role, found.name, context, None, chain, Box(**box) if box else None
         )
 
-    return await retry(progress, attempt)
+    return await retry(deadline, attempt)
 
 
-async def pick(tab: Tab, progress: Progress, wanted: Wanted) -> Picked:
-    ranked = collapsed(await ranked_controls(tab, progress, wanted))
+async def pick(tab: Tab, deadline: Deadline, wanted: Wanted) -> Picked:
+    ranked = collapsed(await ranked_controls(tab, deadline, wanted))
     hint = brief(wanted.query or "", 120)
     if not ranked:
-        nodes = [one.node for one in await read_controls(tab, progress, wanted.region)]
+        nodes = [one.node for one in await read_controls(tab, deadline, wanted.region)]
         raise ElementNotFoundError(
             f"No control fits {hint}.{nearest(nodes, None, wanted.query or '')}",
             hint="Use words that the page uses; scan lists its controls.",
@@ -260,7 +262,7 @@ async def pick(tab: Tab, progress: Progress, wanted: Wanted) -> Picked:
     ):
         reason = f"The nearest button may do more than {hint} says. Pick its ref, or say more:"
     else:
-        picked = await pick_ref(tab, progress, best.candidate.ref)
+        picked = await pick_ref(tab, deadline, best.candidate.ref)
         picked.name, picked.context = best.candidate.name, best.candidate.context
         picked.score = best.score
         return picked

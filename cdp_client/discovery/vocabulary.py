@@ -91,7 +91,7 @@ VERB_ROLES = {
 }
 
 # A query that begins with one of these is about that deed more than about its object.
-DEEDS = """
+RECORDED_ACTIONS = """
     add create delete remove edit save submit send cancel close download upload copy share print
     buy apply clear discard export import reply archive pay confirm refresh collapse minimize reset
 """

@@ -9,9 +9,9 @@ from typing import Protocol
 from cdp_client.elements.field_state import Field
 from cdp_client.errors import InvalidRefError, StaleRefError
 from cdp_client.model import roles
-from cdp_client.model.ax import Survey
-from cdp_client.snapshots.take import look_at
-from cdp_client.tab.deadline import Progress
+from cdp_client.model.ax import DomFacts
+from cdp_client.snapshots.take import read_document
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.tab.world import PageChangedError
@@ -39,9 +39,9 @@ class Found:
 
 
 class Finder(Protocol):
-    """Finds the element anew for each attempt, or raises `NotYet`."""
+    """Finds the element anew for each attempt, or raises `Retry`."""
 
-    async def __call__(self, progress: Progress, /) -> Found: ...
+    async def __call__(self, deadline: Deadline, /) -> Found: ...
 
 
 def document_with(tab: Tab, ref: str) -> Document:
@@ -62,10 +62,10 @@ def document_with(tab: Tab, ref: str) -> Document:
     )
 
 
-async def identify(handle: Handle) -> Survey | None:
+async def identify(handle: Handle) -> DomFacts | None:
     """The element's signature and records as they are now; None if it has been removed."""
     try:
-        return await handle.world.call(Survey | None, "identify", handle.arg)
+        return await handle.world.call(DomFacts | None, "identify", handle.arg)
     except PageChangedError:
         if handle.document.is_current:
             return None
@@ -90,7 +90,7 @@ async def resolve_ref(tab: Tab, ref: str) -> Found:
         if is_in_place and facts.signature == then.signature and then.is_asked(facts.question):
             return Found(handle, then.role, then.name, ref)
     # Something changed. Judging it takes the element's twins too, so read its whole document.
-    await look_at(document)
+    await read_document(document)
     if now is None:
         successor = document.refs.heal(entry)
         return Found(Handle(document, successor.node), then.role, then.name, ref, healed=True)

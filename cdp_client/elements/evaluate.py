@@ -8,7 +8,7 @@ from typing import Any
 from cdp_client.elements.by_ref import Finder
 from cdp_client.errors import InvalidInputError
 from cdp_client.tab.activity import DialogPolicy
-from cdp_client.tab.deadline import deadline, retry
+from cdp_client.tab.deadline import retry, start_deadline
 from cdp_client.tab.evaluate import evaluate
 from cdp_client.tab.tab import Tab
 
@@ -23,11 +23,11 @@ async def run_script(
 ) -> Any:
     if not isinstance(script, str):
         raise InvalidInputError("The script must be a string of JavaScript.")
-    with deadline("The script", timeout, tab.timeout) as progress:
-        element = (await retry(progress, lambda: find(progress))).handle if find else None
+    with start_deadline("The script", timeout, tab.timeout) as deadline:
+        element = (await retry(deadline, lambda: find(deadline))).handle if find else None
         session = element.document.session if element else tab.session
-        progress.reach("it has not finished, or the page is busy")
-        with tab.journal(dialog) as journal:
+        deadline.reach("it has not finished, or the page is busy")
+        with tab.activity(dialog) as activity:
             return await evaluate(
-                session, script, args, element, lambda: tab.close_journal(journal)
+                session, script, args, element, lambda: tab.close_activity_log(activity)
             )

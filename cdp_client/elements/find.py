@@ -17,8 +17,8 @@ from cdp_client.errors import AmbiguousError, ElementNotFoundError, PageTooLarge
 from cdp_client.model import roles
 from cdp_client.model.fingerprints import take_fingerprints
 from cdp_client.model.node import Node
-from cdp_client.snapshots.take import look_at, take_snapshot
-from cdp_client.tab.deadline import NotYet, Progress
+from cdp_client.snapshots.take import read_document, take_snapshot
+from cdp_client.tab.deadline import Deadline, Retry
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.tab.world import PageChangedError
@@ -32,28 +32,28 @@ _FALLBACK_PAUSE = 0.15
 async def name_element(element: Handle, glimpse: Candidate | None = None) -> tuple[Found, Node]:
     """An element's role, name and ref, at a cost that does not grow with its page."""
     glimpse = glimpse if glimpse and glimpse.identity else None
-    survey = glimpse.identity if glimpse else await identify(element)
-    if survey is None:
+    dom_facts = glimpse.identity if glimpse else await identify(element)
+    if dom_facts is None:
         raise PageChangedError("The element was removed from the page.")
-    [facts] = survey.facts
+    [facts] = dom_facts.facts
     node = await describe_element(element, facts, glimpse.computed if glimpse else None)
-    [print_] = take_fingerprints([node], {element.node_id: facts}, survey.records)
+    [print_] = take_fingerprints([node], {element.node_id: facts}, dom_facts.records)
     refs = element.document.refs
     field = glimpse.field if glimpse else None
     if refs.has_changed(print_):
         field = None
         # Whether it keeps its ref depends on its twins.
-        await look_at(element.document)
+        await read_document(element.document)
     node.ref, node.context = refs.include(print_), print_.record_label
     return Found(element, node.role, node.name, node.ref, field=field), node
 
 
 async def lasting_ref(found: Found) -> str:
     """A ref to keep needs a look at the element's twins, as a snapshot's has had."""
-    if found.handle.spot is not None:
+    if found.handle.pixels is not None:
         return found.ref
     if found.handle.node_id not in found.handle.document.refs.current:
-        await look_at(found.handle.document)
+        await read_document(found.handle.document)
     return (await name_element(found.handle))[0].ref
 
 
@@ -62,7 +62,7 @@ async def ambiguity(what: str, elements: list[Handle]) -> AmbiguousError:
     listed = elements[:_MOST_CANDIDATES]
     for document in dict.fromkeys(element.document for element in listed):
         with suppress(PageTooLargeError):
-            await look_at(document)
+            await read_document(document)
     for element in listed:
         found, node = await name_element(element)
         entry = element.document.refs.entries[found.ref]
@@ -118,15 +118,15 @@ class SelectorFinder:
         self._has_waited = False
         self._next_look: float | None = None
 
-    async def __call__(self, progress: Progress, /) -> Found:
+    async def __call__(self, deadline: Deadline, /) -> Found:
         match self._selector:
             case (ByRef(ref),):
                 return await resolve_ref(self._tab, ref)
-        query, elements = await run_query(self._tab, self._selector, progress)
-        element = await self._at_most_one(elements, progress)
+        query, elements = await run_query(self._tab, self._selector, deadline)
+        element = await self._at_most_one(elements, deadline)
         if element is None:
-            await self._look_for_nearest(progress)
-            raise NotYet(self._not_found())
+            await self._look_for_nearest(deadline)
+            raise Retry(self._not_found())
         found, _ = await name_element(element, query.glimpses.get(element))
         if query.matched is None:
             return found
@@ -134,14 +134,14 @@ class SelectorFinder:
         if place and not self._has_waited:
             # The page may still be drawing the element that an earlier strategy means.
             self._has_waited = True
-            await anyio.sleep(min(_FALLBACK_PAUSE, progress.remaining / 4))
-            return await self(progress)
+            await anyio.sleep(min(_FALLBACK_PAUSE, deadline.remaining / 4))
+            return await self(deadline)
         return replace(found, strategy=kind, strategy_index=place)
 
-    async def _at_most_one(self, elements: list[Handle], progress: Progress) -> Handle | None:
+    async def _at_most_one(self, elements: list[Handle], deadline: Deadline) -> Handle | None:
         if len(elements) > 1:
             error = AmbiguousError(f"{self} matches {len(elements)} elements.")
-            with anyio.move_on_after(progress.remaining * 0.9):
+            with anyio.move_on_after(deadline.remaining * 0.9):
                 error = await ambiguity(str(self), elements)
             raise error
         return elements[0] if elements else None
@@ -152,13 +152,13 @@ class SelectorFinder:
     def _not_found(self) -> ElementNotFoundError:
         return ElementNotFoundError(f"Nothing matches {self}.{self._nearest}")
 
-    async def _look_for_nearest(self, progress: Progress) -> None:
+    async def _look_for_nearest(self, deadline: Deadline) -> None:
         """A snapshot is dear, so take one only when the wait grows long, and ever less often."""
-        waited = progress.seconds - progress.remaining
-        if waited < (self._next_look or min(0.5, progress.seconds / 4)):
+        waited = deadline.seconds - deadline.remaining
+        if waited < (self._next_look or min(0.5, deadline.seconds / 4)):
             return
-        progress.obstacle = self._not_found()
+        deadline.obstacle = self._not_found()
         role, words = _sought(self._selector)
         with suppress(PageTooLargeError):
-            self._nearest = nearest((await take_snapshot(self._tab, progress)).nodes, role, words)
-        self._next_look = (progress.seconds - progress.remaining) * 3
+            self._nearest = nearest((await take_snapshot(self._tab, deadline)).nodes, role, words)
+        self._next_look = (deadline.seconds - deadline.remaining) * 3

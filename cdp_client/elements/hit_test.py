@@ -17,12 +17,12 @@ from cdp_client.util.geometry import Box, Point, Quad, bounds, candidate_points,
 from cdp_client.util.text import printable
 
 if TYPE_CHECKING:
-    from cdp_client.visual.pixel_refs import Spot
+    from cdp_client.visual.pixel_refs import LocatedPixels
 
 Alignment = Literal["center", "start", "end"]
 
 
-class Obstacle(Exception):
+class NotActionable(Exception):
     """Why an element cannot be acted on just now, worded to follow its name."""
 
     def __init__(self, reason: str, cover: Handle | None = None) -> None:
@@ -31,7 +31,7 @@ class Obstacle(Exception):
         self.cover = cover
 
 
-class OutOfReach(Obstacle):
+class OutOfReach(NotActionable):
     """An obstacle that another scroll position may get around."""
 
 
@@ -67,7 +67,7 @@ class _BoxModel(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Aim:
+class ClickPoint:
     element: Handle
     # In the coordinates of the element's session, and of the whole page.
     point: Point
@@ -78,24 +78,24 @@ class Aim:
     local_ancestors: list[Document]
 
 
-async def take_aim(
+async def find_click_point(
     element: Handle,
     *,
     needs_enabled: bool = True,
     allow_nested: bool = False,
     alignment: Alignment | None = None,
-) -> Aim:
-    """Bring the element into view and find its point, or raise the `Obstacle`."""
+) -> ClickPoint:
+    """Bring the element into view and find its point, or raise the `NotActionable`."""
     world, frame = element.world, element.document.frame
     options = {"needsEnabled": needs_enabled, "preferLabel": alignment is not None}
     state = await world.call(_Readiness, "readiness", element.arg, options)
     if state.problem == "detached":
         raise PageChangedError("The element was removed from the page.")
     if state.problem:
-        raise Obstacle(f"is {state.problem}")
+        raise NotActionable(f"is {state.problem}")
     surface = Handle(element.document, state.surface)
-    if element.spot is not None:
-        _reveal_spot(element, element.spot)
+    if element.pixels is not None:
+        _reveal_pixels(element, element.pixels)
     elif alignment is not None:
         await world.call(None, "scrollTo", Handle(element.document, state.boxed).arg, alignment)
     else:
@@ -105,14 +105,14 @@ async def take_aim(
     for owner in owners:
         outer = await owner.world.call(_Readiness, "readiness", owner.arg, {})
         if outer.problem:
-            raise Obstacle("is in a frame that is not visible")
+            raise NotActionable("is in a frame that is not visible")
         # A scroll reaches a parent in another process only with its next frame.
         crosses = owner.document.session is not world.session
         await _require_still(owner, outer.motion or ("scripted" if crosses else None))
 
     quads, measure = await _measure(surface, state.pieces)
-    if element.spot is not None and quads:
-        quads = [_core_of(element.spot, bounds([value for quad in quads for value in quad]))]
+    if element.pixels is not None and quads:
+        quads = [_core_of(element.pixels, bounds([value for quad in quads for value in quad]))]
     points = candidate_points(quads, measure.windows)
     points = [points[i] for i in await _reaching(element, points, bool(owners), allow_nested)]
     session_points = frame_points = points
@@ -131,24 +131,24 @@ async def take_aim(
     page_point = (points[0][0] - screen.x, points[0][1] - screen.y)
     in_page_session = len(local) == len(owners)
     point = page_point if in_page_session else session_points[0]
-    return Aim(element, point, page_point, frame_points[0], local)
+    return ClickPoint(element, point, page_point, frame_points[0], local)
 
 
-def _reveal_spot(element: Handle, spot: Spot) -> None:
+def _reveal_pixels(element: Handle, pixels: LocatedPixels) -> None:
     """No other scroll position is tried, since a picture may be redrawn as the page scrolls."""
-    if spot.obstacle:
-        raise Obstacle(spot.obstacle)
-    (x, y, width, height), (across, down) = spot.mark.box, spot.size
+    if pixels.obstacle:
+        raise NotActionable(pixels.obstacle)
+    (x, y, width, height), (across, down) = pixels.pixel_target.box, pixels.size
     rect = dom.Rect(x=x * across, y=y * down, width=width * across, height=height * down)
     element.document.session.post(
         dom.ScrollIntoViewIfNeeded(backend_node_id=element.node_id, rect=rect)
     )
 
 
-def _core_of(spot: Spot, whole: Box) -> Quad:
+def _core_of(pixels: LocatedPixels, whole: Box) -> Quad:
     """Only the middle of a drawn thing is sure to be part of it."""
     steps = ((0.4, 0.4), (0.6, 0.4), (0.6, 0.6), (0.4, 0.6))
-    return [value for step in steps for value in whole.at(*spot.mark.box.at(*step))]
+    return [value for step in steps for value in whole.at(*pixels.pixel_target.box.at(*step))]
 
 
 async def _require_still(element: Handle, motion: str | None) -> None:
@@ -157,7 +157,7 @@ async def _require_still(element: Handle, motion: str | None) -> None:
     if motion == "finite" or not await element.world.call(
         bool, "isStill", element.arg, motion == "endless"
     ):
-        raise Obstacle("is still moving")
+        raise NotActionable("is still moving")
 
 
 async def _measure(surface: Handle, pieces: int) -> tuple[list[Quad], Measure]:
@@ -190,7 +190,7 @@ async def content_quad(owner: Handle) -> Quad:
         )
         return _shifted((await owner.world.checked(box)).model.content, screen)
     except ProtocolError:
-        raise Obstacle("is in a frame that is not visible") from None
+        raise NotActionable("is in a frame that is not visible") from None
 
 
 def _shifted(quad: Quad, screen: Box) -> Quad:

@@ -24,18 +24,18 @@ from cdp_client.elements.selectors import (
 from cdp_client.errors import InvalidInputError
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.snapshots.take import frame_may_vanish, live_frames, reading_frame
-from cdp_client.tab.deadline import Progress
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Document, Frame, Handle
 from cdp_client.tab.shadow_roots import Count
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import squash
 
 
-async def query(tab: Tab, selector: Selector, progress: Progress) -> list[Handle]:
-    return (await run_query(tab, selector, progress))[1]
+async def query(tab: Tab, selector: Selector, deadline: Deadline) -> list[Handle]:
+    return (await run_query(tab, selector, deadline))[1]
 
 
-async def run_query(tab: Tab, selector: Selector, progress: Progress) -> tuple[Query, list[Handle]]:
+async def run_query(tab: Tab, selector: Selector, deadline: Deadline) -> tuple[Query, list[Handle]]:
     """The matches, and the query that knows more about them."""
     main = tab.frames.main
     if len(tab.frames.by_id) == 1 and main.document.world.is_installed:
@@ -44,7 +44,7 @@ async def run_query(tab: Tab, selector: Selector, progress: Progress) -> tuple[Q
         elements = await early.run(selector, None)
         if await count.agrees():
             return early, elements
-    asked = Query(tab, await live_frames(tab, progress))
+    asked = Query(tab, await live_frames(tab, deadline))
     return asked, await asked.run(selector, None)
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import read_field
 from cdp_client.elements.find import SelectorFinder, ambiguity
-from cdp_client.elements.hit_test import Obstacle, content_quad
+from cdp_client.elements.hit_test import NotActionable, content_quad
 from cdp_client.elements.query import ask_each, query
 from cdp_client.elements.selectors import Selector
 from cdp_client.errors import (
@@ -22,7 +22,7 @@ from cdp_client.errors import (
 )
 from cdp_client.model.states import MASK
 from cdp_client.snapshots.capture import owner_of
-from cdp_client.tab.deadline import NotYet, Progress, deadline, retry
+from cdp_client.tab.deadline import Deadline, Retry, retry, start_deadline
 from cdp_client.tab.evaluate import evaluate
 from cdp_client.tab.foreground import as_if_in_front
 from cdp_client.tab.frames import Document, Handle
@@ -41,10 +41,10 @@ async def read(
     find = SelectorFinder(tab, selector)
 
     async def attempt() -> T:
-        return await question(await find(progress))
+        return await question(await find(deadline))
 
-    with deadline(f"Reading {find}", timeout, tab.timeout) as progress:
-        return await retry(progress, attempt)
+    with start_deadline(f"Reading {find}", timeout, tab.timeout) as deadline:
+        return await retry(deadline, attempt)
 
 
 async def read_all(
@@ -56,10 +56,10 @@ async def read_all(
     """Ask about whatever matches now, without waiting for more."""
 
     async def attempt() -> T:
-        return await question(await query(tab, selector, progress))
+        return await question(await query(tab, selector, deadline))
 
-    with deadline("Finding elements", timeout, tab.timeout) as progress:
-        return await retry(progress, attempt)
+    with start_deadline("Finding elements", timeout, tab.timeout) as deadline:
+        return await retry(deadline, attempt)
 
 
 async def value_of(found: Found, masked: bool) -> str:
@@ -93,7 +93,7 @@ async def quad_on_page(document: Document, quad: list[float]) -> list[float]:
         owner = await owner_of(document.frame)
         try:
             shown = await content_quad(owner)
-        except Obstacle:
+        except NotActionable:
             return []
         corners = zip(quad[0::2], quad[1::2], strict=True)
         quad = [value for corner in corners for value in project(corner, size, shown)]
@@ -102,13 +102,13 @@ async def quad_on_page(document: Document, quad: list[float]) -> list[float]:
 
 
 async def is_visible(tab: Tab, selector: Selector, timeout: float | None) -> bool:
-    with deadline("Finding the element", timeout, tab.timeout) as progress:
-        return await retry(progress, lambda: _is_in_state(tab, selector, "visible", progress))
+    with start_deadline("Finding the element", timeout, tab.timeout) as deadline:
+        return await retry(deadline, lambda: _is_in_state(tab, selector, "visible", deadline))
 
 
-async def _is_in_state(tab: Tab, selector: Selector, state: WaitState, progress: Progress) -> bool:
+async def _is_in_state(tab: Tab, selector: Selector, state: WaitState, deadline: Deadline) -> bool:
     try:
-        elements = await query(tab, selector, progress)
+        elements = await query(tab, selector, deadline)
     except StaleRefError:
         elements = []
     if state in ("visible", "attached") and len(elements) > 1:
@@ -127,13 +127,16 @@ async def wait_for(tab: Tab, selector: Selector, state: WaitState, timeout: floa
     find = SelectorFinder(tab, selector)
 
     async def attempt() -> None:
-        if not await _is_in_state(tab, selector, state, progress):
+        if not await _is_in_state(tab, selector, state, deadline):
             if state in ("visible", "attached"):
-                await find(progress)  # Says best why, if nothing matches.
-            raise NotYet(CdpTimeoutError(f"{find} is not {state}."))
+                await find(deadline)  # Says best why, if nothing matches.
+            raise Retry(CdpTimeoutError(f"{find} is not {state}."))
 
-    with deadline(f"Waiting for {find}", timeout, tab.timeout) as progress, as_if_in_front(tab):
-        await retry(progress, attempt)
+    with (
+        start_deadline(f"Waiting for {find}", timeout, tab.timeout) as deadline,
+        as_if_in_front(tab),
+    ):
+        await retry(deadline, attempt)
 
 
 def url_matches(url: str, wanted: str | re.Pattern[str]) -> bool:
@@ -145,11 +148,11 @@ def url_matches(url: str, wanted: str | re.Pattern[str]) -> bool:
 
 async def wait_for_url(tab: Tab, wanted: str | re.Pattern[str], timeout: float | None) -> None:
     main = tab.frames.main
-    with deadline(f"Waiting for the URL {wanted!r}", timeout, tab.timeout) as progress:
+    with start_deadline(f"Waiting for the URL {wanted!r}", timeout, tab.timeout) as deadline:
         try:
             await tab.until(lambda: url_matches(main.url, wanted))
         finally:
-            progress.reach(f"the tab is at {show_url(main.url)}")
+            deadline.reach(f"the tab is at {show_url(main.url)}")
 
 
 async def wait_for_function(
@@ -166,7 +169,10 @@ async def wait_for_function(
         # An empty list or object is true in JavaScript.
         if (value or isinstance(value, list | dict)) and value == value:
             return value
-        raise NotYet(CdpTimeoutError(f"The script still gives {value!r}."))
+        raise Retry(CdpTimeoutError(f"The script still gives {value!r}."))
 
-    with deadline("Waiting for the script", timeout, tab.timeout) as progress, as_if_in_front(tab):
-        return await retry(progress, attempt)
+    with (
+        start_deadline("Waiting for the script", timeout, tab.timeout) as deadline,
+        as_if_in_front(tab),
+    ):
+        return await retry(deadline, attempt)

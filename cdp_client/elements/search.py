@@ -10,11 +10,11 @@ import msgspec
 from cdp_client.elements.field_state import Field
 from cdp_client.elements.selectors import ByQuery, ByRole, ByText
 from cdp_client.errors import InvalidInputError, ProtocolError
-from cdp_client.model.ax import AXNode, AXTree, AXValue, Facts, Survey, Wording
+from cdp_client.model.ax import AXNode, AXTree, AXValue, DomFacts, ElementFacts, Wording
 from cdp_client.model.build import describe
 from cdp_client.model.node import Node
 from cdp_client.protocol import accessibility
-from cdp_client.snapshots.capture import survey_document
+from cdp_client.snapshots.capture import read_dom_facts
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.world import NodeArg
 from cdp_client.util.text import printable, squash
@@ -33,7 +33,7 @@ class Candidate(msgspec.Struct, rename="camel"):
     content: str = ""
     wording: Wording | None = None
     disabled: bool = False
-    identity: Survey | None = None
+    identity: DomFacts | None = None
     field: Field | None = None
     # The browser's own node, if the search had to ask for it.
     computed: AXNode | None = None
@@ -68,7 +68,7 @@ async def search_document(
 ) -> list[Candidate]:
     world = document.world
     if isinstance(step, ByRole) and step.role == "generic":
-        await survey_document(document)  # Only that finds out what is clickable.
+        await read_dom_facts(document)  # Only that finds out what is clickable.
     await world.adopt_unknown(frame_owners)
     within = None if scopes is None else [NodeArg(node) for node in scopes]
     reply = await world.call(_Candidates, "find", within, _for_script(step), frame_owners)
@@ -96,7 +96,7 @@ def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
     # The browser leaves a plain table's rows unnamed; people name them by their cells.
     if item.content and not squash(str(ax.name.value or "")):
         ax = msgspec.structs.replace(ax, name=AXValue(item.content))
-    node = describe(ax, Facts(wording=wording))
+    node = describe(ax, ElementFacts(wording=wording))
     node.name = node.name or squash(item.content)
     if node.role == "generic" and item.stand_in and item.stand_in.role.value == "canvas":
         node.role = "canvas"
@@ -123,7 +123,7 @@ async def _ax_nodes(document: Document, node_ids: Sequence[int]) -> dict[int, AX
     return {node.backend_id: node for node in nodes if not node.ignored}
 
 
-async def describe_element(element: Handle, facts: Facts, ax: AXNode | None = None) -> Node:
+async def describe_element(element: Handle, facts: ElementFacts, ax: AXNode | None = None) -> Node:
     """Its role, name and states, as a snapshot would give them."""
     ax = ax or (await _ax_nodes(element.document, [element.node_id])).get(element.node_id)
     return describe(ax or await element.world.call(AXNode, "outline", element.arg), facts)

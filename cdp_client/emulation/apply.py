@@ -54,9 +54,9 @@ class Environment:
     def _cover(self) -> None:
         if not self._is_covering:
             self._is_covering = True
-            cover(self._tab, self._furnish)
+            cover(self._tab, self._apply_to)
 
-    def _furnish(self, session: Session, undo: ExitStack) -> None:
+    def _apply_to(self, session: Session, undo: ExitStack) -> None:
         undo.callback(lambda: self._added.pop(session, None))
         self._send(session, self.settings)
         for source in self.scripts:

@@ -17,7 +17,7 @@ from cdp_client.extraction.facts import Fact, Facts, Wanted
 from cdp_client.extraction.source import Source
 from cdp_client.regions.resolve import resolve_region
 from cdp_client.regions.spec import Region
-from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import printable, quote, shorten
 
@@ -30,21 +30,21 @@ ENTRY_POINT_GROUP = "cdp_client.extractors"
 Extractor = Callable[["Source"], Awaitable[object] | object]
 
 
-class Stock(NamedTuple):
+class BuiltinExtractor(NamedTuple):
     module: str
     # The first is used unless a hint names another.
     strategies: tuple[str, ...]
 
 
-STOCK = {
-    "title": Stock("product", ("dom", "ax", "visual")),
-    "price": Stock("product", ("dom", "ax", "visual")),
-    "cta": Stock("product", ("ax", "dom", "visual")),
-    "selected": Stock("forms", ("ax", "dom")),
-    "slide": Stock("forms", ("dom", "ax")),
-    "form": Stock("forms", ("ax", "dom")),
-    "errors": Stock("forms", ("dom", "ax")),
-    "tables": Stock("forms", ("dom", "ax")),
+BUILTIN = {
+    "title": BuiltinExtractor("product", ("dom", "ax", "visual")),
+    "price": BuiltinExtractor("product", ("dom", "ax", "visual")),
+    "cta": BuiltinExtractor("product", ("ax", "dom", "visual")),
+    "selected": BuiltinExtractor("forms", ("ax", "dom")),
+    "slide": BuiltinExtractor("forms", ("dom", "ax")),
+    "form": BuiltinExtractor("forms", ("ax", "dom")),
+    "errors": BuiltinExtractor("forms", ("dom", "ax")),
+    "tables": BuiltinExtractor("forms", ("dom", "ax")),
 }
 _ALIASES = {
     "selected_options": "selected",
@@ -73,14 +73,14 @@ def register_extractor(name: str, extractor: Extractor | None) -> None:
         _registered[name] = extractor
 
 
-def find_extractor(field: str) -> tuple[str, Extractor, Stock | None]:
+def find_extractor(field: str) -> tuple[str, Extractor, BuiltinExtractor | None]:
     """Its own name, the function, and what is known of it if it is ours."""
     if field in _registered:
         return field, _registered[field], None
     plain = re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", field).lower()
     name = _ALIASES.get(plain, plain)
-    if stock := STOCK.get(name):
-        return name, getattr(import_module(f"{__package__}.{stock.module}"), name), stock
+    if builtin := BUILTIN.get(name):
+        return name, getattr(import_module(f"{__package__}.{builtin.module}"), name), builtin
     return field, _installed(field), None
 
 
@@ -90,7 +90,7 @@ def _installed(field: str) -> Extractor:
 
     offered = entry_points(group=ENTRY_POINT_GROUP)
     if field not in offered.names:
-        known = [*STOCK, *sorted(offered.names | _registered.keys())]
+        known = [*BUILTIN, *sorted(offered.names | _registered.keys())]
         guess = "".join(f" Did you mean {one}?" for one in get_close_matches(field, known, 1))
         raise InvalidInputError(
             f"There is no extractor for {quote(shorten(field))}.{guess}",
@@ -118,27 +118,27 @@ class _Kept(msgspec.Struct):
 
 
 async def extract(
-    tab: Tab, progress: Progress, fields: list[Wanted], region: Region | None, page: object
+    tab: Tab, deadline: Deadline, fields: list[Wanted], region: Region | None, page: object
 ) -> Facts:
     plan = [(wanted, *find_extractor(wanted.field)) for wanted in fields]
-    for wanted, name, _, stock in plan:
-        if stock and wanted.strategy and wanted.strategy not in stock.strategies:
+    for wanted, name, _, builtin in plan:
+        if builtin and wanted.strategy and wanted.strategy not in builtin.strategies:
             raise InvalidInputError(
                 f"The field {name} cannot be read by the {wanted.strategy} strategy.",
-                hint=f"Use {' or '.join(stock.strategies)}.",
+                hint=f"Use {' or '.join(builtin.strategies)}.",
             )
     main = tab.frames.main
 
     async def attempt() -> dict[str, Fact]:
         document = main.document
-        area = await resolve_region(tab, region, progress) if region else None
-        source = Source(tab, progress, region, area, page)
-        facts = {one.key: await _run(run, source, one, stock) for one, _, run, stock in plan}
+        area = await resolve_region(tab, region, deadline) if region else None
+        source = Source(tab, deadline, region, area, page)
+        facts = {one.key: await _run(run, source, one, builtin) for one, _, run, builtin in plan}
         if not document.is_current:
             raise PageChangedError("The page navigated while it was being read.")
         return facts
 
-    facts = await retry(progress, attempt)
+    facts = await retry(deadline, attempt)
     for wanted, name, _, _ in plan:
         fact = facts[wanted.key]
         strategy = wanted.strategy or "auto"
@@ -150,22 +150,24 @@ async def extract(
     whole = Facts(facts)
     if whole.next_token is None:
         return whole
-    return Facts(facts, main.document.shelf.keep(_Kept(facts), main.url))
+    return Facts(facts, main.document.paged.keep(_Kept(facts), main.url))
 
 
 def go_on(tab: Tab, token: str) -> Facts:
     main = tab.frames.main
-    kept, key, start = main.document.shelf.take(token, _Kept, main.url)
+    kept, key, start = main.document.paged.take(token, _Kept, main.url)
     return Facts(kept.facts, key, start)
 
 
-async def _run(extractor: Extractor, source: Source, wanted: Wanted, stock: Stock | None) -> Fact:
+async def _run(
+    extractor: Extractor, source: Source, wanted: Wanted, builtin: BuiltinExtractor | None
+) -> Fact:
     source.strategy, source.text_includes = wanted.strategy, wanted.text_includes
     try:
         answer = extractor(source)
         answer = await answer if isawaitable(answer) else answer
     except Exception as error:
-        if stock or isinstance(error, CdpError):
+        if builtin or isinstance(error, CdpError):
             raise
         raise ExtractorError(
             f"The extractor {quote(wanted.field)} failed: "
@@ -177,5 +179,5 @@ async def _run(extractor: Extractor, source: Source, wanted: Wanted, stock: Stoc
     return msgspec.structs.replace(
         fact,
         confidence=round(fact.confidence, 2),
-        strategy=fact.strategy or wanted.strategy or (stock.strategies[0] if stock else None),
+        strategy=fact.strategy or wanted.strategy or (builtin.strategies[0] if builtin else None),
     )

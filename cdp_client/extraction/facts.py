@@ -128,9 +128,9 @@ def _parse_field(given: object) -> Wanted:
 class Facts(Mapping[str, Fact]):
     """Facts by field. The values are whole; only the printed form comes 2 KB at a time."""
 
-    def __init__(self, facts: dict[str, Fact], shelf_key: str = "", start: int = 0) -> None:
+    def __init__(self, facts: dict[str, Fact], paging_key: str = "", start: int = 0) -> None:
         self._facts = facts
-        self._key = shelf_key
+        self._key = paging_key
         # Short facts go first, so that a long table cannot push the price off the page.
         blocks = [list(_lines(key, fact)) for key, fact in facts.items()]
         blocks.sort(key=lambda block: len(block) > 12)

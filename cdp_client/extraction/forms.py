@@ -52,10 +52,10 @@ async def selected(source: Source) -> Fact:
                 parts.append(Fact(option, await source.ref_at(path), _STATED, name=name))
     for document, one in await _shown(source, "shownChoices") if source.strategy != "ax" else ():
         ref = await source.ref_of(document, one.node)
-        twin = next((part for part in parts if part.ref == ref), None)
-        if twin and twin.name == "radio":
-            twin.name = one.name  # The tree knows no group for it.
-        elif source.strategy == "dom" or (one.styled and not twin):
+        duplicate = next((part for part in parts if part.ref == ref), None)
+        if duplicate and duplicate.name == "radio":
+            duplicate.name = one.name  # The tree knows no group for it.
+        elif source.strategy == "dom" or (one.styled and not duplicate):
             parts.append(Fact(one.text, ref, _SUGGESTED if one.styled else _STATED, name=one.name))
     groups: dict[str | None, list[Fact]] = {}
     for part in parts:

@@ -143,7 +143,7 @@ async def cta(source: Source) -> Fact:
     if source.strategy == "visual":
         return await _cta_seen(source)
     verdict = await find_call_to_action(
-        source.tab, source.progress, source.region, source.text_includes
+        source.tab, source.deadline, source.region, source.text_includes
     )
     if (best := verdict.best) and source.fits(best.name, best.context):
         if verdict.doubt and not is_offer(best.name):

@@ -17,7 +17,7 @@ from cdp_client.regions.snapshot import tree_of
 from cdp_client.regions.spec import Region
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.snapshots.take import live_frames, reading_frame, take_snapshot
-from cdp_client.tab.deadline import Progress
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
@@ -38,7 +38,7 @@ class Source:
     """What an extractor is given. `strategy` and `text_includes` are the field's hint."""
 
     tab: Tab
-    progress: Progress
+    deadline: Deadline
     region: Region | None
     area: Area | None
     # The `Page`, for extractors that use its locators.
@@ -55,16 +55,16 @@ class Source:
     async def tree(self) -> Node:
         """The region's accessibility tree, read once for all fields."""
         if self._tree is None and self.area:
-            self._tree = await tree_of(self.tab, self.area, self.progress)
+            self._tree = await tree_of(self.tab, self.area, self.deadline)
         elif self._tree is None:
-            self._tree = (await take_snapshot(self.tab, self.progress)).root
+            self._tree = (await take_snapshot(self.tab, self.deadline)).root
         return self._tree
 
     async def pixels(self) -> list[VisualItem]:
         """What is on screen in the region, in reading order. It needs the visual extra."""
         from cdp_client.visual.scan import see
 
-        return await see(self.tab, self.progress, self.region)
+        return await see(self.tab, self.deadline, self.region)
 
     async def paths(self) -> list[Path]:
         return list(paths(await self.tree()))
@@ -78,7 +78,7 @@ class Source:
     async def _read_fields(self) -> list[Path]:
         if self._tree or (self.area and not self.area.nodes):
             return await self.paths()
-        await live_frames(self.tab, self.progress)
+        await live_frames(self.tab, self.deadline)
         area = self.area or Area(self.tab.frames.main.document)
         tops = [node.arg for node in area.nodes]
         parts = await area.document.world.call(list[_Anchor] | None, "fieldParts", tops)
@@ -87,7 +87,7 @@ class Source:
         if not parts:
             return []
         area = Area(area.document, tuple(Handle(area.document, part.node) for part in parts))
-        return list(paths(await tree_of(self.tab, area, self.progress)))
+        return list(paths(await tree_of(self.tab, area, self.deadline)))
 
     async def ask(self, shape: TypeForm[T], name: str, *args: object) -> list[tuple[Document, T]]:
         """A page-side function's answer for each document that shows in the region."""
@@ -95,7 +95,7 @@ class Source:
         box = await area_box(area) if self.area and not area.nodes else None
         scopes: dict[Document, tuple[Sequence[object], Box | None]] = {}
         answers = []
-        for frame in await live_frames(self.tab, self.progress):
+        for frame in await live_frames(self.tab, self.deadline):
             with reading_frame(frame):
                 document, outer = frame.document, frame.parent and frame.parent.document
                 if document is area.document:

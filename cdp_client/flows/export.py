@@ -10,7 +10,13 @@ from cdp_client.chains.describe import python_locator
 from cdp_client.flows.files import naming
 from cdp_client.flows.manifest import Step, Target, split_template
 from cdp_client.flows.parse import at
-from cdp_client.flows.plan import ManifestLike, Source, goto_address, names_in, start_address
+from cdp_client.flows.plan import (
+    ManifestLike,
+    ManifestSource,
+    goto_address,
+    names_in,
+    start_address,
+)
 from cdp_client.flows.replay import STEP_SECONDS
 from cdp_client.util.text import printable, shorten
 
@@ -72,7 +78,7 @@ def export_script(
     manifest: ManifestLike, target_id: str | None = None, *, url: str | None = None
 ) -> str:
     """A script that does what replaying does. It holds no secret variable's default."""
-    source = Source.of(manifest)
+    source = ManifestSource.of(manifest)
     with naming(source.path):
         return _Writer(source, url).script(source.manifest.select(target_id))
 
@@ -86,7 +92,7 @@ def _indented(lines: list[str]) -> list[str]:
 
 
 class _Writer:
-    def __init__(self, source: Source, url: str | None) -> None:
+    def __init__(self, source: ManifestSource, url: str | None) -> None:
         self._source = source
         self._manifest = source.manifest
         self._url = url

@@ -25,12 +25,12 @@ ManifestLike = Manifest | Mapping[str, Any] | FilePath
 
 
 @dataclass(frozen=True)
-class Source:
+class ManifestSource:
     manifest: Manifest
     path: Path | None = None
 
     @classmethod
-    def of(cls, given: ManifestLike) -> Source:
+    def of(cls, given: ManifestLike) -> ManifestSource:
         if isinstance(given, str | os.PathLike):
             return cls(read_checked(given)[1], Path(given))
         return cls(check_document(given.to_dict() if isinstance(given, Manifest) else given))
@@ -46,7 +46,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Move:
+class PreparedStep:
     """A step that is ready to run."""
 
     step: Step
@@ -62,7 +62,7 @@ class Flow:
     target: Target
     place: str
     start_url: str | None
-    moves: list[Move]
+    prepared_steps: list[PreparedStep]
 
 
 def names_in(*texts: str | None) -> list[str]:
@@ -91,7 +91,7 @@ def goto_address(text: str, base: str | None) -> str:
     return url
 
 
-class Plan:
+class ReplayPlan:
     """Without `acts`, only what loads each flow's first page needs its variables and files."""
 
     def __init__(
@@ -104,7 +104,7 @@ class Plan:
         url: str | None = None,
         acts: bool = True,
     ) -> None:
-        self.source = Source.of(manifest)
+        self.source = ManifestSource.of(manifest)
         self.manifest = self.source.manifest
         self.acts = acts
         given = {**(variables or {}), **(secrets or {})}
@@ -178,13 +178,13 @@ class Plan:
         if text := self._start_text(target):
             with at(f"{place if target.start_url else '$'}.start_url"):
                 start = start_address(expand(text, self._values), self.source.folder)
-        moves = [
-            self._move(target, step, f"{place}.path[{index}]" if target.path else place, start)
+        prepared_steps = [
+            self._prepare(target, step, f"{place}.path[{index}]" if target.path else place, start)
             for index, step in enumerate(self._steps_to_run(target))
         ]
-        return Flow(target, place, start, moves)
+        return Flow(target, place, start, prepared_steps)
 
-    def _move(self, target: Target, step: Step, place: str, start: str | None) -> Move:
+    def _prepare(self, target: Target, step: Step, place: str, start: str | None) -> PreparedStep:
         written = [self.manifest.goto_text(target, step)] if step.action == "goto" else step.texts
         texts = [expand(text, self._values) for text in written]
         variable = self.manifest.prompt_variable(step)
@@ -198,6 +198,6 @@ class Plan:
             elif step.action == "goto":
                 # With no start URL, the base is the tab's, which is not known yet.
                 goto_address(texts[0], start or "http://localhost/")
-        return Move(
+        return PreparedStep(
             step, place, texts, not self._secret_names.isdisjoint(names_in(*step.texts)), answer
         )

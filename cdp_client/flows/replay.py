@@ -26,11 +26,11 @@ from cdp_client.errors import (
 from cdp_client.flows.files import naming
 from cdp_client.flows.manifest import Step
 from cdp_client.flows.parse import at
-from cdp_client.flows.plan import Flow, Move, Plan, goto_address
+from cdp_client.flows.plan import Flow, PreparedStep, ReplayPlan, goto_address
 from cdp_client.flows.reports import ReplayReport, StepDone, StepFailure
 from cdp_client.flows.tabs import FlowTabs
 from cdp_client.page import Page
-from cdp_client.tab.deadline import checked_seconds, deadline, retry
+from cdp_client.tab.deadline import checked_seconds, retry, start_deadline
 from cdp_client.tab.results import ActionResult, show_url
 from cdp_client.util.text import mention, printable, quote, shorten
 from cdp_client.util.urls import redact_url
@@ -56,7 +56,7 @@ def _chains(flow: Flow) -> Iterator[tuple[str, Chain]]:
             yield f"{place}.success_condition.{key}", chain
 
 
-async def check_syntax(page: Page, plan: Plan) -> None:
+async def check_syntax(page: Page, plan: ReplayPlan) -> None:
     """Only the browser knows what is CSS, and what is a regular expression."""
     tab = page._tab
     queries: dict[ByQuery, str] = {}
@@ -78,8 +78,11 @@ async def check_syntax(page: Page, plan: Plan) -> None:
             with at(place):
                 await pattern_matches(tab, pattern, "")
 
-    with naming(plan.source.path), deadline("Checking selectors", None, tab.timeout) as progress:
-        await retry(progress, attempt)
+    with (
+        naming(plan.source.path),
+        start_deadline("Checking selectors", None, tab.timeout) as deadline,
+    ):
+        await retry(deadline, attempt)
 
 
 class Run:
@@ -87,7 +90,7 @@ class Run:
         self,
         tabs: FlowTabs,
         page: Page,
-        plan: Plan,
+        plan: ReplayPlan,
         flow: Flow,
         timeout: float | None,
         on_progress: OnProgress | None,
@@ -130,30 +133,30 @@ class Run:
         self.page = await self._tabs.page(step.tab, timeout=self.timeout)
         return self.page
 
-    async def perform(self, move: Move) -> ActionResult | None:
+    async def perform(self, prepared: PreparedStep) -> ActionResult | None:
         """Act, and wait for the step's success condition."""
-        page, condition = await self.turn_to(move.step), move.step.success_condition
+        page, condition = await self.turn_to(prepared.step), prepared.step.success_condition
         async with expecting(page._tab, condition, self.timeout) if condition else nullcontext():
-            if move.step.action == "goto":
-                await self._load(goto_address(move.texts[0], self._base), move.step)
+            if prepared.step.action == "goto":
+                await self._load(goto_address(prepared.texts[0], self._base), prepared.step)
                 return None
-            return check_outcome(page, await self._act(page, move), move.step.dialog)
+            return check_outcome(page, await self._act(page, prepared), prepared.step.dialog)
 
-    async def _act(self, page: Page, move: Move) -> ActionResult:
-        step, texts = move.step, move.texts
+    async def _act(self, page: Page, prepared: PreparedStep) -> ActionResult:
+        step, texts = prepared.step, prepared.texts
         how: ActionOptions = {
             "timeout": self.timeout,
             "dialog": step.dialog,
-            "prompt_text": move.prompt_text,
+            "prompt_text": prepared.prompt_text,
         }
         if step.chain is None:
             return await page.keyboard.press(texts[0], **how)
         element = page.locator(step.chain)
         match step.action:
             case "fill":
-                return await element.fill(texts[0], secret=move.is_secret, **how)
+                return await element.fill(texts[0], secret=prepared.is_secret, **how)
             case "type":
-                return await element.type(texts[0], secret=move.is_secret, **how)
+                return await element.type(texts[0], secret=prepared.is_secret, **how)
             case "select":
                 return await element.select_option(texts, **how)
             case "check":
@@ -209,7 +212,7 @@ _HINT = "Correct the step; `cdp describe TARGET` prints an element's chain."
 
 
 async def replay(
-    page: Page, plan: Plan, timeout: float | None, on_progress: OnProgress | None
+    page: Page, plan: ReplayPlan, timeout: float | None, on_progress: OnProgress | None
 ) -> ReplayReport:
     report = ReplayReport()
     with plan.masking():
@@ -225,11 +228,11 @@ async def _run_flow(run: Run, report: ReplayReport) -> None:
     target, number, title = run.flow.target.id, 0, "Load the start URL"
     try:
         await run.start()
-        for number, move in enumerate(run.flow.moves, 1):
-            title = run.title(move.step)
-            run.announce(number, move.step)
+        for number, prepared in enumerate(run.flow.prepared_steps, 1):
+            title = run.title(prepared.step)
+            run.announce(number, prepared.step)
             done = StepDone(target, number, title)
-            if result := await run.perform(move):
+            if result := await run.perform(prepared):
                 done.strategy, done.strategy_index = result.strategy, result.strategy_index
             if done.strategy_index:
                 run.say(f"step {number} matched by {done.strategy}, a fallback")

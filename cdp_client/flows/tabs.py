@@ -10,7 +10,7 @@ import msgspec
 from cdp_client.errors import TabClosedError, TabNotFoundError
 from cdp_client.page import Page
 from cdp_client.protocol import target
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import TargetInfo
 
 
@@ -41,7 +41,7 @@ class FlowTabs:
             return
         ours = [tab for tab in self._targets.attached.values() if tab.id in self._ids]
         # A tab that a modifier key opens has no opener, but the action's journal has claimed it.
-        is_claimed = any(info.target_id in j.new_tab_ids for tab in ours for j in tab.journals)
+        is_claimed = any(info.target_id in j.new_tab_ids for tab in ours for j in tab.activity_logs)
         if (is_claimed or info.opener_id in self._ids) and info.target_id not in self._ids:
             self._ids.append(info.target_id)
 
@@ -49,14 +49,16 @@ class FlowTabs:
         """That tab, once it has been opened."""
         if number == 0:
             return self._first
-        with deadline(f"Waiting for tab {number}", timeout, self._first._tab.timeout) as progress:
+        with start_deadline(
+            f"Waiting for tab {number}", timeout, self._first._tab.timeout
+        ) as deadline:
             while len(self._ids) <= number:
-                progress.obstacle = TabNotFoundError(
+                deadline.obstacle = TabNotFoundError(
                     f"The step is for new tab {number}, but {len(self._ids) - 1} opened."
                 )
                 await anyio.sleep(0.02)
-            progress.reach("it does not answer")
+            deadline.reach("it does not answer")
             if self._ids[number] not in self._targets.known:
                 raise TabClosedError(f"Tab {number} of the flow has closed.")
-            tab = await self._targets.attach(self._ids[number], progress.remaining)
+            tab = await self._targets.attach(self._ids[number], deadline.remaining)
         return Page(tab, self._targets)

@@ -9,7 +9,7 @@ from cdp_client.elements.chain import Chain
 from cdp_client.errors import AmbiguousError, CdpError, InvalidInputError, NoBrowserError
 from cdp_client.flows.files import mend, read_checked, write_document
 from cdp_client.flows.manifest import Step
-from cdp_client.flows.plan import Plan
+from cdp_client.flows.plan import ReplayPlan
 from cdp_client.flows.replay import OnProgress, Run, check_syntax
 from cdp_client.flows.reports import Check, TargetReport, ValidationReport
 from cdp_client.flows.tabs import FlowTabs
@@ -22,7 +22,7 @@ _LATER = "it may appear only after earlier steps"
 
 async def validate(
     page: Page,
-    plan: Plan,
+    plan: ReplayPlan,
     *,
     update: bool,
     strict: bool,
@@ -49,8 +49,8 @@ async def validate(
 
 def _leaves_the_page(step: Step) -> bool:
     condition = step.success_condition
-    moves = condition is not None and bool(condition.url_contains or condition.url_matches)
-    return moves or step.action == "goto"
+    prepared_steps = condition is not None and bool(condition.url_contains or condition.url_matches)
+    return prepared_steps or step.action == "goto"
 
 
 class _Inspection:
@@ -91,19 +91,19 @@ class _Inspection:
         check.detail, check.replacement = error.message, None
 
     async def _inspect(self) -> None:
-        run, moves = self._run, self._run.flow.moves
-        for index, move in enumerate(moves):
+        run, prepared_steps = self._run, self._run.flow.prepared_steps
+        for index, move in enumerate(prepared_steps):
             self._current = check = self._checks[index]
             run.announce(index + 1, move.step)
             await run.turn_to(move.step)
             if move.step.chain is not None:
                 await self._find(move.step.chain, check)
             if index == self._last and self._own_chain is not None:
-                await self._glance(self._own_chain, self._own, trusts_fallbacks=True)
+                await self._decoded(self._own_chain, self._own, trusts_fallbacks=True)
             await run.perform(move)
             check.status = "ok" if move.step.chain is None else check.status
-        if len(moves) < len(self._steps):
-            await self._look_ahead(len(moves))
+        if len(prepared_steps) < len(self._steps):
+            await self._look_ahead(len(prepared_steps))
         elif self._own_chain is not None and self._own.status == "not_checked":
             self._current = self._own
             await self._find(self._own_chain, self._own)
@@ -118,9 +118,9 @@ class _Inspection:
             if step.chain is not None and index == first:
                 await self._find(step.chain, check)
             elif step.chain is not None:
-                await self._glance(step.chain, check, trusts_fallbacks=is_unchanged)
+                await self._decoded(step.chain, check, trusts_fallbacks=is_unchanged)
             if index == self._last and self._own_chain is not None:
-                await self._glance(self._own_chain, self._own, trusts_fallbacks=is_unchanged)
+                await self._decoded(self._own_chain, self._own, trusts_fallbacks=is_unchanged)
             if _leaves_the_page(step):
                 return
             is_unchanged &= step.action in _EDITS
@@ -131,7 +131,7 @@ class _Inspection:
         if not self._run.plan.acts and not await element.is_visible(timeout=self._run.timeout):
             check.detail = "; ".join(filter(None, (check.detail, "it is hidden now")))
 
-    async def _glance(self, chain: Chain, check: Check, *, trusts_fallbacks: bool) -> None:
+    async def _decoded(self, chain: Chain, check: Check, *, trusts_fallbacks: bool) -> None:
         """Judge an element that is in sight already. After a click that was not made, what a
         fallback finds may be something else."""
         locator, timeout = self._run.page.locator(chain), self._run.timeout

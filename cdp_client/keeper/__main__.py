@@ -10,16 +10,16 @@ import anyio
 
 from cdp_client.keeper.locks import LockBusy, locked
 from cdp_client.keeper.server import Keeper, idle_seconds
-from cdp_client.keeper.state_dir import Home
+from cdp_client.keeper.state_dir import StateDir
 
 
 def main() -> None:
-    home = Home(Path(sys.argv[1]))
-    keeper = Keeper(home, idle_seconds())
+    state_dir = StateDir(Path(sys.argv[1]))
+    keeper = Keeper(state_dir, idle_seconds())
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: keeper.stop())
     # Losing the lock means that another keeper is there to do the job.
-    with suppress(LockBusy), locked(home.alive, 1):
+    with suppress(LockBusy), locked(state_dir.alive, 1):
         # Until now the starter would have shown any fault. Nothing is logged from here on.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
         anyio.run(keeper.run)

@@ -12,14 +12,14 @@ from contextlib import closing, suppress
 from cdp_client.errors import KeeperError
 from cdp_client.keeper import messages
 from cdp_client.keeper.locks import is_locked, locked
-from cdp_client.keeper.state_dir import Address, Home, code_version
+from cdp_client.keeper.state_dir import Address, StateDir, code_version
 from cdp_client.ops.calls import Answer, Call, Failure
 from cdp_client.ops.definition import LOADING_SECONDS
 
 # Covers a start on a loaded machine, and the end of a predecessor's browser.
-_START_PATIENCE = 40.0
-_GREETING_PATIENCE = 10.0
-_STOP_PATIENCE = 3.0
+_START_TIMEOUT = 40.0
+_GREETING_TIMEOUT = 10.0
+_STOP_TIMEOUT = 3.0
 # A call's steps have deadlines of their own: connect, attach, await its turn, act, observe.
 _MOST_STEPS = 6
 
@@ -27,21 +27,21 @@ _MOST_STEPS = 6
 class _Line:
     """A connection to a keeper that has proved who it is."""
 
-    def __init__(self, address: Address, patience: float) -> None:
+    def __init__(self, address: Address, max_wait: float) -> None:
         self._socket = socket.socket()
         self._received = bytearray()
         try:
-            self._socket.settimeout(patience)
+            self._socket.settimeout(max_wait)
             self._socket.connect(("127.0.0.1", address.port))
             self.send(address.knock.encode() + b"\n")
-            if self.read(time.monotonic() + patience) != address.reply.encode():
+            if self.read(time.monotonic() + max_wait) != address.reply.encode():
                 raise ConnectionError("not the keeper")
         except BaseException:
             self.close()
             raise
 
     def send(self, data: bytes) -> None:
-        self._socket.settimeout(_GREETING_PATIENCE)
+        self._socket.settimeout(_GREETING_TIMEOUT)
         self._socket.sendall(data)
 
     def read(self, deadline: float) -> bytes:
@@ -63,7 +63,12 @@ class _Line:
 
 
 def ask(
-    home: Home, call: Call, note: Callable[[str], None], *, start: bool, ending: bool = False
+    state_dir: StateDir,
+    call: Call,
+    note: Callable[[str], None],
+    *,
+    start: bool,
+    ending: bool = False,
 ) -> Answer | Failure | None:
     """The keeper's answer, or None if there is no keeper and `start` is false.
 
@@ -71,17 +76,17 @@ def ask(
     gone on return, even if it had stopped answering.
     """
     try:
-        reached = _reach(home, note, start=start, ending=ending)
+        reached = _reach(state_dir, note, start=start, ending=ending)
         outcome = None if reached is None else _converse(reached[1], call, note)
         if ending:
             if reached is not None:
-                _await_end(home, reached[0])
-            home.tab.unlink(missing_ok=True)
-            with locked(home.gate, _START_PATIENCE):
-                if not is_locked(home.alive):
-                    if outcome is None and home.saved.exists():
+                _await_end(state_dir, reached[0])
+            state_dir.tab.unlink(missing_ok=True)
+            with locked(state_dir.gate, _START_TIMEOUT):
+                if not is_locked(state_dir.alive):
+                    if outcome is None and state_dir.saved.exists():
                         outcome = _closed(call)
-                    home.remove_browser()
+                    state_dir.remove_browser()
     except OSError as error:
         raise KeeperError(f"The keeper cannot be used: {error}.") from None
     return outcome
@@ -95,7 +100,7 @@ def _closed(call: Call) -> Answer:
 
 
 def _converse(line: _Line, call: Call, note: Callable[[str], None]) -> Answer | Failure:
-    allowed = (call.settings.timeout or LOADING_SECONDS) * _MOST_STEPS + _START_PATIENCE
+    allowed = (call.settings.timeout or LOADING_SECONDS) * _MOST_STEPS + _START_TIMEOUT
     deadline = time.monotonic() + allowed
     with closing(line):
         try:
@@ -114,23 +119,23 @@ def _converse(line: _Line, call: Call, note: Callable[[str], None]) -> Answer | 
 
 
 def _reach(
-    home: Home, note: Callable[[str], None], *, start: bool, ending: bool
+    state_dir: StateDir, note: Callable[[str], None], *, start: bool, ending: bool
 ) -> tuple[Address, _Line] | None:
-    deadline = time.monotonic() + _START_PATIENCE
+    deadline = time.monotonic() + _START_TIMEOUT
     version = code_version()
     while time.monotonic() < deadline:
-        with locked(home.gate, _START_PATIENCE):
+        with locked(state_dir.gate, _START_TIMEOUT):
             # Only a live keeper's port is dialled; a dead one's may be anybody's by now.
-            is_new = not is_locked(home.alive)
+            is_new = not is_locked(state_dir.alive)
             if is_new:
-                home.address.unlink(missing_ok=True)
-                if not (start or (home.saved.exists() and not ending)):
+                state_dir.address.unlink(missing_ok=True)
+                if not (start or (state_dir.saved.exists() and not ending)):
                     return None
                 from cdp_client.keeper.spawn import start_keeper
 
-                start_keeper(home, deadline)
-            address = home.read_address()
-        if address is not None and (line := _greet(home, address, note, ending)):
+                start_keeper(state_dir, deadline)
+            address = state_dir.read_address()
+        if address is not None and (line := _greet(state_dir, address, note, ending)):
             if is_new or address.code_version == version:
                 return address, line
             with closing(line):
@@ -139,32 +144,34 @@ def _reach(
                 "The keeper ran another version of cdp and was ended, "
                 "along with its refs and any browser that it had launched."
             )
-            _await_end(home, address)
+            _await_end(state_dir, address)
         time.sleep(0.01)
-    raise KeeperError(f"No keeper was ready within {_START_PATIENCE:g} s.")
+    raise KeeperError(f"No keeper was ready within {_START_TIMEOUT:g} s.")
 
 
-def _greet(home: Home, address: Address, note: Callable[[str], None], ending: bool) -> _Line | None:
+def _greet(
+    state_dir: StateDir, address: Address, note: Callable[[str], None], ending: bool
+) -> _Line | None:
     try:
-        return _Line(address, _STOP_PATIENCE if ending else _GREETING_PATIENCE)
+        return _Line(address, _STOP_TIMEOUT if ending else _GREETING_TIMEOUT)
     except ConnectionError:
         return None  # It is on its way out.
     except TimeoutError:
         if not ending:
             raise KeeperError(f"The keeper (process {address.pid}) does not answer.") from None
-    with locked(home.gate, _START_PATIENCE):
+    with locked(state_dir.gate, _START_TIMEOUT):
         # While the lock is held and the address unchanged, that process id is still the keeper's.
-        if is_locked(home.alive) and home.read_address() == address:
+        if is_locked(state_dir.alive) and state_dir.read_address() == address:
             os.kill(address.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
             note("The keeper did not answer, so it was killed.")
     return None
 
 
-def _await_end(home: Home, address: Address) -> None:
-    deadline = time.monotonic() + _START_PATIENCE
+def _await_end(state_dir: StateDir, address: Address) -> None:
+    deadline = time.monotonic() + _START_TIMEOUT
     while time.monotonic() < deadline:
-        with locked(home.gate, _START_PATIENCE):
-            if not is_locked(home.alive) or home.read_address() not in (None, address):
+        with locked(state_dir.gate, _START_TIMEOUT):
+            if not is_locked(state_dir.alive) or state_dir.read_address() not in (None, address):
                 return
         time.sleep(0.01)
     raise KeeperError(f"The keeper (process {address.pid}) did not end.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from cdp_client.errors import TabCrashedError
-from cdp_client.network.credentials import Extras
+from cdp_client.network.credentials import ExtraHeaders
 from cdp_client.network.routing import Routes
 from cdp_client.protocol import dom_debugger, runtime
 from cdp_client.tab.group import own_scope
@@ -13,31 +13,33 @@ from cdp_client.tab.world import Evaluated
 
 if TYPE_CHECKING:
     from cdp_client import Browser
-    from cdp_client.ops.session_state import Desk
+    from cdp_client.ops.session_state import SessionState
     from cdp_client.tab.frames import Document
 
-_ATTACH_PATIENCE = 3.0
+_ATTACH_TIMEOUT = 3.0
 
 
-def has_settings(desk: Desk, browser: Browser) -> bool:
+def has_settings(state: SessionState, browser: Browser) -> bool:
     """Those that end with the connection. Some hold passwords, so none is written down."""
     targets = browser._targets
     profile = targets.profiles[None]
     scopes = [own_scope(tab) for tab in targets.attached.values()]
     return bool(
-        desk.proxy
+        state.proxy
         or len(targets.profiles) > 1
         or profile.scripts
         or any(value is not None for value in profile.emulation.values())
-        or any(scope.part(Routes).describe() or scope.part(Extras).describe() for scope in scopes)
+        or any(
+            scope.part(Routes).describe() or scope.part(ExtraHeaders).describe() for scope in scopes
+        )
     )
 
 
-def is_in_use(desk: Desk, browser: Browser) -> bool:
+def is_in_use(state: SessionState, browser: Browser) -> bool:
     tabs = browser._targets.attached.values()
     return (
-        desk.headed  # A person may be at its window.
-        or (desk.recorder is not None and not desk.recorder.has_ended)
+        state.headed  # A person may be at its window.
+        or (state.recorder is not None and not state.recorder.has_ended)
         or any(tab.dialog is not None for tab in tabs)
         or any(download.state == "in_progress" for tab in tabs for download in tab.downloads)
     )
@@ -46,7 +48,7 @@ def is_in_use(desk: Desk, browser: Browser) -> bool:
 async def has_unsaved_work(browser: Browser) -> bool:
     """Whether a field of any tab is edited, or a page guards against leaving."""
     for info in await browser.tabs():
-        tab = await browser._targets.attach(info.id, _ATTACH_PATIENCE)
+        tab = await browser._targets.attach(info.id, _ATTACH_TIMEOUT)
         for frame in tab.frames:
             if isinstance(frame.session.blocked, TabCrashedError):
                 continue

@@ -42,9 +42,9 @@ class LockBusy(OSError):
 
 
 @contextmanager
-def locked(path: Path, patience: float) -> Iterator[int]:
+def locked(path: Path, max_wait: float) -> Iterator[int]:
     """Hold a file's lock, and yield its descriptor."""
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + max_wait
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
         while not _try_lock(descriptor):

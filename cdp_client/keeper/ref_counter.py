@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from cdp_client.model.refs import RefCounter
 
 _BLOCK = 500
-_PATIENCE = 5.0
+_TIMEOUT = 5.0
 _WIDTH = 15
 
 
-class Ledger:
+class RefCounterFile:
     """Reserves numbers in blocks before use. A keeper and one-off commands may share the file."""
 
     def __init__(self, path: Path) -> None:
@@ -28,7 +28,7 @@ class Ledger:
 
     def number(self, counter: RefCounter) -> None:
         """Have a new browser's counter go on from the ledger."""
-        with locked(self._path, _PATIENCE) as file:
+        with locked(self._path, _TIMEOUT) as file:
             counter.issued = self._reserved = _read(file)
         self._counter, counter.on_issue = counter, self._on_issue
 
@@ -36,7 +36,7 @@ class Ledger:
         if number <= self._reserved or self._counter is None:
             return
         try:
-            with locked(self._path, _PATIENCE) as file:
+            with locked(self._path, _TIMEOUT) as file:
                 first = max(number, _read(file) + 1)
                 _write(file, first + _BLOCK - 1)
         except OSError as error:
@@ -48,7 +48,7 @@ class Ledger:
         """Give back the rest of the block, unless another has been reserved after it."""
         if self._counter is None or self._counter.issued >= self._reserved:
             return
-        with suppress(OSError), locked(self._path, _PATIENCE) as file:
+        with suppress(OSError), locked(self._path, _TIMEOUT) as file:
             if _read(file) == self._reserved:
                 _write(file, self._counter.issued)
                 self._reserved = self._counter.issued

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 import anyio
 import msgspec
 
-from cdp_client.contexts.cookies import Jar
+from cdp_client.contexts.cookies import CookieStore
 from cdp_client.contexts.storage_state import Cookie
 from cdp_client.errors import CdpError
-from cdp_client.keeper.state_dir import Home, write_private
+from cdp_client.keeper.state_dir import StateDir, write_private
 from cdp_client.launcher.executables import find_browser
 from cdp_client.ops.calls import Call
 from cdp_client.protocol import page as page_domain
@@ -23,7 +23,7 @@ from cdp_client.tab.results import show_url
 
 if TYPE_CHECKING:
     from cdp_client import Browser, Page
-    from cdp_client.ops.session_state import Desk
+    from cdp_client.ops.session_state import SessionState
 
 _READ_SECONDS = 2.0
 # Before the page's own scripts, which may look for a login there.
@@ -47,15 +47,15 @@ class _Saved(msgspec.Struct):
 
 
 class SavedBrowser:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, state_dir: StateDir) -> None:
+        self._state_dir = state_dir
         self._resuming = anyio.Lock()
         try:
-            data = json.loads(home.saved.read_bytes())
+            data = json.loads(state_dir.saved.read_bytes())
             self._waiting: _Saved | None = msgspec.convert(data, _Saved)
         except (OSError, ValueError, msgspec.ValidationError):
             self._waiting = None
-            home.remove_browser()
+            state_dir.remove_browser()
         # A new name, as the browser of a keeper that was killed may still be writing to its own.
         self._name = self._waiting.profile if self._waiting else secrets.token_hex(4)
 
@@ -65,25 +65,27 @@ class SavedBrowser:
         with suppress(CdpError):
             if find_browser().is_relative_to("/snap"):
                 return None
-        return self._home.profiles / self._name
+        return self._state_dir.profiles / self._name
 
-    async def save(self, desk: Desk, browser: Browser) -> None:
+    async def save(self, state: SessionState, browser: Browser) -> None:
         tabs = []
         for info in await browser.tabs():
-            tabs.append(tab := _Tab(info.url, info.id == desk.tab_id))
+            tabs.append(tab := _Tab(info.url, info.id == state.tab_id))
             with anyio.move_on_after(_READ_SECONDS), suppress(CdpError):
                 world = (await browser.page(info.id))._tab.frames.main.document.world
                 items = await world.call(list[tuple[str, str]] | None, "storageItems", "session")
                 tab.session_storage = items or []
-        cookies = [cookie for cookie in await Jar(browser.session).read() if cookie.expires == -1]
+        cookies = [
+            cookie for cookie in await CookieStore(browser.session).read() if cookie.expires == -1
+        ]
         saved = _Saved(self._name, cookies, tabs)
-        write_private(self._home.saved, json.dumps(msgspec.to_builtins(saved)).encode())
+        write_private(self._state_dir.saved, json.dumps(msgspec.to_builtins(saved)).encode())
 
     def drop(self) -> None:
         """The browser goes on after all."""
-        self._home.saved.unlink(missing_ok=True)
+        self._state_dir.saved.unlink(missing_ok=True)
 
-    async def resume(self, desk: Desk, call: Call, note: Callable[[str], None]) -> None:
+    async def resume(self, state: SessionState, call: Call, note: Callable[[str], None]) -> None:
         """Start the saved browser, if there is one, for this call."""
         async with self._resuming:
             if (saved := self._waiting) is None:
@@ -91,23 +93,23 @@ class SavedBrowser:
             asked = call.arguments if call.name == "open" else {}
             # Half a browser would be taken for the whole, and saved over it.
             with anyio.CancelScope(shield=True):
-                browser = await desk.reach(
+                browser = await state.reach(
                     call.settings, headed=asked.get("headed", False), proxy=asked.get("proxy")
                 )
-                await _restore(desk, browser, saved, note)
+                await _restore(state, browser, saved, note)
                 self._waiting = None
                 self.drop()
 
 
 async def _restore(
-    desk: Desk, browser: Browser, saved: _Saved, note: Callable[[str], None]
+    state: SessionState, browser: Browser, saved: _Saved, note: Callable[[str], None]
 ) -> None:
     note(
         "The browser had been ended since the last command. It was started again with its logins, "
         "and its tabs were loaded anew, so earlier refs and tab ids are stale."
     )
     try:
-        await Jar(browser.session).add(saved.cookies)
+        await CookieStore(browser.session).add(saved.cookies)
     except CdpError as error:
         note(error.message)
 
@@ -121,7 +123,7 @@ async def _restore(
     async with anyio.create_task_group() as tasks:
         for page, tab in zip(pages, saved.tabs, strict=False):
             if tab.is_current:
-                desk.choose(page)
+                state.choose(page)
             tasks.start_soon(load, page, tab)
 
 

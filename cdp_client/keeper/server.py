@@ -15,15 +15,15 @@ from anyio.streams.buffered import BufferedByteReceiveStream
 
 from cdp_client.errors import BrowserClosedError, CdpError
 from cdp_client.keeper import messages
-from cdp_client.keeper.ref_counter import Ledger
+from cdp_client.keeper.ref_counter import RefCounterFile
 from cdp_client.keeper.saved_browser import SavedBrowser
-from cdp_client.keeper.state_dir import Address, Home, code_version
+from cdp_client.keeper.state_dir import Address, StateDir, code_version
 from cdp_client.ops.calls import Answer, Call, Failure, answer, failure_from
-from cdp_client.ops.session_state import Desk, open_desk
+from cdp_client.ops.session_state import SessionState, open_session
 
-_FIRST_CALL_PATIENCE = 30.0
-_TALK_PATIENCE = 10.0
-_SAVING_PATIENCE = 10.0
+_FIRST_CALL_TIMEOUT = 30.0
+_TALK_TIMEOUT = 10.0
+_SAVING_TIMEOUT = 10.0
 _LONGEST_KNOCK = 200
 _LONGEST_CALL = 64 << 20
 _LINE_FAULTS = (
@@ -36,8 +36,8 @@ _LINE_FAULTS = (
 
 
 class Keeper:
-    def __init__(self, home: Home, idle_seconds: float) -> None:
-        self._home = home
+    def __init__(self, state_dir: StateDir, idle_seconds: float) -> None:
+        self._state_dir = state_dir
         self._idle_seconds = idle_seconds
         self._told_to_stop = False
         self._has_served = False
@@ -51,116 +51,120 @@ class Keeper:
         self._told_to_stop = True
 
     async def run(self) -> None:
-        ledger, saved = Ledger(self._home.refs), SavedBrowser(self._home)
+        counter_file, saved = RefCounterFile(self._state_dir.refs), SavedBrowser(self._state_dir)
         try:
-            async with open_desk(ledger.number, lasts=True) as desk:
-                desk.profile = saved.profile
+            async with open_session(counter_file.number, lasts=True) as state:
+                state.profile = saved.profile
                 with suppress(OSError):
-                    desk.tab_id = self._home.tab.read_text(errors="replace") or None
-                desk.on_choice = self._remember_tab
-                await self._listen(desk, saved)
-                if desk.browser is None or not desk.browser.is_connected:
-                    self._home.tab.unlink(missing_ok=True)
-                elif not (desk.is_released or self._home.saved.exists()):
-                    await _save(desk, saved, by_choice=False)
+                    state.tab_id = self._state_dir.tab.read_text(errors="replace") or None
+                state.on_choice = self._remember_tab
+                await self._listen(state, saved)
+                if state.browser is None or not state.browser.is_connected:
+                    self._state_dir.tab.unlink(missing_ok=True)
+                elif not (state.is_released or self._state_dir.saved.exists()):
+                    await _save(state, saved, by_choice=False)
         finally:
-            ledger.close()
-            if not self._home.saved.exists():
-                self._home.remove_browser()
+            counter_file.close()
+            if not self._state_dir.saved.exists():
+                self._state_dir.remove_browser()
 
     def _remember_tab(self, tab_id: str) -> None:
         with suppress(OSError):
-            self._home.tab.write_text(tab_id)
+            self._state_dir.tab.write_text(tab_id)
 
-    async def _listen(self, desk: Desk, saved: SavedBrowser) -> None:
+    async def _listen(self, state: SessionState, saved: SavedBrowser) -> None:
         listener = await anyio.create_tcp_listener(local_host="127.0.0.1")
         async with listener, anyio.create_task_group() as tasks:
             port = listener.extra(SocketAttribute.local_port)
-            tasks.start_soon(listener.serve, lambda stream: self._serve(desk, saved, stream))
-            self._home.write_address(
+            tasks.start_soon(listener.serve, lambda stream: self._serve(state, saved, stream))
+            self._state_dir.write_address(
                 Address(os.getpid(), port, self._knock, self._reply, code_version())
             )
-            while not self._is_done(desk):
+            while not self._is_done(state):
                 with anyio.move_on_after(0.25):
                     await self._call_ended.wait()
                     self._call_ended = anyio.Event()
-                await self._stop_if_idle(desk, saved)
+                await self._stop_if_idle(state, saved)
             self.stop()
             with suppress(OSError):
-                self._home.address.unlink()
+                self._state_dir.address.unlink()
             for call in self._calls:
                 call.cancel()
-            with anyio.move_on_after(_TALK_PATIENCE):
+            with anyio.move_on_after(_TALK_TIMEOUT):
                 while self._calls:  # Each tells its caller why it ended.
                     await anyio.sleep(0.005)
             tasks.cancel_scope.cancel()
 
-    def _is_done(self, desk: Desk) -> bool:
-        if self._told_to_stop or desk.is_released:
+    def _is_done(self, state: SessionState) -> bool:
+        if self._told_to_stop or state.is_released:
             return True
         if self._calls:
             return False
-        if not self._home.address.exists():  # Nobody could find it again.
+        if not self._state_dir.address.exists():  # Nobody could find it again.
             return True
-        if desk.browser is None:
-            return self._has_served or time.monotonic() - self._last_used > _FIRST_CALL_PATIENCE
-        return not desk.browser.is_connected
+        if state.browser is None:
+            return self._has_served or time.monotonic() - self._last_used > _FIRST_CALL_TIMEOUT
+        return not state.browser.is_connected
 
-    async def _stop_if_idle(self, desk: Desk, saved: SavedBrowser) -> None:
+    async def _stop_if_idle(self, state: SessionState, saved: SavedBrowser) -> None:
         since = self._last_used
-        if self._calls or desk.browser is None or time.monotonic() - since < self._idle_seconds:
+        if self._calls or state.browser is None or time.monotonic() - since < self._idle_seconds:
             return
-        if not await _save(desk, saved, by_choice=True):
+        if not await _save(state, saved, by_choice=True):
             self._last_used = time.monotonic()
         elif self._calls or self._last_used != since:  # A command came meanwhile.
             saved.drop()
         else:
             self.stop()
 
-    async def _serve(self, desk: Desk, saved: SavedBrowser, stream: SocketStream) -> None:
+    async def _serve(self, state: SessionState, saved: SavedBrowser, stream: SocketStream) -> None:
         lines = BufferedByteReceiveStream(stream)
         async with stream:
             with suppress(*_LINE_FAULTS):
-                with anyio.fail_after(_TALK_PATIENCE):
+                with anyio.fail_after(_TALK_TIMEOUT):
                     knock = await lines.receive_until(b"\n", _LONGEST_KNOCK)
                 # A caller that is turned away here has sent nothing yet, and starts a successor.
-                if not hmac.compare_digest(knock, self._knock.encode()) or self._is_done(desk):
+                if not hmac.compare_digest(knock, self._knock.encode()) or self._is_done(state):
                     return
                 self._calls.add(work := anyio.CancelScope())
                 try:
                     await stream.send(self._reply.encode() + b"\n")
-                    with anyio.fail_after(_TALK_PATIENCE):
+                    with anyio.fail_after(_TALK_TIMEOUT):
                         line = await lines.receive_until(b"\n", _LONGEST_CALL)
                     if line == messages.STOP:
                         self.stop()
                     else:
-                        await _respond(desk, saved, line, stream, work)
+                        await _respond(state, saved, line, stream, work)
                 finally:
                     self._calls.remove(work)
                     self._has_served, self._last_used = True, time.monotonic()
                     self._call_ended.set()
 
 
-async def _save(desk: Desk, saved: SavedBrowser, *, by_choice: bool) -> bool:
+async def _save(state: SessionState, saved: SavedBrowser, *, by_choice: bool) -> bool:
     """Whether the browser can now be let go of. A keeper that has the choice loses nothing."""
     from cdp_client.keeper.idle import has_settings, has_unsaved_work, is_in_use
 
-    browser = desk.browser
+    browser = state.browser
     assert browser is not None
-    if has_settings(desk, browser) or (by_choice and is_in_use(desk, browser)):
+    if has_settings(state, browser) or (by_choice and is_in_use(state, browser)):
         return False
     if browser.pid is None:
         return True
     # A page that does not answer may hold anything.
-    with anyio.move_on_after(_SAVING_PATIENCE), suppress(CdpError, OSError):
-        if desk.profile is not None and not (by_choice and await has_unsaved_work(browser)):
-            await saved.save(desk, browser)
+    with anyio.move_on_after(_SAVING_TIMEOUT), suppress(CdpError, OSError):
+        if state.profile is not None and not (by_choice and await has_unsaved_work(browser)):
+            await saved.save(state, browser)
             return True
     return False
 
 
 async def _respond(
-    desk: Desk, saved: SavedBrowser, line: bytes, stream: SocketStream, work: anyio.CancelScope
+    state: SessionState,
+    saved: SavedBrowser,
+    line: bytes,
+    stream: SocketStream,
+    work: anyio.CancelScope,
 ) -> None:
     say, notes = anyio.create_memory_object_stream[str](math.inf)
     outcome: Answer | Failure = failure_from(
@@ -178,7 +182,7 @@ async def _respond(
     async def send_notes() -> None:
         with notes, suppress(*_LINE_FAULTS):
             async for text in notes:
-                with anyio.fail_after(_TALK_PATIENCE):
+                with anyio.fail_after(_TALK_TIMEOUT):
                     await stream.send(messages.encode(messages.Note(text)))
 
     def note(text: str) -> None:
@@ -193,13 +197,13 @@ async def _respond(
                 try:
                     call: Call = messages.decode_call(line)
                     if call.name != "close":
-                        await saved.resume(desk, call, note)
+                        await saved.resume(state, call, note)
                 except Exception as error:
                     outcome = failure_from(error)
                 else:
-                    outcome = await answer(call, desk, note)
+                    outcome = await answer(call, state, note)
         watching.cancel_scope.cancel()
-    with anyio.fail_after(_TALK_PATIENCE):
+    with anyio.fail_after(_TALK_TIMEOUT):
         await stream.send(messages.encode(outcome))
 
 

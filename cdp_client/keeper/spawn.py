@@ -11,14 +11,14 @@ from typing import Any
 
 from cdp_client import telemetry
 from cdp_client.errors import KeeperError
-from cdp_client.keeper.state_dir import Home
+from cdp_client.keeper.state_dir import StateDir
 
 
-def start_keeper(home: Home, deadline: float) -> None:
+def start_keeper(state_dir: StateDir, deadline: float) -> None:
     """Return once it listens, or has found another in its place."""
     process = _detached(
-        [sys.executable, "-P", "-m", "cdp_client.keeper", str(home.folder)],
-        cwd=home.folder,
+        [sys.executable, "-P", "-m", "cdp_client.keeper", str(state_dir.folder)],
+        cwd=state_dir.folder,
         env=_environment(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -26,7 +26,7 @@ def start_keeper(home: Home, deadline: float) -> None:
     )
     assert process.stderr is not None
     with process.stderr:
-        while home.read_address() is None and process.poll() is None:
+        while state_dir.read_address() is None and process.poll() is None:
             if time.monotonic() > deadline:
                 process.kill()
                 raise KeeperError("The keeper did not start in time.")

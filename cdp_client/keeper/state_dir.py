@@ -29,7 +29,7 @@ class Address(msgspec.Struct):
     code_version: str
 
 
-class Home:
+class StateDir:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.alive = folder / "alive.lock"  # Held by the keeper for as long as it runs.
@@ -62,7 +62,7 @@ def write_private(path: Path, data: bytes) -> None:
         file.write(data)
 
 
-def find_home(settings: Settings) -> Home:
+def find_state_dir(settings: Settings) -> StateDir:
     """The folder for an endpoint and a session. Its name is a digest, which hides any token."""
     endpoint = None if settings.cdp is None else parse_endpoint(settings.cdp).key
     # Machines and containers can share a home folder, but not their ports.
@@ -71,7 +71,7 @@ def find_home(settings: Settings) -> Home:
     problem = ""
     for root in _state_folders():
         try:
-            return Home(_private_folder(root, name))
+            return StateDir(_private_folder(root, name))
         except OSError as error:
             problem = problem or f"{root}: {error.strerror or error}"
     raise KeeperError(

@@ -55,11 +55,11 @@ def candidates(platform: str, environ: Mapping[str, str]) -> list[str]:
         installed = [str(PureWindowsPath(root, path)) for path in _WINDOWS for root in roots]
         return [*installed, "chrome.exe", "chromium.exe", "msedge.exe"]
     if platform == "darwin":
-        homes = ["/", environ["HOME"]] if environ.get("HOME") else ["/"]
+        state_dirs = ["/", environ["HOME"]] if environ.get("HOME") else ["/"]
         installed = [
             str(PurePosixPath(home, f"Applications/{app}.app/Contents/MacOS/{app}"))
             for app in _MACOS_APPS
-            for home in homes
+            for home in state_dirs
         ]
         return [*installed, "google-chrome", "chromium"]
     return list(_LINUX)

@@ -21,7 +21,7 @@ import anyio.to_thread
 from cdp_client.errors import CdpError, InvalidInputError, LaunchError
 from cdp_client.launcher.executables import find_browser
 from cdp_client.wire.address import find_routes
-from cdp_client.wire.connect import checked_timeout, dial
+from cdp_client.wire.connect import checked_timeout, connect_socket
 from cdp_client.wire.endpoint import parse_url
 from cdp_client.wire.http_get import fetch
 
@@ -71,8 +71,8 @@ _RESERVED_FLAGS = {
     "--remote-debugging-pipe": "Leave it out: the connection is a websocket.",
 }
 # Longer than the watchdog can take to ask, kill and remove.
-_EXIT_PATIENCE = 25.0
-_QUIT_PATIENCE = 5.0
+_EXIT_TIMEOUT = 25.0
+_QUIT_TIMEOUT = 5.0
 _PROFILE_IN_USE = 21
 
 
@@ -226,7 +226,7 @@ class _WatchdogHandle:
         """The watchdog keeps the deadline itself, so as to report what the browser has said."""
         assert self._process.stdout is not None
         line = b""
-        with anyio.CancelScope(deadline=deadline + _EXIT_PATIENCE):
+        with anyio.CancelScope(deadline=deadline + _EXIT_TIMEOUT):
             line = await anyio.to_thread.run_sync(
                 self._process.stdout.readline, abandon_on_cancel=True
             )
@@ -245,12 +245,12 @@ class _WatchdogHandle:
         with suppress(OSError, ValueError), self._process.stdin as stdin:
             stdin.write(b"\n")
         try:
-            with anyio.move_on_after(_EXIT_PATIENCE, shield=True):
+            with anyio.move_on_after(_EXIT_TIMEOUT, shield=True):
                 await self.wait()
         except BaseException:
             # asyncio's own cancellation and Ctrl-C pass through shields.
             with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_EXIT_PATIENCE)
+                self._process.wait(_EXIT_TIMEOUT)
             raise
         finally:
             if not self.running:
@@ -282,8 +282,8 @@ async def _await_first_tab(
 
 async def _quit(process: BrowserProcess, watchdog: _WatchdogHandle) -> None:
     """Have the browser save its profile and quit. Unlike a signal, this also works on Windows."""
-    with anyio.move_on_after(_QUIT_PATIENCE, shield=True), suppress(CdpError):
-        async with dial(process.ws_url) as link:
+    with anyio.move_on_after(_QUIT_TIMEOUT, shield=True), suppress(CdpError):
+        async with connect_socket(process.ws_url) as link:
             await link.transport.send(b'{"id":1,"method":"Browser.close"}')
             await watchdog.wait()
 

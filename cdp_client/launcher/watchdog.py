@@ -24,7 +24,7 @@ import time
 from typing import Any
 
 GRACEFUL_EXIT = 10.0
-_KILL_PATIENCE = 5.0
+_KILL_TIMEOUT = 5.0
 _TICK = 0.02
 _IDLE_TICK = 0.2
 # The browser binds a Unix socket some 45 bytes below TMPDIR, and such paths end at about 104.
@@ -91,7 +91,7 @@ else:
             with contextlib.suppress(OSError):
                 os.killpg(self.browser.pid, signal.SIGKILL)
             self.browser.wait()
-            deadline = time.monotonic() + _KILL_PATIENCE
+            deadline = time.monotonic() + _KILL_TIMEOUT
             # Orphans become our children, so when we have none left, the whole family is gone.
             with contextlib.suppress(ChildProcessError):
                 while time.monotonic() < deadline:
@@ -240,7 +240,7 @@ def _read_ws_url(port_file: str) -> str | None:
 
 def _remove(folder: str) -> None:
     """Try for a while: a dying process may still write there, or on Windows hold a file."""
-    deadline = time.monotonic() + _KILL_PATIENCE
+    deadline = time.monotonic() + _KILL_TIMEOUT
     shutil.rmtree(folder, ignore_errors=True)
     while os.path.exists(folder) and time.monotonic() < deadline:
         time.sleep(_TICK)

@@ -20,7 +20,7 @@ _MOST_VISITS = 25
 _FORGET = "sessionStorage.clear(); window.name = ''"
 
 
-class Turns:
+class SharedOrAloneLock:
     """Visits share the browser, but one may ask to have it alone."""
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class TabPool:
 
     def add(self, tab: Tab, targets: Targets) -> None:
         use = self._open[tab] = _Use(targets)
-        use.held.enter_context(tab.journal())  # While one is open, dialogs are answered.
+        use.held.enter_context(tab.activity())  # While one is open, dialogs are answered.
         _cancel_downloads(tab)
 
     async def reuse(self, url: str) -> Tab | None:

@@ -23,7 +23,7 @@ from cdp_client.errors import (
     UnsupportedError,
 )
 from cdp_client.locator import as_region
-from cdp_client.many.pool import TabPool, Turns
+from cdp_client.many.pool import SharedOrAloneLock, TabPool
 from cdp_client.many.result import PageResult
 from cdp_client.model.budget import checked_budget
 from cdp_client.model.snapshot import Snapshot
@@ -183,7 +183,7 @@ class _Pool:
         self.failure: Exception | None = None
         self._source, self._capture = source, capture
         self._wait_until, self._timeout = wait_until, timeout
-        self._turns, self._tabs = Turns(), TabPool()
+        self._lock, self._tabs = SharedOrAloneLock(), TabPool()
 
     async def run(
         self, entries: Iterator[tuple[int, str]], jobs: int, out: MemoryObjectSendStream[PageResult]
@@ -212,7 +212,7 @@ class _Pool:
             return PageResult(index, str(given), error=error)
         for alone in (False, True):
             result = PageResult(index, given)
-            async with self._turns.take(alone=alone):
+            async with self._lock.take(alone=alone):
                 if alone:
                     await self._tabs.close_all()
                 if await self._visit(url, result):

@@ -85,7 +85,7 @@ def _ascii(host: str) -> str:
     return host.encode("idna").decode().rstrip(".")
 
 
-class Confinement(Limits):
+class AllowList(Limits):
     snapshot_bytes = 16_000
     shows_pictures = True
     # In base64 this is the 5 MB that models commonly take at most.

@@ -10,10 +10,10 @@ from anyio.abc import TaskGroup, TaskStatus
 
 from cdp_client.errors import CdpError
 from cdp_client.mcp.options import Options
-from cdp_client.mcp.origin_filter import Guard, Refusal
+from cdp_client.mcp.origin_filter import OriginFilter, Refusal
 from cdp_client.mcp.shown_files import allow_shown_files
 from cdp_client.network.console import ConsoleLog
-from cdp_client.ops.session_state import Desk, open_desk
+from cdp_client.ops.session_state import SessionState, open_session
 from cdp_client.protocol import browser
 
 if TYPE_CHECKING:
@@ -28,75 +28,77 @@ _RESTARTED = (
 )
 
 
-def _keep_console(desk: Desk) -> None:
+def _keep_console(state: SessionState) -> None:
     """In an attached browser too, or what earlier pages logged would be lost."""
-    if desk.page is not None:
-        desk.page._tab.part(ConsoleLog)
+    if state.page is not None:
+        state.page._tab.part(ConsoleLog)
 
 
-class Bench:
+class BrowserHolder:
     def __init__(self, tasks: TaskGroup, options: Options) -> None:
         self._tasks = tasks
         self._options = options
-        self._desk: Desk | None = None
-        self._guard: Guard | None = None
+        self._state: SessionState | None = None
+        self._origin_filter: OriginFilter | None = None
         self._counter: RefCounter | None = None
         self._cleared = anyio.Event()
         self._changing = anyio.Lock()
         self._was_lost = False
         self._has_attached = False
 
-    async def desk(self, note: Callable[[str], None], *, with_browser: bool) -> Desk:
+    async def state(self, note: Callable[[str], None], *, with_browser: bool) -> SessionState:
         async with self._changing:
-            if self._desk is not None and await self._has_gone(self._desk):
+            if self._state is not None and await self._has_gone(self._state):
                 self._was_lost = True
                 self.clear()
-            if self._desk is None:
+            if self._state is None:
                 self._cleared = anyio.Event()
                 with anyio.CancelScope(shield=True):
-                    self._desk = await self._tasks.start(self._hold, self._cleared)
-            desk, options = self._desk, self._options
-            assert desk is not None
+                    self._state = await self._tasks.start(self._hold, self._cleared)
+            state, options = self._state, self._options
+            assert state is not None
             if with_browser:
-                reached = await desk.reach(
+                reached = await state.reach(
                     options.settings, headed=options.headed, proxy=options.proxy
                 )
                 # Only once: later on, it may be the agent who has sent a tab to a file.
                 if reached.pid is None and not self._has_attached:
-                    await allow_shown_files(reached, options.confinement)
+                    await allow_shown_files(reached, options.allow_list)
                     self._has_attached = True
-                self._guard = self._guard or Guard(reached, options.confinement)
-                if not self._guard.is_on:
-                    await self._guard.start()
+                self._origin_filter = self._origin_filter or OriginFilter(
+                    reached, options.allow_list
+                )
+                if not self._origin_filter.is_on:
+                    await self._origin_filter.start()
                 if self._was_lost:
                     self._was_lost = False
                     note(_RESTARTED)
-            return desk
+            return state
 
     def take_refusals(self) -> list[Refusal]:
-        return self._guard.take_refusals() if self._guard else []
+        return self._origin_filter.take_refusals() if self._origin_filter else []
 
     def clear(self) -> None:
         """Let go of the browser, which ends it if we launched it."""
         self._cleared.set()
-        self._desk = self._guard = None
+        self._state = self._origin_filter = None
 
-    async def _has_gone(self, desk: Desk) -> bool:
-        if desk.browser is None:
+    async def _has_gone(self, state: SessionState) -> bool:
+        if state.browser is None:
             return False
         # A browser that was killed a moment ago still looks connected.
         with anyio.move_on_after(_PING_SECONDS), suppress(CdpError):
-            await desk.browser.session.start_as(browser.GetVersion(), dict)
-        return not desk.browser.is_connected
+            await state.browser.session.start_as(browser.GetVersion(), dict)
+        return not state.browser.is_connected
 
-    async def _hold(self, cleared: anyio.Event, *, task_status: TaskStatus[Desk]) -> None:
+    async def _hold(self, cleared: anyio.Event, *, task_status: TaskStatus[SessionState]) -> None:
         # Leaving a browser that has died may fail, and must not end the server.
         with suppress(Exception):
-            async with open_desk(self._number_refs, lasts=True) as desk:
+            async with open_session(self._number_refs, lasts=True) as state:
                 for secret in self._options.secrets.values():
-                    desk.secrets.add(secret)
-                desk.on_choice = lambda _: _keep_console(desk)
-                task_status.started(desk)
+                    state.secrets.add(secret)
+                state.on_choice = lambda _: _keep_console(state)
+                task_status.started(state)
                 await cleared.wait()
 
     def _number_refs(self, counter: RefCounter) -> None:

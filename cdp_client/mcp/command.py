@@ -34,5 +34,5 @@ def main(arguments: list[str]) -> int:
     try:
         anyio.run(serve, options)
     finally:
-        options.confinement.tidy()
+        options.allow_list.tidy()
     return 0

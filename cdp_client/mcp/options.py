@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.allow_list import Confinement, Origin
+from cdp_client.mcp.allow_list import AllowList, Origin
 from cdp_client.mcp.tool_list import GROUPS
 from cdp_client.ops.settings import Settings
 from cdp_client.util.proxy import parse_proxy
@@ -26,7 +26,7 @@ class Options:
     headed: bool
     proxy: str | None
     groups: frozenset[str]
-    confinement: Confinement
+    allow_list: AllowList
     secrets: dict[str, str]
 
 
@@ -96,9 +96,9 @@ def read_options(arguments: list[str]) -> Options | None:
     origins = [Origin.parse(text) for text in _listed(given.allowed_origins)]
     if given.allowed_origins and not origins:
         raise InvalidInputError("--allowed-origins is empty.", hint="Name one, or leave it out.")
-    confinement = Confinement([*map(_folder, given.allow_dir)], origins, hidden=files)
+    allow_list = AllowList([*map(_folder, given.allow_dir)], origins, hidden=files)
     groups = _groups(_listed(given.tools))
-    return Options(settings, given.headed, proxy, groups, confinement, secrets)
+    return Options(settings, given.headed, proxy, groups, allow_list, secrets)
 
 
 def _listed(values: list[str]) -> list[str]:

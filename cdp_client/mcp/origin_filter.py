@@ -15,7 +15,7 @@ import anyio
 import msgspec
 
 from cdp_client.errors import CdpError, CdpTimeoutError, ProtocolError, UnsupportedError
-from cdp_client.mcp.allow_list import Confinement, NotAllowedError
+from cdp_client.mcp.allow_list import AllowList, NotAllowedError
 from cdp_client.mcp.ownership import Ownership
 from cdp_client.mcp.sockets import SocketGuard
 from cdp_client.ops.call_context import DOWNLOADS_FOLDER
@@ -26,7 +26,7 @@ from cdp_client.util.text import shorten
 if TYPE_CHECKING:
     from cdp_client import Browser
 
-_PATIENCE = 10
+_TIMEOUT = 10
 _MOST_KEPT = 20
 _MOST_NAMED = 4
 _MOST_ORIGINS = 1_000
@@ -48,33 +48,33 @@ class Refusal(NamedTuple):
     is_of_tab: bool
 
 
-class Guard:
-    def __init__(self, browser: Browser, confinement: Confinement) -> None:
+class OriginFilter:
+    def __init__(self, browser: Browser, allow_list: AllowList) -> None:
         self.is_on = False
         self._browser = browser
-        self._confinement = confinement
+        self._allow_list = allow_list
         self._refusals: deque[Refusal] = deque(maxlen=_MOST_KEPT)
         # The first request to each origin, of those that were not for a document.
         self._blocked: dict[str, str] = {}
         self._blocked_count = 0
         targets = browser._targets
-        self._ownership = Ownership(targets, confinement) if browser.pid is None else None
+        self._ownership = Ownership(targets, allow_list) if browser.pid is None else None
         browser.session.listen(fetch.RequestPaused, _Paused, self._judge)
 
     async def start(self) -> None:
-        with anyio.move_on_after(_PATIENCE):
+        with anyio.move_on_after(_TIMEOUT):
             await self._intercept()
-            if self._confinement.origins:
-                sockets = SocketGuard(self._browser._targets, self._confinement, self._note_blocked)
+            if self._allow_list.origins:
+                sockets = SocketGuard(self._browser._targets, self._allow_list, self._note_blocked)
                 await sockets.start(self._ownership)
             await self._confine_downloads()
             self.is_on = True
             return
-        raise CdpTimeoutError(f"The browser did not answer in {_PATIENCE} s.")
+        raise CdpTimeoutError(f"The browser did not answer in {_TIMEOUT} s.")
 
     async def _confine_downloads(self) -> None:
         """In a folder of their own, as it is the page that names them."""
-        folder = self._confinement.check_path(Path(DOWNLOADS_FOLDER))
+        folder = self._allow_list.check_path(Path(DOWNLOADS_FOLDER))
         downloads = self._browser._targets.downloads
         if self._browser.pid is None:
             # The browser's setting would hold for the person's own downloads too.
@@ -85,14 +85,14 @@ class Guard:
 
     async def _intercept(self) -> None:
         patterns = [fetch.RequestPattern(url_pattern="file:*")]
-        if self._confinement.origins:
+        if self._allow_list.origins:
             patterns.append(fetch.RequestPattern(resource_type="Document"))
             patterns.append(fetch.RequestPattern(url_pattern="http*"))
         try:
             await self._browser.session.start(fetch.Enable(patterns=patterns))
         except ProtocolError as error:
             # Without origins, the check of each tab before it is used still covers files.
-            if self._confinement.origins:
+            if self._allow_list.origins:
                 raise UnsupportedError(
                     f"This host cannot hold pages to the allowed origins ({error.reason}).",
                     hint="The user can start the server without --allowed-origins.",
@@ -120,8 +120,8 @@ class Guard:
 
     def _judge(self, event: _Paused) -> None:
         try:
-            if not self._confinement.is_application_code(event.request.url, event.resource_type):
-                self._confinement.check_url(event.request.url)
+            if not self._allow_list.is_application_code(event.request.url, event.resource_type):
+                self._allow_list.check_url(event.request.url)
         except CdpError as error:
             tasks = self._browser.session.connection.tasks
             assert tasks is not None

@@ -9,13 +9,13 @@ import msgspec
 
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError
-from cdp_client.mcp.allow_list import Confinement
+from cdp_client.mcp.allow_list import AllowList
 from cdp_client.protocol import page, target
 from cdp_client.tab.child_targets import cover
 from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.wire.session import Session
 
-_PATIENCE = 1.0
+_TIMEOUT = 1.0
 
 
 class _Frame(msgspec.Struct, rename="camel"):
@@ -41,9 +41,9 @@ class _FramesEver:
 
 
 class Ownership:
-    def __init__(self, targets: Targets, confinement: Confinement) -> None:
+    def __init__(self, targets: Targets, allow_list: AllowList) -> None:
         self._targets = targets
-        self._confinement = confinement
+        self._allow_list = allow_list
         self._frames_of_closed: set[str] = set()
         self._used: list[Tab] = []
         targets.fit(self._note)
@@ -56,7 +56,7 @@ class Ownership:
 
     def is_our_worker(self, info: TargetInfo) -> bool:
         """Shared and service workers belong to an origin, not to a tab."""
-        return info.url.startswith(("data:", "blob:null")) or self._confinement.allows_url(info.url)
+        return info.url.startswith(("data:", "blob:null")) or self._allow_list.allows_url(info.url)
 
     async def is_ours(self, frame_id: str, *, is_document: bool) -> bool:
         """`frame_id` is a worker's own id for some of the requests of workers."""
@@ -66,7 +66,7 @@ class Ownership:
         if frame_id in targets.known and frame_id not in targets.attached:
             return self._was_opened_by_us(frame_id)
         # A request can overtake the news of its frame, or of the navigation that led to it.
-        with anyio.move_on_after(_PATIENCE):
+        with anyio.move_on_after(_TIMEOUT):
             sessions = [it for tab in targets.attached.values() for it in tab.sessions()]
             for call in [it.start_as(page.GetFrameTree(), dict) for it in sessions]:
                 with suppress(CdpError):
@@ -94,7 +94,7 @@ class Ownership:
         )
 
     def _is_usable(self, tab: Tab) -> bool:
-        return self._confinement.allows_url(tab.frames.main.url)
+        return self._allow_list.allows_url(tab.frames.main.url)
 
     def _was_opened_by_us(self, tab_id: str) -> bool:
         targets = self._targets

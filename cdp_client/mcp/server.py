@@ -10,7 +10,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from cdp_client.mcp.browser_holder import Bench
+from cdp_client.mcp.browser_holder import BrowserHolder
 from cdp_client.mcp.options import Options
 from cdp_client.mcp.service import Reply, Service
 from cdp_client.ops.version import client_version
@@ -19,13 +19,13 @@ from cdp_client.ops.version import client_version
 async def serve(options: Options) -> None:
     """Serve until standard input closes."""
     async with anyio.create_task_group() as tasks:
-        bench = Bench(tasks, options)
-        server = _server(Service(options, bench))
+        holder = BrowserHolder(tasks, options)
+        server = _server(Service(options, holder))
         try:
             async with stdio_server() as (reading, writing):
                 await server.run(reading, writing, server.create_initialization_options())
         finally:
-            bench.clear()
+            holder.clear()
 
 
 def _server(service: Service) -> Server[Any]:

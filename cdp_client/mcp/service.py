@@ -11,14 +11,14 @@ import msgspec
 from cdp_client import telemetry
 from cdp_client.errors import FlowError, InvalidInputError
 from cdp_client.mcp.allow_list import NotAllowedError
-from cdp_client.mcp.browser_holder import Bench
+from cdp_client.mcp.browser_holder import BrowserHolder
 from cdp_client.mcp.options import Options
 from cdp_client.mcp.tool_list import FOLDED, GROUPS, TOOLS, offered
 from cdp_client.mcp.tools import HELP, Schema, Tool
 from cdp_client.mcp.wording import result_in_tool_terms
 from cdp_client.ops.call_context import current_page
-from cdp_client.ops.calls import Answer, Call, Failure, answer, failure_from, workspace_for
-from cdp_client.ops.session_state import Desk
+from cdp_client.ops.calls import Answer, Call, Failure, answer, context_for, failure_from
+from cdp_client.ops.session_state import SessionState
 from cdp_client.util.access import limited_by
 from cdp_client.util.masking import Secrets
 from cdp_client.util.text import clip, quote, shorten
@@ -52,10 +52,10 @@ class Reply(NamedTuple):
 
 
 class Service:
-    def __init__(self, options: Options, bench: Bench) -> None:
+    def __init__(self, options: Options, holder: BrowserHolder) -> None:
         self._options = options
-        self._bench = bench
-        self._tools = {name: Tool(name, offer) for name, offer in offered(options.groups).items()}
+        self._holder = holder
+        self._tools = {name: Tool(name, spec) for name, spec in offered(options.groups).items()}
         self._secrets = Secrets()
         for secret in options.secrets.values():
             self._secrets.add(secret)
@@ -64,11 +64,11 @@ class Service:
         return [*(it.listing() for name, it in self._tools.items() if name not in FOLDED), HELP]
 
     def instructions(self) -> str:
-        confinement = self._options.confinement
-        lines = [_INSTRUCTIONS, f"Files must be in: {', '.join(map(str, confinement.folders))}."]
-        if confinement.origins:
+        allow_list = self._options.allow_list
+        lines = [_INSTRUCTIONS, f"Files must be in: {', '.join(map(str, allow_list.folders))}."]
+        if allow_list.origins:
             lines.append(
-                f"Pages and their requests must be on: {', '.join(map(str, confinement.origins))}."
+                f"Pages and their requests must be on: {', '.join(map(str, allow_list.origins))}."
             )
         return "\n".join([*lines, self._about_secrets()] if self._options.secrets else lines)
 
@@ -85,20 +85,20 @@ class Service:
                 return Reply(self._help(arguments.get("tool")))
             tool, arguments = self._tool(name).meant_by(arguments)
             name = tool.name
-            with limited_by(self._options.confinement):
+            with limited_by(self._options.allow_list):
                 outcome = await self._perform(tool, arguments, notes.append)
         except Exception as error:
             outcome = failure_from(error)
-        refusals = self._bench.take_refusals()
+        refusals = self._holder.take_refusals()
         stopped = next((refusal.error for refusal in refusals if refusal.is_of_tab), None)
-        if stopped is not None and tool is not None and tool.offer.effect != "reads":
+        if stopped is not None and tool is not None and tool.spec.effect != "reads":
             said = outcome.text if isinstance(outcome, Answer) else outcome.message
             # A navigation's own account of being stopped would mislead.
             rest = "" if name in ("navigate", "back", "forward", "reload") else f"\n{said}"
             outcome = Failure(stopped.code, f"Blocked: {stopped.message}{rest}", stopped.hint, 1)
         else:
             notes += [f"Blocked: {refusal.error.message}" for refusal in refusals]
-        size = LISTING_BYTES if tool and tool.offer.is_long else ACTION_BYTES
+        size = LISTING_BYTES if tool and tool.spec.is_long else ACTION_BYTES
         if name == "snapshot" and type(budget := arguments.get("max_bytes")) is int:
             size = max(size, min(budget, LARGEST_SNAPSHOT) + _NOTES_BYTES)
         return self._reply(tool, outcome, notes, size)
@@ -138,26 +138,28 @@ class Service:
             fields["max_bytes"] = LARGEST_SNAPSHOT
         settings = options.settings
         call = Call(
-            name=tool.offer.operation,
+            name=tool.spec.operation,
             arguments=fields,
             settings=msgspec.structs.replace(settings, timeout=timeout or settings.timeout),
-            folder=str(options.confinement.folder),
+            folder=str(options.allow_list.folder),
             variables=options.secrets,
             telemetry=os.environ.get(telemetry.VARIABLE, ""),
         )
-        desk = await self._bench.desk(note, with_browser=tool.name not in _NEEDS_NO_BROWSER)
-        if not tool.offer.leaves_page:
-            await self._check_page(call, desk, note)
-        outcome = await answer(call, desk, note)
-        if desk.is_released:
-            self._bench.clear()
+        state = await self._holder.state(note, with_browser=tool.name not in _NEEDS_NO_BROWSER)
+        if not tool.spec.leaves_page:
+            await self._check_page(call, state, note)
+        outcome = await answer(call, state, note)
+        if state.is_released:
+            self._holder.clear()
         return outcome
 
-    async def _check_page(self, call: Call, desk: Desk, note: Callable[[str], None]) -> None:
+    async def _check_page(
+        self, call: Call, state: SessionState, note: Callable[[str], None]
+    ) -> None:
         """A tab can be out of bounds with no request: it was there first, or came from a cache."""
-        page = await current_page(workspace_for(call, desk, note), call.arguments.get("tab"))
+        page = await current_page(context_for(call, state, note), call.arguments.get("tab"))
         try:
-            self._options.confinement.check_url(page.url)
+            self._options.allow_list.check_url(page.url)
         except NotAllowedError as error:
             error.message = f"The current tab cannot be used: {error.message}"
             error.hint = f"Leave it with `navigate` or `tabs`. {error.hint}"
@@ -174,7 +176,7 @@ class Service:
 
         name = tool.name if tool else ""
         picture = outcome.picture if isinstance(outcome, Answer) else None
-        if picture is not None and len(picture) > self._options.confinement.picture_bytes:
+        if picture is not None and len(picture) > self._options.allow_list.picture_bytes:
             message = f"The picture has {len(picture):,} bytes, too many to show."
             outcome = Failure("too_large", message, "Picture the viewport or a `region`.", 1)
             picture = None

@@ -10,13 +10,13 @@ import anyio
 import msgspec
 
 from cdp_client.errors import CdpError
-from cdp_client.mcp.allow_list import Confinement
+from cdp_client.mcp.allow_list import AllowList
 from cdp_client.protocol import page
 
 if TYPE_CHECKING:
     from cdp_client import Browser
 
-_PATIENCE = 3.0
+_TIMEOUT = 3.0
 
 
 class _Resource(msgspec.Struct):
@@ -39,21 +39,21 @@ class _Reply(msgspec.Struct, rename="camel"):
     frame_tree: _Tree
 
 
-async def allow_shown_files(browser: Browser, confinement: Confinement) -> None:
+async def allow_shown_files(browser: Browser, allow_list: AllowList) -> None:
     """Naming an application's endpoint allows its pages, and what those have loaded."""
 
     async def allow_resources(tab_id: str) -> None:
-        with anyio.move_on_after(_PATIENCE * 2), suppress(CdpError):
-            tab = await browser._targets.attach(tab_id, _PATIENCE)
+        with anyio.move_on_after(_TIMEOUT * 2), suppress(CdpError):
+            tab = await browser._targets.attach(tab_id, _TIMEOUT)
             try:
                 reply = await tab.session.start_as(page.GetResourceTree(), _Reply)
             finally:
                 browser._targets.detach(tab)
             for url in reply.frame_tree.urls():
-                confinement.allow_shown(url)
+                allow_list.allow_shown(url)
 
     shown = [tab for tab in await browser.tabs() if tab.url.startswith("file:")]
     async with anyio.create_task_group() as tasks:
         for tab in shown:
-            confinement.allow_shown(tab.url, is_page=True)
+            allow_list.allow_shown(tab.url, is_page=True)
             tasks.start_soon(allow_resources, tab.id)

@@ -17,7 +17,7 @@ import msgspec
 
 from cdp_client.contexts.popups import hold_workers
 from cdp_client.contexts.targets import Targets
-from cdp_client.mcp.allow_list import Confinement
+from cdp_client.mcp.allow_list import AllowList
 from cdp_client.mcp.ownership import Ownership
 from cdp_client.network.in_flight import WITHOUT_BODIES
 from cdp_client.protocol import fetch, inspector, network, page, runtime
@@ -45,15 +45,15 @@ def _renew_loaders(session: Session) -> None:
 
 class SocketGuard:
     def __init__(
-        self, targets: Targets, confinement: Confinement, on_block: Callable[[str], None]
+        self, targets: Targets, allow_list: AllowList, on_block: Callable[[str], None]
     ) -> None:
         self._targets = targets
-        self._confinement = confinement
+        self._allow_list = allow_list
         self._on_block = on_block
         self._sessions: set[Session] = set()
         event = secrets.token_hex(8)
         source = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-        self._script = f"({source})(...{json.dumps([confinement.origins, _NOWHERE, event])})"
+        self._script = f"({source})(...{json.dumps([allow_list.origins, _NOWHERE, event])})"
         self._undo = f"dispatchEvent(new Event({json.dumps(event)}))"
 
     async def start(self, ownership: Ownership | None) -> None:
@@ -82,13 +82,13 @@ class SocketGuard:
             return
 
         def on_request(event: _Sent) -> None:
-            if event.request.url.startswith("http") and not self._confinement.allows_url(
+            if event.request.url.startswith("http") and not self._allow_list.allows_url(
                 event.request.url
             ):
                 self._on_block(event.request.url)
 
         # Its loaders cannot be renewed.
-        allowed = [origin.url_pattern for origin in self._confinement.origins]
+        allowed = [origin.url_pattern for origin in self._allow_list.origins]
         rules = [network.BlockPattern(url_pattern=it, block=False) for it in allowed]
         rules.append(network.BlockPattern(url_pattern="http{s}?://*:*/*", block=True))
         worker.post(network.SetBlockedURLs(url_patterns=rules))

@@ -19,7 +19,7 @@ GROUPS = {
 NOT_OFFERED = ("doctor",)
 
 
-class Offer(NamedTuple):
+class ToolSpec(NamedTuple):
     operation: str
     effect: Effect
     # The options that a default tool lists beside its positional arguments; `help` has the rest.
@@ -38,15 +38,15 @@ class Offer(NamedTuple):
     may_be_empty: str = ""
 
 
-def _reading(operation: str, listed: str = "", group: str | None = None) -> Offer:
-    return Offer(operation, "reads", listed, group, is_long=True)
+def _reading(operation: str, listed: str = "", group: str | None = None) -> ToolSpec:
+    return ToolSpec(operation, "reads", listed, group, is_long=True)
 
 
 TOOLS = {
-    "navigate": Offer("open", "changes", leaves_page=True, withheld="proxy"),
-    "back": Offer("back", "changes", leaves_page=True),
-    "forward": Offer("forward", "changes", leaves_page=True),
-    "reload": Offer("reload", "changes"),
+    "navigate": ToolSpec("open", "changes", leaves_page=True, withheld="proxy"),
+    "back": ToolSpec("back", "changes", leaves_page=True),
+    "forward": ToolSpec("forward", "changes", leaves_page=True),
+    "reload": ToolSpec("reload", "changes"),
     "snapshot": _reading("snapshot", "interactive region max_bytes diff page_token")._replace(
         withheld="url"
     ),
@@ -55,62 +55,62 @@ TOOLS = {
     "pick": _reading("pick"),
     "extract": _reading("extract", "region page_token")._replace(explained="fields"),
     "visual_scan": _reading("visual-scan", "pattern page_token"),
-    "screenshot": Offer("screenshot", "changes", "full_page region annotate"),
-    "click": Offer("click", "destroys", "dialog button"),
-    "dblclick": Offer("dblclick", "destroys"),
-    "hover": Offer("hover", "changes"),
-    "focus": Offer("focus", "changes", group="input"),
-    "fill": Offer("fill", "destroys", "secret", may_be_empty="text"),
-    "fill_form": Offer("fill-form", "destroys"),
-    "type": Offer("type", "destroys", "secret", may_be_empty="text"),
-    "press": Offer("press", "destroys", "target", text_is="key"),
-    "check": Offer("check", "destroys"),
-    "uncheck": Offer("uncheck", "destroys"),
-    "select": Offer("select", "destroys", text_is="options"),
-    "set": Offer("set", "destroys", group="input", text_is="value"),
-    "upload": Offer("upload", "destroys"),
-    "drag": Offer("drag", "destroys"),
-    "scroll": Offer("scroll", "changes", "target"),
-    "follow": Offer("follow", "destroys"),
-    "primary": Offer("primary", "destroys", "region hint dry_run"),
-    "pointer": Offer("pointer", "destroys", "action"),
+    "screenshot": ToolSpec("screenshot", "changes", "full_page region annotate"),
+    "click": ToolSpec("click", "destroys", "dialog button"),
+    "dblclick": ToolSpec("dblclick", "destroys"),
+    "hover": ToolSpec("hover", "changes"),
+    "focus": ToolSpec("focus", "changes", group="input"),
+    "fill": ToolSpec("fill", "destroys", "secret", may_be_empty="text"),
+    "fill_form": ToolSpec("fill-form", "destroys"),
+    "type": ToolSpec("type", "destroys", "secret", may_be_empty="text"),
+    "press": ToolSpec("press", "destroys", "target", text_is="key"),
+    "check": ToolSpec("check", "destroys"),
+    "uncheck": ToolSpec("uncheck", "destroys"),
+    "select": ToolSpec("select", "destroys", text_is="options"),
+    "set": ToolSpec("set", "destroys", group="input", text_is="value"),
+    "upload": ToolSpec("upload", "destroys"),
+    "drag": ToolSpec("drag", "destroys"),
+    "scroll": ToolSpec("scroll", "changes", "target"),
+    "follow": ToolSpec("follow", "destroys"),
+    "primary": ToolSpec("primary", "destroys", "region hint dry_run"),
+    "pointer": ToolSpec("pointer", "destroys", "action"),
     # A script could change the page, and clients may run a read-only tool without asking.
-    "wait": Offer("wait", "reads", "state text url response timeout", withheld="fn"),
-    "evaluate": Offer("eval", "destroys", "target", is_long=True),
-    "dialog": Offer("dialog", "destroys", leaves_page=True, may_be_empty="text"),
+    "wait": ToolSpec("wait", "reads", "state text url response timeout", withheld="fn"),
+    "evaluate": ToolSpec("eval", "destroys", "target", is_long=True),
+    "dialog": ToolSpec("dialog", "destroys", leaves_page=True, may_be_empty="text"),
     "tabs": _reading("tabs")._replace(leaves_page=True),
-    "tab": Offer("tab", "changes", leaves_page=True),
-    "tab_new": Offer("tab-new", "changes", "isolated", leaves_page=True, withheld="proxy"),
-    "tab_close": Offer("tab-close", "destroys", leaves_page=True),
+    "tab": ToolSpec("tab", "changes", leaves_page=True),
+    "tab_new": ToolSpec("tab-new", "changes", "isolated", leaves_page=True, withheld="proxy"),
+    "tab_close": ToolSpec("tab-close", "destroys", leaves_page=True),
     "console": _reading("console", "level"),
     "requests": _reading("requests", "filter")._replace(withheld="save reveal"),
-    "record": Offer("record", "destroys", "stop", withheld="start"),
-    "replay": Offer(
+    "record": ToolSpec("record", "destroys", "stop", withheld="start"),
+    "replay": ToolSpec(
         "replay", "destroys", "var", explained="var_secret", is_long=True, leaves_page=True
     ),
-    "close": Offer("close", "destroys", leaves_page=True),
+    "close": ToolSpec("close", "destroys", leaves_page=True),
     "read": _reading("read", "page_token"),
     "get": _reading("get", group="inspect"),
     "describe": _reading("describe", group="inspect"),
     "highlight": _reading("highlight", group="inspect"),
-    "ref": Offer("ref", "changes", group="inspect", is_long=True),
-    "validate": Offer("validate", "destroys", group="inspect", is_long=True, leaves_page=True),
+    "ref": ToolSpec("ref", "changes", group="inspect", is_long=True),
+    "validate": ToolSpec("validate", "destroys", group="inspect", is_long=True, leaves_page=True),
     "export": _reading("export", group="inspect")._replace(leaves_page=True),
-    "mouse": Offer("mouse", "destroys", group="input"),
-    "keyboard": Offer("keyboard", "destroys", group="input"),
-    "route": Offer("route", "changes", group="network", is_long=True, may_be_empty="body"),
-    "headers": Offer("headers", "changes", group="network"),
-    "cookies": Offer("cookies", "destroys", group="storage", is_long=True, may_be_empty="value"),
-    "storage": Offer("storage", "destroys", group="storage", is_long=True, may_be_empty="value"),
-    "download": Offer("download", "destroys", group="files"),
-    "pdf": Offer("pdf", "destroys", group="files"),
-    "emulate": Offer("emulate", "changes", group="emulate"),
-    "init_script": Offer("init-script", "destroys", group="emulate"),
-    "send": Offer("send", "destroys", group="raw", is_long=True, leaves_page=True),
+    "mouse": ToolSpec("mouse", "destroys", group="input"),
+    "keyboard": ToolSpec("keyboard", "destroys", group="input"),
+    "route": ToolSpec("route", "changes", group="network", is_long=True, may_be_empty="body"),
+    "headers": ToolSpec("headers", "changes", group="network"),
+    "cookies": ToolSpec("cookies", "destroys", group="storage", is_long=True, may_be_empty="value"),
+    "storage": ToolSpec("storage", "destroys", group="storage", is_long=True, may_be_empty="value"),
+    "download": ToolSpec("download", "destroys", group="files"),
+    "pdf": ToolSpec("pdf", "destroys", group="files"),
+    "emulate": ToolSpec("emulate", "changes", group="emulate"),
+    "init_script": ToolSpec("init-script", "destroys", group="emulate"),
+    "send": ToolSpec("send", "destroys", group="raw", is_long=True, leaves_page=True),
 }
 
 
-class Switch(NamedTuple):
+class ToolSelector(NamedTuple):
     """An argument by which a listed tool stands for others, as every entry costs bytes."""
 
     argument: str
@@ -119,21 +119,21 @@ class Switch(NamedTuple):
 
 
 SWITCHES = {
-    "navigate": Switch(
+    "navigate": ToolSelector(
         "history",
         {"back": "back", "forward": "forward", "reload": "reload"},
         "Load a URL or a file, or move in the history.",
     ),
-    "snapshot": Switch(
+    "snapshot": ToolSelector(
         "as_text",
         {False: "snapshot", True: "read"},
         "Give the page's accessibility snapshot, or its readable text.",
     ),
-    "click": Switch("double", {False: "click", True: "dblclick"}, "Click an element."),
-    "check": Switch(
+    "click": ToolSelector("double", {False: "click", True: "dblclick"}, "Click an element."),
+    "check": ToolSelector(
         "checked", {True: "check", False: "uncheck"}, "Turn a checkbox, radio or switch on or off."
     ),
-    "tabs": Switch(
+    "tabs": ToolSelector(
         "action",
         {"list": "tabs", "select": "tab", "new": "tab_new", "close": "tab_close"},
         "List, select, open or close tabs. `match` is an id, URL or title.",
@@ -141,9 +141,9 @@ SWITCHES = {
 }
 # How the list reaches each tool that it leaves out. These answer to their own names as well.
 FOLDED = {
-    tool: f"`{host}` with {switch.argument}={str(value).lower()}"
-    for host, switch in SWITCHES.items()
-    for value, tool in switch.tools.items()
+    tool: f"`{host}` with {selector.argument}={str(value).lower()}"
+    for host, selector in SWITCHES.items()
+    for value, tool in selector.tools.items()
     if tool != host
 }
 
@@ -153,5 +153,5 @@ WITHHELD = frozenset({"headed"})
 RENAMED = {"env": "secret", "var_env": "var_secret"}
 
 
-def offered(groups: frozenset[str]) -> dict[str, Offer]:
+def offered(groups: frozenset[str]) -> dict[str, ToolSpec]:
     return {name: tool for name, tool in TOOLS.items() if tool.group in (None, *groups)}

@@ -11,7 +11,7 @@ import msgspec
 import msgspec.inspect as shapes
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.tool_list import FOLDED, RENAMED, SWITCHES, TOOLS, WITHHELD, Offer
+from cdp_client.mcp.tool_list import FOLDED, RENAMED, SWITCHES, TOOLS, WITHHELD, ToolSpec
 from cdp_client.mcp.wording import in_brief, in_tool_terms
 from cdp_client.ops import load_operation
 from cdp_client.ops.settings import Settings
@@ -103,15 +103,15 @@ def _meant_of_field(field: object) -> object:
 
 
 class Tool:
-    def __init__(self, name: str, offer: Offer) -> None:
-        self.name, self.offer = name, offer
-        self.operation = load_operation(offer.operation)
+    def __init__(self, name: str, spec: ToolSpec) -> None:
+        self.name, self.spec = name, spec
+        self.operation = load_operation(spec.operation)
         every = _arguments(self.operation.request_type)
-        withheld = WITHHELD | set(offer.withheld.split())
+        withheld = WITHHELD | set(spec.withheld.split())
         self.arguments = {key: value for key, value in every.items() if key not in withheld}
         self.arguments["timeout"] = _arguments(Settings)["timeout"]
-        self.switch = SWITCHES.get(name)
-        others = self.switch.tools.values() if self.switch else ()
+        self.selector = SWITCHES.get(name)
+        others = self.selector.tools.values() if self.selector else ()
         self.folded = {other: Tool(other, TOOLS[other]) for other in others if other != name}
 
     def translate(self, text: str) -> str:
@@ -125,13 +125,13 @@ class Tool:
     def meant_by(self, given: Mapping[str, Any]) -> tuple[Tool, dict[str, Any]]:
         """The tool that the switch among these arguments selects, and the other arguments."""
         rest = dict(given)
-        value = rest.pop(self.switch.argument, None) if self.switch else None
-        if self.switch is None or value in (None, ""):
+        value = rest.pop(self.selector.argument, None) if self.selector else None
+        if self.selector is None or value in (None, ""):
             return self, self._without_unmeant(rest, self)
-        choices = {str(key).lower(): name for key, name in self.switch.tools.items()}
+        choices = {str(key).lower(): name for key, name in self.selector.tools.items()}
         if (name := choices.get(str(value).lower())) is None:
             raise InvalidInputError(
-                f"`{self.switch.argument}` cannot be {quote(shorten(str(value), 40))}.",
+                f"`{self.selector.argument}` cannot be {quote(shorten(str(value), 40))}.",
                 hint=f"Give one of {', '.join(choices)}.",
             )
         tool = self.folded.get(name, self)
@@ -142,37 +142,37 @@ class Tool:
 
         def is_meant(name: str, value: object) -> bool:
             if (argument := self.arguments.get(name)) is None:
-                return bool(value) or not (listed_as.switch or value is None)
+                return bool(value) or not (listed_as.selector or value is None)
             is_zero = value == 0 and name in _NEVER_ZERO
             return argument.required or not (is_zero or value in (None, "", []))
 
         meant = {name: value for name, value in given.items() if is_meant(name, value)}
-        if self.offer.operation == "fill-form" and isinstance(meant.get("fields"), list):
+        if self.spec.operation == "fill-form" and isinstance(meant.get("fields"), list):
             meant["fields"] = [_meant_of_field(field) for field in meant["fields"]]
-        if given.get(self.offer.may_be_empty) == "":
+        if given.get(self.spec.may_be_empty) == "":
             with suppress(InvalidInputError):
-                self.request(with_empty := meant | {self.offer.may_be_empty: ""})
+                self.request(with_empty := meant | {self.spec.may_be_empty: ""})
                 return with_empty
         return meant
 
     def _properties(self) -> Schema:
         """Default tools leave the explanations to `help`, as every conversation pays for them."""
-        offer, properties = self.offer, {}
+        spec, properties = self.spec, {}
         for name, argument in self.arguments.items():
-            is_asked_for = offer.group is not None and name not in ("tab", "timeout")
-            if is_asked_for or name in offer.explained.split():
+            is_asked_for = spec.group is not None and name not in ("tab", "timeout")
+            if is_asked_for or name in spec.explained.split():
                 explained = {"description": in_brief(self.translate(argument.description))}
                 properties[name] = argument.schema | explained
-            elif argument.positional or argument.required or name in offer.listed.split():
+            elif argument.positional or argument.required or name in spec.listed.split():
                 properties[name] = argument.schema
         return properties
 
     def listing(self) -> Schema:
         family, properties = [self, *self.folded.values()], self._properties()
-        if switch := self.switch:
-            values = list(switch.tools)
+        if selector := self.selector:
+            values = list(selector.tools)
             kind = {"type": "boolean"} if True in values else {"type": "string", "enum": values}
-            properties[switch.argument] = kind
+            properties[selector.argument] = kind
         for tool in self.folded.values():
             properties |= tool._properties()
         schema: Schema = {"type": "object", "properties": properties}
@@ -183,13 +183,13 @@ class Tool:
         ]
         if required:
             schema["required"] = required
-        effects = {tool.offer.effect for tool in family}
+        effects = {tool.spec.effect for tool in family}
         hints = {"readOnlyHint": effects == {"reads"}}
         if effects != {"reads"}:
             hints["destructiveHint"] = "destroys" in effects
         return {
             "name": self.name,
-            "description": switch.summary if switch else in_brief(self.summary),
+            "description": selector.summary if selector else in_brief(self.summary),
             "inputSchema": schema,
             "annotations": hints,
         }
@@ -210,12 +210,12 @@ class Tool:
 
     def request(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], float | None]:
         """The request's fields and the timeout. Bad ones are refused before a browser starts."""
-        names = [*self.arguments, *([self.switch.argument] if self.switch else ())]
+        names = [*self.arguments, *([self.selector.argument] if self.selector else ())]
         hint = f"It takes {', '.join(names)}. `help` explains them."
         fields = {}
         for name, value in given.items():
-            if name == "text" and self.offer.text_is and self.offer.text_is not in given:
-                name = self.offer.text_is
+            if name == "text" and self.spec.text_is and self.spec.text_is not in given:
+                name = self.spec.text_is
             if (argument := self.arguments.get(name)) is None:
                 raise InvalidInputError(
                     f"{self.name} has no argument {quote(shorten(name, 40))}.", hint=hint
@@ -228,7 +228,7 @@ class Tool:
                 value = _as_text(value)
             if value is not None:
                 fields[argument.field] = value
-        if self.offer.operation == "record":
+        if self.spec.operation == "record":
             # Its other form runs until Ctrl-C.
             fields["start"] = not fields.get("stop")
         try:

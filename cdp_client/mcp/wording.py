@@ -72,7 +72,7 @@ _IN_RESULTS = {
     "; --filter finds others": "; `filter` finds others",
     "; go on with --page-token ": "; go on with page_token ",
 }
-_TOOL_OF = {offer.operation: name for name, offer in TOOLS.items()}
+_TOOL_OF = {spec.operation: name for name, spec in TOOLS.items()}
 _COMMAND = re.compile(r"`cdp ([a-z-]+)([^`]*)`")
 _OPTION = re.compile(r"`[^`]*`|(?<![\w-])--([a-z][a-z-]*)|(?<![\w\"'-])([A-Z]{4,})(?![\w=\"'-])")
 

@@ -59,7 +59,7 @@ class Wording(msgspec.Struct, gc=False):
         return "Wording(…)"
 
 
-class Facts(msgspec.Struct, gc=False, rename="camel"):
+class ElementFacts(msgspec.Struct, gc=False, rename="camel"):
     """What the DOM knows of an element and the accessibility tree does not."""
 
     node: int = 0
@@ -89,8 +89,8 @@ class Facts(msgspec.Struct, gc=False, rename="camel"):
     states: dict[str, bool | str] = {}
 
 
-class Survey(msgspec.Struct):
-    facts: list[Facts] = []
+class DomFacts(msgspec.Struct):
+    facts: list[ElementFacts] = []
     records: list[Record] = []
     loading: bool = False
 

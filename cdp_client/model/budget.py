@@ -28,7 +28,7 @@ def checked_budget(max_bytes: object) -> int:
     return max_bytes
 
 
-class Instalments:
+class SnapshotParts:
     """A snapshot's nodes in the order in which to show them: alerts, dialogs, then the rest."""
 
     def __init__(self, whole: Snapshot, max_bytes: int) -> None:

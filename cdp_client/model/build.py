@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cdp_client.model import roles
-from cdp_client.model.ax import AXNode, AXValue, Facts, Wording
+from cdp_client.model.ax import AXNode, AXValue, ElementFacts, Wording
 from cdp_client.model.node import Node
 from cdp_client.model.spacing import with_gaps, without_gaps
 from cdp_client.model.states import mask_quoted, mask_secrets, read_states, read_value
@@ -42,7 +42,7 @@ class _Open(Struct, gc=False):
 
 def build_tree(
     nodes: Sequence[AXNode],
-    facts: Mapping[int, Facts] | None = None,
+    facts: Mapping[int, ElementFacts] | None = None,
     frame_owners: Container[int] = (),
 ) -> Node:
     """The document node. The array may be in any order and hold duplicates or cycles."""
@@ -114,7 +114,7 @@ def _open(
     ax: AXNode,
     parent: _Open,
     pieces: list[_Piece],
-    facts: Mapping[int, Facts],
+    facts: Mapping[int, ElementFacts],
     unvisited: Mapping[str, AXNode],
 ) -> _Open:
     fact = facts.get(ax.backend_id)
@@ -163,7 +163,7 @@ def _is_generated(ax: AXNode, nodes: Mapping[str, AXNode]) -> bool:
     return ax.ignored and bool(inside) and not any(child.backend_id for child in inside)
 
 
-def describe(ax: AXNode, fact: Facts | None = None, in_editor: bool = False) -> Node:
+def describe(ax: AXNode, fact: ElementFacts | None = None, in_editor: bool = False) -> Node:
     """One node by itself, without children."""
     browser_role = str(ax.role.value or "")
     role = roles.aria_role(browser_role)
@@ -215,7 +215,7 @@ def _is_wrapper(node: Node, ax: AXNode) -> bool:
     return node.role in roles.WRAPPERS or node.role in roles.INLINE
 
 
-def _close(done: _Open, pieces: list[_Piece], facts: Mapping[int, Facts]) -> None:
+def _close(done: _Open, pieces: list[_Piece], facts: Mapping[int, ElementFacts]) -> None:
     node = done.node
     if node is None:
         if done.ax.role.value == "Ruby" and done.ax.description.value:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from cdp_client.model.ax import AXNode, Facts, Placement
+from cdp_client.model.ax import AXNode, ElementFacts, Placement
 
 _WORTH_A_NODE = ("clickable", "aria-hidden", "scrollable", "draggable", "struck", "canvas")
 # Stands before the first child and after the last.
 _EDGE = "edge"
 
 
-def blind_spots(nodes: Iterable[AXNode], facts: Iterable[Facts]) -> list[int]:
+def missing_nodes(nodes: Iterable[AXNode], facts: Iterable[ElementFacts]) -> list[int]:
     """The elements that a person sees and the accessibility tree leaves out, wholly or in part."""
     wanted = [f for f in facts if f.lazy or any(state in f.states for state in _WORTH_A_NODE)]
     if not wanted:
@@ -97,7 +97,7 @@ class _Tree:
         return [self.by_element[element] for element in elements if element in self.by_element]
 
 
-def graft(nodes: list[AXNode], placements: Iterable[Placement]) -> None:
+def add_dom_nodes(nodes: list[AXNode], placements: Iterable[Placement]) -> None:
     """Add each placement's nodes to `nodes`. Placements come in document order."""
     tree = _Tree(nodes)
     for placement in placements:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from cdp_client.model.ax import Facts, Record
+from cdp_client.model.ax import ElementFacts, Record
 from cdp_client.model.node import Node
 
 Cells = tuple[str, ...]
@@ -103,14 +103,14 @@ def likeness(print_: Fingerprint) -> tuple[str, str]:
 
 
 def take_fingerprints(
-    nodes: Iterable[Node], facts: dict[int, Facts], records: Sequence[Record]
+    nodes: Iterable[Node], facts: dict[int, ElementFacts], records: Sequence[Record]
 ) -> list[Fingerprint]:
     """One fingerprint for each node of a document."""
     prints = []
     lookalikes: dict[tuple[str, str], list[Fingerprint]] = defaultdict(list)
     families: list[tuple[object, object]] = []
     for node in nodes:
-        fact = facts.get(node.backend_node_id) or Facts()
+        fact = facts.get(node.backend_node_id) or ElementFacts()
         around = [records[index] for index in fact.records]
         name = node.name or str(node.states.get("hint", ""))
         if not name and "clickable" in node.states:

@@ -19,7 +19,7 @@ _LONGEST_CLUE = 60
 
 def keep_interactive(root: Node) -> Node:
     """A copy with only controls, what frames them, and alerts. Twins get their `context`."""
-    contexts = twin_contexts(root)
+    contexts = duplicate_contexts(root)
     nodes = list(root.walk())
     announced: set[Node] = set()
     for node in nodes:
@@ -60,14 +60,14 @@ def _gist(node: Node) -> str:
     return shorten(squash(" ".join(words)))
 
 
-def twin_contexts(root: Node) -> dict[Node, str]:
+def duplicate_contexts(root: Node) -> dict[Node, str]:
     """What tells apart controls that read alike, and what stands beside a nameless field."""
     clues = _gather_clues(root)
-    twins: dict[tuple[object, ...], list[Node]] = defaultdict(list)
+    duplicates: dict[tuple[object, ...], list[Node]] = defaultdict(list)
     for node in clues:
-        twins[node.role, node.name or _gist(node), node.states.get("hint")].append(node)
+        duplicates[node.role, node.name or _gist(node), node.states.get("hint")].append(node)
     contexts = {}
-    for group in twins.values():
+    for group in duplicates.values():
         if len(group) > 1:
             contexts.update(_tell_apart(group, clues))
         elif group[0].role in roles.FIELDS and not group[0].name:
@@ -105,11 +105,11 @@ def _brief(clue: str) -> str:
     return shorten(squash(clue[: _LONGEST_CLUE * 4]), _LONGEST_CLUE)
 
 
-def _tell_apart(twins: list[Node], clues: dict[Node, list[str]]) -> dict[Node, str]:
+def _tell_apart(duplicates: list[Node], clues: dict[Node, list[str]]) -> dict[Node, str]:
     """Add clues only while they help. Twins that no clue separates are numbered."""
-    told: dict[Node, list[str]] = {node: [] for node in twins}
-    groups = [twins]
-    for kind in range(len(clues[twins[0]])):
+    told: dict[Node, list[str]] = {node: [] for node in duplicates}
+    groups = [duplicates]
+    for kind in range(len(clues[duplicates[0]])):
         alike = []
         for group in groups:
             parts = defaultdict(list)
@@ -123,7 +123,7 @@ def _tell_apart(twins: list[Node], clues: dict[Node, list[str]]) -> dict[Node, s
                     alike.append(part)
         groups = alike
     by_context = defaultdict(list)
-    for node in twins:
+    for node in duplicates:
         by_context[tuple(told[node])].append(node)
     for group in by_context.values():
         for place, node in enumerate(group if len(group) > 1 else (), 1):

@@ -78,8 +78,8 @@ def mismatch(then: Fingerprint, now: Fingerprint, recycling: bool = False) -> st
         place = now.record_label or next(labels, "")
         here = f"in {shorten(place)!r}" if place else "outside it"
         return f"was in {shorten(then.record_label)!r}, now {here}"
-    has_new_twin = _detail(now) > _detail(then) and not now.is_in(then.surroundings)
-    if (recycling or has_new_twin) and not then.reads_the_same(now.surroundings):
+    has_new_duplicate = _detail(now) > _detail(then) and not now.is_in(then.surroundings)
+    if (recycling or has_new_duplicate) and not then.reads_the_same(now.surroundings):
         was, here = (shorten(" ".join(p.surroundings[0])) for p in (then, now))
         return f"was in {was!r}, now in {here!r}"
     if then.name == now.name:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from cdp_client.model import roles
-from cdp_client.model.ax import AXNode, AXValue, Facts
+from cdp_client.model.ax import AXNode, AXValue, ElementFacts
 from cdp_client.model.node import State
 
 MASK = "********"
@@ -66,7 +66,7 @@ def read_states(ax: AXNode, role: str, in_editor: bool = False) -> dict[str, Sta
     return states
 
 
-def read_value(ax: AXNode, role: str, facts: Facts | None) -> str | None:
+def read_value(ax: AXNode, role: str, facts: ElementFacts | None) -> str | None:
     value = ax.value.value
     if role in _RANGES:
         spoken = next((p.value.value for p in ax.properties if p.name == "valuetext"), None)
@@ -99,7 +99,7 @@ def mask_quoted(text: str, secrets: list[str]) -> str:
     return text
 
 
-def mask_secrets(nodes: dict[str, AXNode], facts: Mapping[int, Facts]) -> None:
+def mask_secrets(nodes: dict[str, AXNode], facts: Mapping[int, ElementFacts]) -> None:
     """Replace the nodes whose value is a secret, and those in which the page repeats one."""
     values, bullets = set(), set()
     # Fields that this tree lacks, so that the number of their bullets is unknown.

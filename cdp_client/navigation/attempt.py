@@ -12,7 +12,7 @@ import msgspec
 from cdp_client.errors import InvalidInputError, NavigationError, ProtocolError
 from cdp_client.network.in_flight import Traffic
 from cdp_client.protocol import Command, page, runtime
-from cdp_client.tab.activity import Journal
+from cdp_client.tab.activity import ActivityLog
 from cdp_client.tab.dialogs import let_refusal_land
 from cdp_client.tab.results import Navigation, show_url
 from cdp_client.tab.tab import Tab
@@ -73,11 +73,11 @@ def _superseded() -> NavigationError:
 
 
 @dataclass
-class Trip:
+class NavigationAttempt:
     """One navigation of a tab's main frame."""
 
     tab: Tab
-    journal: Journal
+    activity: ActivityLog
     traffic: Traffic
     wait_until: WaitUntil
     # The old page has yet to answer, so nothing has been asked of a server.
@@ -88,11 +88,13 @@ class Trip:
 
     @property
     def committed(self) -> bool:
-        return self.journal.commits.get(self.tab.frames.main.id, "same_document") != "same_document"
+        return (
+            self.activity.commits.get(self.tab.frames.main.id, "same_document") != "same_document"
+        )
 
     @property
     def superseded(self) -> bool:
-        return self.tab.latest_trip is not self.journal
+        return self.tab.latest_navigation is not self.activity
 
     async def goto(self, url: str) -> Navigation:
         limits().check_url(url)
@@ -119,7 +121,7 @@ class Trip:
         elif started.loader_id:
             await self._until(lambda: self.committed)
         else:
-            await self._briefly(lambda: self.journal.commits)
+            await self._briefly(lambda: self.activity.commits)
         return await self._arrival()
 
     async def traverse(self, steps: int) -> Navigation:
@@ -166,21 +168,21 @@ class Trip:
                 "Nothing was sent.",
                 hint=f"To load it without the form, open its URL. {_TO_RESEND}",
             )
-        self.journal.began.clear()
+        self.activity.began.clear()
         return await self._reload()
 
     async def _reload(self) -> Navigation:
         await self._send_when_active(page.Reload(), _Started)
         return await self._follow(self.tab.frames.main.url, any_frame=False)
 
-    async def stop_endless_script(self, patience: float) -> bool:
+    async def stop_endless_script(self, max_wait: float) -> bool:
         """A page cannot be left while its script runs, so one that outlasts the wait is ended."""
         session = self.tab.session
         # These hold up every call too, and the navigation itself ends them.
         if session.blocked or self.tab.frames.main.navigating:
             return False
         self.is_busy = True
-        is_stuck = not (await self._answers("0", patience) or self.tab.frames.main.navigating)
+        is_stuck = not (await self._answers("0", max_wait) or self.tab.frames.main.navigating)
         while is_stuck:
             session.post(runtime.TerminateExecution())
             # Or a timer may begin the loop anew.
@@ -209,12 +211,12 @@ class Trip:
             await anyio.sleep(0.01)
 
     async def _follow(self, url: str, *, any_frame: bool, leaving: bool = False) -> Navigation:
-        journal, main = self.journal, self.tab.frames.main
+        activity, main = self.activity, self.tab.frames.main
 
         def arrived() -> bool:
             # While the main frame is on its way, what the old page's frames do is not the arrival.
-            only_inner = any_frame and (main.id in journal.commits or not leaving)
-            return self.committed or (only_inner and bool(journal.commits))
+            only_inner = any_frame and (main.id in activity.commits or not leaving)
+            return self.committed or (only_inner and bool(activity.commits))
 
         while not arrived():
             await self._until(lambda: arrived() or self._gave_up)
@@ -227,17 +229,17 @@ class Trip:
     @property
     def _gave_up(self) -> bool:
         main = self.tab.frames.main
-        return (main.id in self.journal.began and not main.navigating) or self._was_refused
+        return (main.id in self.activity.began and not main.navigating) or self._was_refused
 
     @property
     def _was_refused(self) -> bool:
-        dialogs = self.journal.dialogs
+        dialogs = self.activity.dialogs
         return any(d.type == "beforeunload" and d.outcome == "dismissed" for d in dialogs)
 
     @property
     def _is_explained(self) -> bool:
         no_content = self.traffic.last_status in (204, 205)
-        return no_content or self._was_refused or bool(self.journal.downloads)
+        return no_content or self._was_refused or bool(self.activity.downloads)
 
     async def _stayed(self, url: str, *, is_download: bool) -> Navigation:
         await self._briefly(lambda: is_download or self._is_explained or self.superseded)
@@ -247,7 +249,7 @@ class Trip:
         # The browser calls a 204 without a type a download.
         if status in (204, 205):
             return Navigation(url, status, "no_content")
-        if is_download or self.journal.downloads:
+        if is_download or self.activity.downloads:
             return Navigation(url, status, "download")
         if self._was_refused:
             await let_refusal_land(self.tab)
@@ -269,7 +271,7 @@ class Trip:
         await self.tab.until(
             lambda: (
                 self.superseded
-                or self.journal.commits.get(main.id) == "cache_restore"
+                or self.activity.commits.get(main.id) == "cache_restore"
                 or has_reached(self.tab, self.wait_until)
             )
         )
@@ -279,12 +281,12 @@ class Trip:
         if main.document.is_error_page and status is None:
             reason = self.traffic.last_error or "the browser shows its error page"
             raise NavigationError(f"{show_url(main.url)} could not be loaded: {reason}")
-        return Navigation(main.url, status, self.journal.commits[main.id])
+        return Navigation(main.url, status, self.activity.commits[main.id])
 
     def _inner_frames_arrived(self) -> bool:
         """A step through history may move only an <iframe>."""
         event = LIFECYCLE_EVENTS[self.wait_until]
-        moved = [f for f in self.tab.frames if self.journal.commits.get(f.id) == "document"]
+        moved = [f for f in self.tab.frames if self.activity.commits.get(f.id) == "document"]
         return event is None or all(event in frame.document.reached for frame in moved)
 
     async def _until(self, condition: Callable[[], object]) -> None:

@@ -10,11 +10,16 @@ import anyio
 
 from cdp_client.elements.read import url_matches
 from cdp_client.errors import CdpError, ConditionError, InvalidInputError
-from cdp_client.navigation.attempt import LIFECYCLE_EVENTS, Trip, WaitUntil, has_reached
+from cdp_client.navigation.attempt import (
+    LIFECYCLE_EVENTS,
+    NavigationAttempt,
+    WaitUntil,
+    has_reached,
+)
 from cdp_client.network.in_flight import watch_traffic
 from cdp_client.protocol import page
 from cdp_client.tab.activity import DialogPolicy
-from cdp_client.tab.deadline import NotYet, deadline, retry
+from cdp_client.tab.deadline import Retry, retry, start_deadline
 from cdp_client.tab.results import Navigation, show_url
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote, shorten
@@ -27,7 +32,7 @@ _LEAST_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class Arrival:
+class ExpectedPage:
     """Each is a part of the text, a glob with `*`, or a regular expression."""
 
     url: Expected = None
@@ -50,8 +55,8 @@ class Arrival:
             return
         seconds_left = self.began + (self.timeout or tab.timeout) - anyio.current_time()
         seconds = round(min(_SETTLING_SECONDS, max(_LEAST_SECONDS, seconds_left)), 1)
-        with deadline("Checking the URL and title", seconds, seconds) as progress:
-            await retry(progress, lambda: self._compare(tab))
+        with start_deadline("Checking the URL and title", seconds, seconds) as deadline:
+            await retry(deadline, lambda: self._compare(tab))
 
     async def _compare(self, tab: Tab) -> None:
         main = tab.frames.main
@@ -63,9 +68,9 @@ class Arrival:
                 raise _mismatch(f"The title is {quote(shorten(title, 200))}", self.title)
 
 
-def _mismatch(fact: str, wanted: str | re.Pattern[str]) -> NotYet:
+def _mismatch(fact: str, wanted: str | re.Pattern[str]) -> Retry:
     text = wanted.pattern if isinstance(wanted, re.Pattern) else wanted
-    return NotYet(
+    return Retry(
         ConditionError(
             f"{fact}, which does not match {quote(show_url(text))}.",
             hint="The tab stays where it arrived; take a snapshot to see that page.",
@@ -82,7 +87,7 @@ _UNLESS_BUSY = "the new page can be used as it is, unless a script of its own ke
 async def navigate(
     tab: Tab,
     doing: str,
-    go: Callable[[Trip], Awaitable[Navigation]],
+    go: Callable[[NavigationAttempt], Awaitable[Navigation]],
     wait_until: WaitUntil,
     timeout: float | None,
     dialog: DialogPolicy | None,
@@ -91,34 +96,34 @@ async def navigate(
     # A background tab loads slowly and never reports an idle network.
     tab.wake()
     with (
-        deadline(doing, timeout, tab.timeout) as progress,
-        tab.journal(dialog) as journal,
+        start_deadline(doing, timeout, tab.timeout) as deadline,
+        tab.activity(dialog) as activity,
         watch_traffic(tab) as traffic,
     ):
-        trip = Trip(tab, journal, traffic, wait_until)
-        tab.latest_trip = journal
+        attempt = NavigationAttempt(tab, activity, traffic, wait_until)
+        tab.latest_navigation = activity
         tab.notify()
         try:
-            patience = min(max(progress.seconds / 3, _LEAST_SCRIPT_SECONDS), _MOST_SCRIPT_SECONDS)
-            stopped_script = await trip.stop_endless_script(patience)
-            navigation = await go(trip)
+            max_wait = min(max(deadline.seconds / 3, _LEAST_SCRIPT_SECONDS), _MOST_SCRIPT_SECONDS)
+            stopped_script = await attempt.stop_endless_script(max_wait)
+            navigation = await go(attempt)
         except CdpError:
             raise
         except BaseException:
-            progress.reach(_how_far(trip))
-            if not trip.superseded and (not trip.committed or tab.frames.main.navigating):
+            deadline.reach(_how_far(attempt))
+            if not attempt.superseded and (not attempt.committed or tab.frames.main.navigating):
                 # Until it is stopped, a navigation that awaits its server holds up every call.
                 tab.session.post(page.StopLoading())
             raise
-        navigation.dialogs, navigation.stopped_script = journal.dialogs, stopped_script
+        navigation.dialogs, navigation.stopped_script = activity.dialogs, stopped_script
         return navigation
 
 
 async def wait_for_stage(tab: Tab, stage: WaitUntil, timeout: float | None) -> None:
     check_stage(stage)
     tab.wake()
-    with deadline(f"Waiting for {stage}", timeout, tab.timeout) as progress:
-        progress.reach("the page is still loading")
+    with start_deadline(f"Waiting for {stage}", timeout, tab.timeout) as deadline:
+        deadline.reach("the page is still loading")
         await tab.until(lambda: has_reached(tab, stage))
 
 
@@ -130,13 +135,13 @@ def check_stage(stage: WaitUntil) -> None:
         )
 
 
-def _how_far(trip: Trip) -> str:
-    if trip.is_busy:
+def _how_far(attempt: NavigationAttempt) -> str:
+    if attempt.is_busy:
         return "the old page is busy and did not answer; allow more time, or close the tab"
-    if not trip.committed:
+    if not attempt.committed:
         return "no response came before commit, so it was stopped and the old page is still shown"
-    if trip.tab.frames.main.navigating:
+    if attempt.tab.frames.main.navigating:
         return "the new page redirected to one that did not respond, so that was stopped"
     stages: list[WaitUntil] = ["load", "domcontentloaded", "commit"]
-    reached = next(stage for stage in stages if has_reached(trip.tab, stage))
-    return f"it reached {reached} but not {trip.wait_until}; {_UNLESS_BUSY}"
+    reached = next(stage for stage in stages if has_reached(attempt.tab, stage))
+    return f"it reached {reached} but not {attempt.wait_until}; {_UNLESS_BUSY}"

@@ -23,7 +23,7 @@ from cdp_client.wire.session import Session
 
 _LONGEST_TEXT = 10_000
 _RELEASE_EVERY = 50
-_PREVIEW_PATIENCE = 1.0
+_PREVIEW_TIMEOUT = 1.0
 
 
 class _Property(msgspec.Struct):
@@ -166,7 +166,7 @@ class ConsoleLog:
             return
         calls = [session.start(runtime.GetIsolateId()) for session in self._tab.sessions()]
         await confirm(self._tab, calls, "reading the console")
-        with anyio.move_on_after(_PREVIEW_PATIENCE):
+        with anyio.move_on_after(_PREVIEW_TIMEOUT):
             while self._previews:
                 await self._previews.pop().arrival()
 

@@ -13,7 +13,7 @@ from cdp_client.network.messages import lower_names
 from cdp_client.network.patterns import checked_headers, checked_origin, origin_of
 from cdp_client.protocol import network
 from cdp_client.tab.child_targets import confirm, cover
-from cdp_client.tab.group import Scope, Undo
+from cdp_client.tab.group import TabGroup, Undo
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote
 from cdp_client.wire.session import Session
@@ -39,12 +39,12 @@ class _Headers:
 
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        self._layers: dict[Scope, Mapping[str, str]] = {}
+        self._layers: dict[TabGroup, Mapping[str, str]] = {}
         self._uncover: Undo = lambda: None
 
-    def add(self, scope: Scope, headers: Mapping[str, str]) -> Undo:
-        self._set(self._layers | {scope: headers})
-        return lambda: self._set({key: it for key, it in self._layers.items() if key is not scope})
+    def add(self, group: TabGroup, headers: Mapping[str, str]) -> Undo:
+        self._set(self._layers | {group: headers})
+        return lambda: self._set({key: it for key, it in self._layers.items() if key is not group})
 
     async def confirm(self) -> None:
         calls = [session.start(self._command()) for session in self._tab.sessions()]
@@ -55,7 +55,7 @@ class _Headers:
         pairs = {pair[0].lower(): pair for it in scopes for pair in self._layers[it].items()}
         return network.SetExtraHTTPHeaders(headers=dict(pairs.values()))
 
-    def _set(self, layers: dict[Scope, Mapping[str, str]]) -> None:
+    def _set(self, layers: dict[TabGroup, Mapping[str, str]]) -> None:
         self._uncover()
         self._layers = layers
         if layers:
@@ -67,9 +67,9 @@ class _Headers:
         undo.enter_context(session.enabled(self._command(), none))
 
 
-class Extras:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+class ExtraHeaders:
+    def __init__(self, group: TabGroup) -> None:
+        self._group = group
         self._settings: dict[str, _Setting] = {}
 
     def describe(self) -> list[str]:
@@ -81,14 +81,14 @@ class Extras:
             setting.undo()
 
     def _site_opened_by(self, paused: Paused) -> str | None:
-        is_of_tab = any(paused.frame_id == tab.frames.main.id for tab in self._scope.tabs)
+        is_of_tab = any(paused.frame_id == tab.frames.main.id for tab in self._group.tabs)
         return origin_of(paused.url) if is_of_tab and paused.resource_type == "Document" else None
 
     async def set_headers(self, headers: Mapping[str, str], origin: str | None) -> None:
-        scope, extra = self._scope, checked_headers(headers)
+        group, extra = self._group, checked_headers(headers)
         only = None if origin in (None, THIS_SITE) else checked_origin(origin or "")
-        if origin == THIS_SITE and scope.owner is not None:
-            only = origin_of(scope.owner.frames.main.url)
+        if origin == THIS_SITE and group.owner is not None:
+            only = origin_of(group.owner.frames.main.url)
         for name in extra:
             if name in _BROWSERS_OWN or name.startswith("proxy-"):
                 raise InvalidInputError(
@@ -110,13 +110,13 @@ class Extras:
         self.drop("headers")
         if extra and origin:
             rule = Rule(on_request=for_origin, is_guard=True)
-            undo = await fit_rules(scope, lambda tab: start_rule(tab, rule))
+            undo = await fit_rules(group, lambda tab: start_rule(tab, rule))
             self._settings["headers"] = _Setting(undo, describe)
         elif extra:
             as_spelt = dict(headers)
-            undo = scope.fit(lambda tab: tab.part(_Headers).add(scope, as_spelt))
+            undo = group.fit(lambda tab: tab.part(_Headers).add(group, as_spelt))
             self._settings["headers"] = _Setting(undo, describe)
-            for tab in scope.tabs:
+            for tab in group.tabs:
                 await tab.part(_Headers).confirm()
 
     async def set_credentials(
@@ -132,10 +132,10 @@ class Extras:
             origin = login.get("origin", origin)
         if not isinstance(username, str) or not isinstance(password, str):
             raise InvalidInputError("HTTP credentials are a user name and a password, both text.")
-        scope, is_proxy = self._scope, source == "Proxy"
+        group, is_proxy = self._group, source == "Proxy"
         only = None if origin is None else checked_origin(origin)
-        if only is None and not is_proxy and scope.owner is not None:
-            only = origin_of(scope.owner.frames.main.url)
+        if only is None and not is_proxy and group.owner is not None:
+            only = origin_of(group.owner.frames.main.url)
 
         def learn_origin(paused: Paused) -> bool:
             nonlocal only
@@ -151,7 +151,7 @@ class Extras:
             unnamed = "the proxy" if is_proxy else "the next site that is opened"
             return f"Credentials of {quote(username)} for {only or unnamed}"
 
-        rule = Rule(learn_origin, answer, is_guard=True, is_of_context=scope.is_context)
-        undo = await fit_rules(scope, lambda tab: start_rule(tab, rule))
+        rule = Rule(learn_origin, answer, is_guard=True, is_of_context=group.is_context)
+        undo = await fit_rules(group, lambda tab: start_rule(tab, rule))
         self.drop(source)
         self._settings[source] = _Setting(undo, describe)

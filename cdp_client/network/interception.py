@@ -17,7 +17,7 @@ import msgspec
 
 from cdp_client.protocol import Command, fetch, network
 from cdp_client.tab.child_targets import confirm, cover
-from cdp_client.tab.group import Fitting, Scope, Undo
+from cdp_client.tab.group import TabGroup, TabSetup, Undo
 from cdp_client.tab.tab import Tab
 from cdp_client.wire.call import Call
 from cdp_client.wire.debug_log import log
@@ -242,9 +242,9 @@ async def add_rule(tab: Tab, rule: Rule) -> Undo:
     return await _confirmed([tab], start_rule(tab, rule))
 
 
-async def fit_rules(scope: Scope, fitting: Fitting) -> Undo:
+async def fit_rules(group: TabGroup, setup: TabSetup) -> Undo:
     """The same for a whole scope, where `fitting` starts a tab's rule."""
-    return await _confirmed(scope.tabs, scope.fit(fitting))
+    return await _confirmed(group.tabs, group.fit(setup))
 
 
 async def _confirmed(tabs: list[Tab], remove: Undo) -> Undo:

@@ -18,7 +18,7 @@ from cdp_client.network.messages import Request, Response
 from cdp_client.network.patterns import url_test
 from cdp_client.network.redaction import Redactor
 from cdp_client.network.request_log import RequestLog
-from cdp_client.tab.deadline import checked_seconds, deadline
+from cdp_client.tab.deadline import checked_seconds, start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import clip, escape_controls, printable, quote, shorten
 
@@ -26,7 +26,7 @@ Wanted = str | re.Pattern[str] | Callable[[Response], object]
 
 _MOST_BODY_BYTES = 6_000
 _MOST_HEADERS = 40
-_BODY_PATIENCE = 3.0
+_BODY_TIMEOUT = 3.0
 
 
 class ResponseInfo:
@@ -61,11 +61,13 @@ class ResponseInfo:
 
     @property
     async def value(self) -> Response:
-        with deadline(f"Waiting for {self._name}", self._timeout, self._tab.timeout) as progress:
+        with start_deadline(
+            f"Waiting for {self._name}", self._timeout, self._tab.timeout
+        ) as deadline:
             try:
                 await self._tab.until(lambda: self._found)
             finally:
-                progress.reach(f"the last was {self._last}" if self._last else "none came")
+                deadline.reach(f"the last was {self._last}" if self._last else "none came")
         if isinstance(self._found, Exception):
             raise self._found
         assert self._found is not None
@@ -82,7 +84,7 @@ async def expecting_response(
             info._offer(request.response)
     log.watchers.append(info._offer)
     try:
-        with deadline("Starting the request log", timeout, tab.timeout):
+        with start_deadline("Starting the request log", timeout, tab.timeout):
             await log.started()
         yield info
         await info.value
@@ -141,9 +143,9 @@ async def describe_request(request: Request, reveal: Iterable[str], timeout: flo
     elif request.has_post_data:
         facts["request_body_note"] = "not kept, as it is large or holds a file."
     if response is not None:
-        patience = timeout if request.is_finished else min(timeout, _BODY_PATIENCE)
+        max_wait = timeout if request.is_finished else min(timeout, _BODY_TIMEOUT)
         try:
-            facts |= _body_facts("response", await response.body(timeout=patience), redactor)
+            facts |= _body_facts("response", await response.body(timeout=max_wait), redactor)
         except (BodyUnavailableError, CdpTimeoutError, TabBlockedError) as error:
             facts["response_body_note"] = f"{error.message.rstrip('.')}. {error.hint}"
     masked = {

@@ -22,7 +22,7 @@ from cdp_client.network.patterns import Stub, UrlPattern, as_bytes, checked_head
 from cdp_client.network.redaction import Redactor
 from cdp_client.protocol import network
 from cdp_client.tab.child_targets import cover
-from cdp_client.tab.group import Scope, Undo
+from cdp_client.tab.group import TabGroup, Undo
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote, shorten
 from cdp_client.wire.call import Call
@@ -183,8 +183,8 @@ def _takes_request(handler: Handler) -> bool:
 
 
 class Routes:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, group: TabGroup) -> None:
+        self._group = group
         self._entries: list[_Entry] = []
 
     async def add(self, pattern: UrlPattern, handler: Handler, times: int | None) -> _Entry:
@@ -211,8 +211,8 @@ class Routes:
                 self._retire(entry)
             return True
 
-        def fitting(tab: Tab) -> Undo:
-            rule = Rule(on_request=partial(on_request, tab), is_of_context=self._scope.is_context)
+        def setup(tab: Tab) -> Undo:
+            rule = Rule(on_request=partial(on_request, tab), is_of_context=self._group.is_context)
             undo = ExitStack()
             undo.callback(cover(tab, _without_cache))
             undo.callback(start_rule(tab, rule))
@@ -220,7 +220,7 @@ class Routes:
 
         self._entries.insert(0, entry)
         try:
-            entry.undo.callback(await fit_rules(self._scope, fitting))
+            entry.undo.callback(await fit_rules(self._group, setup))
         except BaseException:
             self._retire(entry)
             raise

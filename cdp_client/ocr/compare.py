@@ -17,7 +17,7 @@ from cdp_client.visual.pixel_refs import Colour
 
 
 @dataclass(frozen=True)
-class Glance:
+class DecodedImage:
     """A decoded picture of the viewport."""
 
     picture: Picture
@@ -41,11 +41,11 @@ class Glance:
         return red, green, blue
 
 
-async def glance(tab: Tab) -> Glance:
+async def decoded(tab: Tab) -> DecodedImage:
     extra.require()
     picture = await capture_viewport(tab, quick=True)
     pixels = await anyio.to_thread.run_sync(_decode, picture.data, abandon_on_cancel=True)
-    return Glance(picture, pixels)
+    return DecodedImage(picture, pixels)
 
 
 def _decode(png: bytes) -> Any:

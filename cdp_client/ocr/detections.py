@@ -9,7 +9,7 @@ from typing import Literal
 
 from cdp_client.util.geometry import Box, Point, bounds
 
-SightingKind = Literal["text", "button", "shape"]
+DetectionKind = Literal["text", "button", "shape"]
 
 _LEAST_LIKENESS = 0.75
 # In CSS pixels, sideways and up and down.
@@ -17,25 +17,25 @@ _REACH = (160, 100)
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class Detection:
     """A line of text, a drawn button with its label, or a shape, whose text is empty."""
 
     text: str
     box: Box
     confidence: float
-    kind: SightingKind = "text"
+    kind: DetectionKind = "text"
 
-    def placed(self, origin: Point, scale: float = 1.0) -> Sighting:
+    def placed(self, origin: Point, scale: float = 1.0) -> Detection:
         """From a picture with `scale` pixels to the CSS pixel, whose corner is at `origin`."""
         x, y, width, height = (value / scale for value in self.box)
         values = (x + origin[0], y + origin[1], width, height)
         return replace(self, box=Box(*(round(value, 1) for value in values)))
 
 
-def in_reading_order(sightings: Sequence[Sighting]) -> list[Sighting]:
+def in_reading_order(detections: Sequence[Detection]) -> list[Detection]:
     """Rows from the top, each from the left, though things in a row differ in height."""
-    rows: list[list[Sighting]] = []
-    for one in sorted(sightings, key=lambda one: one.box.at(0.5, 0.5)[::-1]):
+    rows: list[list[Detection]] = []
+    for one in sorted(detections, key=lambda one: one.box.at(0.5, 0.5)[::-1]):
         first = rows[-1][0].box if rows else None
         if first and one.box.at(0, 0.5)[1] - first.at(0, 0.5)[1] < min(first[3], one.box[3]) / 2:
             rows[-1].append(one)
@@ -59,17 +59,17 @@ def likeness(wanted: str, seen: str) -> float:
     return best
 
 
-def most_like(wanted: str, sightings: Sequence[Sighting]) -> list[Sighting]:
+def most_like(wanted: str, detections: Sequence[Detection]) -> list[Detection]:
     """The best match and any that tie with it; none if nothing comes close."""
-    scored = [(likeness(wanted, one.text), one) for one in sightings]
+    scored = [(likeness(wanted, one.text), one) for one in detections]
     top = max((score for score, _ in scored), default=0.0)
     return [one for score, one in scored if score >= max(_LEAST_LIKENESS, top - 0.01)]
 
 
-def surroundings(anchor: Sighting, sightings: Sequence[Sighting]) -> Box:
+def surroundings(anchor: Detection, detections: Sequence[Detection]) -> Box:
     """The box around a sighting, widened so that it cuts through none of its neighbours."""
     reach = grown(anchor.box, *_REACH)
-    boxes = [reach, *(grown(one.box, 4, 4) for one in sightings if one.box.intersect(reach))]
+    boxes = [reach, *(grown(one.box, 4, 4) for one in detections if one.box.intersect(reach))]
     corners = (corner for box in boxes for corner in (box.at(0, 0), box.at(1, 1)))
     return bounds([max(0, round(value)) for corner in corners for value in corner])
 

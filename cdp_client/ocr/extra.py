@@ -10,7 +10,7 @@ import anyio.from_thread
 import anyio.to_thread
 
 from cdp_client.errors import UnsupportedError
-from cdp_client.ocr.detections import Sighting
+from cdp_client.ocr.detections import Detection
 from cdp_client.tab.screenshot import Picture
 from cdp_client.util.geometry import Box
 
@@ -31,10 +31,10 @@ def require() -> None:
         raise UnsupportedError("Reading pixels needs the visual extra.", hint=_INSTALL)
 
 
-async def read(picture: Picture, box: Box) -> list[Sighting]:
+async def read(picture: Picture, box: Box) -> list[Detection]:
     """If it is cancelled, the thread stops at its next line of text."""
 
-    def work() -> list[Sighting]:
+    def work() -> list[Detection]:
         with _loading():
             from cdp_client.ocr.recognize import read_picture
         return read_picture(picture, box, anyio.from_thread.check_cancelled)

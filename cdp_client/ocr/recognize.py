@@ -12,8 +12,8 @@ import numpy as np
 
 from cdp_client.errors import UnsupportedError
 from cdp_client.ocr import text as ocr
-from cdp_client.ocr.detections import Sighting, in_reading_order
-from cdp_client.ocr.shapes import Face, Pixels, Rect, find_faces
+from cdp_client.ocr.detections import Detection, in_reading_order
+from cdp_client.ocr.shapes import Pixels, Rect, Shape, find_shapes
 from cdp_client.tab.screenshot import Picture
 from cdp_client.util.geometry import Box
 
@@ -29,10 +29,12 @@ _SIGNS = {"十": "+", "+": "+", "一": "-", "—": "-", "–": "-", "−": "-", 
 _OTHER_NUMERALS = frozenset("二三四五六七八九")
 
 _busy = threading.Lock()
-_pictures: dict[tuple[bytes, float], list[Sighting]] = {}
+_pictures: dict[tuple[bytes, float], list[Detection]] = {}
 
 
-def read_picture(picture: Picture, box: Box, check_cancelled: Callable[[], None]) -> list[Sighting]:
+def read_picture(
+    picture: Picture, box: Box, check_cancelled: Callable[[], None]
+) -> list[Detection]:
     """What shows in a box of the picture. The same pixels are read once, wherever they are."""
     whole = _decode(picture)
     scale, (x, y, _, _) = picture.scale, picture.box
@@ -63,36 +65,38 @@ def _decode(picture: Picture) -> Pixels:
     return ~cv2.multiply(~cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), alpha, scale=1 / 255)
 
 
-def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None]) -> list[Sighting]:
+def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None]) -> list[Detection]:
     """With boxes in the picture's own pixels."""
     if (pixels == pixels[0, 0]).all():
         return []
-    faces = find_faces(pixels, scale)
-    found: list[Sighting] = []
+    outlines = find_shapes(pixels, scale)
+    found: list[Detection] = []
     buttons: list[Rect] = []
-    for face in faces:
+    for outline in outlines:
         check_cancelled()
-        if not _could_be_button(face, faces, scale) or _is_letter(pixels, face):
+        if not _could_be_button(outline, outlines, scale) or _is_letter(pixels, outline):
             continue
-        if button := _read_button(pixels, face):
+        if button := _read_button(pixels, outline):
             found.append(button)
-            buttons.append(face.rect)
+            buttons.append(outline.rect)
     found = with_signs(found)
     texts: list[Rect] = []
     for line in ocr.find_lines(pixels, scale):
         for part in _outside(line, buttons):
             check_cancelled()
             text, confidence = ocr.read_line(part.of(pixels))
-            is_blob = set(text) <= _BLOBS and any(_is_plain_blob(face, part) for face in faces)
+            is_blob = set(text) <= _BLOBS and any(
+                _is_plain_blob(outline, part) for outline in outlines
+            )
             if text and confidence >= _LEAST_CONFIDENCE and not is_blob:
-                found.append(Sighting(text, Box(*part), round(confidence, 3)))
+                found.append(Detection(text, Box(*part), round(confidence, 3)))
                 texts.append(part)
-    return in_reading_order(found + _shapes(faces, buttons, texts, scale))
+    return in_reading_order(found + _shapes(outlines, buttons, texts, scale))
 
 
-def _could_be_button(face: Face, faces: list[Face], scale: float) -> bool:
+def _could_be_button(outline: Shape, outlines: list[Shape], scale: float) -> bool:
     """It has a label of a row or two near its middle, and holds no other such thing."""
-    rect, ink = face.rect, face.ink
+    rect, ink = outline.rect, outline.ink
     if not 1 <= len(ink) <= 2 or min(rect.width, rect.height) < _SMALLEST_BUTTON * scale:
         return False
     left, right = min(row.x for row in ink), max(row.right for row in ink)
@@ -106,13 +110,13 @@ def _could_be_button(face: Face, faces: list[Face], scale: float) -> bool:
         and other.rect.share_in(rect) > 0.95
         and other.ink
         and other.rect.height >= max(_SMALLEST_BUTTON * scale, 0.9 * (bottom - top))
-        for other in faces
+        for other in outlines
     )
 
 
-def _is_letter(pixels: Pixels, face: Face) -> bool:
+def _is_letter(pixels: Pixels, outline: Shape) -> bool:
     """A large O or B is a face too, but what is on it is a solid hole, and fills most of it."""
-    rect, first, last = face.rect, face.ink[0], face.ink[-1]
+    rect, first, last = outline.rect, outline.ink[0], outline.ink[-1]
     if rect.width > 1.3 * rect.height or last.bottom - first.y < 0.5 * rect.height:
         return False
     grey = cv2.cvtColor(first.of(pixels), cv2.COLOR_BGR2GRAY)
@@ -120,11 +124,11 @@ def _is_letter(pixels: Pixels, face: Face) -> bool:
     corners = outside[[0, 0, -1, -1], [0, -1, 0, -1]]
     holes = np.abs(grey - np.median(corners)) < 40
     # An 8 or a B has a waist, which no button has.
-    return face.solidity < 0.95 or bool(holes.mean() > 0.55)
+    return outline.solidity < 0.95 or bool(holes.mean() > 0.55)
 
 
-def _read_button(pixels: Pixels, face: Face) -> Sighting | None:
-    rows = [ocr.read_line(_label(pixels, face, row)) for row in face.ink]
+def _read_button(pixels: Pixels, outline: Shape) -> Detection | None:
+    rows = [ocr.read_line(_label(pixels, outline, row)) for row in outline.ink]
     text = " ".join(text for text, _ in rows).strip()
     confidence = min(confidence for _, confidence in rows)
     if text in _SIGNS:
@@ -132,10 +136,10 @@ def _read_button(pixels: Pixels, face: Face) -> Sighting | None:
         confidence = max(confidence, min(0.9, 2 * confidence))
     if not text or confidence < _LEAST_CONFIDENCE:
         return None
-    return Sighting(text, Box(*face.rect), round(confidence * face.solidity, 3), "button")
+    return Detection(text, Box(*outline.rect), round(confidence * outline.solidity, 3), "button")
 
 
-def with_signs(buttons: list[Sighting]) -> list[Sighting]:
+def with_signs(buttons: list[Detection]) -> list[Detection]:
     """Lookalikes of plus and minus become those, unless they stand among Chinese numerals."""
     kept = "十一" if any(one.text in _OTHER_NUMERALS for one in buttons) else ""
     return [
@@ -144,12 +148,12 @@ def with_signs(buttons: list[Sighting]) -> list[Sighting]:
     ]
 
 
-def _label(pixels: Pixels, face: Face, row: Rect) -> Pixels:
+def _label(pixels: Pixels, outline: Shape, row: Rect) -> Pixels:
     """The row with a margin of the face's colour, since a border would be read as a letter."""
     ink = row.grown(1).of(pixels)
-    colour = np.median(face.rect.grown(-1).of(pixels), axis=(0, 1)).tolist()
+    colour = np.median(outline.rect.grown(-1).of(pixels), axis=(0, 1)).tolist()
     # A minus sign is a row too, and needs the room that a letter would have.
-    height = max(round(row.height * 1.4), min(round(row.width * 1.4), face.rect.height // 2))
+    height = max(round(row.height * 1.4), min(round(row.width * 1.4), outline.rect.height // 2))
     margin = max(2, (height - ink.shape[0]) // 2)
     return cv2.copyMakeBorder(ink, *[margin] * 4, cv2.BORDER_CONSTANT, value=colour)
 
@@ -166,18 +170,18 @@ def _outside(line: Rect, buttons: list[Rect]) -> list[Rect]:
     return [Rect(a, line.y, b - a, line.height) for a, b in spans if b - a > line.height * 0.8]
 
 
-def _is_plain_blob(face: Face, line: Rect) -> bool:
-    is_square = 0.85 < face.rect.width / face.rect.height < 1.18
-    return is_square and face.rect.share_in(line) > 0.6 and face.rect.height > line.height / 2
+def _is_plain_blob(outline: Shape, line: Rect) -> bool:
+    is_square = 0.85 < outline.rect.width / outline.rect.height < 1.18
+    return is_square and outline.rect.share_in(line) > 0.6 and outline.rect.height > line.height / 2
 
 
 def _shapes(
-    faces: list[Face], buttons: list[Rect], texts: list[Rect], scale: float
-) -> list[Sighting]:
+    outlines: list[Shape], buttons: list[Rect], texts: list[Rect], scale: float
+) -> list[Detection]:
     """Faces without words. The inside of a letter is none."""
     shapes = []
-    for face in faces:
-        rect = face.rect
+    for outline in outlines:
+        rect = outline.rect
         if (
             min(rect.width, rect.height) >= _SMALLEST_SHAPE * scale
             and not any(rect.share_in(other) > 0.6 for other in buttons + texts)
@@ -185,6 +189,6 @@ def _shapes(
         ):
             # The longer it is, the likelier a track, a rule or a gap between other things.
             squareness = min(rect.width, rect.height) / max(rect.width, rect.height)
-            confidence = face.solidity * (0.5 + 0.4 * squareness)
-            shapes.append(Sighting("", Box(*rect), round(confidence, 3), "shape"))
+            confidence = outline.solidity * (0.5 + 0.4 * squareness)
+            shapes.append(Detection("", Box(*rect), round(confidence, 3), "shape"))
     return shapes

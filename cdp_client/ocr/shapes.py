@@ -53,7 +53,7 @@ class Rect(NamedTuple):
         return max(0, across) * max(0, down) / max(1, self.width * self.height)
 
 
-class Face(NamedTuple):
+class Shape(NamedTuple):
     """A convex patch of one colour or gradient, which an edge goes round."""
 
     rect: Rect
@@ -62,7 +62,7 @@ class Face(NamedTuple):
     ink: list[Rect]
 
 
-def find_faces(pixels: Pixels, scale: float) -> list[Face]:
+def find_shapes(pixels: Pixels, scale: float) -> list[Shape]:
     """Filled and outlined things look alike from inside: both are flat up to an edge."""
     blue, green, red = cv2.split(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, _CROSS))
     flat = (np.maximum(np.maximum(blue, green), red) < _EDGE).astype(np.uint8)
@@ -71,12 +71,12 @@ def find_faces(pixels: Pixels, scale: float) -> list[Face]:
     shorter = np.minimum(widths, heights)
     fits = (shorter >= _SMALLEST * scale) & (shorter <= _TALLEST * scale)
     fits &= np.maximum(widths, heights) <= _WIDEST * scale
-    faces = []
+    shapes = []
     for label in np.flatnonzero(fits[1:]) + 1:
         rect = Rect(*map(int, stats[label, :4]))
-        if face := _face(pixels, rect, (rect.of(labels) == label).astype(np.uint8), scale):
-            faces.append(face)
-    return faces
+        if shape := _shape(pixels, rect, (rect.of(labels) == label).astype(np.uint8), scale):
+            shapes.append(shape)
+    return shapes
 
 
 def find_writing(pixels: Pixels, scale: float) -> list[Rect]:
@@ -91,7 +91,7 @@ def find_writing(pixels: Pixels, scale: float) -> list[Rect]:
     ]
 
 
-def _face(pixels: Pixels, rect: Rect, patch: Pixels, scale: float) -> Face | None:
+def _shape(pixels: Pixels, rect: Rect, patch: Pixels, scale: float) -> Shape | None:
     outline = max(_contours(patch), key=cv2.contourArea)
     filled = cv2.drawContours(np.zeros_like(patch), [outline], -1, (1,), cv2.FILLED)
     hull = cv2.fillConvexPoly(np.zeros_like(patch), cv2.convexHull(outline), (1,))
@@ -106,10 +106,10 @@ def _face(pixels: Pixels, rect: Rect, patch: Pixels, scale: float) -> Face | Non
     if patch.sum() < 0.3 * filled.sum():
         return None
     ink = _ink(rect.of(pixels), patch, cv2.erode(hull, _CROSS, borderValue=(0,)), scale)
-    return Face(rect.grown(1), solidity, [row.moved(rect.x, rect.y) for row in ink])
+    return Shape(rect.grown(1), solidity, [row.moved(rect.x, rect.y) for row in ink])
 
 
-def _bulge(rect: Rect, filled: Pixels, scale: float) -> Face | None:
+def _bulge(rect: Rect, filled: Pixels, scale: float) -> Shape | None:
     """A thumb that has the colour of its track: the one place where a thin bar is thick."""
     is_upright = rect.height > rect.width
     thickness = filled.sum(axis=1 if is_upright else 0)
@@ -121,8 +121,8 @@ def _bulge(rect: Rect, filled: Pixels, scale: float) -> Face | None:
     if not 0.3 * thickest <= length <= 2 * thickest or thick.size < length:
         return None
     if is_upright:
-        return Face(Rect(rect.x, rect.y + start, rect.width, length).grown(1), 0.8, [])
-    return Face(Rect(rect.x + start, rect.y, length, rect.height).grown(1), 0.8, [])
+        return Shape(Rect(rect.x, rect.y + start, rect.width, length).grown(1), 0.8, [])
+    return Shape(Rect(rect.x + start, rect.y, length, rect.height).grown(1), 0.8, [])
 
 
 def _ink(pixels: Pixels, patch: Pixels, inside: Pixels, scale: float) -> list[Rect]:

@@ -22,19 +22,19 @@ from cdp_client.util.access import limits
 
 if TYPE_CHECKING:
     from cdp_client import Browser, Page
-    from cdp_client.ops.session_state import Desk
+    from cdp_client.ops.session_state import SessionState
 
 _CLOSE_SECONDS = 3
 DOWNLOADS_FOLDER = "downloads"
 
 
-class Workspace(msgspec.Struct, kw_only=True):
+class CallContext(msgspec.Struct, kw_only=True):
     settings: Settings
     timeout: float  # For each step.
     folder: Path  # The caller's, against which relative paths are read.
     variables: Mapping[str, str]  # Those of the caller's that the request names.
     note: Callable[[str], None]  # Tells the caller something beside the result.
-    desk: Desk
+    state: SessionState
 
     def path(self, text: str, writing: bool = False) -> Path:
         """The file that the caller means. Every path that an operation uses comes from here."""
@@ -49,15 +49,15 @@ class Workspace(msgspec.Struct, kw_only=True):
                 "The variable that --env names is not set, or is empty.",
                 hint="Export it, and give its name without a $, as in --env PASSWORD.",
             )
-        self.desk.secrets.add(secret)
+        self.state.secrets.add(secret)
         return secret
 
 
 async def any_browser(
-    workspace: Workspace, *, headed: bool = False, proxy: str | None = None
+    ctx: CallContext, *, headed: bool = False, proxy: str | None = None
 ) -> Browser:
     """The browser at the endpoint or, if none was given, one of our own."""
-    return await workspace.desk.reach(workspace.settings, headed=headed, proxy=proxy)
+    return await ctx.state.reach(ctx.settings, headed=headed, proxy=proxy)
 
 
 def no_running_browser() -> NoBrowserError:
@@ -67,35 +67,35 @@ def no_running_browser() -> NoBrowserError:
     )
 
 
-async def running_browser(workspace: Workspace) -> Browser:
+async def running_browser(ctx: CallContext) -> Browser:
     """The browser in use, for work that would mean nothing in a fresh one."""
-    if workspace.desk.browser is None and workspace.settings.cdp is None:
+    if ctx.state.browser is None and ctx.settings.cdp is None:
         raise no_running_browser()
-    return await any_browser(workspace)
+    return await any_browser(ctx)
 
 
-async def current_page(workspace: Workspace, tab: str | None = None) -> Page:
+async def current_page(ctx: CallContext, tab: str | None = None) -> Page:
     """The tab in use; naming another makes that one current."""
-    desk = workspace.desk
-    browser = await running_browser(workspace)
+    state = ctx.state
+    browser = await running_browser(ctx)
     if tab is not None:
         if not tab.strip():
             raise InvalidInputError("The tab's name is empty.", hint="`cdp tabs` lists the tabs.")
-        return desk.choose(await browser.page(tab, timeout=workspace.settings.timeout))
-    if desk.page is None:
-        page = await _first_page(workspace, browser)
+        return state.choose(await browser.page(tab, timeout=ctx.settings.timeout))
+    if state.page is None:
+        page = await _first_page(ctx, browser)
         # Another call may have chosen meanwhile.
-        return desk.page or desk.choose(page)
-    if desk.page.is_closed:
+        return state.page or state.choose(page)
+    if state.page.is_closed:
         raise TabClosedError(
-            f"The current tab ({desk.page.id[:8]}) has been closed.",
+            f"The current tab ({state.page.id[:8]}) has been closed.",
             hint="Choose another with `cdp tabs` and `cdp tab MATCH`, "
             "or run `cdp open URL --new-tab`.",
         )
-    return desk.page
+    return state.page
 
 
-async def follow_downloads(workspace: Workspace, page: Page) -> None:
+async def follow_downloads(ctx: CallContext, page: Page) -> None:
     """Before something that may download, so that the file's final path can be told.
 
     A browser of ours saves in the caller's downloads folder; another keeps its own settings.
@@ -104,26 +104,26 @@ async def follow_downloads(workspace: Workspace, page: Page) -> None:
 
     from cdp_client.contexts.lifecycle import keep_downloads
 
-    targets, browser = page._targets, workspace.desk.browser
-    profile = targets.profile_of(page.id)
-    with anyio.move_on_after(workspace.timeout):
+    targets, browser = page._targets, ctx.state.browser
+    profile = targets.context_of(page.id)
+    with anyio.move_on_after(ctx.timeout):
         if profile.id is None and (browser is None or browser.pid is None):
             await targets.downloads.watch()
             return
         try:
-            await keep_downloads(targets, profile, workspace.path(DOWNLOADS_FOLDER, writing=True))
+            await keep_downloads(targets, profile, ctx.path(DOWNLOADS_FOLDER, writing=True))
         except CdpError:
             await keep_downloads(targets, profile, None)
 
 
-async def _first_page(workspace: Workspace, browser: Browser) -> Page:
-    earlier, timeout = workspace.desk.tab_id, workspace.settings.timeout
+async def _first_page(ctx: CallContext, browser: Browser) -> Page:
+    earlier, timeout = ctx.state.tab_id, ctx.settings.timeout
     if earlier is None or browser.pid is not None:
         return await browser.page(timeout=timeout)
     if any(tab.id == earlier for tab in await browser.tabs(timeout=timeout)):
         return await browser.page(earlier, timeout=timeout)
     # Said only once, as the whole browser may have been restarted since.
-    workspace.desk.forget_tab()
+    ctx.state.forget_tab()
     raise TabClosedError(
         f"The tab that this session last used ({earlier[:8]}) is gone. Nothing was done.",
         hint="Choose another with `cdp tab MATCH`, or repeat the command to use the one in front.",
@@ -131,13 +131,13 @@ async def _first_page(workspace: Workspace, browser: Browser) -> Page:
 
 
 @asynccontextmanager
-async def temporary_page(workspace: Workspace) -> AsyncIterator[Page]:
+async def temporary_page(ctx: CallContext) -> AsyncIterator[Page]:
     """A new blank tab, closed again however the work ends."""
     import anyio
 
-    browser = await any_browser(workspace)
+    browser = await any_browser(ctx)
     try:
-        page = await browser.new_page(timeout=workspace.timeout)
+        page = await browser.new_page(timeout=ctx.timeout)
     except UnsupportedError as error:
         raise UnsupportedError(
             error.message,
@@ -151,8 +151,8 @@ async def temporary_page(workspace: Workspace) -> AsyncIterator[Page]:
             problem = await _try_to_close(page)
         if closing.cancelled_caught:
             problem = "the browser did not answer"
-        if problem and workspace.settings.cdp is not None:
-            workspace.note(f"The temporary tab {page.id} may still be open: {problem}")
+        if problem and ctx.settings.cdp is not None:
+            ctx.note(f"The temporary tab {page.id} may still be open: {problem}")
 
 
 async def _try_to_close(page: Page) -> str | None:

@@ -11,13 +11,13 @@ import msgspec
 from cdp_client import telemetry
 from cdp_client.errors import CdpError
 from cdp_client.ops import load_operation
-from cdp_client.ops.call_context import Workspace
+from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.settings import Settings
 from cdp_client.util.typed_secrets import typed_secrets
 from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
-    from cdp_client.ops.session_state import Desk
+    from cdp_client.ops.session_state import SessionState
 
 
 class Call(msgspec.Struct, frozen=True, kw_only=True, tag=True):
@@ -64,29 +64,29 @@ def failure_from(error: BaseException) -> Failure:
     return Failure(error.code, message, hint, error.exit_status)
 
 
-def workspace_for(call: Call, desk: Desk, note: Callable[[str], None]) -> Workspace:
-    return Workspace(
+def context_for(call: Call, state: SessionState, note: Callable[[str], None]) -> CallContext:
+    return CallContext(
         settings=call.settings,
         timeout=call.settings.timeout or load_operation(call.name).seconds,
         folder=Path(call.folder),
         variables=call.variables,
-        note=lambda text: note(typed_secrets.mask(desk.secrets.mask(text))),
-        desk=desk,
+        note=lambda text: note(typed_secrets.mask(state.secrets.mask(text))),
+        state=state,
     )
 
 
-async def answer(call: Call, desk: Desk, note: Callable[[str], None]) -> Answer | Failure:
+async def answer(call: Call, state: SessionState, note: Callable[[str], None]) -> Answer | Failure:
     """Perform a call. All that it says leaves through here, with secrets masked."""
-    secrets = desk.secrets
+    secrets = state.secrets
     try:
         operation = load_operation(call.name)
-        workspace = workspace_for(call, desk, note)
+        ctx = context_for(call, state, note)
         request = msgspec.convert(call.arguments, operation.request_type)
         with (
             telemetry.writing_to(call.telemetry, call.folder),
             telemetry.span(f"cdp.command.{call.name}"),
         ):
-            result = await operation.handler(workspace, request)
+            result = await operation.handler(ctx, request)
         text = secrets.mask_json(result.to_json()) if call.as_json else secrets.mask(str(result))
         if not request.asks_for_value:
             text = typed_secrets.mask_json(text) if call.as_json else typed_secrets.mask(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Reported, Request, Tab, about, operation
 
 _BELOW = {"error": ("debug", "info", "warning"), "warning": ("debug", "info"), "info": ("debug",)}
@@ -20,12 +20,12 @@ class ConsoleRequest(Request, frozen=True, kw_only=True):
 
 
 @operation(ConsoleRequest)
-async def console(workspace: Workspace, request: ConsoleRequest) -> Reported:
+async def console(ctx: CallContext, request: ConsoleRequest) -> Reported:
     """List console messages and uncaught errors."""
     from cdp_client.page_api.network import read_console
 
-    page = await current_page(workspace, request.tab)
-    entries = await read_console(page, clear=request.clear, timeout=workspace.timeout)
+    page = await current_page(ctx, request.tab)
+    entries = await read_console(page, clear=request.clear, timeout=ctx.timeout)
     hidden, text = _BELOW.get(request.level or "", ()), (request.filter or "").casefold()
     return Reported(
         entries.where(lambda it: it.level not in hidden and text in it.shown_text.casefold())

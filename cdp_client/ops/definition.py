@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Protocol, Ty
 import msgspec
 
 if TYPE_CHECKING:
-    from cdp_client.ops.call_context import Workspace
+    from cdp_client.ops.call_context import CallContext
 
 
 def about(
@@ -95,7 +95,7 @@ class Reported(Result):
 
 
 RequestT = TypeVar("RequestT", bound=Request)
-Handler = Callable[["Workspace", RequestT], Awaitable[Result]]
+Handler = Callable[["CallContext", RequestT], Awaitable[Result]]
 TextFormat = Literal["plain", "snapshot", "checks"]
 
 

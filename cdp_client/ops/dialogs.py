@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Literal
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Request, Result, Tab, about, operation
 from cdp_client.tab.results import Dialog
 
@@ -32,13 +32,13 @@ class Answered(Result):
 
 
 @operation(DialogRequest)
-async def dialog(workspace: Workspace, request: DialogRequest) -> Answered:
+async def dialog(ctx: CallContext, request: DialogRequest) -> Answered:
     """Accept or dismiss the open alert, confirm, prompt or beforeunload dialog."""
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     if request.answer == "dismiss":
-        return Answered(await page.dismiss_dialog(timeout=workspace.timeout))
+        return Answered(await page.dismiss_dialog(timeout=ctx.timeout))
     if request.text is not None and page.dialog is not None and page.dialog.type != "prompt":
         raise InvalidInputError(
             f"The open {page.dialog} takes no text.", hint="Run `cdp dialog accept` without any."
         )
-    return Answered(await page.accept_dialog(request.text, timeout=workspace.timeout))
+    return Answered(await page.accept_dialog(request.text, timeout=ctx.timeout))

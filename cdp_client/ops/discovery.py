@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Literal
 
 from cdp_client.ops.actions.common import ActionRequest
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     PageToken,
@@ -66,9 +66,9 @@ class Choice(Reported):
 
 
 @operation(ScanRequest, seconds=LOADING_SECONDS)
-async def scan(workspace: Workspace, request: ScanRequest) -> Reported:
+async def scan(ctx: CallContext, request: ScanRequest) -> Reported:
     """List controls, best first, 2 KB at a time."""
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     return Reported(
         await page.scan(
             request.region,
@@ -79,15 +79,15 @@ async def scan(workspace: Workspace, request: ScanRequest) -> Reported:
             request.page_token,
             expand=request.expand == "all" or request.expand or False,
             label_pixels=request.label_pixels,
-            timeout=workspace.timeout,
+            timeout=ctx.timeout,
         )
     )
 
 
 @operation(PickRequest, seconds=LOADING_SECONDS)
-async def pick(workspace: Workspace, request: PickRequest) -> Choice:
+async def pick(ctx: CallContext, request: PickRequest) -> Choice:
     """Print the one control that a hint means, with its chain and box, or the close candidates."""
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     return Choice(
         await page.pick(
             request.hint,
@@ -95,7 +95,7 @@ async def pick(workspace: Workspace, request: PickRequest) -> Choice:
             roles=request.roles,
             ranking_mode=request.ranking_mode,
             label_pixels=request.label_pixels,
-            timeout=workspace.timeout,
+            timeout=ctx.timeout,
         )
     )
 
@@ -120,31 +120,31 @@ class PrimaryRequest(ActionRequest, frozen=True, kw_only=True):
 
 
 @operation(FollowRequest)
-async def follow(workspace: Workspace, request: FollowRequest) -> Reported:
+async def follow(ctx: CallContext, request: FollowRequest) -> Reported:
     """Walk menus, tabs and breadcrumbs by their labels, hovering or clicking as each needs."""
-    page = await current_page(workspace, request.tab)
-    async with workspace.desk.turn_to_act(workspace.timeout):
+    page = await current_page(ctx, request.tab)
+    async with ctx.state.turn_to_act(ctx.timeout):
         return Reported(
             await page.follow_path(
                 request.path[0] if len(request.path) == 1 else request.path,
                 region=request.region,
                 expect_url=request.expect_url,
                 expect_title=request.expect_title,
-                **request.action_options(workspace),
+                **request.action_options(ctx),
             )
         )
 
 
 @operation(PrimaryRequest, seconds=LOADING_SECONDS)
-async def primary(workspace: Workspace, request: PrimaryRequest) -> Choice:
+async def primary(ctx: CallContext, request: PrimaryRequest) -> Choice:
     """Click the dominant call to action if it is known to be harmless; else give its ref."""
-    page = await current_page(workspace, request.tab)
-    async with workspace.desk.turn_to_act(workspace.timeout):
+    page = await current_page(ctx, request.tab)
+    async with ctx.state.turn_to_act(ctx.timeout):
         return Choice(
             await page.primary_action(
                 request.region,
                 request.hint,
                 dry_run=request.dry_run,
-                **request.action_options(workspace),
+                **request.action_options(ctx),
             )
         )

@@ -10,7 +10,7 @@ import msgspec
 
 from cdp_client.errors import CdpError
 from cdp_client.ops.call_context import (
-    Workspace,
+    CallContext,
     any_browser,
     current_page,
     running_browser,
@@ -65,7 +65,7 @@ class Diagnosis(Result):
 
 
 @operation(DoctorRequest, text_format="checks", seconds=LOADING_SECONDS)
-async def doctor(workspace: Workspace, request: DoctorRequest) -> Diagnosis:
+async def doctor(ctx: CallContext, request: DoctorRequest) -> Diagnosis:
     """Check the browser and the endpoint, and say how to fix them.
 
     Given an endpoint, it attaches, lists the tabs and checks that one answers. Otherwise it
@@ -74,14 +74,14 @@ async def doctor(workspace: Workspace, request: DoctorRequest) -> Diagnosis:
     diagnosis = Diagnosis()
     with _checking(diagnosis, "client") as check:
         check.detail = f"cdp {client_version()}, Python {sys.version.split()[0]}, {sys.platform}"
-    if workspace.settings.cdp is None and request.tab is None:
-        await _check_launching(workspace, diagnosis)
+    if ctx.settings.cdp is None and request.tab is None:
+        await _check_launching(ctx, diagnosis)
     else:
-        await _check_attaching(workspace, diagnosis, request.tab)
+        await _check_attaching(ctx, diagnosis, request.tab)
     return diagnosis
 
 
-async def _check_launching(workspace: Workspace, diagnosis: Diagnosis) -> None:
+async def _check_launching(ctx: CallContext, diagnosis: Diagnosis) -> None:
     from cdp_client.launcher.executables import find_browser
 
     with _checking(diagnosis, "endpoint") as check:
@@ -91,29 +91,29 @@ async def _check_launching(workspace: Workspace, diagnosis: Diagnosis) -> None:
     if not diagnosis.ok:
         return
     with _checking(diagnosis, "launch") as check:
-        check.detail = f"{(await any_browser(workspace)).version} starts"
+        check.detail = f"{(await any_browser(ctx)).version} starts"
     if not diagnosis.ok:
         return
     with _checking(diagnosis, "snapshot") as check:
-        async with temporary_page(workspace) as page:
+        async with temporary_page(ctx) as page:
             await page.snapshot()
         check.detail = "a new tab opens and can be read"
 
 
-async def _check_attaching(workspace: Workspace, diagnosis: Diagnosis, tab: str | None) -> None:
+async def _check_attaching(ctx: CallContext, diagnosis: Diagnosis, tab: str | None) -> None:
     with _checking(diagnosis, "endpoint") as check:
-        browser = await running_browser(workspace)
+        browser = await running_browser(ctx)
         check.detail = redact_url(browser.address)
     if not diagnosis.ok:
         return
     with _checking(diagnosis, "browser") as check:
         check.detail = browser.version
     with _checking(diagnosis, "tabs") as check:
-        diagnosis.tabs = (await list_tabs(workspace)).tabs
+        diagnosis.tabs = (await list_tabs(ctx)).tabs
         check.detail = f"{len(diagnosis.tabs)} open"
     if diagnosis.tabs or tab is not None:
         with _checking(diagnosis, "tab") as check:
-            check.detail = f"{(await current_page(workspace, tab)).id} answers"
+            check.detail = f"{(await current_page(ctx, tab)).id} answers"
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import msgspec
 
 from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.ops.actions.common import DialogChoice, locate
-from cdp_client.ops.call_context import DOWNLOADS_FOLDER, Workspace, current_page
+from cdp_client.ops.call_context import DOWNLOADS_FOLDER, CallContext, current_page
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.tab.results import Download
 from cdp_client.util.urls import redact_url
@@ -41,33 +41,33 @@ class Downloaded(Result):
 
 
 @operation(DownloadRequest, seconds=LOADING_SECONDS)
-async def download(workspace: Workspace, request: DownloadRequest) -> Downloaded:
+async def download(ctx: CallContext, request: DownloadRequest) -> Downloaded:
     """Click, wait for the download, and print its path. No file is overwritten."""
     from cdp_client.contexts.download_events import move_beside
 
     if request.target is None:
         if request.path is not None:
             raise InvalidInputError("A path needs a target to click.")
-        page = await current_page(workspace, request.tab)
-        await await_downloads(page, workspace.timeout)
+        page = await current_page(ctx, request.tab)
+        await await_downloads(page, ctx.timeout)
         return Downloaded(page.downloads)
     text = request.path or f"{DOWNLOADS_FOLDER}/"
-    path = workspace.path(text, writing=True)
+    path = ctx.path(text, writing=True)
     is_folder = text.endswith(("/", os.sep)) or os.path.isdir(path)
-    page = await current_page(workspace, request.tab)
-    folder, seconds = path if is_folder else path.parent, workspace.timeout
+    page = await current_page(ctx, request.tab)
+    folder, seconds = path if is_folder else path.parent, ctx.timeout
     async with (
-        workspace.desk.turn_to_act(seconds),
+        ctx.state.turn_to_act(seconds),
         page.expect_download(folder=folder, timeout=seconds) as awaited,
     ):
-        await locate(workspace, page, request.target).click(timeout=seconds, dialog=request.dialog)
+        await locate(ctx, page, request.target).click(timeout=seconds, dialog=request.dialog)
     file = await awaited.value
     saved = await file.path()
     if not is_folder and saved != path:
         try:
             file.download.path = str(move_beside(saved, path))
         except OSError as error:
-            workspace.note(f"It could not be given that name: {error.strerror}.")
+            ctx.note(f"It could not be given that name: {error.strerror}.")
     return Downloaded([file.download])
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from cdp_client.emulation.settings import Emulation, check_emulation, parse_size
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.call_context import Workspace, any_browser, current_page
+from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     PageToken,
@@ -28,15 +28,15 @@ if TYPE_CHECKING:
     from cdp_client.model.readable import ReadableText
 
 
-async def _contexts(workspace: Workspace) -> list[BrowserContext]:
-    if not workspace.desk.lasts:
+async def _contexts(ctx: CallContext) -> list[BrowserContext]:
+    if not ctx.state.lasts:
         raise InvalidInputError(
             "This lasts only while cdp is attached, so with --once it would end at once.",
             hint="Leave out --once.",
         )
-    browser = await any_browser(workspace)
-    if workspace.desk.page is None:
-        await current_page(workspace)
+    browser = await any_browser(ctx)
+    if ctx.state.page is None:
+        await current_page(ctx)
     return browser.contexts
 
 
@@ -79,15 +79,15 @@ class Emulated(Result):
 
 
 @operation(EmulateRequest, reach="launches")
-async def emulate(workspace: Workspace, request: EmulateRequest) -> Emulated:
+async def emulate(ctx: CallContext, request: EmulateRequest) -> Emulated:
     """Set the viewport, user agent, locale or colour scheme of the session's tabs."""
-    contexts = await _contexts(workspace)
+    contexts = await _contexts(ctx)
     if request.changes:
         # The current tab's goes first: it has a tab to check the values in.
-        current = workspace.desk.page.context if workspace.desk.page else None
+        current = ctx.state.page.context if ctx.state.page else None
         for context in sorted(contexts, key=lambda other: other != current):
-            await context.emulate(timeout=workspace.timeout, **request.changes)
-    settings = contexts[0]._profile.emulation
+            await context.emulate(timeout=ctx.timeout, **request.changes)
+    settings = contexts[0]._context_state.emulation
     return Emulated({name: value for name, value in settings.items() if value is not None})
 
 
@@ -107,21 +107,21 @@ class InitScripts(Result):
 
 
 @operation(InitScriptRequest, reach="launches")
-async def init_script(workspace: Workspace, request: InitScriptRequest) -> InitScripts:
+async def init_script(ctx: CallContext, request: InitScriptRequest) -> InitScripts:
     """Run a script in every new page and frame of the session, before the page's own."""
     from cdp_client.contexts.lifecycle import script_source
 
     source = None
     if request.script is not None or request.file is not None or not request.clear:
-        file = None if request.file is None else workspace.path(request.file)
+        file = None if request.file is None else ctx.path(request.file)
         source = script_source(request.script, file)
-    contexts = await _contexts(workspace)
+    contexts = await _contexts(ctx)
     for context in contexts:
         if request.clear:
-            await context.clear_init_scripts(timeout=workspace.timeout)
+            await context.clear_init_scripts(timeout=ctx.timeout)
         if source is not None:
-            await context.add_init_script(source, timeout=workspace.timeout)
-    return InitScripts(len(contexts[0]._profile.scripts))
+            await context.add_init_script(source, timeout=ctx.timeout)
+    return InitScripts(len(contexts[0]._context_state.scripts))
 
 
 class PdfRequest(Request, frozen=True, kw_only=True):
@@ -148,11 +148,11 @@ class Printed(Result):
 
 
 @operation(PdfRequest, seconds=LOADING_SECONDS)
-async def pdf(workspace: Workspace, request: PdfRequest) -> Printed:
+async def pdf(ctx: CallContext, request: PdfRequest) -> Printed:
     """Print the page to a PDF file."""
     name = request.path or f"page-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.pdf"
-    path = workspace.path(name, writing=True)
-    page = await current_page(workspace, request.tab)
+    path = ctx.path(name, writing=True)
+    page = await current_page(ctx, request.tab)
     data = await page.pdf(
         path,
         format=request.format,
@@ -160,7 +160,7 @@ async def pdf(workspace: Workspace, request: PdfRequest) -> Printed:
         print_background=request.background,
         page_ranges=request.pages,
         margin={"top": "1cm", "right": "1cm", "bottom": "1cm", "left": "1cm"},
-        timeout=workspace.timeout,
+        timeout=ctx.timeout,
     )
     return Printed(str(path), len(data))
 
@@ -186,15 +186,15 @@ class Read(Result):
 
 
 @operation(ReadRequest, seconds=LOADING_SECONDS)
-async def read(workspace: Workspace, request: ReadRequest) -> Read:
+async def read(ctx: CallContext, request: ReadRequest) -> Read:
     """Print the page's readable text, a part at a time."""
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     text = await page.readable_text(
         region=request.region,
         max_bytes=request.max_bytes or None,
         page_token=request.page_token,
-        timeout=workspace.timeout,
+        timeout=ctx.timeout,
     )
     if not text.text:
-        workspace.note("There is no text. If it is drawn in pixels, try `cdp visual-scan`.")
+        ctx.note("There is no text. If it is drawn in pixels, try `cdp visual-scan`.")
     return Read(text)

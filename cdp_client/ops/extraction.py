@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     PageToken,
@@ -59,13 +59,13 @@ def _fields_in(argument: str, hint: dict[str, str | None]) -> list[Any]:
 
 
 @operation(ExtractRequest, seconds=LOADING_SECONDS)
-async def extract(workspace: Workspace, request: ExtractRequest) -> Reported:
+async def extract(ctx: CallContext, request: ExtractRequest) -> Reported:
     """Read facts such as the price, each with its ref and a confidence; null if absent."""
     hint = {"textIncludes": request.text_includes, "strategy": request.strategy}
     fields = [field for argument in request.fields for field in _fields_in(argument, hint)]
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     return Reported(
         await page.extract(
-            fields, request.region, page_token=request.page_token, timeout=workspace.timeout
+            fields, request.region, page_token=request.page_token, timeout=ctx.timeout
         )
     )

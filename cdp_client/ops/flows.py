@@ -11,13 +11,13 @@ from cdp_client.chains.describe import Description
 from cdp_client.elements.parse import parse_selector
 from cdp_client.errors import FlowError, InvalidInputError, NoBrowserError, UnsupportedError
 from cdp_client.ops.actions.common import Target, locate
-from cdp_client.ops.call_context import Workspace, current_page, temporary_page
+from cdp_client.ops.call_context import CallContext, current_page, temporary_page
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.ops.locations import resolve_location
 
 if TYPE_CHECKING:
     from cdp_client import Page
-    from cdp_client.flows.plan import Plan
+    from cdp_client.flows.plan import ReplayPlan
 
 
 class FileRequest(Request, frozen=True, kw_only=True):
@@ -81,94 +81,94 @@ def _pairs(given: tuple[str, ...]) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in given)
 
 
-def _url(workspace: Workspace, request: FileRequest) -> str | None:
-    return None if request.url is None else resolve_location(request.url, workspace.folder)
+def _url(ctx: CallContext, request: FileRequest) -> str | None:
+    return None if request.url is None else resolve_location(request.url, ctx.folder)
 
 
-def _plan(workspace: Workspace, request: RunRequest, *, acts: bool) -> Plan:
-    from cdp_client.flows.plan import Plan
+def _plan(ctx: CallContext, request: RunRequest, *, acts: bool) -> ReplayPlan:
+    from cdp_client.flows.plan import ReplayPlan
 
-    secrets = {n: workspace.variables.get(env, "") for n, env in _pairs(request.var_env).items()}
+    secrets = {n: ctx.variables.get(env, "") for n, env in _pairs(request.var_env).items()}
     if not all(secrets.values()):
         raise InvalidInputError(
             "An environment variable that --var-env names is not set, or is empty.",
             hint="Export it, and give its name without a $, as in --var-env password=PASSWORD.",
         )
-    return Plan(
-        workspace.path(request.file, writing=getattr(request, "update", False)),
+    return ReplayPlan(
+        ctx.path(request.file, writing=getattr(request, "update", False)),
         request.id,
         variables=_pairs(request.var),
         secrets=secrets,
-        url=_url(workspace, request),
+        url=_url(ctx, request),
         acts=acts,
     )
 
 
 @asynccontextmanager
 async def _page_for(
-    workspace: Workspace, request: RunRequest, plan: Plan, *, aside: bool
+    ctx: CallContext, request: RunRequest, plan: ReplayPlan, *, aside: bool
 ) -> AsyncIterator[Page]:
     """With `aside`, flows that load their own pages leave the current tab alone."""
     from cdp_client import launch
 
-    desk, settings = workspace.desk, workspace.settings
+    state, settings = ctx.state, ctx.settings
     async with AsyncExitStack() as stack:
         page = None
-        if desk.browser is None and settings.cdp is None and request.tab is None:
+        if state.browser is None and settings.cdp is None and request.tab is None:
             if plan.flows[0].start_url is None:
                 raise NoBrowserError(
                     "The manifest has no start URL, and there is no open tab to start from.",
                     hint="Give --url URL, run `cdp open URL` first, or name a browser with --cdp.",
                 )
             # Not the desk's, which would stay as this session's browser.
-            patience = max(settings.timeout or 0, LOADING_SECONDS)
-            launching = launch(proxy=settings.proxy(), timeout=patience)
+            max_wait = max(settings.timeout or 0, LOADING_SECONDS)
+            launching = launch(proxy=settings.proxy(), timeout=max_wait)
             page = await (await stack.enter_async_context(launching)).page()
         elif aside and request.tab is None and all(flow.start_url for flow in plan.flows):
             with suppress(UnsupportedError):
-                page = await stack.enter_async_context(temporary_page(workspace))
+                page = await stack.enter_async_context(temporary_page(ctx))
         if page is None:
-            page = await current_page(workspace, request.tab)
-            await stack.enter_async_context(desk.turn_to_act(workspace.timeout))
+            page = await current_page(ctx, request.tab)
+            await stack.enter_async_context(state.turn_to_act(ctx.timeout))
             for secret in plan.secret_values if plan.acts else ():
-                desk.secrets.add(secret)  # The tab will go on showing it to later commands.
+                state.secrets.add(secret)  # The tab will go on showing it to later commands.
         yield page
 
 
 @operation(RunRequest, reach="launches", text_format="checks")
-async def replay(workspace: Workspace, request: RunRequest) -> Printed:
+async def replay(ctx: CallContext, request: RunRequest) -> Printed:
     """Run a manifest's flows, and stop at the first step that fails.
 
     With no endpoint and no open session, they run in a throwaway headless browser.
     """
     from cdp_client.flows.replay import replay
 
-    plan = _plan(workspace, request, acts=True)
-    async with _page_for(workspace, request, plan, aside=False) as page:
+    plan = _plan(ctx, request, acts=True)
+    async with _page_for(ctx, request, plan, aside=False) as page:
         try:
-            report = await replay(page, plan, workspace.settings.timeout, workspace.note)
+            report = await replay(page, plan, ctx.settings.timeout, ctx.note)
         except FlowError as error:
             report = error.report
     return Printed(str(report), report.to_dict(), report.ok)
 
 
 @operation(ValidateRequest, reach="launches")
-async def validate(workspace: Workspace, request: ValidateRequest) -> Printed:
+async def validate(ctx: CallContext, request: ValidateRequest) -> Printed:
     """Report each of a manifest's targets as ok, drifted, ambiguous or broken.
 
     Nothing is clicked without --walk. The exit status is 1 if one is ambiguous or broken.
     """
     from cdp_client.flows.validate import validate
 
-    plan = _plan(workspace, request, acts=request.walk)
-    async with _page_for(workspace, request, plan, aside=True) as page:
+    plan = _plan(ctx, request, acts=request.walk)
+    async with _page_for(ctx, request, plan, aside=True) as page:
         report = await validate(
             page,
             plan,
             update=request.update,
             strict=request.strict,
-            timeout=workspace.settings.timeout,
-            on_progress=workspace.note if request.walk else None,
+            timeout=ctx.settings.timeout,
+            on_progress=ctx.note if request.walk else None,
         )
     data, text = report.to_dict(), str(report)
     if request.format == "junit":
@@ -185,12 +185,12 @@ class ExportRequest(FileRequest, frozen=True, kw_only=True):
 
 
 @operation(ExportRequest)
-async def export(workspace: Workspace, request: ExportRequest) -> Printed:
+async def export(ctx: CallContext, request: ExportRequest) -> Printed:
     """Print a manifest's flows as a Python script."""
     from cdp_client.flows.export import export_script
 
-    path = workspace.path(request.file)
-    script = export_script(path, request.id, url=_url(workspace, request))
+    path = ctx.path(request.file)
+    script = export_script(path, request.id, url=_url(ctx, request))
     return Printed(script, {"script": script})
 
 
@@ -213,8 +213,8 @@ class Described(Result):
 
 
 @operation(DescribeRequest)
-async def describe(workspace: Workspace, request: DescribeRequest) -> Described:
+async def describe(ctx: CallContext, request: DescribeRequest) -> Described:
     """Print an element's durable selector, an instruction for it, and the same in Python."""
-    page = await current_page(workspace, request.tab)
-    element = locate(workspace, page, request.target)
-    return Described(await element.describe(timeout=workspace.timeout))
+    page = await current_page(ctx, request.tab)
+    element = locate(ctx, page, request.target)
+    return Described(await element.describe(timeout=ctx.timeout))

@@ -11,7 +11,7 @@ import msgspec
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import DialogChoice
-from cdp_client.ops.call_context import Workspace, any_browser, current_page, follow_downloads
+from cdp_client.ops.call_context import CallContext, any_browser, current_page, follow_downloads
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.ops.downloads import Downloaded, await_downloads
 from cdp_client.ops.locations import resolve_location
@@ -94,92 +94,90 @@ class Closed(Result):
 
 
 @operation(OpenRequest, seconds=LOADING_SECONDS, reach="launches")
-async def open_page(workspace: Workspace, request: OpenRequest) -> Navigated:
+async def open_page(ctx: CallContext, request: OpenRequest) -> Navigated:
     """Load a URL or a file in the current tab, launching a browser if there is none."""
-    url = resolve_location(request.url, workspace.folder)
-    desk = workspace.desk
-    if request.headed and workspace.settings.cdp is not None:
+    url = resolve_location(request.url, ctx.folder)
+    state = ctx.state
+    if request.headed and ctx.settings.cdp is not None:
         raise InvalidInputError(
             "--headed is for a browser that cdp launches, and an endpoint was given.",
             hint="Leave out --headed, or --cdp and CDP_URL.",
         )
-    if request.proxy is not None and workspace.settings.cdp is not None:
+    if request.proxy is not None and ctx.settings.cdp is not None:
         raise InvalidInputError(
             "A running browser's proxy cannot be changed.",
             hint="Open a tab with a proxy of its own: `cdp tab-new URL --proxy PROXY`.",
         )
-    browser = await any_browser(workspace, headed=request.headed, proxy=request.proxy)
-    if request.proxy not in (None, desk.proxy):
+    browser = await any_browser(ctx, headed=request.headed, proxy=request.proxy)
+    if request.proxy not in (None, state.proxy):
         raise InvalidInputError(
             "This session's browser is already running without that proxy.",
             hint="Run `cdp close` first, or `cdp tab-new URL --proxy PROXY`.",
         )
-    if request.headed and not desk.headed:
+    if request.headed and not state.headed:
         raise InvalidInputError(
             "This session's browser is already running without a window.",
             hint="Run `cdp close` first, or give the new one a --session of its own.",
         )
-    async with desk.turn_to_act(workspace.timeout):
-        if request.new_tab or not await browser.tabs(timeout=workspace.timeout):
+    async with state.turn_to_act(ctx.timeout):
+        if request.new_tab or not await browser.tabs(timeout=ctx.timeout):
             # A new tab stays in the current one's context, and so behind its proxy.
-            is_open = desk.page is not None and not desk.page.is_closed
-            context = desk.page.context if desk.page and is_open else browser.contexts[0]
-            desk.choose(await context.new_page(timeout=workspace.timeout))
-        page = await current_page(workspace, request.tab)
-        await follow_downloads(workspace, page)
+            is_open = state.page is not None and not state.page.is_closed
+            context = state.page.context if state.page and is_open else browser.contexts[0]
+            state.choose(await context.new_page(timeout=ctx.timeout))
+        page = await current_page(ctx, request.tab)
+        await follow_downloads(ctx, page)
         earlier = {download.id for download in page.downloads}
         navigation = await page.goto(
             url,
             wait_until=request.wait_until,
             expect_url=request.expect_url,
             expect_title=request.expect_title,
-            timeout=workspace.timeout,
+            timeout=ctx.timeout,
             dialog=request.dialog,
         )
     if navigation.kind != "download":
         return Navigated(navigation)
-    await await_downloads(page, workspace.timeout, earlier)
+    await await_downloads(page, ctx.timeout, earlier)
     return Navigated(navigation, [d for d in page.downloads if d.id not in earlier])
 
 
 async def _travel(
-    workspace: Workspace,
+    ctx: CallContext,
     request: NavigateRequest,
     way: Callable[[Page], Callable[..., Awaitable[Navigation]]],
 ) -> Navigated:
-    go = way(await current_page(workspace, request.tab))
-    timeout = workspace.timeout
-    async with workspace.desk.turn_to_act(timeout):
+    go = way(await current_page(ctx, request.tab))
+    timeout = ctx.timeout
+    async with ctx.state.turn_to_act(timeout):
         return Navigated(
             await go(wait_until=request.wait_until, timeout=timeout, dialog=request.dialog)
         )
 
 
 @operation(NavigateRequest, seconds=LOADING_SECONDS)
-async def back(workspace: Workspace, request: NavigateRequest) -> Navigated:
+async def back(ctx: CallContext, request: NavigateRequest) -> Navigated:
     """Go back in the tab's history."""
-    return await _travel(workspace, request, lambda page: page.go_back)
+    return await _travel(ctx, request, lambda page: page.go_back)
 
 
 @operation(NavigateRequest, seconds=LOADING_SECONDS)
-async def forward(workspace: Workspace, request: NavigateRequest) -> Navigated:
+async def forward(ctx: CallContext, request: NavigateRequest) -> Navigated:
     """Go forward in the tab's history."""
-    return await _travel(workspace, request, lambda page: page.go_forward)
+    return await _travel(ctx, request, lambda page: page.go_forward)
 
 
 @operation(ReloadRequest, seconds=LOADING_SECONDS)
-async def reload(workspace: Workspace, request: ReloadRequest) -> Navigated:
+async def reload(ctx: CallContext, request: ReloadRequest) -> Navigated:
     """Load the page again."""
-    return await _travel(
-        workspace, request, lambda page: partial(page.reload, resend=request.resend)
-    )
+    return await _travel(ctx, request, lambda page: partial(page.reload, resend=request.resend))
 
 
 @operation(CloseRequest, reach="releases")
-async def close(workspace: Workspace, request: CloseRequest) -> Closed:
+async def close(ctx: CallContext, request: CloseRequest) -> Closed:
     """End the session. Only a browser that `cdp open` launched is closed."""
-    browser = workspace.desk.browser
-    workspace.desk.release()
+    browser = ctx.state.browser
+    ctx.state.release()
     if browser is None:
         return Closed("nothing")
     return Closed("connection" if browser.pid is None else "browser")

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.call_context import Workspace, any_browser, current_page
+from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Reported, Request, Result, Tab, about, operation
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from cdp_client import Page
-    from cdp_client.tab.group import Scope
+    from cdp_client.tab.group import TabGroup
 
 Reveal = Annotated[tuple[str, ...], about("Unmask this header or field.", metavar="NAME")]
 
@@ -111,13 +111,13 @@ class Saved(Result):
 
 
 @operation(RequestsRequest)
-async def requests(workspace: Workspace, request: RequestsRequest) -> Result:
+async def requests(ctx: CallContext, request: RequestsRequest) -> Result:
     """List the tab's requests, or show one."""
     from cdp_client.network.patterns import url_test
     from cdp_client.network.request_details import describe_request
 
     wanted = url_test("**" if request.filter is None else request.filter)
-    page, timeout = await current_page(workspace, request.tab), workspace.timeout
+    page, timeout = await current_page(ctx, request.tab), ctx.timeout
     entries = await page.requests(clear=request.clear, timeout=timeout)
     if request.number is None:
         return Reported(
@@ -130,7 +130,7 @@ async def requests(workspace: Workspace, request: RequestsRequest) -> Result:
         )
     if request.save is None:
         return Reported(await describe_request(found, request.reveal, timeout))
-    path = workspace.path(request.save, writing=True)
+    path = ctx.path(request.save, writing=True)
     if found.response is None:
         raise InvalidInputError(f"There is no response to save: {found}", hint="Choose another.")
     body = await found.response.body(timeout=timeout)
@@ -155,23 +155,23 @@ def _save_body(path: Path, body: bytes) -> None:
     _saved_bodies[path] = digest
 
 
-async def _page_to_prepare(workspace: Workspace, tab: str | None) -> Page:
+async def _page_to_prepare(ctx: CallContext, tab: str | None) -> Page:
     """Rules are often set before the first page is opened."""
-    if not workspace.desk.lasts:
+    if not ctx.state.lasts:
         raise InvalidInputError(
             "Routes and headers end with the connection, so with --once they would do nothing.",
             hint="Leave out --once.",
         )
-    browser = await any_browser(workspace)
-    if workspace.desk.page is None and not await browser.tabs(timeout=workspace.timeout):
-        workspace.desk.choose(await browser.new_page(timeout=workspace.timeout))
-    return await current_page(workspace, tab)
+    browser = await any_browser(ctx)
+    if ctx.state.page is None and not await browser.tabs(timeout=ctx.timeout):
+        ctx.state.choose(await browser.new_page(timeout=ctx.timeout))
+    return await current_page(ctx, tab)
 
 
-def _in_force(page: Page, describe: Callable[[Scope], list[str]]) -> InForce:
+def _in_force(page: Page, describe: Callable[[TabGroup], list[str]]) -> InForce:
     from cdp_client.tab.group import inherited_scopes, own_scope
 
-    inherited = [line for scope in inherited_scopes(page._tab) for line in describe(scope)]
+    inherited = [line for group in inherited_scopes(page._tab) for line in describe(group)]
     own = describe(own_scope(page._tab))
     return InForce([*own, *(f"{line}, from the tab that opened it" for line in inherited)])
 
@@ -192,7 +192,7 @@ def _guess_type(body: str) -> str:
 
 
 @operation(RouteRequest, reach="launches")
-async def route(workspace: Workspace, request: RouteRequest) -> InForce:
+async def route(ctx: CallContext, request: RouteRequest) -> InForce:
     """Block or stub the tab's requests. Alone, list the routes."""
     from cdp_client.network.patterns import Stub
     from cdp_client.network.routing import Routes
@@ -205,17 +205,17 @@ async def route(workspace: Workspace, request: RouteRequest) -> InForce:
         stub = Stub.of(
             status=200 if request.status is None else request.status,
             body=request.body,
-            path=None if request.file is None else workspace.path(request.file, writing=False),
+            path=None if request.file is None else ctx.path(request.file, writing=False),
             content_type=request.content_type or guessed,
         )
-    page = await _page_to_prepare(workspace, request.tab)
+    page = await _page_to_prepare(ctx, request.tab)
     routes = own_scope(page._tab).part(Routes)
     if request.remove and not routes.remove(pattern) and pattern is not None:
         raise InvalidInputError("This tab has no such route.", hint="`cdp route` lists them.")
     if pattern is not None and not request.remove:
-        async with changing_requests(page, "Adding the route", workspace.timeout):
+        async with changing_requests(page, "Adding the route", ctx.timeout):
             await routes.add_fixed(pattern, stub)
-    return _in_force(page, lambda scope: scope.part(Routes).describe())
+    return _in_force(page, lambda group: group.part(Routes).describe())
 
 
 def _parse_headers(lines: tuple[str, ...], secret: str) -> dict[str, str]:
@@ -235,14 +235,14 @@ def _parse_headers(lines: tuple[str, ...], secret: str) -> dict[str, str]:
 
 
 @operation(HeadersRequest, reach="launches")
-async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
+async def headers(ctx: CallContext, request: HeadersRequest) -> InForce:
     """Set the tab's extra headers or HTTP credentials. Alone, list them."""
-    from cdp_client.network.credentials import THIS_SITE, Extras
+    from cdp_client.network.credentials import THIS_SITE, ExtraHeaders
     from cdp_client.network.redaction import Redactor
 
-    secret = "" if request.env is None else workspace.secret(request.env)
+    secret = "" if request.env is None else ctx.secret(request.env)
     extra = _parse_headers(request.headers, secret) if request.headers else {}
-    page, timeout = await _page_to_prepare(workspace, request.tab), workspace.timeout
+    page, timeout = await _page_to_prepare(ctx, request.tab), ctx.timeout
     if request.clear:
         await page.set_extra_http_headers({}, timeout=timeout)
         await page.set_http_credentials(None)
@@ -256,4 +256,4 @@ async def headers(workspace: Workspace, request: HeadersRequest) -> InForce:
         origin = request.origin or (THIS_SITE if is_secret else "*")
         only = None if origin == "*" else origin
         await page.set_extra_http_headers(extra, origin=only, timeout=timeout)
-    return _in_force(page, lambda scope: scope.part(Extras).describe())
+    return _in_force(page, lambda group: group.part(ExtraHeaders).describe())

@@ -7,7 +7,7 @@ import re
 from typing import Annotated, Any
 
 from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
-from cdp_client.ops.call_context import Workspace, current_page, running_browser
+from cdp_client.ops.call_context import CallContext, current_page, running_browser
 from cdp_client.ops.definition import Request, Result, Tab, about, operation
 from cdp_client.ops.network import Reveal
 from cdp_client.util.text import clip, escape_controls
@@ -62,15 +62,15 @@ class Reply(Result):
 
 
 @operation(SendRequest)
-async def send(workspace: Workspace, request: SendRequest) -> Reply:
+async def send(ctx: CallContext, request: SendRequest) -> Reply:
     """Send a raw protocol command and print its reply."""
     from cdp_client.network.interception import has_rules
     from cdp_client.network.redaction import Redactor
 
     if request.browser:
-        session = (await running_browser(workspace)).session
+        session = (await running_browser(ctx)).session
     else:
-        page = await current_page(workspace, request.tab)
+        page = await current_page(ctx, request.tab)
         session = page.session
         if request.method in ("Fetch.enable", "Fetch.disable") and has_rules(page._tab):
             raise InvalidInputError(
@@ -78,7 +78,7 @@ async def send(workspace: Workspace, request: SendRequest) -> Reply:
                 hint="Use `cdp route` and `cdp headers` to change them.",
             )
     try:
-        reply = await session.send_raw(request.method, request.parsed(), timeout=workspace.timeout)
+        reply = await session.send_raw(request.method, request.parsed(), timeout=ctx.timeout)
     except ProtocolError as error:
         if error.number != _UNKNOWN_METHOD:
             raise
@@ -87,5 +87,5 @@ async def send(workspace: Workspace, request: SendRequest) -> Reply:
             hint="Check the spelling. Some commands need --browser, and embedded hosts lack some.",
         ) from error
     if request.method == "Fetch.enable":
-        workspace.note("Requests now hang unanswered until Fetch.disable; see `cdp route`.")
+        ctx.note("Requests now hang unanswered until Fetch.disable; see `cdp route`.")
     return Reply(Redactor(request.reveal).data(reply))

@@ -9,7 +9,7 @@ import msgspec
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import TARGET_HELP, DialogChoice, locate
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Request, Result, Tab, about, operation
 from cdp_client.util.urls import MASK, redact_url
 
@@ -70,14 +70,14 @@ class Value(Result):
 
 
 @operation(GetRequest)
-async def get(workspace: Workspace, request: GetRequest) -> Value:
+async def get(ctx: CallContext, request: GetRequest) -> Value:
     """Read an element's text, value, attr, box, states, ref or count, or the title or url."""
-    page, timeout = await current_page(workspace, request.tab), workspace.timeout
+    page, timeout = await current_page(ctx, request.tab), ctx.timeout
     if request.target is None:
         return Value(
             redact_url(page.url if request.what == "url" else await page.title(timeout=timeout))
         )
-    element = locate(workspace, page, request.target)
+    element = locate(ctx, page, request.target)
     if request.name is not None:
         return Value(await _attribute(element, request.name, timeout))
     if request.what == "value":
@@ -103,16 +103,16 @@ async def _attribute(element: Locator, name: str, timeout: float) -> str | None:
 
 
 @operation(EvalRequest)
-async def evaluate(workspace: Workspace, request: EvalRequest) -> Value:
+async def evaluate(ctx: CallContext, request: EvalRequest) -> Value:
     """Run JavaScript in the page and print its value. Promises are awaited."""
-    page = await current_page(workspace, request.tab)
-    scope = page if request.target is None else locate(workspace, page, request.target)
+    page = await current_page(ctx, request.tab)
+    scope = page if request.target is None else locate(ctx, page, request.target)
     earlier = list(page.dialogs)
     try:
         return Value(
-            await scope.evaluate(request.script, timeout=workspace.timeout, dialog=request.dialog)
+            await scope.evaluate(request.script, timeout=ctx.timeout, dialog=request.dialog)
         )
     finally:
         for dialog in page.dialogs:
             if not any(dialog is known for known in earlier):
-                workspace.note(f"{dialog}: {dialog.outcome}")
+                ctx.note(f"{dialog}: {dialog.outcome}")

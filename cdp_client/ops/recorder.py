@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.call_context import Workspace, any_browser, current_page
+from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.ops.locations import resolve_location
 from cdp_client.util.text import printable
@@ -82,7 +82,7 @@ def _summary(recorder: Recorder, *, recording: bool = False) -> Recorded:
 
 
 @operation(RecordRequest, seconds=LOADING_SECONDS, reach="launches")
-async def record(workspace: Workspace, request: RecordRequest) -> Recorded:
+async def record(ctx: CallContext, request: RecordRequest) -> Recorded:
     """Write what is done in the browser to a manifest, as a flow to replay.
 
     It runs until Ctrl-C or the browser's end, and launches a browser if none is named. With
@@ -91,51 +91,51 @@ async def record(workspace: Workspace, request: RecordRequest) -> Recorded:
     from cdp_client.recorder.recorder import FlowFile
     from cdp_client.recorder.recorder import record as start_recording
 
-    desk = workspace.desk
-    if not request.is_one_off and not desk.lasts:
+    state = ctx.state
+    if not request.is_one_off and not state.lasts:
         raise InvalidInputError(
             "A recording between --start and --stop is held by the keeper.",
             hint="Leave out --once.",
         )
     if request.stop:
-        return _summary(await desk.stop_recording())
-    if desk.recorder is not None:
+        return _summary(await state.stop_recording())
+    if state.recorder is not None:
         raise InvalidInputError(
             "This session is recording already.", hint="End that with `cdp record --stop`."
         )
-    path = workspace.path(request.file or "", writing=True)
+    path = ctx.path(request.file or "", writing=True)
     FlowFile(path, request.id, request.label)  # A wrong file is refused before a browser opens.
-    page = await _page_to_record(workspace, request)
+    page = await _page_to_record(ctx, request)
     recording = start_recording(page, path, id=request.id, label=request.label)
     if request.start:
-        return _summary(await desk.start_recording(recording), recording=True)
+        return _summary(await state.start_recording(recording), recording=True)
     async with recording as recorder:
-        await _until_stopped(workspace, recorder)
+        await _until_stopped(ctx, recorder)
     return _summary(recorder)
 
 
-async def _page_to_record(workspace: Workspace, request: RecordRequest) -> Page:
-    url = None if request.url is None else resolve_location(request.url, workspace.folder)
-    browser = await any_browser(workspace, headed=request.headed or not request.start)
-    if not await browser.tabs(timeout=workspace.timeout):
-        workspace.desk.choose(await browser.new_page(timeout=workspace.timeout))
-    page = await current_page(workspace, request.tab)
+async def _page_to_record(ctx: CallContext, request: RecordRequest) -> Page:
+    url = None if request.url is None else resolve_location(request.url, ctx.folder)
+    browser = await any_browser(ctx, headed=request.headed or not request.start)
+    if not await browser.tabs(timeout=ctx.timeout):
+        ctx.state.choose(await browser.new_page(timeout=ctx.timeout))
+    page = await current_page(ctx, request.tab)
     if url is not None:
-        await page.goto(url, timeout=workspace.timeout)
+        await page.goto(url, timeout=ctx.timeout)
     return page
 
 
-async def _until_stopped(workspace: Workspace, recorder: Recorder) -> None:
+async def _until_stopped(ctx: CallContext, recorder: Recorder) -> None:
     import anyio
 
     told: set[str] = set()
     with anyio.CancelScope() as waiting:
-        workspace.desk.on_interrupt = waiting.cancel
-        workspace.note("Recording. Press Ctrl-C or close the browser to finish.")
+        ctx.state.on_interrupt = waiting.cancel
+        ctx.note("Recording. Press Ctrl-C or close the browser to finish.")
         while not recorder.has_ended:
             await anyio.sleep(0.25)
             steps = [f"{n}. {step.instruction}" for n, step in enumerate(recorder.steps, 1)]
             for line in steps + recorder.warnings:
                 if line not in told:
                     told.add(line)
-                    workspace.note(line)
+                    ctx.note(line)

@@ -10,7 +10,7 @@ from typing import Annotated
 import msgspec
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     Region,
@@ -74,7 +74,7 @@ class ShownScreenshot(ScreenshotResult):
 
 
 @operation(ScreenshotRequest, seconds=LOADING_SECONDS)
-async def screenshot(workspace: Workspace, request: ScreenshotRequest) -> ScreenshotResult:
+async def screenshot(ctx: CallContext, request: ScreenshotRequest) -> ScreenshotResult:
     """Take a picture of the viewport, the full page, or an element or other region."""
     from cdp_client.page_api.pictures import shoot
     from cdp_client.screenshots.take import format_of
@@ -82,11 +82,9 @@ async def screenshot(workspace: Workspace, request: ScreenshotRequest) -> Screen
     format_of(request.path)
     name = request.path or f"screenshot-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.png"
     is_shown = limits().shows_pictures
-    path = None if is_shown and not request.path else workspace.path(name, writing=True)
-    page = await current_page(workspace, request.tab)
-    shot = await shoot(
-        page, path, request.full_page, request.region, request.annotate, workspace.timeout
-    )
+    path = None if is_shown and not request.path else ctx.path(name, writing=True)
+    page = await current_page(ctx, request.tab)
+    shot = await shoot(page, path, request.full_page, request.region, request.annotate, ctx.timeout)
     marks = [Mark(node.ref or "", node.role, node.name) for node in shot.marked]
     if is_shown:
         return ShownScreenshot(str(path) if path else None, len(shot.data), marks, shot.data)
@@ -116,8 +114,8 @@ class HighlightResult(Result):
 
 
 @operation(HighlightRequest)
-async def highlight(workspace: Workspace, request: HighlightRequest) -> HighlightResult:
+async def highlight(ctx: CallContext, request: HighlightRequest) -> HighlightResult:
     """Light an element up for a moment, for whoever is watching the browser."""
-    page = await current_page(workspace, request.tab)
-    box = await page.highlight(request.target, seconds=request.seconds, timeout=workspace.timeout)
+    page = await current_page(ctx, request.tab)
+    box = await page.highlight(request.target, seconds=request.seconds, timeout=ctx.timeout)
     return HighlightResult(request.target, box)

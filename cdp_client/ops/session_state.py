@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from cdp_client.recorder.recorder import Recorder
 
 
-class Desk:
+class SessionState:
     """Holds the browser in a task of its own, so that it outlives the call that reached it."""
 
     def __init__(
@@ -194,12 +194,12 @@ class Desk:
 
 
 @asynccontextmanager
-async def open_desk(
+async def open_session(
     number_refs: Callable[[RefCounter], None], *, lasts: bool
-) -> AsyncIterator[Desk]:
+) -> AsyncIterator[SessionState]:
     async with anyio.create_task_group() as tasks:
-        desk = Desk(tasks, number_refs, lasts=lasts)
+        state = SessionState(tasks, number_refs, lasts=lasts)
         try:
-            yield desk
+            yield state
         finally:
-            desk._let_go.set()
+            state._let_go.set()

@@ -6,7 +6,7 @@ import json
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.call_context import Workspace, current_page, temporary_page
+from cdp_client.ops.call_context import CallContext, current_page, temporary_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     PageToken,
@@ -85,50 +85,48 @@ class DiffResult(Result):
 
 
 @operation(SnapshotRequest, text_format="snapshot", seconds=LOADING_SECONDS)
-async def snapshot(workspace: Workspace, request: SnapshotRequest) -> Result:
+async def snapshot(ctx: CallContext, request: SnapshotRequest) -> Result:
     """Print a page's accessibility snapshot.
 
     A URL or file is loaded in a throwaway headless browser or, given an endpoint, in a new tab
     that is closed again. Without one, the current tab is read as it is.
     """
-    if request.diff and not workspace.desk.lasts:
+    if request.diff and not ctx.state.lasts:
         raise InvalidInputError(
             "--diff needs an earlier snapshot, and a URL or --once leaves none to compare with.",
             hint="Run `cdp open URL` and `cdp snapshot`, and later `cdp snapshot --diff`.",
         )
     if request.url is None:
-        return await _read_current(workspace, request)
+        return await _read_current(ctx, request)
     if request.tab is not None:
         raise InvalidInputError(
             "A URL is loaded in a tab of its own, so it cannot be combined with --tab.",
             hint="Leave out the URL to read that tab, or --tab to load the URL.",
         )
-    url = resolve_location(request.url, workspace.folder)
-    async with temporary_page(workspace) as page:
-        if surprise := _surprise(await page.goto(url, timeout=workspace.timeout), url):
-            workspace.note(surprise)
-        return SnapshotResult(await _capture(workspace, page, request))
+    url = resolve_location(request.url, ctx.folder)
+    async with temporary_page(ctx) as page:
+        if surprise := _surprise(await page.goto(url, timeout=ctx.timeout), url):
+            ctx.note(surprise)
+        return SnapshotResult(await _capture(ctx, page, request))
 
 
-async def _read_current(workspace: Workspace, request: SnapshotRequest) -> Result:
+async def _read_current(ctx: CallContext, request: SnapshotRequest) -> Result:
     from cdp_client.regions.snapshot import first_part
 
-    page, budget = await current_page(workspace, request.tab), limits().snapshot_bytes
-    now = await _capture(workspace, page, request)
+    page, budget = await current_page(ctx, request.tab), limits().snapshot_bytes
+    now = await _capture(ctx, page, request)
     if request.max_bytes is not None or request.page_token is not None:
         return SnapshotResult(now)
-    older = workspace.desk.swap_snapshot(
-        page, now, "viewport" if request.viewport else request.region
-    )
+    older = ctx.state.swap_snapshot(page, now, "viewport" if request.viewport else request.region)
     if request.diff and older is not None:
         changes = now.diff(older)
         return DiffResult(changes if budget is None else changes.bounded(budget))
     if request.diff:
-        workspace.note("This tab has no earlier snapshot with these options, so here is all of it.")
+        ctx.note("This tab has no earlier snapshot with these options, so here is all of it.")
     return SnapshotResult(now if budget is None else first_part(page._tab, now, budget))
 
 
-async def _capture(workspace: Workspace, page: Page, request: SnapshotRequest) -> Snapshot:
+async def _capture(ctx: CallContext, page: Page, request: SnapshotRequest) -> Snapshot:
     return await page.snapshot(
         interactive=request.interactive,
         viewport=request.viewport,
@@ -136,7 +134,7 @@ async def _capture(workspace: Workspace, page: Page, request: SnapshotRequest) -
         urls=request.urls,
         max_bytes=request.max_bytes,
         page_token=request.page_token,
-        timeout=workspace.timeout,
+        timeout=ctx.timeout,
     )
 
 
@@ -160,14 +158,14 @@ class FindRequest(Request, frozen=True, kw_only=True):
 
 
 @operation(FindRequest, seconds=LOADING_SECONDS)
-async def find(workspace: Workspace, request: FindRequest) -> Reported:
+async def find(ctx: CallContext, request: FindRequest) -> Reported:
     """Find text on the page, and print each place in context, with refs."""
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     return Reported(
         await page.find(
             request.text,
             region=request.region,
             page_token=request.page_token,
-            timeout=workspace.timeout,
+            timeout=ctx.timeout,
         )
     )

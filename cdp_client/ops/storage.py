@@ -6,7 +6,7 @@ import time
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.call_context import Workspace, any_browser, current_page
+from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable, quote
@@ -76,7 +76,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 @operation(CookiesRequest)
-async def cookies(workspace: Workspace, request: CookiesRequest) -> Cookies | Changed:
+async def cookies(ctx: CallContext, request: CookiesRequest) -> Cookies | Changed:
     """List, set or clear the cookies of the page's host."""
     from urllib.parse import urlsplit
 
@@ -84,7 +84,7 @@ async def cookies(workspace: Workspace, request: CookiesRequest) -> Cookies | Ch
 
     from cdp_client.util.urls import normalize_url
 
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     context = page.context
     url = urlsplit(page.url if request.url is None else normalize_url(request.url))
     host = url.netloc.rpartition("@")[2].lower().removesuffix(f":{url.port}")
@@ -96,18 +96,18 @@ async def cookies(workspace: Workspace, request: CookiesRequest) -> Cookies | Ch
         limits().check_url(url.geturl())
     if request.action == "set":
         cookie = {"name": request.name, "value": request.value, "url": f"{url.scheme}://{host}/"}
-        await context.add_cookies([cookie], timeout=workspace.timeout)
+        await context.add_cookies([cookie], timeout=ctx.timeout)
         return Changed(f"Set the cookie {quote(request.name or '')} for {printable(host)}.", 1)
-    with context._deadline("Reading cookies", workspace.timeout) as progress:
-        jar = await context._jar(progress)
+    with context._deadline("Reading cookies", ctx.timeout) as deadline:
+        store = await context._store(deadline)
         found = [
             cookie
-            for cookie in await jar.read()
+            for cookie in await store.read()
             if request.name in (None, cookie.name) and (request.all or cookie.is_for_host(host))
             if limits().allows_cookies_of(cookie.domain)
         ]
         if request.action == "clear":
-            await jar.remove(found)
+            await store.remove(found)
             return Changed(f"Removed {_counted(len(found), 'cookie')}.", len(found))
     masked = {} if request.reveal else {"value": MASK}
     return Cookies([msgspec.to_builtins(cookie) | masked for cookie in found])
@@ -156,41 +156,41 @@ class Transferred(Result):
 
 
 @operation(StorageRequest, seconds=LOADING_SECONDS, reach="launches")
-async def storage(workspace: Workspace, request: StorageRequest) -> Result:
+async def storage(ctx: CallContext, request: StorageRequest) -> Result:
     """List, set or clear the page's storage, or save or load a login (Playwright's format)."""
     if request.action in ("save", "load"):
-        return await _transfer(workspace, request)
-    return await _edit(workspace, request, await current_page(workspace, request.tab))
+        return await _transfer(ctx, request)
+    return await _edit(ctx, request, await current_page(ctx, request.tab))
 
 
-async def _transfer(workspace: Workspace, request: StorageRequest) -> Transferred:
+async def _transfer(ctx: CallContext, request: StorageRequest) -> Transferred:
     from cdp_client.contexts.storage import read_state
 
-    path = workspace.path(request.name or "", writing=request.action == "save")
+    path = ctx.path(request.name or "", writing=request.action == "save")
     if request.action == "save":
-        page = await current_page(workspace, request.tab)
-        state, missing = await page.context._save(path, workspace.timeout)
+        page = await current_page(ctx, request.tab)
+        state, missing = await page.context._save(path, ctx.timeout)
     else:
         state = read_state(path)
-        await any_browser(workspace)
-        page = await current_page(workspace, request.tab)
-        lasts = workspace.desk.lasts
-        state, missing = await page.context._load(state, workspace.timeout, lasts=lasts)
+        await any_browser(ctx)
+        page = await current_page(ctx, request.tab)
+        lasts = ctx.state.lasts
+        state, missing = await page.context._load(state, ctx.timeout, lasts=lasts)
     for sentence in missing:
-        workspace.note(sentence)
+        ctx.note(sentence)
     return Transferred(request.action, str(path), len(state.cookies), len(state.origins))
 
 
-async def _edit(workspace: Workspace, request: StorageRequest, page: Page) -> Result:
+async def _edit(ctx: CallContext, request: StorageRequest, page: Page) -> Result:
     from cdp_client.contexts.storage import change_items, read_items
-    from cdp_client.tab.deadline import deadline
+    from cdp_client.tab.deadline import start_deadline
 
     tab, name = page._tab, request.name
-    with deadline("Using the storage", workspace.timeout, tab.timeout) as progress:
+    with start_deadline("Using the storage", ctx.timeout, tab.timeout) as deadline:
         if name is not None and request.action == "set":
             await change_items(tab, request.area, [(name, request.value)])
             return Changed(f"Set the item {quote(name)}.", 1)
-        items = await read_items(tab, request.area, progress)
+        items = await read_items(tab, request.area, deadline)
         names = [key for key in items if name in (None, key)]
         if request.action == "clear":
             await change_items(tab, request.area, [(key, None) for key in names])

@@ -8,7 +8,7 @@ import msgspec
 
 from cdp_client.errors import InvalidInputError, TabClosedError
 from cdp_client.ops.call_context import (
-    Workspace,
+    CallContext,
     any_browser,
     current_page,
     follow_downloads,
@@ -68,58 +68,58 @@ class TabsResult(Result):
 
 
 @operation(TabsRequest)
-async def tabs(workspace: Workspace, request: TabsRequest) -> TabsResult:
+async def tabs(ctx: CallContext, request: TabsRequest) -> TabsResult:
     """List a running browser's tabs: id, title and URL. The current one is marked."""
-    result = await list_tabs(workspace)
+    result = await list_tabs(ctx)
     if not result.tabs:
-        workspace.note("The browser has no open tabs.")
+        ctx.note("The browser has no open tabs.")
     return result
 
 
 @operation(TabRequest)
-async def tab(workspace: Workspace, request: TabRequest) -> TabsResult:
+async def tab(ctx: CallContext, request: TabRequest) -> TabsResult:
     """Make another tab the current one. The browser shows it only with --front."""
-    page = await current_page(workspace, request.match)
+    page = await current_page(ctx, request.match)
     if request.front:
-        await page.bring_to_front(timeout=workspace.timeout)
-    return await _row_of(workspace, page.id)
+        await page.bring_to_front(timeout=ctx.timeout)
+    return await _row_of(ctx, page.id)
 
 
 @operation(TabNewRequest, seconds=LOADING_SECONDS, reach="launches")
-async def tab_new(workspace: Workspace, request: TabNewRequest) -> TabsResult:
+async def tab_new(ctx: CallContext, request: TabNewRequest) -> TabsResult:
     """Open a tab, and make it the current one."""
-    url = None if request.url is None else resolve_location(request.url, workspace.folder)
+    url = None if request.url is None else resolve_location(request.url, ctx.folder)
     is_isolated = request.isolated or request.proxy is not None
-    if is_isolated and not workspace.desk.lasts:
+    if is_isolated and not ctx.state.lasts:
         raise InvalidInputError(
             "An isolated tab lasts only while cdp is attached.", hint="Leave out --once."
         )
-    browser = await any_browser(workspace)
-    async with workspace.desk.turn_to_act(workspace.timeout):
-        page = await _open_tab(workspace, browser, url, is_isolated, request.proxy)
-        return await _row_of(workspace, page.id)
+    browser = await any_browser(ctx)
+    async with ctx.state.turn_to_act(ctx.timeout):
+        page = await _open_tab(ctx, browser, url, is_isolated, request.proxy)
+        return await _row_of(ctx, page.id)
 
 
 async def _open_tab(
-    workspace: Workspace, browser: Browser, url: str | None, is_isolated: bool, proxy: str | None
+    ctx: CallContext, browser: Browser, url: str | None, is_isolated: bool, proxy: str | None
 ) -> Page:
     context = browser.contexts[0]
     try:
         if is_isolated:
-            context = await _isolated_context(workspace, browser, proxy)
-        page = await context.new_page(timeout=workspace.timeout)
-        previous = workspace.desk.page
+            context = await _isolated_context(ctx, browser, proxy)
+        page = await context.new_page(timeout=ctx.timeout)
+        previous = ctx.state.page
         try:
             # Chosen first, so that the session's logs see it load.
-            workspace.desk.choose(page)
+            ctx.state.choose(page)
             if url is not None:
-                await follow_downloads(workspace, page)
-                navigation = await page.goto(url, timeout=workspace.timeout)
+                await follow_downloads(ctx, page)
+                navigation = await page.goto(url, timeout=ctx.timeout)
                 if not navigation.ok or navigation.kind in ("download", "no_content"):
-                    workspace.note(str(navigation))
+                    ctx.note(str(navigation))
         except BaseException:
             await page._targets.discard(page.id)
-            _go_back_to(workspace, previous)
+            _go_back_to(ctx, previous)
             raise
     finally:
         await _close_empty_contexts(browser)
@@ -127,29 +127,29 @@ async def _open_tab(
 
 
 async def _isolated_context(
-    workspace: Workspace, browser: Browser, proxy: str | None
+    ctx: CallContext, browser: Browser, proxy: str | None
 ) -> BrowserContext:
     """It shares the session's emulation and init scripts."""
-    shared = browser.contexts[0]._profile
-    context = await browser.new_context(proxy=proxy, timeout=workspace.timeout, **shared.emulation)
+    shared = browser.contexts[0]._context_state
+    context = await browser.new_context(proxy=proxy, timeout=ctx.timeout, **shared.emulation)
     for script in shared.scripts:
-        await context.add_init_script(script, timeout=workspace.timeout)
+        await context.add_init_script(script, timeout=ctx.timeout)
     return context
 
 
 async def _close_empty_contexts(browser: Browser) -> None:
     targets = browser._targets
-    in_use = {targets.profile_of(target_id) for target_id in targets.known}
+    in_use = {targets.context_of(target_id) for target_id in targets.known}
     for context in browser.contexts[1:]:
-        if context._profile not in in_use:
+        if context._context_state not in in_use:
             await context.close()
 
 
-def _go_back_to(workspace: Workspace, page: Page | None) -> None:
+def _go_back_to(ctx: CallContext, page: Page | None) -> None:
     if page is None:
-        workspace.desk.forget_tab()
+        ctx.state.forget_tab()
     else:
-        workspace.desk.choose(page)
+        ctx.state.choose(page)
 
 
 class TabClosed(Result):
@@ -161,39 +161,39 @@ class TabClosed(Result):
 
 
 @operation(TabCloseRequest)
-async def tab_close(workspace: Workspace, request: TabCloseRequest) -> TabClosed:
+async def tab_close(ctx: CallContext, request: TabCloseRequest) -> TabClosed:
     """Close a tab. If it was the current one, the one used before it takes over."""
-    desk, browser = workspace.desk, await running_browser(workspace)
+    state, browser = ctx.state, await running_browser(ctx)
     if request.match is None:
-        page = await current_page(workspace)
+        page = await current_page(ctx)
     elif request.match.strip():
-        page = await browser.page(request.match, timeout=workspace.settings.timeout)
+        page = await browser.page(request.match, timeout=ctx.settings.timeout)
     else:
         raise InvalidInputError("The tab's name is empty.", hint="`cdp tabs` lists the tabs.")
-    opener = await page.opener(timeout=workspace.timeout) if page.id == desk.tab_id else None
+    opener = await page.opener(timeout=ctx.timeout) if page.id == state.tab_id else None
     await page.close()
-    if page.id == desk.tab_id:
-        earlier = [used for used in desk.used_pages if not used.is_closed]
+    if page.id == state.tab_id:
+        earlier = [used for used in state.used_pages if not used.is_closed]
         # Never a tab that the session has not used: that one may be the person's own.
         if successor := earlier[-1] if earlier else opener:
-            desk.choose(successor)
+            state.choose(successor)
         elif browser.pid is not None:
-            desk.forget_tab()
+            state.forget_tab()
     await _close_empty_contexts(browser)
-    rows = (await list_tabs(workspace)).tabs
+    rows = (await list_tabs(ctx)).tabs
     return TabClosed(page.id, [row for row in rows if row.id != page.id])
 
 
-async def _row_of(workspace: Workspace, tab_id: str) -> TabsResult:
-    rows = [row for row in (await list_tabs(workspace)).tabs if row.id == tab_id]
+async def _row_of(ctx: CallContext, tab_id: str) -> TabsResult:
+    rows = [row for row in (await list_tabs(ctx)).tabs if row.id == tab_id]
     if not rows:
         raise TabClosedError("The tab closed just as it was chosen.")
     return TabsResult(rows)
 
 
-async def list_tabs(workspace: Workspace) -> TabsResult:
-    browser = await running_browser(workspace)
-    current = workspace.desk.tab_id
+async def list_tabs(ctx: CallContext) -> TabsResult:
+    browser = await running_browser(ctx)
+    current = ctx.state.tab_id
     return TabsResult(
         [
             TabRow(
@@ -201,9 +201,9 @@ async def list_tabs(workspace: Workspace) -> TabsResult:
                 *_url_and_title(tab.url, tab.title),
                 tab.type,
                 tab.id == current,
-                browser._targets.profile_of(tab.id).id is not None,
+                browser._targets.context_of(tab.id).id is not None,
             )
-            for tab in await browser.tabs(timeout=workspace.timeout)
+            for tab in await browser.tabs(timeout=ctx.timeout)
         ]
     )
 

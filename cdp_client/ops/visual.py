@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.ops.actions.common import ActionRequest
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import (
     LOADING_SECONDS,
     PageToken,
@@ -64,32 +64,32 @@ class Checked(Reported):
 
 
 @operation(VisualScanRequest, seconds=LOADING_SECONDS)
-async def visual_scan(workspace: Workspace, request: VisualScanRequest) -> Reported:
+async def visual_scan(ctx: CallContext, request: VisualScanRequest) -> Reported:
     """List what the screen's pixels show, even on a canvas, with refs (the visual extra)."""
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     return Reported(
         await page.visual_scan(
             request.region,
             request.pattern,
             request.page_size,
             request.page_token,
-            timeout=workspace.timeout,
+            timeout=ctx.timeout,
         )
     )
 
 
 @operation(PointerRequest, seconds=LOADING_SECONDS)
-async def pointer(workspace: Workspace, request: PointerRequest) -> Reported:
+async def pointer(ctx: CallContext, request: PointerRequest) -> Reported:
     """Get a ref for what is at a point, checked against an intent."""
-    page = await current_page(workspace, request.tab)
-    async with workspace.desk.turn_to_act(workspace.timeout):
+    page = await current_page(ctx, request.tab)
+    async with ctx.state.turn_to_act(ctx.timeout):
         return Reported(
             await page.pointer(
                 request.x,
                 request.y,
                 request.intent,
                 action=request.action,
-                timeout=workspace.timeout,
+                timeout=ctx.timeout,
                 observe=request.observe,
                 dialog=request.dialog,
                 prompt_text=request.prompt_text,
@@ -98,10 +98,10 @@ async def pointer(workspace: Workspace, request: PointerRequest) -> Reported:
 
 
 @operation(RefRequest, seconds=LOADING_SECONDS)
-async def ref(workspace: Workspace, request: RefRequest) -> Reported:
+async def ref(ctx: CallContext, request: RefRequest) -> Reported:
     """Verify, promote or invalidate a ref, or see the log and the settings of promotion."""
     verb, arguments = request.verb, request.arguments
-    if not workspace.desk.lasts:
+    if not ctx.state.lasts:
         raise InvalidRefError(
             "Refs and their settings are held by the keeper, so --once knows none.",
             hint="Leave out --once.",
@@ -109,7 +109,7 @@ async def ref(workspace: Workspace, request: RefRequest) -> Reported:
     if verb != "settings" and len(arguments) != (verb != "log"):
         wanted = "no ref" if verb == "log" else "one ref"
         raise InvalidInputError(f"`ref {verb}` takes {wanted}.", hint="See `cdp ref --help`.")
-    page = await current_page(workspace, request.tab)
+    page = await current_page(ctx, request.tab)
     if verb == "settings":
         return Reported(page.promotion_settings(**dict(map(_setting, arguments))))
     if verb == "log":
@@ -117,7 +117,7 @@ async def ref(workspace: Workspace, request: RefRequest) -> Reported:
     if verb == "invalidate":
         return Reported(await page.invalidate_ref(arguments[0]))
     check = page.promote if verb == "promote" else page.verify_ref
-    return Checked(await check(arguments[0], timeout=workspace.timeout))
+    return Checked(await check(arguments[0], timeout=ctx.timeout))
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import TARGET_HELP, locate
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
 from cdp_client.tab.results import show_url
 from cdp_client.util.text import quote, shorten
@@ -80,9 +80,9 @@ class Reached(Result):
 
 
 @operation(WaitRequest, seconds=LOADING_SECONDS)
-async def wait(workspace: Workspace, request: WaitRequest) -> Reached:
+async def wait(ctx: CallContext, request: WaitRequest) -> Reached:
     """Wait for an element, text, a URL, a response, a stage of loading, a script or a condition."""
-    page, timeout = await current_page(workspace, request.tab), workspace.timeout
+    page, timeout = await current_page(ctx, request.tab), ctx.timeout
     if request.url is not None:
         await page.wait_for_url(request.url, timeout=timeout)
         return Reached(f"The URL is {show_url(page.url)}")
@@ -100,9 +100,9 @@ async def wait(workspace: Workspace, request: WaitRequest) -> Reached:
         return Reached("The condition holds.")
     state = request.state or "visible"
     if request.text is None:
-        await locate(workspace, page, request.target or "").wait_for(state, timeout=timeout)
+        await locate(ctx, page, request.target or "").wait_for(state, timeout=timeout)
         return Reached(f"{request.target} is {state}.")
-    scope = page if request.target is None else locate(workspace, page, request.target)
+    scope = page if request.target is None else locate(ctx, page, request.target)
     matches = scope.get_by_text(request.text)
     if state in ("visible", "hidden"):
         matches = matches.filter(visible=True)  # A hidden copy of the text decides nothing.

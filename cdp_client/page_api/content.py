@@ -15,7 +15,7 @@ from cdp_client.model.snapshot import Snapshot
 from cdp_client.regions import snapshot as views
 from cdp_client.regions.spec import RegionLike
 from cdp_client.tab.activity import DialogPolicy
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.results import ActionResult
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ async def snapshot(
     if viewport and region is not None:
         raise InvalidInputError("Give a region or the viewport, not both.")
     part = as_region("viewport" if viewport else region)
-    with deadline("The snapshot", timeout, page._tab.timeout) as progress:
-        whole = await views.look(page._tab, progress, part, interactive=interactive, urls=urls)
+    with start_deadline("The snapshot", timeout, page._tab.timeout) as deadline:
+        whole = await views.look(page._tab, deadline, part, interactive=interactive, urls=urls)
     return whole if max_bytes is None else views.first_part(page._tab, whole, max_bytes)
 
 
@@ -57,8 +57,8 @@ async def find(
     timeout: float | None = None,
 ) -> Matches:
     """The places where a text occurs, in context and with refs, 2 KB at a time."""
-    with deadline("The search", timeout, page._tab.timeout) as progress:
-        return await views.find_text(page._tab, progress, text, as_region(region), page_token)
+    with start_deadline("The search", timeout, page._tab.timeout) as deadline:
+        return await views.find_text(page._tab, deadline, text, as_region(region), page_token)
 
 
 async def evaluate(

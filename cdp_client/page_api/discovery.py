@@ -13,7 +13,7 @@ from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.locator import Locator, as_region
 from cdp_client.model.refs import parse_ref
 from cdp_client.regions.spec import RegionLike
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 
 if TYPE_CHECKING:
     from cdp_client.page import Page
@@ -46,8 +46,8 @@ async def scan(
         expand if isinstance(expand, bool) else parse_ref(expand),
         label_pixels,
     )
-    with deadline("The scan", timeout, page._tab.timeout) as progress:
-        return await scanning.scan(page._tab, progress, wanted, page_size, page_token)
+    with start_deadline("The scan", timeout, page._tab.timeout) as deadline:
+        return await scanning.scan(page._tab, deadline, wanted, page_size, page_token)
 
 
 async def pick(
@@ -73,7 +73,7 @@ async def pick(
     )
     with suppress(InvalidRefError):
         ref = parse_ref(words)
-    with deadline("Picking", timeout, page._tab.timeout) as progress:
+    with start_deadline("Picking", timeout, page._tab.timeout) as deadline:
         if ref is not None:
-            return await scanning.pick_ref(page._tab, progress, ref)
-        return await scanning.pick(page._tab, progress, wanted)
+            return await scanning.pick_ref(page._tab, deadline, ref)
+        return await scanning.pick(page._tab, deadline, wanted)

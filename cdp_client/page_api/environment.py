@@ -13,7 +13,7 @@ from cdp_client.locator import Locator, as_region
 from cdp_client.model.budget import checked_budget
 from cdp_client.regions import snapshot
 from cdp_client.regions.spec import RegionLike
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.util.files import PDF, checked_path, replace_file
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ async def emulate(
     from cdp_client.emulation import apply
 
     check_emulation(settings)
-    with deadline("Emulating", timeout, page._tab.timeout):
+    with start_deadline("Emulating", timeout, page._tab.timeout):
         await apply.emulate(page._tab, settings)
 
 
@@ -66,7 +66,7 @@ async def add_init_script(
     from cdp_client.emulation.apply import Environment, take_effect
 
     source, tab = lifecycle.script_source(script, path), page._tab
-    with deadline("Adding the init script", timeout, tab.timeout):
+    with start_deadline("Adding the init script", timeout, tab.timeout):
         tab.session.raise_if_unusable()
         await take_effect(tab, tab.part(Environment).add_script(source))
 
@@ -82,7 +82,7 @@ async def pdf(
     from cdp_client.emulation.pdf import print_command, print_to_pdf
 
     command, file = print_command(options), None if path is None else checked_path(path)
-    with deadline("Printing", timeout, page._tab.timeout):
+    with start_deadline("Printing", timeout, page._tab.timeout):
         data = await print_to_pdf(page._tab, command)
     if file is not None:
         await anyio.to_thread.run_sync(replace_file, file, data, PDF)
@@ -111,13 +111,13 @@ async def readable_text(
     tab, main = page._tab, page._tab.frames.main
     budget = None if max_bytes is None else checked_budget(max_bytes)
     if page_token is not None:
-        reading, key, start = main.document.shelf.take(page_token, Reading, main.url)
+        reading, key, start = main.document.paged.take(page_token, Reading, main.url)
         reading.max_bytes = budget or reading.max_bytes
         return reading.part(key, start)
-    with deadline("Reading the page", timeout, tab.timeout) as progress:
-        seen = await snapshot.look(tab, progress, as_region(region))
+    with start_deadline("Reading the page", timeout, tab.timeout) as deadline:
+        seen = await snapshot.look(tab, deadline, as_region(region))
     whole = ReadableText(seen.url, seen.title, readable(seen.root))
     if budget is None or len(whole.text.encode()) < budget:
         return whole
     reading = Reading(whole, budget)
-    return reading.part(main.document.shelf.keep(reading, main.url), 0)
+    return reading.part(main.document.paged.keep(reading, main.url), 0)

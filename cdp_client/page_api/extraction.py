@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cdp_client.extraction.facts import Facts, FieldLike, parse_fields
 from cdp_client.locator import Locator, as_region
 from cdp_client.regions.spec import RegionLike
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 
 if TYPE_CHECKING:
     from cdp_client.page import Page
@@ -32,5 +32,5 @@ async def extract(
     if page_token is not None:
         return running.go_on(page._tab, page_token)
     wanted, where = parse_fields(fields), as_region(region)
-    with deadline("Extracting", timeout, page._tab.timeout) as progress:
-        return await running.extract(page._tab, progress, wanted, where, page)
+    with start_deadline("Extracting", timeout, page._tab.timeout) as deadline:
+        return await running.extract(page._tab, deadline, wanted, where, page)

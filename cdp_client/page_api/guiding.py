@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Unpack
 import msgspec
 
 from cdp_client.actions.run import ActionOptions, check_options, within
-from cdp_client.discovery.follow_path import Followed, Walk, checked_path
+from cdp_client.discovery.follow_path import Followed, PathFollower, checked_path
 from cdp_client.discovery.scan import checked_words
 from cdp_client.errors import CdpError
 from cdp_client.locator import Locator, as_region
-from cdp_client.navigation.navigate import Arrival, Expected
+from cdp_client.navigation.navigate import Expected, ExpectedPage
 from cdp_client.regions.spec import Region, RegionLike
-from cdp_client.tab.deadline import Progress, deadline
+from cdp_client.tab.deadline import Deadline, start_deadline
 from cdp_client.tab.foreground import as_if_in_front
 
 if TYPE_CHECKING:
-    from cdp_client.discovery.primary_action import PrimaryAction, Verdict
+    from cdp_client.discovery.primary_action import ActionRanking, PrimaryAction
     from cdp_client.page import Page
 
 
@@ -37,17 +37,20 @@ async def follow_path(
     """
     check_options("follow_path", options)
     tab, labels, start = page._tab, checked_path(path), as_region(region)
-    arrival = Arrival(expect_url, expect_title, options.get("timeout"))
+    expected_page = ExpectedPage(expect_url, expect_title, options.get("timeout"))
     walk = None
     try:
-        with deadline("The path", arrival.timeout, tab.timeout) as progress, as_if_in_front(tab):
-            walk = Walk(tab, progress, labels, start, options)
+        with (
+            start_deadline("The path", expected_page.timeout, tab.timeout) as deadline,
+            as_if_in_front(tab),
+        ):
+            walk = PathFollower(tab, deadline, labels, start, options)
             await walk.run()
     except CdpError as error:
         if walk is not None:
             walk.explain(error)
         raise
-    await arrival.check(tab)
+    await expected_page.check(tab)
     return Followed(walk.done, page.url, await walk.title())
 
 
@@ -70,34 +73,34 @@ async def primary_action(
     check_options("primary_action", options)
     tab, part = page._tab, as_region(region)
     hint = None if hint is None else checked_words(hint, "The hint")
-    with deadline("The primary action", options.get("timeout"), tab.timeout) as progress:
-        in_dom = await find_call_to_action(tab, progress, part, hint)
-        verdict = await _or_from_pixels(page, progress, part, hint, in_dom)
-        best = verdict.chosen(hint)
+    with start_deadline("The primary action", options.get("timeout"), tab.timeout) as deadline:
+        in_dom = await find_call_to_action(tab, deadline, part, hint)
+        ranking = await _or_from_pixels(page, deadline, part, hint, in_dom)
+        best = ranking.chosen(hint)
         action = PrimaryAction(
             **msgspec.structs.asdict(best),
-            source="dom" if verdict is in_dom else "pixels",
-            others=[call for call in verdict.candidates if call is not best],
-            reason=verdict.doubt,
+            source="dom" if ranking is in_dom else "pixels",
+            others=[call for call in ranking.candidates if call is not best],
+            reason=ranking.doubt,
             dry_run=dry_run,
         )
         if action and not dry_run:
-            action.result = await page.locator_from_ref(best.ref).click(**within(progress, options))
+            action.result = await page.locator_from_ref(best.ref).click(**within(deadline, options))
     return action
 
 
 async def _or_from_pixels(
-    page: Page, progress: Progress, region: Region | None, hint: str | None, in_dom: Verdict
-) -> Verdict:
+    page: Page, deadline: Deadline, region: Region | None, hint: str | None, in_dom: ActionRanking
+) -> ActionRanking:
     from cdp_client.discovery.primary_action import drawn_buttons, judge
     from cdp_client.ocr import extra
 
     if not in_dom.is_doubtful or not extra.is_available():
         return in_dom
-    scan = await page.visual_scan(region or in_dom.dialog, timeout=progress.remaining)
+    scan = await page.visual_scan(region or in_dom.dialog, timeout=deadline.remaining)
     seen = list(scan.items)
     while scan.next_token:
-        scan = await page.visual_scan(page_token=scan.next_token, timeout=progress.remaining)
+        scan = await page.visual_scan(page_token=scan.next_token, timeout=deadline.remaining)
         seen += scan.items
     drawn = judge(drawn_buttons(seen, in_dom.candidates), hint)
     return in_dom if drawn.refusal == "none" else drawn

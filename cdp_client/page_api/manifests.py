@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from cdp_client.flows import replay as replaying
 from cdp_client.flows import validate as validation
-from cdp_client.flows.plan import Plan
+from cdp_client.flows.plan import ReplayPlan
 from cdp_client.recorder import recorder
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ async def replay(
     on_progress: Callable[[str], object] | None = None,
 ) -> ReplayReport:
     """Run one target's flow, or every one. The first failed step raises `FlowError`."""
-    plan = Plan(manifest, target_id, variables=variables, secrets=secrets, url=url)
+    plan = ReplayPlan(manifest, target_id, variables=variables, secrets=secrets, url=url)
     return await replaying.replay(page, plan, timeout, on_progress)
 
 
@@ -61,7 +61,7 @@ async def validate(
     on_progress: Callable[[str], object] | None = None,
 ) -> ValidationReport:
     """Report each target as ok, drifted, ambiguous or broken. Only `walk` acts on the page."""
-    plan = Plan(manifest, target_id, variables=variables, secrets=secrets, url=url, acts=walk)
+    plan = ReplayPlan(manifest, target_id, variables=variables, secrets=secrets, url=url, acts=walk)
     return await validation.validate(
         page, plan, update=update, strict=strict, timeout=timeout, on_progress=on_progress
     )

@@ -10,11 +10,13 @@ from cdp_client.elements.parse import parse_selector
 from cdp_client.elements.selectors import ByText, Wording, Words, by_role
 
 if TYPE_CHECKING:
-    from cdp_client.locating import Scope
+    from cdp_client.locating import LocatorRoot
     from cdp_client.locator import Locator
 
 
-def locator(scope: Scope, selector: str | ChainLike, *, has_text: Wording | None = None) -> Locator:
+def locator(
+    scope: LocatorRoot, selector: str | ChainLike, *, has_text: Wording | None = None
+) -> Locator:
     """By CSS, a ref, or any other one-line selector, or a chain."""
     if isinstance(selector, Chain | Mapping):
         return scope._narrowed(Chain.from_data(selector).as_step()).filter(has_text=has_text)
@@ -22,7 +24,7 @@ def locator(scope: Scope, selector: str | ChainLike, *, has_text: Wording | None
 
 
 def get_by_role(
-    scope: Scope,
+    scope: LocatorRoot,
     role: str,
     *,
     name: Wording | None = None,
@@ -41,26 +43,26 @@ def get_by_role(
     return scope._narrowed(by_role(role, words, {**states, **more}))
 
 
-def get_by_text(scope: Scope, text: Wording, *, exact: bool = False) -> Locator:
+def get_by_text(scope: LocatorRoot, text: Wording, *, exact: bool = False) -> Locator:
     return scope._narrowed(ByText("text", Words(text, exact)))
 
 
-def get_by_label(scope: Scope, text: Wording, *, exact: bool = False) -> Locator:
+def get_by_label(scope: LocatorRoot, text: Wording, *, exact: bool = False) -> Locator:
     return scope._narrowed(ByText("label", Words(text, exact)))
 
 
-def get_by_placeholder(scope: Scope, text: Wording, *, exact: bool = False) -> Locator:
+def get_by_placeholder(scope: LocatorRoot, text: Wording, *, exact: bool = False) -> Locator:
     return scope._narrowed(ByText("placeholder", Words(text, exact)))
 
 
-def get_by_alt_text(scope: Scope, text: Wording, *, exact: bool = False) -> Locator:
+def get_by_alt_text(scope: LocatorRoot, text: Wording, *, exact: bool = False) -> Locator:
     return scope._narrowed(ByText("alt", Words(text, exact)))
 
 
-def get_by_title(scope: Scope, text: Wording, *, exact: bool = False) -> Locator:
+def get_by_title(scope: LocatorRoot, text: Wording, *, exact: bool = False) -> Locator:
     return scope._narrowed(ByText("title", Words(text, exact)))
 
 
-def get_by_test_id(scope: Scope, test_id: Wording) -> Locator:
+def get_by_test_id(scope: LocatorRoot, test_id: Wording) -> Locator:
     """By `data-testid`."""
     return scope._narrowed(ByText("testid", Words(test_id, exact=True)))

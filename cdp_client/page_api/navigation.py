@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from cdp_client.navigation.attempt import WaitUntil
-from cdp_client.navigation.navigate import Arrival, Expected, navigate
+from cdp_client.navigation.navigate import Expected, ExpectedPage, navigate
 from cdp_client.tab.activity import DialogPolicy
 from cdp_client.tab.results import Navigation, show_url
 from cdp_client.util.urls import normalize_url
@@ -28,12 +28,12 @@ async def goto(
 
     `expect_url` and `expect_title` assert where it ends: a part, a glob or a pattern.
     """
-    whole, arrival = normalize_url(url), Arrival(expect_url, expect_title, timeout)
+    whole, expected_page = normalize_url(url), ExpectedPage(expect_url, expect_title, timeout)
     doing = f"Loading {show_url(whole)}"
     navigation = await navigate(
         page._tab, doing, lambda t: t.goto(whole), wait_until, timeout, dialog
     )
-    await arrival.check(page._tab)
+    await expected_page.check(page._tab)
     return navigation
 
 

@@ -7,8 +7,8 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import TYPE_CHECKING, cast
 
 from cdp_client.contexts.popups import hold_popups
-from cdp_client.tab.deadline import deadline
-from cdp_client.tab.group import Scope, own_scope
+from cdp_client.tab.deadline import start_deadline
+from cdp_client.tab.group import TabGroup, own_scope
 
 if TYPE_CHECKING:
     from cdp_client.network.log_buffer import ConsoleMessage, Entries, PageError
@@ -25,7 +25,7 @@ async def read_console(
     """What was thrown, what was logged or, by default, both."""
     from cdp_client.network.console import ConsoleLog
 
-    with deadline("Reading the console", timeout, page._tab.timeout):
+    with start_deadline("Reading the console", timeout, page._tab.timeout):
         log = page._tab.part(ConsoleLog)
         await log.catch_up()
     entries = log.entries().where(lambda it: thrown in (None, it.type == "pageerror"))
@@ -56,7 +56,7 @@ async def requests(
     """The latest requests. The first call begins the log, so make it before the page loads."""
     from cdp_client.network.request_log import RequestLog
 
-    with deadline("Starting the request log", timeout, page._tab.timeout):
+    with start_deadline("Starting the request log", timeout, page._tab.timeout):
         log = page._tab.part(RequestLog)
         await log.started()
     entries = log.entries()
@@ -85,9 +85,11 @@ async def wait_for_response(
 
 
 @asynccontextmanager
-async def changing_requests(page: Page, doing: str, timeout: float | None) -> AsyncIterator[Scope]:
+async def changing_requests(
+    page: Page, doing: str, timeout: float | None
+) -> AsyncIterator[TabGroup]:
     """The scope of the tab and its popups, to be changed under a deadline."""
-    with deadline(doing, timeout, page._tab.timeout):
+    with start_deadline(doing, timeout, page._tab.timeout):
         yield own_scope(page._tab)
         await hold_popups(page._targets)
 
@@ -106,8 +108,8 @@ async def route(
     """
     from cdp_client.network.routing import Routes
 
-    async with changing_requests(page, "Adding the route", timeout) as scope:
-        await scope.part(Routes).add(url, handler, times)
+    async with changing_requests(page, "Adding the route", timeout) as group:
+        await group.part(Routes).add(url, handler, times)
 
 
 async def unroute(
@@ -127,10 +129,10 @@ async def set_extra_http_headers(
     timeout: float | None = None,
 ) -> None:
     """Send these to every site, or only to `origin`, in place of those set before."""
-    from cdp_client.network.credentials import Extras
+    from cdp_client.network.credentials import ExtraHeaders
 
-    async with changing_requests(page, "Setting the headers", timeout) as scope:
-        await scope.part(Extras).set_headers(headers, origin)
+    async with changing_requests(page, "Setting the headers", timeout) as group:
+        await group.part(ExtraHeaders).set_headers(headers, origin)
 
 
 async def set_http_credentials(
@@ -146,8 +148,8 @@ async def set_http_credentials(
 
     The origin is by default the page's or, in a blank tab, that of the next URL opened.
     """
-    from cdp_client.network.credentials import Extras
+    from cdp_client.network.credentials import ExtraHeaders
 
     source = "Proxy" if proxy else "Server"
-    async with changing_requests(page, "Setting the credentials", timeout) as scope:
-        await scope.part(Extras).set_credentials(username, password, origin, source)
+    async with changing_requests(page, "Setting the credentials", timeout) as group:
+        await group.part(ExtraHeaders).set_credentials(username, password, origin, source)

@@ -11,7 +11,7 @@ import anyio.to_thread
 from cdp_client.errors import InvalidInputError
 from cdp_client.locator import Locator, as_region
 from cdp_client.regions.spec import RegionLike
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.util.access import limits
 
 if TYPE_CHECKING:
@@ -53,13 +53,13 @@ async def shoot(
             "A screenshot is of the full page or of a region, not both.",
             hint="Leave one out. An element is pictured whole, even if it is taller than the view.",
         )
-    with deadline("The screenshot", timeout, tab.timeout) as progress:
+    with start_deadline("The screenshot", timeout, tab.timeout) as deadline:
         shot = await take_screenshot(
-            tab, progress, part, full_page=full_page, annotate=annotate, format=format
+            tab, deadline, part, full_page=full_page, annotate=annotate, format=format
         )
         if path is None and len(shot.data) > limits().picture_bytes:
             shot = await take_screenshot(
-                tab, progress, part, full_page=full_page, annotate=annotate, format="jpeg"
+                tab, deadline, part, full_page=full_page, annotate=annotate, format="jpeg"
             )
     if path is not None:
         await anyio.to_thread.run_sync(replace_file, path, shot.data, PICTURE)

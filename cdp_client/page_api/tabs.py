@@ -12,7 +12,7 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.protocol import target
 from cdp_client.protocol.page import BringToFront
-from cdp_client.tab.deadline import checked_seconds, deadline
+from cdp_client.tab.deadline import checked_seconds, start_deadline
 from cdp_client.tab.tab import TargetInfo
 
 if TYPE_CHECKING:
@@ -50,13 +50,13 @@ async def opener(page: Page, *, timeout: float | None = None) -> Page | None:
     opener_id = page._tab.opener.id if page._tab.opener else info and info.opener_id
     if not opener_id or opener_id not in targets.known:
         return None
-    with deadline("Attaching to the tab", timeout, page._tab.timeout) as progress:
-        return page_of(await targets.attach(opener_id, progress.remaining), targets)
+    with start_deadline("Attaching to the tab", timeout, page._tab.timeout) as deadline:
+        return page_of(await targets.attach(opener_id, deadline.remaining), targets)
 
 
 async def bring_to_front(page: Page, *, timeout: float | None = None) -> None:
     """Show this tab to the person at the browser. No action needs that."""
-    with deadline("Bringing the tab forward", timeout, page._tab.timeout):
+    with start_deadline("Bringing the tab forward", timeout, page._tab.timeout):
         await page.session.start(BringToFront())
 
 
@@ -78,7 +78,7 @@ async def _expecting_popup(page: Page, timeout: float | None) -> AsyncIterator[A
 
     def on_created(event: _Created) -> None:
         info = event.target_info
-        is_claimed = any(info.target_id in journal.new_tab_ids for journal in tab.journals)
+        is_claimed = any(info.target_id in activity.new_tab_ids for activity in tab.activity_logs)
         is_new = info.target_id in targets.known.keys() - known_before
         if is_new and (is_claimed or info.opener_id == tab.id):
             opened.append(info.target_id)
@@ -88,11 +88,11 @@ async def _expecting_popup(page: Page, timeout: float | None) -> AsyncIterator[A
     stop = targets.connection.root.listen(target.TargetCreated, _Created, on_created)
     try:
         yield awaited
-        with deadline("Waiting for a popup", None, seconds) as progress:
-            progress.reach("the page opened none")
+        with start_deadline("Waiting for a popup", None, seconds) as deadline:
+            deadline.reach("the page opened none")
             await tab.until(lambda: opened)
-            progress.reach("it opened, but its server has not answered")
-            popup = await targets.attach(opened[0], progress.remaining)
+            deadline.reach("it opened, but its server has not answered")
+            popup = await targets.attach(opened[0], deadline.remaining)
             # Until its first page arrives, it shows a blank one and lists no URL.
             listed, main = targets.known, popup.frames.main
             await popup.until(

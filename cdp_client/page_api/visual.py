@@ -11,7 +11,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.locator import Locator, as_region
 from cdp_client.model.refs import parse_ref
 from cdp_client.regions.spec import RegionLike
-from cdp_client.tab.deadline import deadline, retry
+from cdp_client.tab.deadline import retry, start_deadline
 
 if TYPE_CHECKING:
     from cdp_client.page import Page
@@ -38,9 +38,9 @@ async def visual_scan(
 
     if not isinstance(pattern, str | re.Pattern | None):
         raise InvalidInputError("The pattern must be some words or a regular expression.")
-    with deadline("The visual scan", timeout, page._tab.timeout) as progress:
+    with start_deadline("The visual scan", timeout, page._tab.timeout) as deadline:
         return await scan.visual_scan(
-            page._tab, progress, as_region(region), pattern or None, page_size, page_token
+            page._tab, deadline, as_region(region), pattern or None, page_size, page_token
         )
 
 
@@ -72,10 +72,10 @@ async def pointer(
     if words in actions:
         words, verb = "", verb or words
     telemetry.count("pointer.actions", action=verb or "locate")
-    with deadline("Pointing", options.get("timeout"), page._tab.timeout) as progress:
-        status = await retry(progress, lambda: point_at(page._tab, progress, (x, y), words))
+    with start_deadline("Pointing", options.get("timeout"), page._tab.timeout) as deadline:
+        status = await retry(deadline, lambda: point_at(page._tab, deadline, (x, y), words))
     if verb:
-        options["timeout"] = max(round(progress.remaining, 1), 0.1)
+        options["timeout"] = max(round(deadline.remaining, 1), 0.1)
         status.action = await getattr(page.locator_from_ref(status.ref), verb)(**options)
     return status
 
@@ -85,8 +85,8 @@ async def promote(page: Page, ref: str, *, timeout: float | None = None) -> RefS
     from cdp_client.visual import ref_status
 
     known = parse_ref(ref)
-    with deadline("The promotion", timeout, page._tab.timeout) as progress:
-        return await retry(progress, lambda: ref_status.promote(page._tab, progress, known))
+    with start_deadline("The promotion", timeout, page._tab.timeout) as deadline:
+        return await retry(deadline, lambda: ref_status.promote(page._tab, deadline, known))
 
 
 async def verify_ref(page: Page, ref: str, *, timeout: float | None = None) -> RefStatus:
@@ -94,8 +94,8 @@ async def verify_ref(page: Page, ref: str, *, timeout: float | None = None) -> R
     from cdp_client.visual.ref_status import verify
 
     known = parse_ref(ref)
-    with deadline("Verifying the ref", timeout, page._tab.timeout) as progress:
-        return await retry(progress, lambda: verify(page._tab, known))
+    with start_deadline("Verifying the ref", timeout, page._tab.timeout) as deadline:
+        return await retry(deadline, lambda: verify(page._tab, known))
 
 
 async def invalidate_ref(page: Page, ref: str) -> RefStatus:

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
-from cdp_client.actions.effects import spare_time
+from cdp_client.actions.effects import optional_wait
 from cdp_client.actions.upload import existing_paths
 from cdp_client.chains.describe import describe
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_field
 from cdp_client.errors import AmbiguousError, CdpError
-from cdp_client.recorder.steps import Deed, Value
-from cdp_client.tab.deadline import Progress
+from cdp_client.recorder.steps import RecordedAction, Value
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.results import ActionResult
 from cdp_client.tab.tab import Tab
@@ -25,7 +25,7 @@ _UNRECORDED = ("focus", "scroll", "scroll to")
 
 
 @dataclass(frozen=True)
-class Intent:
+class ActionArguments:
     """An action's arguments, for a recorder."""
 
     value: Value = field(default=None, repr=False)
@@ -36,8 +36,8 @@ class Intent:
     position: Position | None = None
 
 
-class Witness(Protocol):
-    def begin(self, deed: Deed | None) -> None:
+class StepSink(Protocol):
+    def begin(self, recorded: RecordedAction | None) -> None:
         """Input is ours from now on, and what follows it is this deed's doing."""
 
     def end(self, *, succeeded: bool) -> None: ...
@@ -45,80 +45,80 @@ class Witness(Protocol):
     def warn(self, text: str) -> None: ...
 
 
-witnesses: WeakKeyDictionary[Tab, Witness] = WeakKeyDictionary()
+witnesses: WeakKeyDictionary[Tab, StepSink] = WeakKeyDictionary()
 
 
-class Testimony:
+class ActionRecorder:
     """Tells a tab's recorder, if it has one, of one action."""
 
-    def __init__(self, tab: Tab, action: str, intent: Intent) -> None:
-        self._tab, self._action, self._intent = tab, action, intent
-        self._witness = witnesses.get(tab)
-        self._deed: Deed | None = None
+    def __init__(self, tab: Tab, action: str, arguments: ActionArguments) -> None:
+        self._tab, self._action, self._arguments = tab, action, arguments
+        self._sink = witnesses.get(tab)
+        self._recorded: RecordedAction | None = None
         self._control: tuple[Handle, Field] | None = None
         self._has_begun = False
 
-    async def prepare(self, found: Found, progress: Progress) -> bool:
+    async def prepare(self, found: Found, deadline: Deadline) -> bool:
         """Describe the element before it is acted on. True if that took time."""
-        if self._witness is None or self._action in (*_UNRECORDED, "drag") or found.handle.spot:
+        if self._sink is None or self._action in (*_UNRECORDED, "drag") or found.handle.pixels:
             return False
-        if self._deed is not None and self._deed.element == found.handle:
+        if self._recorded is not None and self._recorded.element == found.handle:
             return False
         try:
-            described = await describe(self._tab, found, progress)
+            described = await describe(self._tab, found, deadline)
         except AmbiguousError:
-            self._deed = None
+            self._recorded = None
             return True
         self._control = await read_field(found.handle)
-        self._deed = Deed(
+        self._recorded = RecordedAction(
             self._action,
             element=found.handle,
             role=described.role,
             name=described.name,
             strategies=described.chain.strategies,
             by_position=described.by_position,
-            button=self._intent.button,
-            modifiers=list(self._intent.modifiers),
-            position=self._intent.position,
+            button=self._arguments.button,
+            modifiers=list(self._arguments.modifiers),
+            position=self._arguments.position,
             is_pending=True,
         )
         return True
 
     def begin(self) -> None:
-        if self._witness is not None:
+        if self._sink is not None:
             self._has_begun = True
-            self._witness.begin(self._deed)
+            self._sink.begin(self._recorded)
 
     def withdraw(self) -> None:
-        if self._witness is not None and self._has_begun:
+        if self._sink is not None and self._has_begun:
             self._has_begun = False
-            self._witness.end(succeeded=False)
+            self._sink.end(succeeded=False)
 
-    async def confirm(self, result: ActionResult, progress: Progress) -> None:
-        if self._witness is None:
+    async def confirm(self, result: ActionResult, deadline: Deadline) -> None:
+        if self._sink is None:
             return
-        if self._deed is not None and self._control is not None:
+        if self._recorded is not None and self._control is not None:
             control, before = self._control
-            self._deed.action, self._deed.value = self._step(before, result)
-            self._deed.secret = self._intent.secret or before.secret
-            self._deed.has_paths = True
+            self._recorded.action, self._recorded.value = self._step(before, result)
+            self._recorded.secret = self._arguments.secret or before.secret
+            self._recorded.has_paths = True
             if self._action == "type":
                 held = None
-                with spare_time(progress, 1), suppress(CdpError):
+                with optional_wait(deadline, 1), suppress(CdpError):
                     held = (await read_field(control))[1].value
-                if _needs_keys(before, str(self._intent.value), held):
-                    self._deed.action, self._deed.value = "type", self._intent.value
+                if _needs_keys(before, str(self._arguments.value), held):
+                    self._recorded.action, self._recorded.value = "type", self._arguments.value
                 else:
-                    self._deed.value = held or self._deed.value
-            if self._intent.clicks > 2:
-                self._witness.warn("A click of three or more presses was recorded as one.")
+                    self._recorded.value = held or self._recorded.value
+            if self._arguments.clicks > 2:
+                self._sink.warn("A click of three or more presses was recorded as one.")
         elif self._action not in _UNRECORDED:
-            self._witness.warn(f"A {self._action} could not be written as a step.")
+            self._sink.warn(f"A {self._action} could not be written as a step.")
         self._has_begun = False
-        self._witness.end(succeeded=True)
+        self._sink.end(succeeded=True)
 
     def _step(self, control: Field, result: ActionResult) -> tuple[str, Value]:
-        action, value = self._action, self._intent.value
+        action, value = self._action, self._arguments.value
         texts = value if isinstance(value, list) else [str(value)]
         if action == "set":
             is_choice = control.kind in ("select", "chooser") or (control.has_popup and any(texts))
@@ -143,9 +143,9 @@ def _needs_keys(control: Field, text: str, held: str | None) -> bool:
     return control.kind not in ("text", "rich", "picker") or moves_on or has_spread
 
 
-def _labels(wishes: list[str], chosen: str | None) -> Value:
+def _labels(queries: list[str], chosen: str | None) -> Value:
     """Labels outlast values and indexes. `chosen` has them joined by commas."""
-    if len(wishes) == 1:
-        return chosen or wishes[0]
+    if len(queries) == 1:
+        return chosen or queries[0]
     labels = (chosen or "").split(", ")
-    return labels if len(labels) == len(wishes) else wishes
+    return labels if len(labels) == len(queries) else queries

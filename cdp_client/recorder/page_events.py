@@ -49,7 +49,7 @@ class _Described(msgspec.Struct):
 
 
 @dataclass(eq=False)
-class Ear:
+class DocumentRecorder:
     """The script in one document."""
 
     session: Session
@@ -108,12 +108,12 @@ class Ear:
         await self.run(f"learn({json.dumps(answers)})")
 
 
-class Listener:
+class SessionRecorder:
     """Hands each report of a session's documents to `hear`, inside the reader."""
 
-    def __init__(self, session: Session, hear: Callable[[Ear, Report], None]) -> None:
+    def __init__(self, session: Session, hear: Callable[[DocumentRecorder, Report], None]) -> None:
         self.session = session
-        self.ears: dict[int, Ear] = {}
+        self.document_recorders: dict[int, DocumentRecorder] = {}
         self._hear = hear
         self._name = f"cdp_recorder_{secrets.token_hex(4)}"
         self._scripts: list[Call[page.AddScriptToEvaluateOnNewDocumentResult]] = []
@@ -163,9 +163,9 @@ class Listener:
                 remove()
             else:
                 script.on_done = remove
-        for ear in self.ears.values():
+        for document_recorder in self.document_recorders.values():
             with suppress(CdpError):
-                calls.append(ear.run("stop()"))
+                calls.append(document_recorder.run("stop()"))
         return calls
 
     def close(self) -> None:
@@ -175,19 +175,27 @@ class Listener:
         if (context := event.context) is None:
             return
         # Another process numbers its contexts afresh, and this one may be the page's own.
-        self.ears.pop(context.id, None)
+        self.document_recorders.pop(context.id, None)
         if context.name == self._name:
             frame_id = context.aux_data.get("frameId", "")
-            self.ears = {key: ear for key, ear in self.ears.items() if ear.frame_id != frame_id}
-            self.ears[context.id] = Ear(self.session, context.id, frame_id)
+            self.document_recorders = {
+                key: document_recorder
+                for key, document_recorder in self.document_recorders.items()
+                if document_recorder.frame_id != frame_id
+            }
+            self.document_recorders[context.id] = DocumentRecorder(
+                self.session, context.id, frame_id
+            )
 
     def _on_destroyed(self, event: _ContextEvent) -> None:
-        self.ears.pop(event.execution_context_id, None)
+        self.document_recorders.pop(event.execution_context_id, None)
 
     def _on_called(self, event: _ContextEvent) -> None:
-        if event.name == self._name and (ear := self.ears.get(event.execution_context_id)):
+        if event.name == self._name and (
+            document_recorder := self.document_recorders.get(event.execution_context_id)
+        ):
             try:
                 report = decode_repairing(event.payload.encode(), Report)
             except msgspec.DecodeError:
                 report = Report("fault", name="an unreadable report")
-            self._hear(ear, report)
+            self._hear(document_recorder, report)

@@ -20,10 +20,10 @@ from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.flows.files import read_document, write_document
 from cdp_client.flows.manifest import Manifest, Step
 from cdp_client.recorder.own_actions import witnesses
-from cdp_client.recorder.steps import Deed
+from cdp_client.recorder.steps import RecordedAction
 from cdp_client.recorder.tab import RecordedTab
 from cdp_client.recorder.write import Json, with_flow
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote
 from cdp_client.wire.events import Signal
@@ -90,7 +90,7 @@ def _check_writable(path: Path) -> None:
 class Recording:
     def __init__(self, targets: Targets, file: FlowFile, tasks: TaskGroup) -> None:
         self.file = file
-        self.deeds: list[Deed] = []
+        self.recorded_actions: list[RecordedAction] = []
         self.tabs: list[RecordedTab] = []
         self.start_url = ""
         self.saved = Signal()
@@ -107,7 +107,9 @@ class Recording:
 
     def render(self) -> tuple[Json, list[str]]:
         file = self.file
-        document, warnings = with_flow(file.document, file.target, self.start_url, self.deeds)
+        document, warnings = with_flow(
+            file.document, file.target, self.start_url, self.recorded_actions
+        )
         return document, self._warnings + warnings
 
     def follow(self, tab: Tab) -> None:
@@ -119,7 +121,7 @@ class Recording:
         info = self._targets.known.get(tab.id)
         is_ours = info is not None and any(info.opener_id == one.tab.id for one in self.tabs)
         number = None if self.tabs else 0
-        if self.deeds and (is_ours or anyio.current_time() < self._tab_expected_until):
+        if self.recorded_actions and (is_ours or anyio.current_time() < self._tab_expected_until):
             self._tab_expected_until = 0.0
             number = 1 + sum(bool(one.number) for one in self.tabs)
         self.tabs.append(RecordedTab(self, tab, number))
@@ -129,27 +131,27 @@ class Recording:
         """A tab opened with a modifier key names no opener."""
         self._tab_expected_until = anyio.current_time() + _TAB_OPENING_SECONDS
 
-    def add(self, source: RecordedTab, deed: Deed) -> None:
-        deed.tab = source.number or 0
-        if not deed.tab and source is not self._in_first:
+    def add(self, source: RecordedTab, recorded: RecordedAction) -> None:
+        recorded.tab = source.number or 0
+        if not recorded.tab and source is not self._in_first:
             # Such a tab joins the flow only once something is done in it.
-            if deed.action == "goto":
+            if recorded.action == "goto":
                 return
             self._in_first = source
-            self.add(source, Deed("goto", value=source.url))
-        if deed.action == "goto" and _NO_PLACE.match(str(deed.value)):
+            self.add(source, RecordedAction("goto", value=source.url))
+        if recorded.action == "goto" and _NO_PLACE.match(str(recorded.value)):
             return
         # A site that the tab merely happened to show is no part of the flow.
-        is_first = deed.action == "goto" and not self.deeds
-        if is_first and urlsplit(str(deed.value))[:2] != urlsplit(self.start_url)[:2]:
-            self.start_url = str(deed.value)
+        is_first = recorded.action == "goto" and not self.recorded_actions
+        if is_first and urlsplit(str(recorded.value))[:2] != urlsplit(self.start_url)[:2]:
+            self.start_url = str(recorded.value)
         else:
-            self.deeds.append(deed)
+            self.recorded_actions.append(recorded)
         self.changed()
 
-    def remove(self, deed: Deed) -> None:
+    def remove(self, recorded: RecordedAction) -> None:
         with suppress(ValueError):
-            self.deeds.remove(deed)
+            self.recorded_actions.remove(recorded)
             self.changed()
 
     def warn(self, text: str) -> None:
@@ -198,9 +200,9 @@ class Recording:
         """Take in what the documents have sent, and finish what that starts."""
         for one in list(self.tabs):
             for listener in list(one.listeners):
-                for ear in list(listener.ears.values()):
+                for document_recorder in list(listener.document_recorders.values()):
                     with suppress(CdpError):
-                        await ear.run("document.readyState")
+                        await document_recorder.run("document.readyState")
         while self._busy:
             await anyio.sleep(0.005)
 
@@ -234,7 +236,7 @@ async def open_recording(tab: Tab, targets: Targets, file: FlowFile) -> AsyncIte
         targets.followers.append(recording.follow)
         recording.follow(tab)
         try:
-            with deadline("Starting to record", None, tab.timeout):
+            with start_deadline("Starting to record", None, tab.timeout):
                 await recording.tabs[0].listeners[0].installed()
             with anyio.move_on_after(_FINISHING_SECONDS):
                 await recording.settle()

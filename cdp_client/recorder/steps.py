@@ -33,7 +33,7 @@ class Report(msgspec.Struct):
 
 
 @dataclass(eq=False)
-class Deed:
+class RecordedAction:
     """Something that was done. It may hold a password, so it is never shown as it is."""
 
     action: str
@@ -65,20 +65,20 @@ class Deed:
     state: str = ""
 
 
-def without_repeats(deeds: list[Deed]) -> list[Deed]:
+def without_repeats(recorded_actions: list[RecordedAction]) -> list[RecordedAction]:
     """Only the last value that a field was given in one visit counts."""
-    kept: list[Deed] = []
-    for deed in deeds:
-        while kept and _supersedes(deed, kept[-1]):
+    kept: list[RecordedAction] = []
+    for recorded in recorded_actions:
+        while kept and _supersedes(recorded, kept[-1]):
             kept.pop()
-        kept.append(deed)
+        kept.append(recorded)
     return kept
 
 
-def _supersedes(deed: Deed, last: Deed) -> bool:
-    is_same = deed.element == last.element or deed.strategies == last.strategies
-    if not (is_same and deed.strategies and deed.tab == last.tab) or last.dialog:
+def _supersedes(recorded: RecordedAction, last: RecordedAction) -> bool:
+    is_same = recorded.element == last.element or recorded.strategies == last.strategies
+    if not (is_same and recorded.strategies and recorded.tab == last.tab) or last.dialog:
         return False
     if last.focusing:
-        return deed.action in ("fill", "type") or deed.focusing
-    return deed.action == last.action and deed.action in ("fill", "select", "hover")
+        return recorded.action in ("fill", "type") or recorded.focusing
+    return recorded.action == last.action and recorded.action in ("fill", "select", "hover")

@@ -18,10 +18,10 @@ from cdp_client.elements.chain import Strategy
 from cdp_client.elements.query import Query
 from cdp_client.protocol import page
 from cdp_client.recorder.own_actions import witnesses
-from cdp_client.recorder.page_events import Ear, Listener
-from cdp_client.recorder.steps import Deed, Report
+from cdp_client.recorder.page_events import DocumentRecorder, SessionRecorder
+from cdp_client.recorder.steps import RecordedAction, Report
 from cdp_client.snapshots.take import live_frames
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.frames import Document, Frame, FrameInfo
 from cdp_client.tab.tab import Tab
 from cdp_client.wire.session import Session
@@ -64,7 +64,7 @@ class _Event(msgspec.Struct, rename="camel"):
 class _Heard:
     """A deed that a document reported, and what its chain is made from."""
 
-    deed: Deed
+    recorded: RecordedAction
     evidence: Evidence | None = None
     document: Document | None = None
     shares_tab: bool = False
@@ -77,17 +77,17 @@ class RecordedTab:
         #: Its place among the tabs that steps opened; None if it was opened by hand.
         self.number = number
         self.url = tab.frames.main.url
-        self.listeners: list[Listener] = []
+        self.listeners: list[SessionRecorder] = []
         self._recording = recording
-        self._heard: dict[tuple[Ear, int], _Heard] = {}
+        self._heard: dict[tuple[DocumentRecorder, int], _Heard] = {}
         self._scopes: dict[str, Strategy | None] = {}
-        self._naming: dict[Ear, bool] = {}
-        self._last: Deed | None = None
+        self._naming: dict[DocumentRecorder, bool] = {}
+        self._last: RecordedAction | None = None
         self._last_at = 0.0
         self._is_ours = False
-        self._ours: Deed | None = None
+        self._ours: RecordedAction | None = None
         # The URL that the page asked for and the step behind that; one that came from outside.
-        self._requested: tuple[str, Deed | None] | None = None
+        self._requested: tuple[str, RecordedAction | None] | None = None
         self._entered: str | None = None
         self._dialog = _Event()
         self._agreed_to_leave = False
@@ -111,94 +111,98 @@ class RecordedTab:
         self._undo.callback(session.listen(event, _Event, handle))
 
     def _watch(self, session: Session) -> None:
-        self.listeners.append(listener := Listener(session, self._hear))
+        self.listeners.append(listener := SessionRecorder(session, self._hear))
         self._undo.callback(listener.close)
         self._on(session, page.FrameRequestedNavigation, self._on_requested)
         self._on(session, page.FileChooserOpened, lambda event: self._on_chooser(listener, event))
 
-    def _on_chooser(self, listener: Listener, event: _Event) -> None:
-        for ear in listener.ears.values():
-            if ear.frame_id == event.frame_id and event.backend_node_id:
-                self._recording.soon(partial(ear.hand_over, event.backend_node_id))
+    def _on_chooser(self, listener: SessionRecorder, event: _Event) -> None:
+        for document_recorder in listener.document_recorders.values():
+            if document_recorder.frame_id == event.frame_id and event.backend_node_id:
+                self._recording.soon(partial(document_recorder.hand_over, event.backend_node_id))
 
-    def _add(self, deed: Deed) -> None:
-        deed.url_before = self.url
-        self._recording.add(self, deed)
-        if deed.action != "hover":
-            self._last, self._last_at = deed, anyio.current_time()
+    def _add(self, recorded: RecordedAction) -> None:
+        recorded.url_before = self.url
+        self._recording.add(self, recorded)
+        if recorded.action != "hover":
+            self._last, self._last_at = recorded, anyio.current_time()
 
     # Our own actions
 
-    def begin(self, deed: Deed | None) -> None:
-        self._is_ours, self._ours = True, deed
-        if deed is not None:
-            self._add(deed)
+    def begin(self, recorded: RecordedAction | None) -> None:
+        self._is_ours, self._ours = True, recorded
+        if recorded is not None:
+            self._add(recorded)
 
     def end(self, *, succeeded: bool) -> None:
-        deed, self._ours, self._is_ours = self._ours, None, False
-        if deed is not None and succeeded:
-            deed.is_pending = False
+        recorded, self._ours, self._is_ours = self._ours, None, False
+        if recorded is not None and succeeded:
+            recorded.is_pending = False
             self._recording.save()
-        elif deed is not None:
-            self._recording.remove(deed)
+        elif recorded is not None:
+            self._recording.remove(recorded)
 
     def warn(self, text: str) -> None:
         self._recording.warn(text)
 
     # What documents report
 
-    def _hear(self, ear: Ear, report: Report) -> None:
-        heard = self._heard.get((ear, report.id))
+    def _hear(self, document_recorder: DocumentRecorder, report: Report) -> None:
+        heard = self._heard.get((document_recorder, report.id))
         if report.kind == "host":
-            self._recording.soon(ear.supply_shadow_roots)
+            self._recording.soon(document_recorder.supply_shadow_roots)
         elif report.kind == "unnamed":
-            if ear not in self._naming:
-                self._recording.soon(lambda: self._name(ear))
-            self._naming[ear] = True
+            if document_recorder not in self._naming:
+                self._recording.soon(lambda: self._name(document_recorder))
+            self._naming[document_recorder] = True
         elif report.kind == "outcome" and heard is not None:
-            heard.deed.appeared = (report.role, report.name) if report.role else None
-            heard.deed.state = report.state
+            heard.recorded.appeared = (report.role, report.name) if report.role else None
+            heard.recorded.state = report.state
         elif report.kind == "step":
-            self._on_step(ear, report)
+            self._on_step(document_recorder, report)
         elif report.kind == "named" and heard is not None and heard.evidence is not None:
-            heard.deed.role, heard.deed.name = report.role, report.name
+            heard.recorded.role, heard.recorded.name = report.role, report.name
             self._describe(heard)
         elif self._is_ours:
             return
         elif report.kind in _WARNINGS:
             self.warn(_WARNINGS[report.kind] + (f" ({report.name})." if report.name else ""))
         elif heard is not None and not (heard.is_ours and report.kind == "retract"):
-            self._amend(heard.deed, report)
+            self._amend(heard.recorded, report)
         if report.kind not in ("host", "unnamed"):
             self._recording.changed()
 
-    def _amend(self, deed: Deed, report: Report) -> None:
-        deeds = self._recording.deeds
+    def _amend(self, recorded: RecordedAction, report: Report) -> None:
+        recorded_actions = self._recording.recorded_actions
         if report.kind == "retract":
-            self._recording.remove(deed)
+            self._recording.remove(recorded)
         elif report.kind == "value":
-            if deeds[-1:] != [deed]:
+            if recorded_actions[-1:] != [recorded]:
                 # The person has been to another frame or tab meanwhile.
-                self._recording.remove(deed)
-                self._add(deed)
-            deed.value, deed.secret = report.value, deed.secret or report.secret
-        elif report.kind == "double" and deeds[-1:] == [deed] and len(deeds) > 1:
-            first = deeds[-2]
-            if first.element == deed.element and first.action == "click":
+                self._recording.remove(recorded)
+                self._add(recorded)
+            recorded.value, recorded.secret = report.value, recorded.secret or report.secret
+        elif (
+            report.kind == "double"
+            and recorded_actions[-1:] == [recorded]
+            and len(recorded_actions) > 1
+        ):
+            first = recorded_actions[-2]
+            if first.element == recorded.element and first.action == "click":
                 first.action, first.state, self._last = "dblclick", "", first
-                self._recording.remove(deed)
+                self._recording.remove(recorded)
 
-    def _on_step(self, ear: Ear, report: Report) -> None:
+    def _on_step(self, document_recorder: DocumentRecorder, report: Report) -> None:
         if self._is_ours:
             # What the document says of it later is about our deed, if that is this one event.
             if self._ours is not None and self._ours.action in _VERBS_BEHIND.get(report.action, ()):
-                self._heard[ear, report.id] = _Heard(self._ours, is_ours=True)
+                self._heard[document_recorder, report.id] = _Heard(self._ours, is_ours=True)
             return
-        deed = Deed(
+        recorded = RecordedAction(
             report.action,
             value=report.value,
             secret=report.secret,
-            element=(ear, report.element),
+            element=(document_recorder, report.element),
             role=report.role,
             name=report.name,
             button=report.button,
@@ -206,67 +210,70 @@ class RecordedTab:
             position=report.position,
             focusing=report.focusing,
         )
-        frame = self.tab.frames.by_id.get(ear.frame_id)
+        frame = self.tab.frames.by_id.get(document_recorder.frame_id)
         heard = _Heard(
-            deed, report.evidence, frame.document if frame else None, len(self.tab.frames.by_id) > 1
+            recorded,
+            report.evidence,
+            frame.document if frame else None,
+            len(self.tab.frames.by_id) > 1,
         )
-        self._heard[ear, report.id] = heard
+        self._heard[document_recorder, report.id] = heard
         self._describe(heard)
-        self._add(deed)
+        self._add(recorded)
 
     def _describe(self, heard: _Heard) -> None:
-        deed, evidence = heard.deed, heard.evidence
+        recorded, evidence = heard.recorded, heard.evidence
         if evidence is None:
             return
-        strategies = make_strategies(evidence, deed.role, deed.name)
-        deed.by_position = not strategies
-        deed.strategies = strategies = strategies or [last_resort(evidence)]
-        deed.name = deed.name or next((s.value for s in strategies if s.type == "text"), "")
+        strategies = make_strategies(evidence, recorded.role, recorded.name)
+        recorded.by_position = not strategies
+        recorded.strategies = strategies = strategies or [last_resort(evidence)]
+        recorded.name = recorded.name or next((s.value for s in strategies if s.type == "text"), "")
         if (document := heard.document) is None or not heard.shares_tab:
             return
         # It is confined to its frame until that proves needless, as the page may be gone soon.
         if document.frame.parent is None or document.frame.id in self._scopes:
             scope = self._scopes.get(document.frame.id)
-            deed.strategies = [in_frame(one, scope) for one in strategies]
-        self._recording.soon(lambda: self._confine_if_needed(deed, strategies, document))
+            recorded.strategies = [in_frame(one, scope) for one in strategies]
+        self._recording.soon(lambda: self._confine_if_needed(recorded, strategies, document))
 
     async def _confine_if_needed(
-        self, deed: Deed, strategies: list[Strategy], document: Document
+        self, recorded: RecordedAction, strategies: list[Strategy], document: Document
     ) -> None:
-        name = deed.name
-        with deadline("Looking for twins", _LOOKING_SECONDS, _LOOKING_SECONDS) as progress:
-            query = Query(self.tab, await live_frames(self.tab, progress))
+        name = recorded.name
+        with start_deadline("Looking for twins", _LOOKING_SECONDS, _LOOKING_SECONDS) as deadline:
+            query = Query(self.tab, await live_frames(self.tab, deadline))
             checked = []
             for strategy in strategies:
                 matches = await query.run(strategy.steps(), None)
-                if deed.by_position or any(match.document is not document for match in matches):
+                if recorded.by_position or any(match.document is not document for match in matches):
                     strategy = in_frame(strategy, await self._scope_of(document.frame))
                 checked.append(strategy)
-        if document.is_current and deed.name == name:
-            deed.strategies = checked
+        if document.is_current and recorded.name == name:
+            recorded.strategies = checked
             self._recording.changed()
 
     async def _scope_of(self, frame: Frame) -> Strategy | None:
         if frame.parent is not None and frame.id not in self._scopes:
-            with deadline("Naming the frame", _LOOKING_SECONDS, _LOOKING_SECONDS) as progress:
-                query = Query(self.tab, await live_frames(self.tab, progress))
+            with start_deadline("Naming the frame", _LOOKING_SECONDS, _LOOKING_SECONDS) as deadline:
+                query = Query(self.tab, await live_frames(self.tab, deadline))
                 self._scopes[frame.id] = await frame_scope(query, frame)
         return self._scopes.get(frame.id)
 
-    async def _name(self, ear: Ear) -> None:
+    async def _name(self, document_recorder: DocumentRecorder) -> None:
         try:
-            while self._naming[ear]:
-                self._naming[ear] = False
+            while self._naming[document_recorder]:
+                self._naming[document_recorder] = False
                 await self.tab.until(lambda: self.tab.dialog is None, despite_block=True)
-                await ear.supply_names()
+                await document_recorder.supply_names()
         finally:
-            del self._naming[ear]
-        if frame := self.tab.frames.by_id.get(ear.frame_id):
+            del self._naming[document_recorder]
+        if frame := self.tab.frames.by_id.get(document_recorder.frame_id):
             await self._scope_of(frame)
 
     # Navigations and dialogs
 
-    def _cause(self) -> Deed | None:
+    def _cause(self) -> RecordedAction | None:
         is_recent = anyio.current_time() - self._last_at < _CAUSING_SECONDS
         return self._last if is_recent or self._is_ours else None
 
@@ -307,7 +314,7 @@ class RecordedTab:
         else:
             self._arrive(event.url, self._cause())
 
-    def _arrive(self, url: str, cause: Deed | None) -> None:
+    def _arrive(self, url: str, cause: RecordedAction | None) -> None:
         self.url = url
         if cause is not None and cause.action != "goto":
             cause.url_after = url
@@ -315,22 +322,24 @@ class RecordedTab:
 
     def _go_to(self, entered: str, reached: str) -> None:
         self._last = None
-        deed = Deed("goto", value=entered, dialog="accept" if self._agreed_to_leave else None)
+        recorded = RecordedAction(
+            "goto", value=entered, dialog="accept" if self._agreed_to_leave else None
+        )
         self._agreed_to_leave = False
         self.url = reached
-        self._recording.add(self, deed)
+        self._recording.add(self, recorded)
 
     def _on_dialog(self, event: _Event) -> None:
         self._dialog = event
 
     def _on_answer(self, event: _Event) -> None:
-        kind, deed = self._dialog.type, self._last
+        kind, recorded = self._dialog.type, self._last
         if kind == "beforeunload" and self._requested is None:
             self._agreed_to_leave = event.result
-        elif deed is not None and (kind != "alert" or deed.dialog is None):
-            deed.dialog = "accept" if event.result or kind == "alert" else "dismiss"
+        elif recorded is not None and (kind != "alert" or recorded.dialog is None):
+            recorded.dialog = "accept" if event.result or kind == "alert" else "dismiss"
             if kind == "prompt" and event.result:
-                deed.prompt_text = event.user_input
-                deed.prompt_is_secret = bool(_ASKS_FOR_SECRET.search(self._dialog.message))
+                recorded.prompt_text = event.user_input
+                recorded.prompt_is_secret = bool(_ASKS_FOR_SECRET.search(self._dialog.message))
             self._last_at = anyio.current_time()
             self._recording.changed()

@@ -12,7 +12,7 @@ import msgspec
 from cdp_client.chains.describe import Description
 from cdp_client.elements.chain import Chain, Strategy
 from cdp_client.flows.manifest import escape_braces
-from cdp_client.recorder.steps import Deed, without_repeats
+from cdp_client.recorder.steps import RecordedAction, without_repeats
 from cdp_client.util.text import printable, shorten
 from cdp_client.util.urls import MASK, redact_url
 
@@ -74,73 +74,77 @@ class FlowWriter:
         self._secrets: dict[str, str] = {}
         self.start_url = self._url(start_url)
 
-    def steps(self, deeds: list[Deed]) -> list[Json]:
-        done = without_repeats([deed for deed in deeds if not deed.is_pending])
-        steps = [self._step(deed, number) for number, deed in enumerate(done, 1)]
+    def steps(self, recorded_actions: list[RecordedAction]) -> list[Json]:
+        done = without_repeats(
+            [recorded for recorded in recorded_actions if not recorded.is_pending]
+        )
+        steps = [self._step(recorded, number) for number, recorded in enumerate(done, 1)]
         if steps:
             steps[-1]["final"] = True
         return steps
 
-    def _step(self, deed: Deed, number: int) -> Json:
-        chain = self._chain(deed, number)
-        name = "" if self._tells(deed.name) else deed.name
-        value = self._value(deed, name)
-        if chain is not None and deed.action != "press":
-            verb = "uncheck" if deed.action == "check" and not deed.value else deed.action
-            instruction = Description(chain, deed.role, name).instruction(verb)
+    def _step(self, recorded: RecordedAction, number: int) -> Json:
+        chain = self._chain(recorded, number)
+        name = "" if self._tells(recorded.name) else recorded.name
+        value = self._value(recorded, name)
+        if chain is not None and recorded.action != "press":
+            verb = (
+                "uncheck" if recorded.action == "check" and not recorded.value else recorded.action
+            )
+            instruction = Description(chain, recorded.role, name).instruction(verb)
         else:
-            verb = "Go to" if deed.action == "goto" else "Press"
+            verb = "Go to" if recorded.action == "goto" else "Press"
             instruction = printable(f"{verb} {shorten(str(value), 200)}")
-        prompt_text = deed.prompt_text
-        if prompt_text and (deed.prompt_is_secret or self._tells(prompt_text)):
+        prompt_text = recorded.prompt_text
+        if prompt_text and (recorded.prompt_is_secret or self._tells(prompt_text)):
             prompt_text = self._secret(prompt_text, "answer")
         step = {
-            "action": deed.action,
+            "action": recorded.action,
             "selector": chain and chain.to_dict(),
             "value": value,
             "instruction": instruction,
-            "tab": deed.tab or None,
-            "button": None if deed.button == "left" else deed.button,
-            "modifiers": deed.modifiers or None,
-            "position": msgspec.to_builtins(deed.position),
-            "dialog": deed.dialog,
+            "tab": recorded.tab or None,
+            "button": None if recorded.button == "left" else recorded.button,
+            "modifiers": recorded.modifiers or None,
+            "position": msgspec.to_builtins(recorded.position),
+            "dialog": recorded.dialog,
             "prompt_text": prompt_text,
-            "success_condition": self._condition(deed, chain),
+            "success_condition": self._condition(recorded, chain),
         }
         return {key: item for key, item in step.items() if item is not None}
 
-    def _chain(self, deed: Deed, number: int) -> Chain | None:
-        if not deed.strategies:
+    def _chain(self, recorded: RecordedAction, number: int) -> Chain | None:
+        if not recorded.strategies:
             return None
-        kept = [one for one in deed.strategies if not any(map(self._tells, _texts(one)))]
+        kept = [one for one in recorded.strategies if not any(map(self._tells, _texts(one)))]
         if not kept:
             self.warnings.append(
                 f"Step {number} needs a selector: its element is known only by a secret."
             )
             return Chain([Strategy("testId", "selector-needed")])
-        if deed.by_position:
+        if recorded.by_position:
             self.warnings.append(
                 f"Step {number} finds its element by position; give it a test id or a label."
             )
         return Chain(kept)
 
-    def _condition(self, deed: Deed, chain: Chain | None) -> Json | None:
-        if deed.url_after is not None:
-            return url_condition(deed.url_before, deed.url_after, self._sought())
-        if deed.appeared is not None:
-            role, name = deed.appeared
+    def _condition(self, recorded: RecordedAction, chain: Chain | None) -> Json | None:
+        if recorded.url_after is not None:
+            return url_condition(recorded.url_before, recorded.url_after, self._sought())
+        if recorded.appeared is not None:
+            role, name = recorded.appeared
             is_lasting = name and not re.search(r"\d", name) and not self._tells(name)
             dialog = Chain([Strategy("role", role, name if is_lasting else None)])
             return {"visible": dialog.to_dict()}
-        if deed.state and chain is not None:
-            return {"aria_state": {"selector": chain.to_dict(), "state": deed.state}}
+        if recorded.state and chain is not None:
+            return {"aria_state": {"selector": chain.to_dict(), "state": recorded.state}}
         return None
 
-    def _value(self, deed: Deed, name: str) -> str | bool | list[str] | None:
-        value = deed.value
-        if isinstance(value, list) and deed.action == "upload":
+    def _value(self, recorded: RecordedAction, name: str) -> str | bool | list[str] | None:
+        value = recorded.value
+        if isinstance(value, list) and recorded.action == "upload":
             files = [
-                self._variable("FILE", {"default": path} if deed.has_paths else {})
+                self._variable("FILE", {"default": path} if recorded.has_paths else {})
                 for path in value
             ]
             return files[0] if len(files) == 1 else files
@@ -148,15 +152,15 @@ class FlowWriter:
             return [self._text(item) for item in value]
         if not isinstance(value, str):
             return value
-        if deed.action == "goto":
+        if recorded.action == "goto":
             parts = urlsplit(value)
             is_near = parts[:2] == self._origin and parts.netloc and parts.path[:2] != "//"
             return self._url(
                 parts._replace(scheme="", netloc="").geturl() or "/" if is_near else value
             )
-        if deed.action == "press":
+        if recorded.action == "press":
             return value
-        return self._secret(value, name) if deed.secret and value else self._text(value)
+        return self._secret(value, name) if recorded.secret and value else self._text(value)
 
     def _variable(self, stem: str, declaration: Json) -> str:
         name, count = stem, 1
@@ -213,12 +217,12 @@ class FlowWriter:
 
 
 def with_flow(
-    document: Json, target: Json, start_url: str, deeds: list[Deed]
+    document: Json, target: Json, start_url: str, recorded_actions: list[RecordedAction]
 ) -> tuple[Json, list[str]]:
     """A copy of a manifest with the recording as its last target, and any warnings."""
     declared = document.get("variables") or {}
     writer = FlowWriter(start_url, declared)
-    steps = writer.steps(deeds)
+    steps = writer.steps(recorded_actions)
     if not steps:
         return document, []
     selectors = (step["selector"] for step in reversed(steps) if "selector" in step)

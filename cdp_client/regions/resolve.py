@@ -22,11 +22,11 @@ from cdp_client.errors import (
     RegionNotFoundError,
 )
 from cdp_client.model import roles
-from cdp_client.ocr.detections import Sighting, most_like, surroundings
+from cdp_client.ocr.detections import Detection, most_like, surroundings
 from cdp_client.ocr.read import read_pixels, still_shows
 from cdp_client.regions.spec import Landmark, Near, OnScreen, Region, Selected
 from cdp_client.snapshots.take import live_frames, reading_frame, take_snapshot
-from cdp_client.tab.deadline import NotYet, Progress, retry
+from cdp_client.tab.deadline import Deadline, Retry, retry
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box, bounds
@@ -39,7 +39,7 @@ _MOST_CACHED = 32
 # Where the markup is right but the browser gives no landmark, as for a <form> without a name.
 _TAGS = {"banner": "header", "contentinfo": "footer", "complementary": "aside", "form": "form"}
 # For each `seen=` text: where it was read, the box around it, and when.
-_sighted: WeakKeyDictionary[Document, dict[str, tuple[Sighting, Box, float]]] = WeakKeyDictionary()
+_sighted: WeakKeyDictionary[Document, dict[str, tuple[Detection, Box, float]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class _Anchor(msgspec.Struct):
     text: str
 
 
-async def resolve_region(tab: Tab, region: Region, progress: Progress) -> Area:
+async def resolve_region(tab: Tab, region: Region, deadline: Deadline) -> Area:
     main = tab.frames.main
     if isinstance(region, OnScreen):
         return Area(main.document, box=region.box)
@@ -69,21 +69,21 @@ async def resolve_region(tab: Tab, region: Region, progress: Progress) -> Area:
     async def attempt() -> Area:
         try:
             if isinstance(region, Near):
-                return await (_seen if region.seen else _near)(tab, region, progress)
+                return await (_seen if region.seen else _near)(tab, region, deadline)
             if isinstance(region, Landmark):
-                element = await _landmark(tab, region, progress)
+                element = await _landmark(tab, region, deadline)
             else:
-                element = (await finder(progress)).handle
-        except NotYet as missing:
+                element = (await finder(deadline)).handle
+        except Retry as missing:
             # Looking is not waiting: an agent is better served by a quick "no".
             if anyio.current_time() - start > _APPEARING_SECONDS:
                 raise missing.error from None
             raise
-        if element.spot is not None and (drawn := await bounding_box(element)):
+        if element.pixels is not None and (drawn := await bounding_box(element)):
             return Area(main.document, box=Box(**drawn))
         return Area(element.document, (element,))
 
-    return await retry(progress, attempt)
+    return await retry(deadline, attempt)
 
 
 async def area_box(area: Area) -> Box | None:
@@ -96,8 +96,8 @@ async def area_box(area: Area) -> Box | None:
     return bounds(on_page) if on_page else None
 
 
-async def _landmark(tab: Tab, region: Landmark, progress: Progress) -> Handle:
-    query = Query(tab, await live_frames(tab, progress))
+async def _landmark(tab: Tab, region: Landmark, deadline: Deadline) -> Handle:
+    query = Query(tab, await live_frames(tab, deadline))
     kinds = sorted(roles.DIALOGS) if region.role == "dialog" else [region.role]
     names = [Words(region.name, exact=True), Words(region.name)] if region.name else [None]
     found: list[Handle] = []
@@ -120,13 +120,13 @@ async def _landmark(tab: Tab, region: Landmark, progress: Progress) -> Handle:
         return found[0]
     nodes = []
     with suppress(PageTooLargeError):
-        nodes = (await take_snapshot(tab, progress)).nodes
+        nodes = (await take_snapshot(tab, deadline)).nodes
     others = [node for node in nodes if node.role in roles.LANDMARKS | roles.DIALOGS][:12]
     listed = "".join(f"\n  {mention(node.role, node.name, node.ref)}" for node in others)
-    raise NotYet(RegionNotFoundError(f"The page has no {region}.{listed and ' It has:'}{listed}"))
+    raise Retry(RegionNotFoundError(f"The page has no {region}.{listed and ' It has:'}{listed}"))
 
 
-async def _near(tab: Tab, region: Near, progress: Progress) -> Area:
+async def _near(tab: Tab, region: Near, deadline: Deadline) -> Area:
     cache = tab.frames.main.document.anchors
     now = anyio.current_time()
     anchor, text, found_at = cache.get(region.text, (None, "", 0.0))
@@ -136,7 +136,7 @@ async def _near(tab: Tab, region: Near, progress: Progress) -> Area:
         or not is_fresh
         or not await anchor.world.call(bool, "stillSays", anchor.arg, text)
     ):
-        anchor, text = await _find_anchor(tab, region, progress)
+        anchor, text = await _find_anchor(tab, region, deadline)
         cache[region.text] = (anchor, text, now)
         while len(cache) > _MOST_CACHED:
             del cache[next(iter(cache))]
@@ -145,15 +145,15 @@ async def _near(tab: Tab, region: Near, progress: Progress) -> Area:
     return Area(anchor.document, tuple(Handle(anchor.document, node) for node in nodes))
 
 
-async def _find_anchor(tab: Tab, region: Near, progress: Progress) -> tuple[Handle, str]:
+async def _find_anchor(tab: Tab, region: Near, deadline: Deadline) -> tuple[Handle, str]:
     scored: list[tuple[_Anchor, Document]] = []
-    for frame in await live_frames(tab, progress):
+    for frame in await live_frames(tab, deadline):
         with reading_frame(frame):
             document = frame.document
             anchors = await document.world.call(list[_Anchor], "anchors", region.text)
             scored += [(anchor, document) for anchor in anchors]
     if not scored:
-        raise NotYet(RegionNotFoundError(f"No text on the page is like {region}."))
+        raise Retry(RegionNotFoundError(f"No text on the page is like {region}."))
     top = max(anchor.score for anchor, _ in scored)
     best = [(Handle(document, a.node), a.text) for a, document in scored if a.score > top - 0.002]
     if len(best) > 1:
@@ -161,32 +161,32 @@ async def _find_anchor(tab: Tab, region: Near, progress: Progress) -> tuple[Hand
     return best[0]
 
 
-async def _seen(tab: Tab, region: Near, progress: Progress) -> Area:
+async def _seen(tab: Tab, region: Near, deadline: Deadline) -> Area:
     document = tab.frames.main.document
     cache = _sighted.setdefault(document, {})
     now = anyio.current_time()
     anchor, around, found_at = cache.get(region.text, (None, None, 0.0))
-    if anchor and now - found_at < CACHE_SECONDS and await still_shows(tab, anchor, progress):
+    if anchor and now - found_at < CACHE_SECONDS and await still_shows(tab, anchor, deadline):
         return Area(document, box=around)
-    sightings = await read_pixels(tab, None, progress)
+    detections = await read_pixels(tab, None, deadline)
     if not document.is_current:
         raise PageChangedError("The page navigated while its pixels were being read.")
-    best = most_like(region.text, sightings)
+    best = most_like(region.text, detections)
     if not best:
-        raise NotYet(
+        raise Retry(
             RegionNotFoundError(
                 f"No text on screen is like {region}.",
                 hint="Only the viewport is read: scroll to it, or see what a visual scan finds.",
             )
         )
     if len(best) > 1:
-        places = (f"{quote(one.text)}: {OnScreen(surroundings(one, sightings))}" for one in best)
+        places = (f"{quote(one.text)}: {OnScreen(surroundings(one, detections))}" for one in best)
         listed = "".join(f"\n  {place}" for place in islice(places, 10))
         raise AmbiguousError(
             f"The region {region} shows in {len(best)} places:{listed}",
             hint="Use one of these boxes as the region, or give more of the text.",
         )
-    around = surroundings(best[0], sightings)
+    around = surroundings(best[0], detections)
     cache[region.text] = (best[0], around, anyio.current_time())
     while len(cache) > _MOST_CACHED:
         del cache[next(iter(cache))]

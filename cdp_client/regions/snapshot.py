@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 from cdp_client.elements.find import name_element
 from cdp_client.errors import PageChangedError
-from cdp_client.model.budget import Instalments, checked_budget
+from cdp_client.model.budget import SnapshotParts, checked_budget
 from cdp_client.model.interactive import keep_interactive
 from cdp_client.model.node import Node
 from cdp_client.model.search import Hit, Matches, pattern_for, search_tree
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.regions.resolve import Area, resolve_region
 from cdp_client.regions.spec import Region
-from cdp_client.snapshots.capture_part import Plan, capture_part
-from cdp_client.snapshots.take import graft_frames, live_frames, take_snapshot
-from cdp_client.tab.deadline import Progress, retry
+from cdp_client.snapshots.capture_part import FetchPlan, capture_part
+from cdp_client.snapshots.take import attach_frames, live_frames, take_snapshot
+from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
@@ -29,7 +29,7 @@ _SLACK_PER_MATCH = 16
 
 async def look(
     tab: Tab,
-    progress: Progress,
+    deadline: Deadline,
     region: Region | None = None,
     *,
     interactive: bool = False,
@@ -37,29 +37,29 @@ async def look(
 ) -> Snapshot:
     """A snapshot of the region, fetching only that, or of the whole page."""
     if region is None:
-        return await take_snapshot(tab, progress, interactive=interactive, urls=urls)
+        return await take_snapshot(tab, deadline, interactive=interactive, urls=urls)
 
     async def attempt() -> Node:
-        return await tree_of(tab, await resolve_region(tab, region, progress), progress)
+        return await tree_of(tab, await resolve_region(tab, region, deadline), deadline)
 
-    root = await retry(progress, attempt)
+    root = await retry(deadline, attempt)
     shown = keep_interactive(root) if interactive else root
     return Snapshot(tab.frames.main.url, root.name, shown, interactive=interactive, urls=urls)
 
 
-async def tree_of(tab: Tab, area: Area, progress: Progress) -> Node:
+async def tree_of(tab: Tab, area: Area, deadline: Deadline) -> Node:
     """The tree of a resolved region, with the refs that the whole page's would have."""
-    await live_frames(tab, progress)
+    await live_frames(tab, deadline)
     world = area.document.world
     async with area.document.planning:
         if area.nodes:
-            plan = await world.call(Plan, "planElements", [node.arg for node in area.nodes])
+            plan = await world.call(FetchPlan, "planElements", [node.arg for node in area.nodes])
         else:
-            plan = await world.call(Plan, "planBox", area.box)
+            plan = await world.call(FetchPlan, "planBox", area.box)
         # Waking a page that is in front would only show it a needless focus event.
         async with in_front_if_slow(tab) if plan.hidden or tab.is_awake else nullcontext():
             seen = await capture_part(area.document, plan)
-    root = await graft_frames(area.document, seen)
+    root = await attach_frames(area.document, seen)
     main = tab.frames.main.document
     if area.document is not main:
         root.name = await main.world.call(str, "title")
@@ -69,16 +69,16 @@ async def tree_of(tab: Tab, area: Area, progress: Progress) -> Node:
 def first_part(tab: Tab, whole: Snapshot, max_bytes: int) -> Snapshot:
     if len(str(whole).encode()) < checked_budget(max_bytes):
         return whole
-    instalments = Instalments(whole, max_bytes)
-    return instalments.part(tab.frames.main.document.shelf.keep(instalments, whole.url), 0)
+    snapshot_parts = SnapshotParts(whole, max_bytes)
+    return snapshot_parts.part(tab.frames.main.document.paged.keep(snapshot_parts, whole.url), 0)
 
 
 def next_part(tab: Tab, token: str, max_bytes: int | None) -> Snapshot:
     main = tab.frames.main
-    instalments, key, start = main.document.shelf.take(token, Instalments, main.url)
+    snapshot_parts, key, start = main.document.paged.take(token, SnapshotParts, main.url)
     if max_bytes is not None:
-        instalments.max_bytes = checked_budget(max_bytes)
-    return instalments.part(key, start)
+        snapshot_parts.max_bytes = checked_budget(max_bytes)
+    return snapshot_parts.part(key, start)
 
 
 @dataclass
@@ -90,7 +90,7 @@ class _Hits:
 
 async def find_text(
     tab: Tab,
-    progress: Progress,
+    deadline: Deadline,
     text: str | re.Pattern[str] | None,
     region: Region | None,
     token: str | None,
@@ -98,12 +98,12 @@ async def find_text(
     main = tab.frames.main
     if token is None:
         pattern = pattern_for(text or "")
-        area = await resolve_region(tab, region, progress) if region else None
-        root = await tree_of(tab, area, progress) if area else (await look(tab, progress)).root
+        area = await resolve_region(tab, region, deadline) if region else None
+        root = await tree_of(tab, area, deadline) if area else (await look(tab, deadline)).root
         listing = _Hits(search_tree(root, pattern), (area or main).document)
-        key, start = main.document.shelf.keep(listing, main.url), 0
+        key, start = main.document.paged.keep(listing, main.url), 0
     else:
-        listing, key, start = main.document.shelf.take(token, _Hits, main.url)
+        listing, key, start = main.document.paged.take(token, _Hits, main.url)
     hits = listing.hits
 
     def page(count: int) -> Matches:

@@ -9,7 +9,7 @@ from cdp_client.regions.resolve import Area, resolve_region
 from cdp_client.regions.spec import Region
 from cdp_client.screenshots.placement import reveal, shown_box
 from cdp_client.screenshots.take import not_shown
-from cdp_client.tab.deadline import NotYet, deadline, retry
+from cdp_client.tab.deadline import Retry, retry, start_deadline
 from cdp_client.tab.foreground import as_if_in_front
 from cdp_client.tab.screenshot import read_layout
 from cdp_client.tab.tab import Tab
@@ -23,7 +23,7 @@ async def highlight(tab: Tab, region: Region, seconds: float, timeout: float | N
     """Scroll to it, light it up for a while, and return where it was."""
 
     async def locate() -> tuple[Area, Box]:
-        area = await resolve_region(tab, region, progress)
+        area = await resolve_region(tab, region, deadline)
         if not area.nodes:
             screen = (await read_layout(tab)).screen
             if box := screen.intersect(area.box or screen):
@@ -36,17 +36,17 @@ async def highlight(tab: Tab, region: Region, seconds: float, timeout: float | N
                 document.world.post("pictureStay")
         if box := await shown_box(area):
             return area, box
-        raise NotYet(not_shown(region))
+        raise Retry(not_shown(region))
 
-    with deadline("The highlight", timeout, tab.timeout) as progress, as_if_in_front(tab):
-        area, box = await retry(progress, locate)
+    with start_deadline("The highlight", timeout, tab.timeout) as deadline, as_if_in_front(tab):
+        area, box = await retry(deadline, locate)
     # The browser follows a single element as it moves.
     is_element = len(area.nodes) == 1
     session = area.document.session if is_element else tab.session
     session.keep_enabled(dom.Enable())
     with session.enabled(overlay.Enable(), overlay.Disable()):
         try:
-            with deadline("The highlight", timeout, tab.timeout):
+            with start_deadline("The highlight", timeout, tab.timeout):
                 await session.start(_on_element(area) if is_element else _on_box(box))
             await anyio.sleep(seconds)
         finally:

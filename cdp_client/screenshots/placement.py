@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from cdp_client.elements.hit_test import Obstacle, content_quad
+from cdp_client.elements.hit_test import NotActionable, content_quad
 from cdp_client.errors import CdpError
 from cdp_client.regions.resolve import Area
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.snapshots.take import live_frames, reading_frame
-from cdp_client.tab.deadline import Progress
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box, Point, bounds, project
@@ -61,10 +61,10 @@ async def shown_box(area: Area, within: Document | None = None) -> Box | None:
     return boxes[0]
 
 
-async def boxes_of_refs(tab: Tab, refs: Sequence[str], progress: Progress) -> dict[str, Box]:
+async def boxes_of_refs(tab: Tab, refs: Sequence[str], deadline: Deadline) -> dict[str, Box]:
     """In the page's viewport. What is hidden, covered or scrolled out of its box is left out."""
     placed: dict[str, Box] = {}
-    for frame in await live_frames(tab, progress):
+    for frame in await live_frames(tab, deadline):
         with reading_frame(frame):
             document = frame.document
             entries = document.refs.entries
@@ -86,7 +86,7 @@ async def _in_parent(document: Document, boxes: Boxes) -> tuple[Handle, Boxes]:
     owner = await owner_of(document.frame)
     try:
         quad = await content_quad(owner)
-    except Obstacle:
+    except NotActionable:
         return owner, [None] * len(boxes)
 
     def mapped(box: Box) -> Box:

@@ -15,7 +15,7 @@ from cdp_client.regions.spec import Region
 from cdp_client.screenshots.placement import boxes_of_refs, reveal, scrolling_back, shown_box
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.snapshots.take import live_frames, reading_frame
-from cdp_client.tab.deadline import NotYet, Progress, retry
+from cdp_client.tab.deadline import Deadline, Retry, retry
 from cdp_client.tab.foreground import as_if_in_front
 from cdp_client.tab.frames import Frame
 from cdp_client.tab.screenshot import (
@@ -73,7 +73,7 @@ def not_shown(region: Region) -> NotActionableError:
 
 async def take_screenshot(
     tab: Tab,
-    progress: Progress,
+    deadline: Deadline,
     region: Region | None,
     *,
     full_page: bool,
@@ -82,30 +82,30 @@ async def take_screenshot(
 ) -> Shot:
     async def attempt() -> Shot:
         main = tab.frames.main.document
-        area = await resolve_region(tab, region, progress) if region else Area(main)
+        area = await resolve_region(tab, region, deadline) if region else Area(main)
         # Another action's aim would be spoiled by our scrolling.
         async with tab.input_lock:
-            camera = _Camera(tab, progress, area, annotate, full_page)
+            camera = _Camera(tab, deadline, area, annotate, full_page)
             with scrolling_back(tab) as scrolled:
                 if area.nodes:
                     await reveal(area, scrolled)
                 taken = await camera.take()
         if taken is None:
             assert region is not None
-            raise (NotYet(not_shown(region)) if area.nodes else not_shown(region))
+            raise (Retry(not_shown(region)) if area.nodes else not_shown(region))
         data = await compose(tab, taken.tiles, taken.box, taken.marks, format)
         return Shot(data, [camera.controls[ref] for ref in taken.marks])
 
-    progress.reach("the tab painted no picture; if its window is minimised, restore it")
+    deadline.reach("the tab painted no picture; if its window is minimised, restore it")
     with as_if_in_front(tab):
-        return await retry(progress, attempt)
+        return await retry(deadline, attempt)
 
 
 class _Camera:
     def __init__(
-        self, tab: Tab, progress: Progress, area: Area, annotate: bool, full_page: bool
+        self, tab: Tab, deadline: Deadline, area: Area, annotate: bool, full_page: bool
     ) -> None:
-        self._tab, self._progress, self._area = tab, progress, area
+        self._tab, self._deadline, self._area = tab, deadline, area
         self._annotate, self._full_page = annotate, full_page
         self.controls: dict[str, Node] = {}
 
@@ -123,9 +123,9 @@ class _Camera:
         if box is None:
             return None
         if not _fits(box, layout.screen):
-            patience = min(_IMAGE_SECONDS, self._progress.remaining / 3) * 1000
+            max_wait = min(_IMAGE_SECONDS, self._deadline.remaining / 3) * 1000
             await tab.frames.main.document.world.call(
-                None, "pictureLoadImages", list(box), patience
+                None, "pictureLoadImages", list(box), max_wait
             )
             return await self._take_beyond()
         marks = await self._marks(box)
@@ -150,7 +150,7 @@ class _Camera:
                 return None
             marks = await self._marks(box)
             tiles = await capture_beyond(tab, box, scale)
-            frames = await live_frames(tab, self._progress)
+            frames = await live_frames(tab, self._deadline)
             for frame in frames:
                 if frame.parent is tab.frames.main:
                     with reading_frame(frame):
@@ -192,13 +192,13 @@ class _Camera:
     async def _marks(self, within: Box) -> dict[str, Box]:
         if not self._annotate:
             return {}
-        tab, progress = self._tab, self._progress
+        tab, deadline = self._tab, self._deadline
         if self._full_page:
-            root = (await look(tab, progress)).root
+            root = (await look(tab, deadline)).root
         else:
-            root = await tree_of(tab, self._area, progress)
+            root = await tree_of(tab, self._area, deadline)
         self.controls = {node.ref: node for node in root.walk() if node.ref and node.is_control}
-        boxes = await boxes_of_refs(tab, list(self.controls), progress)
+        boxes = await boxes_of_refs(tab, list(self.controls), deadline)
         return {ref: part for ref, box in boxes.items() if (part := box.intersect(within))}
 
 

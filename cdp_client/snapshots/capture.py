@@ -9,8 +9,8 @@ import msgspec
 
 from cdp_client.errors import ProtocolError
 from cdp_client.model import limits
-from cdp_client.model.ax import AXNode, AXTree, Placement, Survey
-from cdp_client.model.dom_only import blind_spots, graft
+from cdp_client.model.ax import AXNode, AXTree, DomFacts, Placement
+from cdp_client.model.dom_only import add_dom_nodes, missing_nodes
 from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
 from cdp_client.tab.frames import Document, Frame, Handle
 from cdp_client.tab.world import PageChangedError
@@ -30,7 +30,7 @@ class _Listeners(msgspec.Struct):
     listeners: list[_Listener] = []
 
 
-class _Bulk(msgspec.Struct):
+class _PageSize(msgspec.Struct):
     nodes: int
     levels: int
     characters: int
@@ -39,7 +39,7 @@ class _Bulk(msgspec.Struct):
 @dataclass
 class Capture:
     nodes: list[AXNode]
-    survey: Survey
+    dom_facts: DomFacts
     is_partial: bool = False
 
 
@@ -47,50 +47,50 @@ async def capture(document: Document) -> Capture:
     world = document.world
     listened = await _prepare(document, planned=False)
     tree = accessibility.GetFullAXTree(frame_id=document.frame.id)
-    if not world.is_restless:
+    if not world.changed_while_read:
         # The page is idle while the browser ships the tree, which is time enough for the survey.
         world.post("beforeTree")
         fetching = document.session.start_as(tree, AXTree)
-        surveying = world.begin(Survey | None, "surveyAfterTree", listened)
+        reading_facts = world.begin(DomFacts | None, "surveyAfterTree", listened)
         nodes = (await world.checked(fetching)).nodes
-        if (survey := await surveying) is not None:
-            return await complete(document, nodes, survey)
-        world.is_restless = True
+        if (dom_facts := await reading_facts) is not None:
+            return await complete(document, nodes, dom_facts)
+        world.changed_while_read = True
     # With the survey first, a change between the two reads makes a ref stale, never wrong.
-    surveying_first = world.begin(Survey, "survey", listened, False)
+    facts_first = world.begin(DomFacts, "survey", listened, False)
     nodes = (await world.checked(document.session.start_as(tree, AXTree))).nodes
-    return await complete(document, nodes, await surveying_first)
+    return await complete(document, nodes, await facts_first)
 
 
 async def complete(
-    document: Document, nodes: list[AXNode], survey: Survey, fallback: AXNode | None = None
+    document: Document, nodes: list[AXNode], dom_facts: DomFacts, fallback: AXNode | None = None
 ) -> Capture:
     """Add what only the DOM shows. In a partial tree, `fallback` stands in for lost ancestors."""
-    if missing := blind_spots(nodes, survey.facts):
+    if missing := missing_nodes(nodes, dom_facts.facts):
         placements = await document.world.call(list[Placement], "place", missing)
         if fallback is not None:
             fallback.backend_id = _NO_ELEMENT
             for placement in placements:
                 placement.ancestors.append(_NO_ELEMENT)
-        graft(nodes, placements)
-    return Capture(nodes, survey, is_partial=fallback is not None)
+        add_dom_nodes(nodes, placements)
+    return Capture(nodes, dom_facts, is_partial=fallback is not None)
 
 
-async def survey_document(document: Document, *, planned: bool = False) -> Survey:
+async def read_dom_facts(document: Document, *, planned: bool = False) -> DomFacts:
     listened = await (_prepare(document, planned=True) if planned else pointer_listeners(document))
-    return await document.world.call(Survey, "survey", listened, planned)
+    return await document.world.call(DomFacts, "survey", listened, planned)
 
 
 async def _prepare(document: Document, *, planned: bool) -> list[int]:
     """Like `pointer_listeners`, and refuses what is too large before any of it is fetched."""
     await document.world.install()
     nodes, levels, characters = limits.MOST_NODES, limits.MOST_LEVELS, limits.MOST_CHARACTERS
-    measuring = document.world.begin(_Bulk, "bulk", planned, nodes, levels, characters)
+    measuring = document.world.begin(_PageSize, "bulk", planned, nodes, levels, characters)
     listened = await pointer_listeners(document)
-    bulk = await measuring
-    limits.refuse_above(nodes, bulk.nodes, "nodes", is_part=planned)
-    limits.refuse_above(levels, bulk.levels, "levels of nesting")
-    limits.refuse_above(characters, bulk.characters, "characters of text", is_part=planned)
+    page_size = await measuring
+    limits.refuse_above(nodes, page_size.nodes, "nodes", is_part=planned)
+    limits.refuse_above(levels, page_size.levels, "levels of nesting")
+    limits.refuse_above(characters, page_size.characters, "characters of text", is_part=planned)
     return listened
 
 
@@ -129,21 +129,21 @@ async def owner_of(frame: Frame) -> Handle:
 def mark_as_hung(frame: Frame) -> None:
     """Until its process answers this, the frame is passed over."""
     frame.ping = frame.session.start_as(page.GetFrameTree(), Empty)
-    frame.kept_us_waiting = True
+    frame.is_unresponsive = True
 
 
-async def unresponsive(frames: list[Frame], patience: float) -> list[Frame]:
+async def unresponsive(frames: list[Frame], max_wait: float) -> list[Frame]:
     """The frames whose own process does not answer. One known to hang costs no second wait."""
     pings = {}
     for frame in frames:
         if frame.ping is None or frame.ping.done:
             frame.ping = frame.session.start_as(page.GetFrameTree(), Empty)
-            frame.kept_us_waiting = False
+            frame.is_unresponsive = False
         pings[frame] = frame.ping
-    with anyio.move_on_after(patience):
+    with anyio.move_on_after(max_wait):
         for frame, ping in pings.items():
-            if not frame.kept_us_waiting:
+            if not frame.is_unresponsive:
                 await ping.arrival()
     for frame, ping in pings.items():
-        frame.kept_us_waiting = not ping.done
-    return [f for f in frames if f.kept_us_waiting or f.session.blocked or f.session.ended]
+        frame.is_unresponsive = not ping.done
+    return [f for f in frames if f.is_unresponsive or f.session.blocked or f.session.ended]

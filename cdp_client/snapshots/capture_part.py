@@ -9,7 +9,7 @@ import msgspec
 from cdp_client.errors import ProtocolError
 from cdp_client.model.ax import AXNode, AXTree, AXValue
 from cdp_client.protocol import accessibility, dom
-from cdp_client.snapshots.capture import Capture, complete, survey_document
+from cdp_client.snapshots.capture import Capture, complete, read_dom_facts
 from cdp_client.tab.frames import Document
 
 
@@ -32,7 +32,7 @@ class _Described(msgspec.Struct):
     node: _DomNode
 
 
-class Plan(msgspec.Struct):
+class FetchPlan(msgspec.Struct):
     """What to fetch, as `planElements` or `planBox` in js/regions.js gives it."""
 
     parts: list[_Part]
@@ -41,7 +41,7 @@ class Plan(msgspec.Struct):
     hidden: bool
 
 
-async def _find_pseudo_elements(document: Document, plan: Plan) -> None:
+async def _find_pseudo_elements(document: Document, plan: FetchPlan) -> None:
     """Scripts cannot reach them, so the plan names their elements instead."""
     parts = [part for part in plan.parts if part.pseudo]
     calls = [
@@ -56,8 +56,8 @@ async def _find_pseudo_elements(document: Document, plan: Plan) -> None:
                     part.node = one.backend_node_id
 
 
-async def capture_part(document: Document, plan: Plan) -> Capture:
-    survey = await survey_document(document, planned=True)
+async def capture_part(document: Document, plan: FetchPlan) -> Capture:
+    dom_facts = await read_dom_facts(document, planned=True)
     await _find_pseudo_elements(document, plan)
     calls = [
         document.session.start_as(
@@ -90,4 +90,4 @@ async def capture_part(document: Document, plan: Plan) -> Capture:
     for node in (root, *tops):
         if node.node_id in children:
             node.child_ids = tuple(children[node.node_id])
-    return await complete(document, nodes, survey, fallback=root)
+    return await complete(document, nodes, dom_facts, fallback=root)

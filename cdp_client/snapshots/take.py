@@ -16,7 +16,7 @@ from cdp_client.model.node import Node
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.protocol import dom
 from cdp_client.snapshots.capture import Capture, capture, mark_as_hung, unresponsive
-from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Document, Frame
 from cdp_client.tab.shadow_roots import learn_shadow_roots
 from cdp_client.tab.tab import Tab
@@ -24,50 +24,50 @@ from cdp_client.tab.world import PageChangedError
 from cdp_client.util.gc_pause import collector_paused
 
 # How long a frame in another process may take to show that it is alive.
-_FRAME_PATIENCE = 1.0
+_FRAME_TIMEOUT = 1.0
 _LONGEST_FRAME_READ = 8.0
 
 # Frames yet to be read, each with the node that will hold it.
 _Slots = list[tuple[Node, Frame]]
 
 
-async def look_at(document: Document) -> Node:
+async def read_document(document: Document) -> Node:
     """One document's tree, with its refs brought up to date."""
     return _tree_with_refs(document, await capture(document), ())
 
 
 @collector_paused()
 def _tree_with_refs(document: Document, seen: Capture, frame_owners: Container[int]) -> Node:
-    facts = {fact.node: fact for fact in seen.survey.facts}
+    facts = {fact.node: fact for fact in seen.dom_facts.facts}
     root = build_tree(seen.nodes, facts, frame_owners)
-    if seen.survey.loading:
+    if seen.dom_facts.loading:
         root.states["loading"] = True
     wanted = {
         node.backend_node_id: node
         for node in root.walk()
         if node.backend_node_id and (node.is_control or node.role in roles.SCOPES)
     }
-    prints = take_fingerprints(wanted.values(), facts, seen.survey.records)
+    prints = take_fingerprints(wanted.values(), facts, seen.dom_facts.records)
     refs = (document.refs.assign_some if seen.is_partial else document.refs.assign)(prints)
     for node, print_, ref in zip(wanted.values(), prints, refs, strict=True):
         node.ref, node.context = ref, print_.record_label
     return root
 
 
-async def live_frames(tab: Tab, progress: Progress) -> list[Frame]:
+async def live_frames(tab: Tab, deadline: Deadline) -> list[Frame]:
     """The frames that can be read, parents first. A hung one costs a short wait, once."""
     live = [tab.frames.main]
     for frame in live:
         children = tab.frames.children(frame)
         remote = [child for child in children if child.is_session_root]
-        patience = min(_FRAME_PATIENCE, progress.remaining / 3)
-        hung = await unresponsive(remote, patience)
+        max_wait = min(_FRAME_TIMEOUT, deadline.remaining / 3)
+        hung = await unresponsive(remote, max_wait)
         live += [child for child in children if child not in hung]
     for frame in live:
         if frame.is_session_root:
             with reading_frame(frame):
                 await learn_shadow_roots(frame)
-    return [frame for frame in live if not frame.session_root.kept_us_waiting]
+    return [frame for frame in live if not frame.session_root.is_unresponsive]
 
 
 @contextmanager
@@ -86,32 +86,32 @@ def reading_frame(frame: Frame) -> Iterator[None]:
     """A frame in another process may also hang as we read it; the rest is still worth having."""
     root = frame.session_root
     remaining = anyio.current_effective_deadline() - anyio.current_time()
-    patience = None if root is frame.tree.main else min(remaining * 0.4, _LONGEST_FRAME_READ)
-    with frame_may_vanish(frame), anyio.move_on_after(patience) as reading:
+    max_wait = None if root is frame.tree.main else min(remaining * 0.4, _LONGEST_FRAME_READ)
+    with frame_may_vanish(frame), anyio.move_on_after(max_wait) as reading:
         yield
     if reading.cancelled_caught:
         mark_as_hung(root)
 
 
 async def take_snapshot(
-    tab: Tab, progress: Progress, *, interactive: bool = False, urls: bool = False
+    tab: Tab, deadline: Deadline, *, interactive: bool = False, urls: bool = False
 ) -> Snapshot:
-    root = await retry(progress, lambda: _whole_tree(tab, progress))
+    root = await retry(deadline, lambda: _whole_tree(tab, deadline))
     shown = keep_interactive(root) if interactive else root
     return Snapshot(tab.frames.main.url, root.name, shown, interactive=interactive, urls=urls)
 
 
-async def _whole_tree(tab: Tab, progress: Progress) -> Node:
+async def _whole_tree(tab: Tab, deadline: Deadline) -> Node:
     main = tab.frames.main
     if main.navigating:
-        progress.stage = "the page is waiting for its server"
+        deadline.stage = "the page is waiting for its server"
     document = main.document
     limits.refuse_above(limits.MOST_FRAMES, len(tab.frames.by_id) - 1, "frames")
-    await live_frames(tab, progress)
-    return await graft_frames(document, None)
+    await live_frames(tab, deadline)
+    return await attach_frames(document, None)
 
 
-async def graft_frames(document: Document, seen: Capture | None) -> Node:
+async def attach_frames(document: Document, seen: Capture | None) -> Node:
     """The tree of a document, or of the part of it already seen, with its frames filled in."""
     root, slots = await _look_with_slots(document, seen)
     await fill_frames(document, slots)
@@ -123,7 +123,7 @@ async def fill_frames(document: Document, slots: _Slots) -> None:
         limits.refuse_above(limits.MOST_FRAMES, len(slots), "frames", is_part=True)
         with reading_frame(frame):
             slots += await _fill(owner, frame)
-        if frame.session_root.kept_us_waiting and not frame.navigating:
+        if frame.session_root.is_unresponsive and not frame.navigating:
             owner.states.pop("loading", None)
             owner.states["unresponsive"] = True
     if not document.is_current:
@@ -157,7 +157,7 @@ async def _fill(owner: Node, frame: Frame) -> _Slots:
         owner.states["crashed" if frame.session.blocked else "failed"] = True
         return []
     owner.states["loading"] = True
-    if frame.session_root.kept_us_waiting:
+    if frame.session_root.is_unresponsive:
         return []
     inner, slots = await _look_with_slots(frame.document)
     owner.children = inner.children

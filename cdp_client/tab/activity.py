@@ -13,7 +13,7 @@ DialogPolicy = Literal["accept", "dismiss", "hold"]
 
 
 @dataclass(eq=False)
-class Journal:
+class ActivityLog:
     # None accepts alerts and dismisses the rest.
     policy: DialogPolicy | None = None
     prompt_text: str | None = None

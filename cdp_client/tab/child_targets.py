@@ -18,7 +18,7 @@ from cdp_client.wire.session import Session
 # Sets a session up without waiting, and leaves on the stack what undoes that.
 Setup = Callable[[Session, ExitStack], None]
 
-_FRAME_PATIENCE = 1.0
+_FRAME_TIMEOUT = 1.0
 
 
 class _Attached(msgspec.Struct, rename="camel"):
@@ -30,7 +30,7 @@ class _Detached(msgspec.Struct, rename="camel"):
     session_id: str
 
 
-class _Cover:
+class ChildSetup:
     def __init__(self, setup: Setup, workers: bool) -> None:
         self.setup = setup
         self.workers = workers
@@ -42,16 +42,16 @@ class _Cover:
             self.setup(session, undo)
 
 
-class _Coverage:
+class _ChildTargets:
     """While anything covers the tab, new frames and workers wait until they are set up."""
 
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        self._covers: list[_Cover] = []
+        self._covers: list[ChildSetup] = []
         self._workers: dict[str, Session] = {}
         self._heard: set[str] = set()
 
-    def add(self, cover: _Cover) -> None:
+    def add(self, cover: ChildSetup) -> None:
         self._covers.append(cover)
         for session in self._tab.sessions():
             if len(self._covers) == 1:
@@ -60,7 +60,7 @@ class _Coverage:
         for session in self._workers.values() if cover.workers else ():
             cover.apply(session)
 
-    def remove(self, cover: _Cover) -> None:
+    def remove(self, cover: ChildSetup) -> None:
         if cover not in self._covers:
             return
         self._covers.remove(cover)
@@ -124,9 +124,9 @@ def _detach(session: Session) -> None:
 
 def cover(tab: Tab, setup: Setup, *, workers: bool = False) -> Callable[[], None]:
     """Run `setup` on each of the tab's sessions, present and future. Returns the undo."""
-    coverage, added = tab.part(_Coverage), _Cover(setup, workers)
-    coverage.add(added)
-    return lambda: coverage.remove(added)
+    child_targets, added = tab.part(_ChildTargets), ChildSetup(setup, workers)
+    child_targets.add(added)
+    return lambda: child_targets.remove(added)
 
 
 async def confirm(tab: Tab, calls: Iterable[Call[Any]], feature: str) -> None:
@@ -142,7 +142,7 @@ async def confirm(tab: Tab, calls: Iterable[Call[Any]], feature: str) -> None:
                     f"This host does not support {feature}: {error.message}",
                     hint="Use Chrome, or a newer version of the host.",
                 ) from error
-    with anyio.move_on_after(_FRAME_PATIENCE):
+    with anyio.move_on_after(_FRAME_TIMEOUT):
         for call in pending:
             with suppress(CdpError):
                 await call.arrival()

@@ -21,7 +21,7 @@ T = TypeVar("T")
 _PAUSES = (0.0, 0.02, 0.05, 0.1)
 
 
-class NotYet(Exception):
+class Retry(Exception):
     """This attempt failed and changed nothing. The error is raised if none succeeds in time."""
 
     def __init__(self, error: CdpError) -> None:
@@ -30,7 +30,7 @@ class NotYet(Exception):
 
 
 @dataclass
-class Progress:
+class Deadline:
     """How far an operation has got, for the error that its deadline may bring."""
 
     doing: str
@@ -74,27 +74,27 @@ def checked_seconds(timeout: object) -> float:
 
 
 @contextmanager
-def deadline(doing: str, timeout: float | None, default: float) -> Iterator[Progress]:
+def start_deadline(doing: str, timeout: float | None, default: float) -> Iterator[Deadline]:
     seconds = checked_seconds(default if timeout is None else timeout)
     with telemetry.span(span_name(doing)):
         with anyio.move_on_after(seconds) as scope:
-            progress = Progress(doing, seconds, scope.deadline)
-            yield progress
+            deadline = Deadline(doing, seconds, scope.deadline)
+            yield deadline
         if scope.cancelled_caught:
-            raise progress.timed_out()
+            raise deadline.timed_out()
 
 
-async def retry(progress: Progress, attempt: Callable[[], Awaitable[T]]) -> T:
+async def retry(deadline: Deadline, attempt: Callable[[], Awaitable[T]]) -> T:
     """Repeat until an attempt succeeds, fails for good, or the deadline around it passes."""
     for pause in itertools.chain(_PAUSES, itertools.repeat(_PAUSES[-1])):
         try:
             return await attempt()
-        except NotYet as failure:
-            progress.obstacle = failure.error
+        except Retry as failure:
+            deadline.obstacle = failure.error
         except PageChangedError as error:
-            progress.obstacle = progress.obstacle or error
-        reason = progress.obstacle.message.partition("\n")[0]
-        if reason not in progress.log[-1:]:
-            progress.log[:] = [*progress.log[-19:], reason]
+            deadline.obstacle = deadline.obstacle or error
+        reason = deadline.obstacle.message.partition("\n")[0]
+        if reason not in deadline.log[-1:]:
+            deadline.log[:] = [*deadline.log[-19:], reason]
         await anyio.sleep(pause)
     raise AssertionError("unreachable")

@@ -32,16 +32,16 @@ def watch_dialogs(tab: Tab) -> None:
         tab.dialogs.append(dialog)
         # A popup's dialog belongs to the action that opened the popup.
         inherited = [
-            j for j in (tab.opener.journals if tab.opener else ()) if tab.id in j.new_tab_ids
+            j for j in (tab.opener.activity_logs if tab.opener else ()) if tab.id in j.new_tab_ids
         ]
-        journals = inherited + tab.journals
-        for journal in journals:
-            journal.dialogs.append(dialog)
-        if journals and journals[-1].policy != "hold":
+        activity_logs = inherited + tab.activity_logs
+        for activity in activity_logs:
+            activity.dialogs.append(dialog)
+        if activity_logs and activity_logs[-1].policy != "hold":
             tab.session.post(
-                _answer(dialog, journals[-1].accepts(dialog), journals[-1].prompt_text)
+                _answer(dialog, activity_logs[-1].accepts(dialog), activity_logs[-1].prompt_text)
             )
-            dialog.outcome = "accepted" if journals[-1].accepts(dialog) else "dismissed"
+            dialog.outcome = "accepted" if activity_logs[-1].accepts(dialog) else "dismissed"
         else:
             for session in tab.sessions():
                 session.block(DialogOpenError(f"The page is blocked by an open {dialog}."))

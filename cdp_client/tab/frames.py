@@ -12,13 +12,13 @@ import msgspec
 
 from cdp_client.model.refs import DocumentRefs, RefCounter
 from cdp_client.tab.world import NodeArg, World
-from cdp_client.util.paging import Shelf
+from cdp_client.util.paging import PagedResults
 from cdp_client.wire.call import Call
 from cdp_client.wire.session import Session
 
 if TYPE_CHECKING:
     from cdp_client.visual.evidence import Promotions
-    from cdp_client.visual.pixel_refs import Spot
+    from cdp_client.visual.pixel_refs import LocatedPixels
 
 
 class FrameInfo(msgspec.Struct, rename="camel"):
@@ -50,7 +50,7 @@ class Document:
         self.is_error_page = False
         self.takes_input = False
         # Listings to page through, and the elements last found for regions near some text.
-        self.shelf = Shelf()
+        self.paged = PagedResults()
         self.anchors: dict[str, tuple[Handle, str, float]] = {}
         # The scripts hold one plan for a partial snapshot at a time.
         self.planning = anyio.Lock(fast_acquire=True)
@@ -74,7 +74,7 @@ class Frame:
     navigating: bool = False
     # A question that its process has yet to answer.
     ping: Call[Any] | None = None
-    kept_us_waiting: bool = False
+    is_unresponsive: bool = False
     document: Document = field(init=False)
 
     def __post_init__(self) -> None:
@@ -107,15 +107,15 @@ class Handle:
     document: Document
     node_id: int
     # For a ref to pixels: the part of the node that is meant.
-    spot: Spot | None = field(default=None, compare=False)
+    pixels: LocatedPixels | None = field(default=None, compare=False)
 
     @property
     def world(self) -> World:
-        if self.spot is None:
+        if self.pixels is None:
             return self.document.world
         from cdp_client.visual.pixel_refs import world_of
 
-        return world_of(self.document.world, self.spot)
+        return world_of(self.document.world, self.pixels)
 
     @property
     def arg(self) -> NodeArg:

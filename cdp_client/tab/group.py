@@ -12,23 +12,23 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Undo = Callable[[], None]
 # Sets a tab up without waiting, as it may run inside the reader.
-Fitting = Callable[["Tab"], Undo]
+TabSetup = Callable[["Tab"], Undo]
 
 
 class _Membership:
     """Kept by the tab, so that a scope keeps no closed tab alive."""
 
     def __init__(self, tab: Tab) -> None:
-        self.scopes: list[Scope] = []
-        self.undos: dict[Fitting, Undo] = {}
+        self.scopes: list[TabGroup] = []
+        self.undos: dict[TabSetup, Undo] = {}
 
 
-class Scope:
+class TabGroup:
     def __init__(self, owner: Tab | None = None) -> None:
         #: None for a context.
         self.owner = owner
         self._tabs: WeakSet[Tab] = WeakSet()
-        self._fittings: list[Fitting] = []
+        self._setups: list[TabSetup] = []
         self._parts: dict[object, Any] = {}
         if owner is not None:
             self.join(owner)
@@ -42,7 +42,7 @@ class Scope:
         """The owner is listed even when closed, so that setting it up fails."""
         return [tab for tab in self._tabs if tab is self.owner or not tab.session.ended]
 
-    def part(self, make: Callable[[Scope], T]) -> T:
+    def part(self, make: Callable[[TabGroup], T]) -> T:
         """A feature's own record of this scope, made on first use."""
         if make not in self._parts:
             self._parts[make] = make(self)
@@ -53,33 +53,33 @@ class Scope:
         self._tabs.add(tab)
         membership = tab.part(_Membership)
         membership.scopes.append(self)
-        for fitting in self._fittings:
-            membership.undos[fitting] = fitting(tab)
+        for setup in self._setups:
+            membership.undos[setup] = setup(tab)
 
-    def fit(self, fitting: Fitting) -> Undo:
+    def fit(self, setup: TabSetup) -> Undo:
         """Apply it to every tab, present and future."""
 
         def undo() -> None:
-            self._fittings.remove(fitting)
+            self._setups.remove(setup)
             for tab in self._tabs:
-                if undo_in_tab := tab.part(_Membership).undos.pop(fitting, None):
+                if undo_in_tab := tab.part(_Membership).undos.pop(setup, None):
                     undo_in_tab()
 
-        self._fittings.append(fitting)
+        self._setups.append(setup)
         for tab in self.tabs:
-            tab.part(_Membership).undos[fitting] = fitting(tab)
+            tab.part(_Membership).undos[setup] = setup(tab)
         return undo
 
 
-def own_scope(tab: Tab) -> Scope:
-    return tab.part(Scope)
+def own_scope(tab: Tab) -> TabGroup:
+    return tab.part(TabGroup)
 
 
-def inherited_scopes(tab: Tab) -> list[Scope]:
+def inherited_scopes(tab: Tab) -> list[TabGroup]:
     """Those of the tabs that opened it."""
-    return [scope for scope in tab.part(_Membership).scopes if scope.owner not in (None, tab)]
+    return [group for group in tab.part(_Membership).scopes if group.owner not in (None, tab)]
 
 
 def inherit(popup: Tab, opener: Tab) -> None:
-    for scope in (*inherited_scopes(opener), own_scope(opener)):
-        scope.join(popup)
+    for group in (*inherited_scopes(opener), own_scope(opener)):
+        group.join(popup)

@@ -13,7 +13,7 @@ import msgspec
 from cdp_client.errors import CdpError, DialogOpenError
 from cdp_client.model.refs import RefCounter
 from cdp_client.protocol import inspector, page, target
-from cdp_client.tab.activity import DialogPolicy, Journal
+from cdp_client.tab.activity import ActivityLog, DialogPolicy
 from cdp_client.tab.dialogs import watch_dialogs
 from cdp_client.tab.frames import Frame, FrameInfo, FrameTree, FrameTreeInfo
 from cdp_client.tab.keys import Key
@@ -94,11 +94,11 @@ class Tab:
         self.held_keys: set[Key] = set()
         self.held_buttons: set[str] = set()
         self.pointer: Point = (0, 0)
-        self.journals: list[Journal] = []
+        self.activity_logs: list[ActivityLog] = []
         # One action at a time has the pointer and the keyboard.
         self.input_lock = anyio.Lock(fast_acquire=True)
         # The record of our latest navigation, which supersedes any before it.
-        self.latest_trip: Journal | None = None
+        self.latest_navigation: ActivityLog | None = None
         # Told of the session of each new frame that runs in another process.
         self.session_watchers: list[Callable[[Session], None]] = []
         # Told when an action or a navigation begins.
@@ -107,7 +107,7 @@ class Tab:
         # Told of the URL of each document.
         self.on_visit: Callable[[str], None] = lambda url: None
         # The public object for this tab, so that there is only one.
-        self.facade: object = None
+        self.public_page: object = None
         self._parts: dict[object, Any] = {}
         self._changed = Signal()
         self._awake = False
@@ -128,7 +128,7 @@ class Tab:
 
     def note_download(self, download: Download) -> None:
         """The tab and the browser each announce it, and only the browser follows it up."""
-        for listed in (self.downloads, *(journal.downloads for journal in self.journals)):
+        for listed in (self.downloads, *(activity.downloads for activity in self.activity_logs)):
             place = next((n for n, known in enumerate(listed) if known.id == download.id), None)
             if place is None:
                 listed.append(download)
@@ -152,26 +152,26 @@ class Tab:
             session.raise_if_unusable()
 
     @contextmanager
-    def journal(
+    def activity(
         self, policy: DialogPolicy | None = None, prompt_text: str | None = None
-    ) -> Iterator[Journal]:
+    ) -> Iterator[ActivityLog]:
         """Record what happens, and answer dialogs, until the block ends."""
-        journal = Journal(policy, prompt_text)
-        self.open_journal(journal)
+        activity = ActivityLog(policy, prompt_text)
+        self.open_activity_log(activity)
         try:
-            yield journal
+            yield activity
         finally:
-            self.close_journal(journal)
+            self.close_activity_log(activity)
 
-    def open_journal(self, journal: Journal) -> None:
-        if not self.journals:
+    def open_activity_log(self, activity: ActivityLog) -> None:
+        if not self.activity_logs:
             for watcher in self.action_watchers:
                 watcher()
-        self.journals.append(journal)
+        self.activity_logs.append(activity)
 
-    def close_journal(self, journal: Journal) -> None:
+    def close_activity_log(self, activity: ActivityLog) -> None:
         with suppress(ValueError):
-            self.journals.remove(journal)
+            self.activity_logs.remove(activity)
 
     @property
     def is_awake(self) -> bool:
@@ -309,9 +309,9 @@ class Tab:
         self._note_commit(frame, "same_document")
 
     def _note_commit(self, frame: Frame, kind: NavigationKind) -> None:
-        for journal in self.journals:
-            if kind != "same_document" or frame.id not in journal.commits:
-                journal.commits[frame.id] = kind
+        for activity in self.activity_logs:
+            if kind != "same_document" or frame.id not in activity.commits:
+                activity.commits[frame.id] = kind
         self.notify()
 
     def _on_navigating(self, frame: Frame, event: _FrameEvent) -> None:
@@ -319,8 +319,8 @@ class Tab:
             self._on_window_open(event)
             return
         frame.navigating = True
-        for journal in self.journals:
-            journal.began.add(frame.id)
+        for activity in self.activity_logs:
+            activity.began.add(frame.id)
 
     def _on_stopped(self, frame: Frame, event: _FrameEvent) -> None:
         frame.navigating = False
@@ -332,8 +332,8 @@ class Tab:
             frame.document.reached.add(event.name)
 
     def _on_window_open(self, event: _FrameEvent) -> None:
-        for journal in self.journals:
-            journal.windows_requested += 1
+        for activity in self.activity_logs:
+            activity.windows_requested += 1
 
     def _on_download(self, event: _FrameEvent) -> None:
         if frame := self.frames.by_id.get(event.frame_id):

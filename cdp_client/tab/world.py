@@ -120,7 +120,7 @@ class World:
         self._bridge = ""
         self._page_document = ""
         #: The document once changed while it was being read, and so is likely to again.
-        self.is_restless = False
+        self.changed_while_read = False
 
     @property
     def is_installed(self) -> bool:

@@ -18,7 +18,7 @@ _KEPT = 16
 _TOKEN = re.compile(r"([0-9a-f]{6})-([0-9]{1,9})")
 
 
-class Shelf:
+class PagedResults:
     """The listings of one document. A token names a listing and a place in it."""
 
     def __init__(self) -> None:

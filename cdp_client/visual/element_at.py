@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from cdp_client.elements.hit_test import Obstacle, content_quad
+from cdp_client.elements.hit_test import NotActionable, content_quad
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.tab.frames import Document, Frame, Handle
 from cdp_client.tab.world import PageChangedError
@@ -64,7 +64,7 @@ async def underlying(
     for frame in frames if owners else ():
         if frame.parent is not document.frame:
             continue
-        with suppress(PageChangedError, Obstacle):
+        with suppress(PageChangedError, NotActionable):
             owner = await owner_of(frame)
             places = [i for i, facts in enumerate(answers) if facts and facts.hit == owner.node_id]
             if places:

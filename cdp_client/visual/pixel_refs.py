@@ -27,7 +27,7 @@ _SAME_COLOUR = 48
 
 
 @dataclass(frozen=True)
-class Mark:
+class PixelTarget:
     """Something drawn. Its box is in shares of its element's, so that scrolling leaves it true."""
 
     kind: str
@@ -38,18 +38,18 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Spot:
+class LocatedPixels:
     """The part of an element that a visual ref means, as it was just seen."""
 
     ref: str
-    mark: Mark
+    pixel_target: PixelTarget
     # The element's width and height.
     size: Point
     # Why it could not be seen just now, if so. Then it takes no input.
     obstacle: str = ""
 
     def __str__(self) -> str:
-        return mention(self.mark.kind, self.mark.text, self.ref)
+        return mention(self.pixel_target.kind, self.pixel_target.text, self.ref)
 
 
 @dataclass(slots=True)
@@ -57,20 +57,20 @@ class VisualEntry:
     ref: str
     # The element that it is drawn on.
     node: int
-    mark: Mark
+    pixel_target: PixelTarget
     # All that was seen on that element at the time, itself included, and the part looked at.
-    scene: Sequence[Mark]
+    detected: Sequence[PixelTarget]
     looked_at: Box
     seen_at: float
     # Where it was last seen, and a digest of its element's pixels then.
-    latest: Mark
+    latest: PixelTarget
     digest: bytes
     # The ref of that element, unless it is a picture: it may be reused for another record.
     anchor: str | None = None
     promoted_to: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.ref} ({mention(self.mark.kind, self.mark.text)})"
+        return f"{self.ref} ({mention(self.pixel_target.kind, self.pixel_target.text)})"
 
 
 def share_of(box: Box, whole: Box) -> Box:
@@ -111,16 +111,16 @@ def same_colour(one: Colour | None, other: Colour | None) -> bool:
     return all(abs(a - b) <= _SAME_COLOUR for a, b in zip(one, other, strict=True))
 
 
-def _distance(one: Mark, other: Mark, size: Point) -> float:
+def _distance(one: PixelTarget, other: PixelTarget, size: Point) -> float:
     (x, y), (u, v) = middle(one.box), middle(other.box)
     return math.hypot((x - u) * size[0], (y - v) * size[1])
 
 
-def same_place(one: Mark, other: Mark, size: Point) -> bool:
+def same_place(one: PixelTarget, other: PixelTarget, size: Point) -> bool:
     return _distance(one, other, size) <= _SAME_PLACE_PIXELS
 
 
-def looks_like(one: Mark, other: Mark) -> bool:
+def looks_like(one: PixelTarget, other: PixelTarget) -> bool:
     if one.text or other.text:
         return one.kind == other.kind and read_alike(one.text, other.text)
     sides = zip(one.box[2:], other.box[2:], strict=True)
@@ -128,88 +128,110 @@ def looks_like(one: Mark, other: Mark) -> bool:
     return is_as_large and same_colour(one.colour, other.colour)
 
 
-def _in_row(mark: Mark, scene: Sequence[Mark]) -> list[Mark]:
-    y = middle(mark.box)[1]
-    row = (one for one in scene if abs(middle(one.box)[1] - y) < mark.box.height / 2)
+def _in_row(pixel_target: PixelTarget, detected: Sequence[PixelTarget]) -> list[PixelTarget]:
+    y = middle(pixel_target.box)[1]
+    row = (one for one in detected if abs(middle(one.box)[1] - y) < pixel_target.box.height / 2)
     return sorted(row, key=lambda one: one.box.x)
 
 
-def _has_words(mark: Mark) -> bool:
-    return re.search(r"[^\W\d_]{2}", mark.text) is not None
+def _has_words(pixel_target: PixelTarget) -> bool:
+    return re.search(r"[^\W\d_]{2}", pixel_target.text) is not None
 
 
-class _Twins:
+class _Duplicates:
     """Marks that look the same, and the words around them that tell them apart."""
 
-    def __init__(self, marks: list[Mark], scene: Sequence[Mark], size: Point) -> None:
+    def __init__(
+        self, marks: list[PixelTarget], detected: Sequence[PixelTarget], size: Point
+    ) -> None:
         self.marks, self._size = marks, size
-        counts = Counter(_plain(one.text) for one in scene)
-        self._labels = [m for m in scene if m.text and counts[_plain(m.text)] == 1]
+        counts = Counter(_plain(one.text) for one in detected)
+        self._labels = [m for m in detected if m.text and counts[_plain(m.text)] == 1]
         self._labels = [label for label in self._labels if label not in marks]
 
-    def row_label(self, mark: Mark) -> str:
-        if len(_in_row(mark, self.marks)) > 1:
+    def row_label(self, pixel_target: PixelTarget) -> str:
+        if len(_in_row(pixel_target, self.marks)) > 1:
             return ""
-        row = _in_row(mark, self._labels)
+        row = _in_row(pixel_target, self._labels)
         return next((_plain(one.text) for one in [*filter(_has_words, row), *row]), "")
 
-    def labels(self, mark: Mark) -> list[str]:
+    def labels(self, pixel_target: PixelTarget) -> list[str]:
         """Its row's or, as on a card, the nearest that are nearer to it than to any twin."""
-        if label := self.row_label(mark):
+        if label := self.row_label(pixel_target):
             return [label]
-        near = sorted(self._labels, key=lambda one: (not _has_words(one), self._gap(one, mark)))
-        own = (one for one in near if min(self.marks, key=partial(self._gap, one)) == mark)
+        near = sorted(
+            self._labels, key=lambda one: (not _has_words(one), self._gap(one, pixel_target))
+        )
+        own = (one for one in near if min(self.marks, key=partial(self._gap, one)) == pixel_target)
         return [_plain(one.text) for one in islice(own, 2)]
 
-    def _gap(self, one: Mark, other: Mark) -> float:
+    def _gap(self, one: PixelTarget, other: PixelTarget) -> float:
         return _distance(one, other, self._size)
 
 
-def _record_of(mark: Mark, scene: Sequence[Mark]) -> str:
+def _record_of(pixel_target: PixelTarget, detected: Sequence[PixelTarget]) -> str:
     """The words that lead its row. What follows a colon is a value, and may change."""
-    before = (one for one in _in_row(mark, scene) if one.box.x < mark.box.x)
+    before = (one for one in _in_row(pixel_target, detected) if one.box.x < pixel_target.box.x)
     label = next((one.text for one in before if one.kind == "text" and _has_words(one)), "")
-    return _plain(label.partition(":")[0]) if mark.text else ""
+    return _plain(label.partition(":")[0]) if pixel_target.text else ""
 
 
-def recognise(entry: VisualEntry, scene: Sequence[Mark], looked_at: Box, size: Point) -> Mark | str:
+def recognise(
+    entry: VisualEntry, detected: Sequence[PixelTarget], looked_at: Box, size: Point
+) -> PixelTarget | str:
     """The entry's mark in a new scene, or why none is certain to be it."""
-    then = entry.mark
-    twins = [mark for mark in entry.scene if looks_like(mark, then)]
-    alike = [mark for mark in scene if looks_like(mark, then)]
+    then = entry.pixel_target
+    duplicates = [pixel_target for pixel_target in entry.detected if looks_like(pixel_target, then)]
+    alike = [pixel_target for pixel_target in detected if looks_like(pixel_target, then)]
     if not alike:
         # An outline may come or go under the pointer; the words and the place remain.
-        worded = (m for m in scene if then.text and read_alike(m.text, then.text))
-        alike = [mark for mark in worded if holds(entry.latest.box, middle(mark.box))]
+        worded = (m for m in detected if then.text and read_alike(m.text, then.text))
+        alike = [
+            pixel_target
+            for pixel_target in worded
+            if holds(entry.latest.box, middle(pixel_target.box))
+        ]
     if not alike:
-        there = (m.text for m in scene if m.text and holds(entry.latest.box, middle(m.box)))
+        there = (m.text for m in detected if m.text and holds(entry.latest.box, middle(m.box)))
         text = next(there, None)
         return f"is gone: {quote(shorten(text))} is in its place" if text else "is no longer drawn"
     # What lies outside the part first looked at may have been there all along.
-    around = [mark for mark in scene if holds(entry.looked_at, middle(mark.box))]
-    known = [mark for mark in alike if mark in around]
+    around = [
+        pixel_target
+        for pixel_target in detected
+        if holds(entry.looked_at, middle(pixel_target.box))
+    ]
+    known = [pixel_target for pixel_target in alike if pixel_target in around]
     if not known:
         return "has left the part that was scanned"
-    if len(twins) <= 1 and len(known) == 1:
-        records = {_record_of(then, entry.scene), _record_of(known[0], around)} - {""}
+    if len(duplicates) <= 1 and len(known) == 1:
+        records = {_record_of(then, entry.detected), _record_of(known[0], around)} - {""}
         return known[0] if len(records) < 2 else "is now in a row with another label"
-    twin = _same_twin(then, _Twins(twins, entry.scene, size), _Twins(known, around, size), size)
-    if isinstance(twin, Mark):
-        return twin
+    duplicate = _same_duplicate(
+        then, _Duplicates(duplicates, entry.detected, size), _Duplicates(known, around, size), size
+    )
+    if isinstance(duplicate, PixelTarget):
+        return duplicate
     # Without a label to follow, it is known by its place among twins that all kept theirs.
-    in_view = [mark for mark in twins if holds(looked_at, middle(mark.box))]
-    if twin and len(known) == len(in_view):
+    in_view = [
+        pixel_target for pixel_target in duplicates if holds(looked_at, middle(pixel_target.box))
+    ]
+    if duplicate and len(known) == len(in_view):
         kept = (any(same_place(old, new, size) for new in known) for old in in_view)
         if all(kept):
-            return twin[0]
+            return duplicate[0]
     return "cannot be told from others like it, now that the picture has changed"
 
 
-def _same_twin(then: Mark, old: _Twins, new: _Twins, size: Point) -> Mark | list[Mark]:
+def _same_duplicate(
+    then: PixelTarget, old: _Duplicates, new: _Duplicates, size: Point
+) -> PixelTarget | list[PixelTarget]:
     """The one in the row with its label; or else, as a list, any with its place and labels."""
     if label := old.row_label(then):
-        return next((mark for mark in new.marks if new.row_label(mark) == label), [])
-    here = [mark for mark in new.marks if same_place(mark, then, size)]
+        return next(
+            (pixel_target for pixel_target in new.marks if new.row_label(pixel_target) == label), []
+        )
+    here = [pixel_target for pixel_target in new.marks if same_place(pixel_target, then, size)]
     return here if len(here) == 1 and old.labels(then) == new.labels(here[0]) else []
 
 
@@ -229,20 +251,20 @@ def quad_of(box: Box) -> list[float]:
     return [*box.at(0, 0), *box.at(1, 0), *box.at(1, 1), *box.at(0, 1)]
 
 
-def spot_quad(spot: Spot, element: Quad) -> list[float]:
-    return quad_of(part_of(spot.mark.box, bounds(element)))
+def pixels_quad(pixels: LocatedPixels, element: Quad) -> list[float]:
+    return quad_of(part_of(pixels.pixel_target.box, bounds(element)))
 
 
-def world_of(world: World, spot: Spot) -> World:
-    return cast(World, _SpotWorld(world, spot))
+def world_of(world: World, pixels: LocatedPixels) -> World:
+    return cast(World, _PixelWorld(world, pixels))
 
 
-class _SpotWorld:
+class _PixelWorld:
     """Stands in for the `World` of a handle with a spot, so that every verb and read obeys it."""
 
-    def __init__(self, world: World, spot: Spot) -> None:
+    def __init__(self, world: World, pixels: LocatedPixels) -> None:
         self._world = world
-        self._spot = spot
+        self._pixels = pixels
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._world, name)
@@ -250,9 +272,9 @@ class _SpotWorld:
     async def call(self, shape: Any, name: str, *args: object) -> Any:
         if name in _UNANSWERABLE:
             raise NotActionableError(
-                f"{self._spot} is only pixels, which have {_UNANSWERABLE[name]}.", hint=_INSTEAD
+                f"{self._pixels} is only pixels, which have {_UNANSWERABLE[name]}.", hint=_INSTEAD
             )
         if name in ("innerText", "textContent"):
-            return self._spot.mark.text
+            return self._pixels.pixel_target.text
         answer = await self._world.call(shape, name, *args)
-        return spot_quad(self._spot, answer) if name == "boundingQuad" and answer else answer
+        return pixels_quad(self._pixels, answer) if name == "boundingQuad" and answer else answer

@@ -8,11 +8,11 @@ from dataclasses import replace
 import msgspec
 
 from cdp_client.elements.by_ref import Found
-from cdp_client.elements.hit_test import Obstacle
+from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import InvalidInputError
 from cdp_client.tab.frames import Handle
 from cdp_client.util.geometry import Box, Position, bounds
-from cdp_client.visual.pixel_refs import Mark, Spot
+from cdp_client.visual.pixel_refs import LocatedPixels, PixelTarget
 
 
 def checked_position(given: Mapping[str, float]) -> Position:
@@ -27,15 +27,17 @@ def checked_position(given: Mapping[str, float]) -> Position:
 
 async def at_position(found: Found, position: Position) -> Handle:
     element = found.handle
-    if element.spot is not None:
+    if element.pixels is not None:
         raise InvalidInputError(f"{found} is a point already.", hint="Leave out the position.")
     quad = await element.world.call(list[float] | None, "boundingQuad", element.arg)
     if not quad:
-        raise Obstacle("is not visible")
+        raise NotActionable("is not visible")
     _, _, width, height = bounds(quad)
     x, y = position.x, position.y
     if x >= width or y >= height:
-        raise Obstacle(f"is {width:g} by {height:g} pixels, and has no point at {x:g}, {y:g}")
+        raise NotActionable(f"is {width:g} by {height:g} pixels, and has no point at {x:g}, {y:g}")
     # Two pixels across, with the point in their middle.
     box = Box((x - 1) / width, (y - 1) / height, 2 / width, 2 / height)
-    return replace(element, spot=Spot(found.ref, Mark("point", "", box), (width, height)))
+    return replace(
+        element, pixels=LocatedPixels(found.ref, PixelTarget("point", "", box), (width, height))
+    )

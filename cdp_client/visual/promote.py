@@ -15,7 +15,7 @@ from cdp_client.errors import PageChangedError, StaleRefError
 from cdp_client.regions.resolve import Area
 from cdp_client.regions.snapshot import tree_of
 from cdp_client.snapshots.take import live_frames
-from cdp_client.tab.deadline import Progress
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box, Point
@@ -41,10 +41,10 @@ class Match:
 
 
 async def look_under(
-    tab: Tab, points: list[Point], around: Box, progress: Progress
+    tab: Tab, points: list[Point], around: Box, deadline: Deadline
 ) -> list[Underlying | None]:
     main = tab.frames.main.document
-    frames = await live_frames(tab, progress) if len(tab.frames.by_id) > 1 else []
+    frames = await live_frames(tab, deadline) if len(tab.frames.by_id) > 1 else []
     found = await underlying(main, points, frames)
     plain = [one for one in found if one and not (one.facts.is_native or one.facts.is_page)]
     if not plain:
@@ -55,7 +55,7 @@ async def look_under(
         element = plain[0].element
         node = await element.world.call(int, "underlyingNeighbourhood", element.arg)
         area = Area(element.document, (Handle(element.document, node),))
-    await tree_of(tab, area, progress)
+    await tree_of(tab, area, deadline)
     return await underlying(main, points, frames)
 
 

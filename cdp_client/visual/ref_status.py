@@ -5,9 +5,9 @@ from __future__ import annotations
 from cdp_client.elements.by_ref import Found, document_with, resolve_ref
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import InvalidInputError, NotActionableError, StaleRefError
-from cdp_client.ocr.compare import glance
+from cdp_client.ocr.compare import decoded
 from cdp_client.ocr.detections import grown
-from cdp_client.tab.deadline import Progress
+from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box, Point
@@ -15,7 +15,7 @@ from cdp_client.util.text import mention, quote, shorten
 from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.evidence import PromotionEvidence, RefStatus, confidence_of, intent_likeness
 from cdp_client.visual.pixel_refs import (
-    Mark,
+    PixelTarget,
     VisualEntry,
     holds,
     middle,
@@ -31,7 +31,7 @@ from cdp_client.visual.promote import (
     note_attempt,
     promote_element,
 )
-from cdp_client.visual.relocate import expire, read_scene, ref_for
+from cdp_client.visual.relocate import detect_in_element, expire, ref_for
 from cdp_client.visual.scan import READING
 
 _Promoted = tuple[Found, PromotionEvidence]
@@ -49,10 +49,10 @@ async def _status(tab: Tab, found: Found, note: str = "") -> RefStatus:
     box = await bounding_box(found.handle)
     status = RefStatus(found.ref, "element", found.role, found.name, (box and Box(**box)) or None)
     status.note = note
-    if spot := found.handle.spot:
-        status.status = "obscured" if spot.obstacle else "pixels"
-        if spot.obstacle:
-            status.note = f"It {spot.obstacle}. Clear that or wait, and verify it again."
+    if pixels := found.handle.pixels:
+        status.status = "obscured" if pixels.obstacle else "pixels"
+        if pixels.obstacle:
+            status.note = f"It {pixels.obstacle}. Clear that or wait, and verify it again."
     elif kept := found.handle.document.refs.evidence.get(found.ref):
         status.status, status.evidence = "promoted", kept[0]
     return status
@@ -64,7 +64,7 @@ async def verify(tab: Tab, ref: str) -> RefStatus:
         found = await resolve_ref(tab, ref)
     except StaleRefError as error:
         return RefStatus(ref, "stale", note=f"{error.message} {error.hint}")
-    if found.handle.spot is None:
+    if found.handle.pixels is None:
         tab.frames.promotions.log("verified", ref)
     return await _status(tab, found)
 
@@ -79,23 +79,23 @@ def invalidate(tab: Tab, ref: str) -> RefStatus:
     return RefStatus(ref, "invalidated")
 
 
-async def _under(tab: Tab, point: Point, progress: Progress) -> Underlying | None:
-    [under] = await look_under(tab, [point], grown(Box(*point, 0, 0), 1, 1), progress)
+async def _under(tab: Tab, point: Point, deadline: Deadline) -> Underlying | None:
+    [under] = await look_under(tab, [point], grown(Box(*point, 0, 0), 1, 1), deadline)
     return under
 
 
-async def promote(tab: Tab, progress: Progress, ref: str) -> RefStatus:
+async def promote(tab: Tab, deadline: Deadline, ref: str) -> RefStatus:
     expire(tab)
     entry = document_with(tab, ref).refs.visual.get(ref)
     if entry is None or entry.promoted_to:
         return await _status(tab, await resolve_ref(tab, ref))
-    outcome = await _promote_by_text(tab, progress, entry)
+    outcome = await _promote_by_text(tab, deadline, entry)
     if outcome is None:
         found = await resolve_ref(tab, ref)
         status = await _status(tab, found)
         if status.status != "pixels" or status.box is None:
             return status
-        verdict = await _promote_box(tab, progress, found.handle, status.box, found.name)
+        verdict = await _promote_box(tab, deadline, found.handle, status.box, found.name)
         if isinstance(verdict, str):
             note_attempt(tab, "promote", ref, verdict)
             status.note = f"Not promoted: {verdict}. {_STAYS_PIXELS}"
@@ -107,22 +107,22 @@ async def promote(tab: Tab, progress: Progress, ref: str) -> RefStatus:
     return await _status(tab, element, f"{ref} now names this element too.")
 
 
-async def _promote_by_text(tab: Tab, progress: Progress, entry: VisualEntry) -> _Promoted | None:
+async def _promote_by_text(tab: Tab, deadline: Deadline, entry: VisualEntry) -> _Promoted | None:
     """An element that still has the very words that were seen on it needs no new picture."""
-    if entry.anchor is None or not entry.mark.text:
+    if entry.anchor is None or not entry.pixel_target.text:
         return None
     holder = (await resolve_ref(tab, entry.anchor)).handle
     if (whole := await bounding_box(holder)) is None:
         return None
     box = part_of(entry.latest.box, Box(**whole))
-    outcome = await _promote_box(tab, progress, holder, box, entry.mark.text, verbatim=True)
+    outcome = await _promote_box(tab, deadline, holder, box, entry.pixel_target.text, verbatim=True)
     return None if isinstance(outcome, str) else outcome
 
 
 async def _promote_box(
-    tab: Tab, progress: Progress, surface: Handle, box: Box, text: str, *, verbatim: bool = False
+    tab: Tab, deadline: Deadline, surface: Handle, box: Box, text: str, *, verbatim: bool = False
 ) -> _Promoted | str:
-    under = await _under(tab, middle(box), progress)
+    under = await _under(tab, middle(box), deadline)
     if under is None or under.surface != surface:
         return "something else is in front of it"
     if verbatim and not any(read_alike(text, own) for own in under.facts.texts):
@@ -131,10 +131,10 @@ async def _promote_box(
     return await promote_element(tab, under, match, "promote", middle(box), text)
 
 
-async def point_at(tab: Tab, progress: Progress, point: Point, intent: str) -> RefStatus:
+async def point_at(tab: Tab, deadline: Deadline, point: Point, intent: str) -> RefStatus:
     tab.session.raise_if_unusable()
     expire(tab)
-    under = await _under(tab, point, progress)
+    under = await _under(tab, point, deadline)
     if under is None:
         width, height = await tab.frames.main.document.world.call(Point, "viewportSize")
         raise InvalidInputError(
@@ -144,7 +144,7 @@ async def point_at(tab: Tab, progress: Progress, point: Point, intent: str) -> R
     facts = under.facts
     if facts.is_surface:
         note_attempt(tab, "pointer", _spell(point), "it is drawn on a canvas or a picture")
-        return await _point_at_pixels(tab, progress, under, point, intent)
+        return await _point_at_pixels(tab, deadline, under, point, intent)
     match = _judge_intent(tab, under, intent)
     outcome = await promote_element(tab, under, match, "pointer", point, intent)
     if isinstance(outcome, str):
@@ -190,27 +190,31 @@ def _judge_intent(tab: Tab, under: Underlying, intent: str) -> Match:
 
 
 async def _point_at_pixels(
-    tab: Tab, progress: Progress, under: Underlying, point: Point, intent: str
+    tab: Tab, deadline: Deadline, under: Underlying, point: Point, intent: str
 ) -> RefStatus:
-    progress.reach(READING)
-    scene = await read_scene(await glance(tab), under.facts.surface_box)
-    placed = [(part_of(mark.box, scene.whole), mark) for mark in scene.marks]
+    deadline.reach(READING)
+    detected = await detect_in_element(await decoded(tab), under.facts.surface_box)
+    placed = [
+        (part_of(pixel_target.box, detected.whole), pixel_target) for pixel_target in detected.marks
+    ]
     here = [
         (b, m) for b, m in placed if holds(b, point) and (m.text or max(b[2:]) <= _LARGEST_KNOB)
     ]
     around = grown(Box(*point, 0, 0), _POINT_RADIUS, _POINT_RADIUS)
-    bare = (around, Mark("point", "", share_of(around, scene.whole)))
-    box, mark = min(here, key=lambda pair: pair[0].width * pair[0].height, default=bare)
-    ref = await ref_for(tab, under, scene, mark)
+    bare = (around, PixelTarget("point", "", share_of(around, detected.whole)))
+    box, pixel_target = min(here, key=lambda pair: pair[0].width * pair[0].height, default=bare)
+    ref = await ref_for(tab, under, detected, pixel_target)
     least = tab.frames.promotions.settings.min_similarity
-    likeness = intent_likeness(intent, [mark.text])
-    what = mention(mark.kind, mark.text, ref)
+    likeness = intent_likeness(intent, [pixel_target.text])
+    what = mention(pixel_target.kind, pixel_target.text, ref)
     if likeness is not None and likeness < least:
         raise _mismatch(point, what, intent, f"its text is only {likeness:.2f} like the intent")
     for other_box, other in placed if likeness is None else ():
         if other.kind == "button" and (intent_likeness(intent, [other.text]) or 0) >= _SAME_WORDS:
             x, y = middle(other_box)
             raise _mismatch(point, what, intent, f"a button with those words is at {x:.0f},{y:.0f}")
-    unchecked = " No words are there to check the intent by." if intent and not mark.text else ""
+    unchecked = (
+        " No words are there to check the intent by." if intent and not pixel_target.text else ""
+    )
     note = f"It is drawn, and has no element. {_STAYS_PIXELS}{unchecked}"
-    return RefStatus(ref, "pixels", mark.kind, mark.text, box, note=note)
+    return RefStatus(ref, "pixels", pixel_target.kind, pixel_target.text, box, note=note)

@@ -10,19 +10,19 @@ from functools import cached_property
 import anyio
 
 from cdp_client.elements.by_ref import Found, resolve_ref
-from cdp_client.elements.hit_test import Obstacle, OutOfReach, take_aim
+from cdp_client.elements.hit_test import NotActionable, OutOfReach, find_click_point
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import PageChangedError, StaleRefError
 from cdp_client.ocr import extra
-from cdp_client.ocr.compare import Glance, glance
-from cdp_client.ocr.detections import Sighting, grown
+from cdp_client.ocr.compare import DecodedImage, decoded
+from cdp_client.ocr.detections import Detection, grown
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
 from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.pixel_refs import (
-    Mark,
-    Spot,
+    LocatedPixels,
+    PixelTarget,
     VisualEntry,
     holds,
     looks_like,
@@ -42,51 +42,61 @@ _SCAN_AGAIN = "Run a visual scan to see what is drawn now, and use a ref from th
 
 
 @dataclass
-class Scene:
+class ElementDetections:
     """What was seen on one element in one picture."""
 
-    view: Glance
+    view: DecodedImage
     # The element's box in the viewport, and the share of it that was read.
     whole: Box
     looked_at: Box
-    marks: list[Mark]
+    marks: list[PixelTarget]
 
     @classmethod
-    def of(cls, view: Glance, whole: Box, read: Box, sightings: Sequence[Sighting]) -> Scene:
-        scene = cls(view, whole, share_of(read, whole), [])
-        scene.marks = [scene.mark(one) for one in sightings if holds(whole, middle(one.box))]
-        return scene
+    def of(
+        cls, view: DecodedImage, whole: Box, read: Box, detections: Sequence[Detection]
+    ) -> ElementDetections:
+        detected = cls(view, whole, share_of(read, whole), [])
+        detected.marks = [
+            detected.pixel_target(one) for one in detections if holds(whole, middle(one.box))
+        ]
+        return detected
 
     @property
     def size(self) -> tuple[float, float]:
         return self.whole.width, self.whole.height
 
-    def mark(self, seen: Sighting) -> Mark:
+    def pixel_target(self, seen: Detection) -> PixelTarget:
         colour = None if seen.text else self.view.colour(seen.box)
-        return Mark(seen.kind, seen.text, share_of(seen.box, self.whole), colour)
+        return PixelTarget(seen.kind, seen.text, share_of(seen.box, self.whole), colour)
 
-    def counterpart(self, seen: Sighting) -> Mark:
+    def counterpart(self, seen: Detection) -> PixelTarget:
         """Its own mark for what another reading of the same picture saw."""
-        mark = self.mark(seen)
-        there = (one for one in self.marks if same_place(one, mark, self.size))
-        return next((one for one in there if read_alike(one.text, mark.text)), mark)
+        pixel_target = self.pixel_target(seen)
+        there = (one for one in self.marks if same_place(one, pixel_target, self.size))
+        return next((one for one in there if read_alike(one.text, pixel_target.text)), pixel_target)
 
     @cached_property
     def digest(self) -> bytes:
         return self.view.digest(self.whole)
 
 
-async def read_scene(view: Glance, whole: Box) -> Scene:
+async def detect_in_element(view: DecodedImage, whole: Box) -> ElementDetections:
     shown = view.picture.box.intersect(grown(whole, MARGIN, MARGIN))
-    sightings = await extra.read(view.picture, shown) if shown else []
-    return Scene.of(view, whole, shown or Box(0, 0, 0, 0), sightings)
+    detections = await extra.read(view.picture, shown) if shown else []
+    return ElementDetections.of(view, whole, shown or Box(0, 0, 0, 0), detections)
 
 
-async def ref_for(tab: Tab, under: Underlying, scene: Scene, mark: Mark) -> str:
+async def ref_for(
+    tab: Tab, under: Underlying, detected: ElementDetections, pixel_target: PixelTarget
+) -> str:
     """The ref that the mark already has, or a new one."""
     refs, node, now = under.document.refs, under.facts.surface, anyio.current_time()
-    is_bare = mark.kind == "point"
-    digest = scene.view.digest(part_of(mark.box, scene.whole)) if is_bare else scene.digest
+    is_bare = pixel_target.kind == "point"
+    digest = (
+        detected.view.digest(part_of(pixel_target.box, detected.whole))
+        if is_bare
+        else detected.digest
+    )
     anchor = None
     if not (under.facts.is_picture or under.facts.over_picture or under.facts.is_page):
         with suppress(PageChangedError):
@@ -95,23 +105,35 @@ async def ref_for(tab: Tab, under: Underlying, scene: Scene, mark: Mark) -> str:
         entry
         for entry in refs.visual.values()
         if (entry.node, entry.anchor, entry.promoted_to) == (node, anchor, None)
-        and looks_like(entry.mark, mark)
+        and looks_like(entry.pixel_target, pixel_target)
     ]
     for entry in like:
         if entry.digest == digest:
-            is_same = same_place(entry.latest, mark, scene.size)
+            is_same = same_place(entry.latest, pixel_target, detected.size)
         else:
             # Judging each twin against each would cost more than a new ref does.
-            is_likely = not is_bare and (len(like) == 1 or same_place(entry.mark, mark, scene.size))
+            is_likely = not is_bare and (
+                len(like) == 1 or same_place(entry.pixel_target, pixel_target, detected.size)
+            )
             is_same = (
-                is_likely and recognise(entry, scene.marks, scene.looked_at, scene.size) == mark
+                is_likely
+                and recognise(entry, detected.marks, detected.looked_at, detected.size)
+                == pixel_target
             )
         if is_same:
-            entry.latest, entry.digest, entry.seen_at = mark, digest, now
+            entry.latest, entry.digest, entry.seen_at = pixel_target, digest, now
             return entry.ref
     ref = refs.counter.next()
     refs.visual[ref] = VisualEntry(
-        ref, node, mark, scene.marks, scene.looked_at, now, mark, digest, anchor
+        ref,
+        node,
+        pixel_target,
+        detected.marks,
+        detected.looked_at,
+        now,
+        pixel_target,
+        digest,
+        anchor,
     )
     if len(refs.visual) > _MOST_REFS:
         refs.retire(next(iter(refs.visual)), "has expired, as newer refs to pixels replaced it")
@@ -140,14 +162,14 @@ async def find_again(tab: Tab, document: Document, entry: VisualEntry) -> Found:
         return await resolve_ref(tab, entry.promoted_to or entry.ref)
     try:
         surface = await _surface_of(tab, document, entry)
-        spot = await _spot_on(tab, surface, entry)
+        pixels = await _pixels_on(tab, surface, entry)
     except StaleRefError:
         tab.frames.promotions.log("stale", entry.ref)
         raise
     if not document.is_current:
         raise PageChangedError("The page navigated while its pixels were being read.")
-    handle = Handle(document, surface.node_id, spot)
-    return Found(handle, entry.mark.kind, entry.mark.text, entry.ref)
+    handle = Handle(document, surface.node_id, pixels)
+    return Found(handle, entry.pixel_target.kind, entry.pixel_target.text, entry.ref)
 
 
 def _stale(entry: VisualEntry, reason: str) -> StaleRefError:
@@ -174,79 +196,85 @@ async def _box_of(surface: Handle, entry: VisualEntry) -> Box:
     return Box(**box)
 
 
-async def _bring_into_view(surface: Handle, spot: Spot) -> str:
+async def _bring_into_view(surface: Handle, pixels: LocatedPixels) -> str:
     """What keeps the pointer from the spot, if anything."""
-    element = Handle(surface.document, surface.node_id, spot)
+    element = Handle(surface.document, surface.node_id, pixels)
     try:
         try:
-            await take_aim(element, needs_enabled=False)
+            await find_click_point(element, needs_enabled=False)
         except OutOfReach:
-            down = middle(spot.mark.box)[1]
+            down = middle(pixels.pixel_target.box)[1]
             await surface.world.call(None, "underlyingCentre", surface.arg, down)
-            await take_aim(element, needs_enabled=False)
-    except Obstacle as obstacle:
+            await find_click_point(element, needs_enabled=False)
+    except NotActionable as obstacle:
         return obstacle.reason
     return ""
 
 
-async def _spot_on(tab: Tab, surface: Handle, entry: VisualEntry) -> Spot:
-    view, whole = await glance(tab), await _box_of(surface, entry)
+async def _pixels_on(tab: Tab, surface: Handle, entry: VisualEntry) -> LocatedPixels:
+    view, whole = await decoded(tab), await _box_of(surface, entry)
     size = whole.width, whole.height
     if not _looks_the_same(entry, view, whole):
-        obstacle = await _bring_into_view(surface, Spot(entry.ref, entry.latest, size))
+        obstacle = await _bring_into_view(surface, LocatedPixels(entry.ref, entry.latest, size))
         if (scrolled := await _box_of(surface, entry)) != whole:
-            view, whole = await glance(tab), scrolled
+            view, whole = await decoded(tab), scrolled
         if not _looks_the_same(entry, view, whole):
             obstacle = await _follow(tab, entry, view, whole, obstacle)
             if obstacle:
-                return Spot(entry.ref, entry.latest, size, obstacle)
+                return LocatedPixels(entry.ref, entry.latest, size, obstacle)
     entry.seen_at = anyio.current_time()
     tab.frames.promotions.log("verified", entry.ref)
-    return Spot(entry.ref, entry.latest, size)
+    return LocatedPixels(entry.ref, entry.latest, size)
 
 
-def _looks_the_same(entry: VisualEntry, view: Glance, whole: Box) -> bool:
-    is_bare = entry.mark.kind == "point"
+def _looks_the_same(entry: VisualEntry, view: DecodedImage, whole: Box) -> bool:
+    is_bare = entry.pixel_target.kind == "point"
     shows = holds(view.picture.box, middle(part_of(entry.latest.box, whole)))
     return shows and entry.digest == view.digest(
-        part_of(entry.mark.box, whole) if is_bare else whole
+        part_of(entry.pixel_target.box, whole) if is_bare else whole
     )
 
 
-async def _follow(tab: Tab, entry: VisualEntry, view: Glance, whole: Box, obstacle: str) -> str:
+async def _follow(
+    tab: Tab, entry: VisualEntry, view: DecodedImage, whole: Box, obstacle: str
+) -> str:
     """Bring the entry up to date with a changed picture. Returns why it must wait, if it must."""
-    scene = None if entry.mark.kind == "point" else await read_scene(view, whole)
-    mark = scene and recognise(entry, scene.marks, scene.looked_at, scene.size)
-    if scene is None or not isinstance(mark, Mark):
+    detected = None if entry.pixel_target.kind == "point" else await detect_in_element(view, whole)
+    pixel_target = detected and recognise(entry, detected.marks, detected.looked_at, detected.size)
+    if detected is None or not isinstance(pixel_target, PixelTarget):
         # Under a cover it may be there still.
         if obstacle:
             return obstacle
-        raise _stale(entry, str(mark or "no longer looks as it did"))
-    if not same_place(entry.latest, mark, scene.size):
+        raise _stale(entry, str(pixel_target or "no longer looks as it did"))
+    if not same_place(entry.latest, pixel_target, detected.size):
         tab.frames.promotions.log("moved", entry.ref)
-    entry.latest, entry.digest = mark, b""
-    if not await _is_there_still(tab, scene, mark):
+    entry.latest, entry.digest = pixel_target, b""
+    if not await _is_there_still(tab, detected, pixel_target):
         return "is still moving or changing"
-    entry.digest = scene.digest
+    entry.digest = detected.digest
     return ""
 
 
-async def _is_there_still(tab: Tab, scene: Scene, mark: Mark) -> bool:
+async def _is_there_still(tab: Tab, detected: ElementDetections, pixel_target: PixelTarget) -> bool:
     """Reading takes time, in which a picture may have moved on."""
-    view, whole = await glance(tab), scene.whole
-    box = part_of(mark.box, whole)
-    has_twins = sum(looks_like(mark, other) for other in scene.marks) > 1
+    view, whole = await decoded(tab), detected.whole
+    box = part_of(pixel_target.box, whole)
+    has_duplicates = sum(looks_like(pixel_target, other) for other in detected.marks) > 1
     # A twin is known by its row.
-    patch = Box(whole.x, box.y, whole.width, box.height) if has_twins else box
-    if view.digest(patch) == scene.view.digest(patch):
+    patch = Box(whole.x, box.y, whole.width, box.height) if has_duplicates else box
+    if view.digest(patch) == detected.view.digest(patch):
         return True
     near = view.picture.box.intersect(grown(box, 2 * MARGIN, 2 * MARGIN))
-    if has_twins or near is None:
+    if has_duplicates or near is None:
         return False
     # It may only be pulsing, or lie on a moving background. So small a part is read quickly.
     core = Box(*box.at(0.4, 0.4), box.width / 5, box.height / 5)
     return any(
         holds(core, middle(one.box))
-        and (read_alike(one.text, mark.text) if mark.text else looks_like(scene.mark(one), mark))
+        and (
+            read_alike(one.text, pixel_target.text)
+            if pixel_target.text
+            else looks_like(detected.pixel_target(one), pixel_target)
+        )
         for one in await extra.read(view.picture, near)
     )

@@ -20,13 +20,13 @@ from cdp_client.errors import (
 )
 from cdp_client.model import roles
 from cdp_client.ocr import extra
-from cdp_client.ocr.compare import Glance, glance
-from cdp_client.ocr.detections import Sighting, grown
+from cdp_client.ocr.compare import DecodedImage, decoded
+from cdp_client.ocr.detections import Detection, grown
 from cdp_client.ocr.detections import likeness as words_likeness
 from cdp_client.protocol import dom
 from cdp_client.regions.resolve import area_box, resolve_region
 from cdp_client.regions.spec import Region
-from cdp_client.tab.deadline import Progress, retry
+from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box, Point, bounds
@@ -37,7 +37,7 @@ from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.evidence import PromotionEvidence, show_box
 from cdp_client.visual.pixel_refs import holds, middle
 from cdp_client.visual.promote import judge, look_under, note_attempt, promote_element
-from cdp_client.visual.relocate import MARGIN, Scene, expire, read_scene, ref_for
+from cdp_client.visual.relocate import MARGIN, ElementDetections, detect_in_element, expire, ref_for
 
 _LEAST_LIKENESS = 0.75
 _LONGEST_NAME_BYTES = 200
@@ -147,7 +147,7 @@ class _Listing:
 
 async def visual_scan(
     tab: Tab,
-    progress: Progress,
+    deadline: Deadline,
     region: Region | None,
     pattern: Pattern | None,
     page_size: int | None,
@@ -158,12 +158,12 @@ async def visual_scan(
     tab.session.raise_if_unusable()
     main = tab.frames.main
     if token is None:
-        seen = ranked(await retry(progress, lambda: see(tab, progress, region)))
+        seen = ranked(await retry(deadline, lambda: see(tab, deadline, region)))
         kept = await _keep(tab, seen, pattern) if pattern else seen
         listing = _Listing((region, pattern), kept, None, {0: 1})
-        key, start = main.document.shelf.keep(listing, main.url), 0
+        key, start = main.document.paged.keep(listing, main.url), 0
     else:
-        listing, key, start = main.document.shelf.take(token, _Listing, main.url)
+        listing, key, start = main.document.paged.take(token, _Listing, main.url)
         pairs = zip((region, pattern), listing.asked, strict=True)
         if start not in listing.depths or any(new and new != old for new, old in pairs):
             raise InvalidInputError(
@@ -201,24 +201,24 @@ async def _keep(tab: Tab, items: list[VisualItem], pattern: Pattern) -> list[Vis
     return matching(items, pattern)
 
 
-async def see(tab: Tab, progress: Progress, region: Region | None) -> list[VisualItem]:
+async def see(tab: Tab, deadline: Deadline, region: Region | None) -> list[VisualItem]:
     """Everything in the region, in reading order."""
     extra.require()
     expire(tab)
     document = tab.frames.main.document
-    wanted = await _show(tab, progress, region) if region else None
-    view = await glance(tab)
+    wanted = await _show(tab, deadline, region) if region else None
+    view = await decoded(tab)
     screen = view.picture.box
     box = screen.intersect(wanted or screen)
     read = box and screen.intersect(grown(box, MARGIN, MARGIN))
     if box is None or read is None:
         raise _not_shown(region)
-    progress.reach(READING)
-    sightings = await extra.read(view.picture, read)
-    progress.reach("")
-    inside = [one for one in sightings if holds(box, middle(one.box))]
-    beneath = await look_under(tab, [middle(one.box) for one in inside], box, progress)
-    namer = _Namer(tab, view, await glance(tab), read, sightings)
+    deadline.reach(READING)
+    detections = await extra.read(view.picture, read)
+    deadline.reach("")
+    inside = [one for one in detections if holds(box, middle(one.box))]
+    beneath = await look_under(tab, [middle(one.box) for one in inside], box, deadline)
+    namer = _Namer(tab, view, await decoded(tab), read, detections)
     items: dict[str, VisualItem] = {}
     for seen, under in zip(inside, beneath, strict=True):
         item = await namer.item(seen, under) if under else None
@@ -236,8 +236,8 @@ def _not_shown(region: Region | None) -> NotActionableError:
     )
 
 
-async def _show(tab: Tab, progress: Progress, region: Region) -> Box:
-    area = await resolve_region(tab, region, progress)
+async def _show(tab: Tab, deadline: Deadline, region: Region) -> Box:
+    area = await resolve_region(tab, region, deadline)
     box = await area_box(area)
     if area.nodes and box:
         screen = Box(0, 0, *await tab.frames.main.document.world.call(Point, "viewportSize"))
@@ -257,13 +257,18 @@ class _Namer:
     """Gives each sighting its element's ref or, failing that, one to its pixels."""
 
     def __init__(
-        self, tab: Tab, view: Glance, later: Glance, read: Box, sightings: list[Sighting]
+        self,
+        tab: Tab,
+        view: DecodedImage,
+        later: DecodedImage,
+        read: Box,
+        detections: list[Detection],
     ) -> None:
         self._tab, self._view, self._later = tab, view, later
-        self._read, self._sightings = read, sightings
-        self._scenes: dict[Handle, Scene] = {}
+        self._read, self._detections = read, detections
+        self._scenes: dict[Handle, ElementDetections] = {}
 
-    async def item(self, seen: Sighting, under: Underlying) -> VisualItem | None:
+    async def item(self, seen: Detection, under: Underlying) -> VisualItem | None:
         tab, facts = self._tab, under.facts
         is_drawn = facts.is_picture or facts.over_picture or facts.is_surface
         if not (seen.text or is_drawn or facts.is_control):
@@ -286,20 +291,20 @@ class _Namer:
         if facts.secret:
             return None
         if under.surface not in self._scenes:
-            self._scenes[under.surface] = await self._scene_of(facts.surface_box, is_drawn)
-        scene = self._scenes[under.surface]
-        ref = await ref_for(tab, under, scene, scene.counterpart(seen))
+            self._scenes[under.surface] = await self._detections_of(facts.surface_box, is_drawn)
+        detected = self._scenes[under.surface]
+        ref = await ref_for(tab, under, detected, detected.counterpart(seen))
         if outcome is not None:
             note_attempt(tab, "scan", ref, outcome)
         return VisualItem(ref, text, seen.kind, seen.box, sure, text, seen.kind)
 
-    async def _scene_of(self, whole: Box, is_drawn: bool) -> Scene:
+    async def _detections_of(self, whole: Box, is_drawn: bool) -> ElementDetections:
         """A picture is read beyond the region, where a thing's twins and its label may be."""
         shown = self._view.picture.box.intersect(whole) or whole
         is_read = all(holds(grown(self._read, 1, 1), shown.at(end, end)) for end in (0, 1))
         if is_drawn and not is_read:
-            return await read_scene(self._view, whole)
-        return Scene.of(self._view, whole, self._read, self._sightings)
+            return await detect_in_element(self._view, whole)
+        return ElementDetections.of(self._view, whole, self._read, self._detections)
 
     def _has_changed(self, box: Box) -> bool:
         return self._view.digest(box) != self._later.digest(box)

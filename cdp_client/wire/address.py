@@ -31,7 +31,7 @@ _HANDSHAKE_HEADER = re.compile(r"connection|upgrade|sec-websocket-(key|version|e
 
 
 @dataclass(frozen=True, slots=True)
-class Route:
+class ServerAddress:
     endpoint: UrlEndpoint
     peer: str
     """The IP address to connect to; behind a proxy, the name."""
@@ -43,7 +43,7 @@ class Route:
     def is_local(self) -> bool:
         return replace(self.endpoint, host=self.peer).is_loopback
 
-    def without_name(self) -> Route | None:
+    def without_name(self) -> ServerAddress | None:
         """The route to try after a 500, which is how a browser refuses a name as Host."""
         host = authority("localhost" if self.proxy else self.peer, self.endpoint.port)
         return None if host == self.host_header else replace(self, host_header=host)
@@ -73,7 +73,7 @@ def basic_authorization(login: str) -> str:
     return f"Basic {base64.b64encode(login.encode()).decode()}"
 
 
-async def find_routes(endpoint: UrlEndpoint, headers: Mapping[str, str]) -> list[Route]:
+async def find_routes(endpoint: UrlEndpoint, headers: Mapping[str, str]) -> list[ServerAddress]:
     """One route for each address of the endpoint, IPv4 first, as browsers prefer it."""
     host = authority(endpoint.host, endpoint.port).removesuffix(
         ":443" if endpoint.secure else ":80"
@@ -84,7 +84,7 @@ async def find_routes(endpoint: UrlEndpoint, headers: Mapping[str, str]) -> list
         extra["Authorization"] = basic_authorization(endpoint.login)
     proxy = _proxy_for(endpoint)
     peers = [endpoint.host] if proxy else await _resolve(endpoint)
-    return [Route(endpoint, peer, given.get("host", host), extra, proxy) for peer in peers]
+    return [ServerAddress(endpoint, peer, given.get("host", host), extra, proxy) for peer in peers]
 
 
 def _proxy_for(endpoint: UrlEndpoint) -> str | None:

@@ -20,7 +20,13 @@ from cdp_client.errors import (
     TabNotFoundError,
 )
 from cdp_client.wire import version
-from cdp_client.wire.address import Route, checked_headers, find_routes, network_error, status_error
+from cdp_client.wire.address import (
+    ServerAddress,
+    checked_headers,
+    find_routes,
+    network_error,
+    status_error,
+)
 from cdp_client.wire.endpoint import (
     PORT_FILE,
     PROFILE_HINT,
@@ -36,7 +42,7 @@ from cdp_client.wire.http_get import proxy_error
 from cdp_client.wire.transport import Socket, Transport, open_socket
 
 # A local server that has said nothing for this long, or a tenth of the timeout, is given up on.
-LOCAL_PATIENCE = 4.0
+LOCAL_TIMEOUT = 4.0
 # A handshake that takes longer than this is looked into.
 _SLOW_HANDSHAKE = 0.5
 _INSPECTOR_PATH = re.compile(r"/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -44,7 +50,7 @@ _CONSENT_HINT = "Press Allow in the browser's remote debugging prompt, or allow 
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class OpenSocket:
     transport: Transport
     address: str
     """Safe to print: it has no login, path or query."""
@@ -53,21 +59,21 @@ class Link:
 
 
 @asynccontextmanager
-async def dial(
+async def connect_socket(
     endpoint: EndpointLike | Endpoint,
     *,
     headers: Mapping[str, str] | None = None,
     timeout: float = 30.0,
-) -> AsyncIterator[Link]:
+) -> AsyncIterator[OpenSocket]:
     """Open the endpoint's websocket within `timeout` seconds, and close it on leaving."""
     parsed = parse_endpoint(endpoint)
-    dialer = _Dialer(parsed.address, checked_headers(headers), checked_timeout(timeout))
+    connector = _Connector(parsed.address, checked_headers(headers), checked_timeout(timeout))
     if isinstance(parsed, ProfileEndpoint):
-        socket, page_id = await dialer.open_profile(parsed), None
+        socket, page_id = await connector.open_profile(parsed), None
     else:
-        socket, page_id = await dialer.open_url(parsed), parsed.page_id
+        socket, page_id = await connector.open_url(parsed), parsed.page_id
     try:
-        yield Link(socket, parsed.address, page_id)
+        yield OpenSocket(socket, parsed.address, page_id)
     finally:
         await socket.aclose()
 
@@ -80,7 +86,7 @@ def checked_timeout(timeout: float) -> float:
     return timeout
 
 
-class _Dialer:
+class _Connector:
     """One attempt to connect, under one deadline."""
 
     def __init__(self, address: str, headers: dict[str, str], timeout: float) -> None:
@@ -107,18 +113,18 @@ class _Dialer:
         # A browser whose port is taken on one loopback listens on the other, so try them all.
         failures: list[NoBrowserError] = []
         routes = await self._routes(endpoint)
-        for route in routes:
+        for server in routes:
             try:
                 if endpoint.websocket:
-                    return await self._open_websocket(route)
-                return await self._discover(route, tries_left=len(routes) - len(failures))
+                    return await self._open_websocket(server)
+                return await self._discover(server, tries_left=len(routes) - len(failures))
             except (NothingListeningError, NotCdpEndpointError) as failure:
                 failures.append(failure)
             if self._time_left() == 0:
                 break
         raise min(failures, key=lambda failure: isinstance(failure, NothingListeningError))
 
-    async def _routes(self, endpoint: UrlEndpoint) -> list[Route]:
+    async def _routes(self, endpoint: UrlEndpoint) -> list[ServerAddress]:
         with anyio.CancelScope(deadline=self._deadline):
             return await find_routes(endpoint, self._headers)
         raise NothingListeningError(
@@ -129,33 +135,33 @@ class _Dialer:
     def _time_left(self) -> float:
         return max(0.0, self._deadline - anyio.current_time())
 
-    def _patience(self, route: Route, tries_left: int = 1) -> float:
-        if route.is_local:
-            return min(self._time_left(), max(LOCAL_PATIENCE, self._timeout / 10))
+    def _max_wait(self, server: ServerAddress, tries_left: int = 1) -> float:
+        if server.is_local:
+            return min(self._time_left(), max(LOCAL_TIMEOUT, self._timeout / 10))
         # A hosted service may start a browser before it answers.
         return self._time_left() / min(tries_left, 2)
 
-    async def _discover(self, route: Route, tries_left: int) -> Socket:
-        asked = route.endpoint
-        route, reply = await version.ask_version(route, self._patience(route, tries_left))
+    async def _discover(self, server: ServerAddress, tries_left: int) -> Socket:
+        asked = server.endpoint
+        server, reply = await version.ask_version(server, self._max_wait(server, tries_left))
         if reply.status == 404:
-            return await self._ask_consent(route)
+            return await self._ask_consent(server)
         found = version.websocket_endpoint(asked, reply)
         if found.host != asked.host:
             return await self.open_url(found)
         with anyio.CancelScope(deadline=self._deadline):
-            return await self._handshake(replace(route, endpoint=found))
+            return await self._handshake(replace(server, endpoint=found))
         raise version.silence_error(asked, self._timeout)
 
-    async def _ask_consent(self, route: Route) -> Socket:
+    async def _ask_consent(self, server: ServerAddress) -> Socket:
         """Switched on at chrome://inspect, Chrome serves no /json and asks its user first."""
-        asked = route.endpoint
+        asked = server.endpoint
         noted = default_profile_path(asked.port) if asked.is_loopback else None
         path = asked.path + (noted or "/devtools/browser")
         guess = replace(asked, websocket=True, path=path)
         try:
             with anyio.CancelScope(deadline=self._deadline):
-                return await self._handshake(replace(route, endpoint=guess))
+                return await self._handshake(replace(server, endpoint=guess))
         except (NothingListeningError, NotCdpEndpointError):
             raise NotCdpEndpointError(
                 f"{asked.address} is an HTTP server, but not a DevTools endpoint (HTTP 404).",
@@ -170,11 +176,11 @@ class _Dialer:
             hint=_CONSENT_HINT,
         )
 
-    async def _open_websocket(self, route: Route) -> Socket:
+    async def _open_websocket(self, server: ServerAddress) -> Socket:
         """Shake hands and, if that is slow, find out whether waiting is of any use."""
-        endpoint = route.endpoint
+        endpoint = server.endpoint
         if not endpoint.secure and _INSPECTOR_PATH.fullmatch(endpoint.path):
-            await self._refuse_inspector(route)
+            await self._refuse_inspector(server)
         socket: Socket | None = None
         failure: CdpError = version.silence_error(endpoint, self._timeout)
 
@@ -182,10 +188,10 @@ class _Dialer:
             nonlocal failure
             await anyio.sleep(_SLOW_HANDSHAKE)
             try:
-                _, reply = await version.ask_version(route, self._patience(route))
+                _, reply = await version.ask_version(server, self._max_wait(server))
             except version.SilentServerError as silence:
                 failure = silence
-                if route.is_local:
+                if server.is_local:
                     tasks.cancel_scope.cancel()
             except CdpError as other:
                 if isinstance(other, NothingListeningError):
@@ -200,7 +206,7 @@ class _Dialer:
                 if not endpoint.secure:
                     tasks.start_soon(look_into_delay)
                 try:
-                    socket = await self._handshake(route)
+                    socket = await self._handshake(server)
                 except CdpError as error:
                     failure = error
                 tasks.cancel_scope.cancel()
@@ -214,28 +220,28 @@ class _Dialer:
             raise failure
         return socket
 
-    async def _refuse_inspector(self, route: Route) -> None:
+    async def _refuse_inspector(self, server: ServerAddress) -> None:
         try:
-            _, reply = await version.ask_version(route, min(1.0, self._time_left() / 2))
+            _, reply = await version.ask_version(server, min(1.0, self._time_left() / 2))
         except NoBrowserError:
             return  # The handshake will tell.
-        version.refuse_other_runtime(route.endpoint, reply)
+        version.refuse_other_runtime(server.endpoint, reply)
 
-    async def _handshake(self, route: Route) -> Socket:
+    async def _handshake(self, server: ServerAddress) -> Socket:
         from websockets import exceptions
 
-        endpoint = route.endpoint
+        endpoint = server.endpoint
         # websockets takes Host from the URL, and connects to `host` and `port` if it has them.
         options: dict[str, Any] = {
-            "additional_headers": route.headers,
-            "proxy": route.proxy,
-            "compression": None if route.is_local else "deflate",
+            "additional_headers": server.headers,
+            "proxy": server.proxy,
+            "compression": None if server.is_local else "deflate",
         }
-        place = route.host_header
-        if route.proxy:
+        place = server.host_header
+        if server.proxy:
             place = endpoint.address.partition("://")[2]
         else:
-            options |= {"host": route.peer, "port": endpoint.port}
+            options |= {"host": server.peer, "port": endpoint.port}
         if endpoint.secure:
             options["server_hostname"] = endpoint.host
         url = f"{endpoint.scheme}://{place}{endpoint.resource}"
@@ -244,25 +250,25 @@ class _Dialer:
         except exceptions.InvalidStatus as refusal:
             status = refusal.response.status_code
         except exceptions.InvalidProxyStatus as refusal:
-            raise proxy_error(route, refusal.response.status_code) from None
+            raise proxy_error(server, refusal.response.status_code) from None
         except (exceptions.ProxyError, exceptions.InvalidProxy, ImportError):
-            raise proxy_error(route) from None
+            raise proxy_error(server) from None
         except Exception as error:
-            raise _handshake_error(route, error) from None
-        if status == 500 and not route.proxy and (nameless := route.without_name()):
+            raise _handshake_error(server, error) from None
+        if status == 500 and not server.proxy and (nameless := server.without_name()):
             return await self._handshake(nameless)
         raise _refusal_error(endpoint, status)
 
 
-def _handshake_error(route: Route, error: Exception) -> CdpError:
+def _handshake_error(server: ServerAddress, error: Exception) -> CdpError:
     from websockets.exceptions import InvalidStatus
 
     # A redirect that websockets would not follow.
     if isinstance(error.__cause__, InvalidStatus):
-        return status_error(route.endpoint, error.__cause__.response.status_code)
-    failure = network_error(route.endpoint, error)
-    if route.proxy and isinstance(failure, NothingListeningError):
-        return proxy_error(route)
+        return status_error(server.endpoint, error.__cause__.response.status_code)
+    failure = network_error(server.endpoint, error)
+    if server.proxy and isinstance(failure, NothingListeningError):
+        return proxy_error(server)
     return failure
 
 

@@ -19,7 +19,7 @@ from cdp_client.errors import (
     NoBrowserError,
     NothingListeningError,
 )
-from cdp_client.wire.address import Route, basic_authorization, network_error
+from cdp_client.wire.address import ServerAddress, basic_authorization, network_error
 from cdp_client.wire.endpoint import authority, parse_url
 
 _MAX_REPLY = 1 << 20
@@ -31,19 +31,21 @@ class Reply:
     body: bytes = field(repr=False)
 
 
-async def fetch(route: Route, resource: str, connected: anyio.Event | None = None) -> Reply:
+async def fetch(
+    server: ServerAddress, resource: str, connected: anyio.Event | None = None
+) -> Reply:
     """The caller sets the deadline, and learns from `connected` how far it got."""
-    endpoint = route.endpoint
+    endpoint = server.endpoint
     stream: ByteStream | None = None
     try:
-        stream = await (_tunnel(route) if route.proxy else _connect(route.peer, endpoint.port))
+        stream = await (_tunnel(server) if server.proxy else _connect(server.peer, endpoint.port))
         if connected is not None:
             connected.set()
         if endpoint.secure:
             from anyio.streams.tls import TLSStream
 
             stream = await TLSStream.wrap(stream, hostname=endpoint.host, standard_compatible=False)
-        headers = {"Host": route.host_header, **route.headers}
+        headers = {"Host": server.host_header, **server.headers}
         return await _exchange(stream, "GET", resource, headers)
     except InvalidInputError:
         raise
@@ -58,18 +60,18 @@ async def _connect(host: str, port: int) -> ByteStream:
     return await anyio.connect_tcp(host, port)
 
 
-def proxy_error(route: Route, status: int | None = None) -> NoBrowserError:
+def proxy_error(server: ServerAddress, status: int | None = None) -> NoBrowserError:
     kind = AccessDeniedError if status in (401, 403, 407) else NothingListeningError
     detail = f" (HTTP {status})" if status else ""
     return kind(
-        f"The proxy in https_proxy did not connect us to {route.endpoint.address}{detail}.",
+        f"The proxy in https_proxy did not connect us to {server.endpoint.address}{detail}.",
         hint="Check https_proxy and its login, or name the host in no_proxy.",
     )
 
 
-async def _tunnel(route: Route) -> ByteStream:
+async def _tunnel(server: ServerAddress) -> ByteStream:
     try:
-        proxy = parse_url(route.proxy or "")
+        proxy = parse_url(server.proxy or "")
     except InvalidInputError:
         proxy = None
     if proxy is None or proxy.scheme != "http":
@@ -77,18 +79,18 @@ async def _tunnel(route: Route) -> ByteStream:
             "https_proxy is not an http:// URL.",
             hint="Correct it, name the host in no_proxy, or give the browser's wss:// URL.",
         )
-    target = authority(route.endpoint.host, route.endpoint.port)
+    target = authority(server.endpoint.host, server.endpoint.port)
     headers = {"Host": target}
     if proxy.login is not None:
         headers["Proxy-Authorization"] = basic_authorization(proxy.login)
     try:
         stream = await _connect(proxy.host, proxy.port)
     except OSError:
-        raise proxy_error(route) from None
+        raise proxy_error(server) from None
     try:
         reply = await _exchange(stream, "CONNECT", target, headers)
         if reply.status != 200:
-            raise proxy_error(route, reply.status)
+            raise proxy_error(server, reply.status)
     except BaseException:
         await anyio.aclose_forcefully(stream)
         raise

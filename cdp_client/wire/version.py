@@ -9,7 +9,7 @@ from typing import Any
 import anyio
 
 from cdp_client.errors import InvalidInputError, NotCdpEndpointError, NothingListeningError
-from cdp_client.wire.address import START_HINT, Route, status_error
+from cdp_client.wire.address import START_HINT, ServerAddress, status_error
 from cdp_client.wire.endpoint import UrlEndpoint, parse_url
 from cdp_client.wire.http_get import Reply, fetch
 
@@ -20,21 +20,21 @@ class SilentServerError(NotCdpEndpointError):
     """The server takes connections and says nothing."""
 
 
-async def ask_version(route: Route, patience: float) -> tuple[Route, Reply]:
+async def ask_version(server: ServerAddress, max_wait: float) -> tuple[ServerAddress, Reply]:
     """Fetch /json/version, and return with it the route whose Host the server took."""
-    endpoint = route.endpoint
+    endpoint = server.endpoint
     base = "" if endpoint.websocket else endpoint.path
     resource = replace(endpoint, path=f"{base}/json/version").resource
     connected = anyio.Event()
-    with anyio.move_on_after(patience):
-        reply = await fetch(route, resource, connected)
-        if reply.status == 500 and (nameless := route.without_name()):
+    with anyio.move_on_after(max_wait):
+        reply = await fetch(server, resource, connected)
+        if reply.status == 500 and (nameless := server.without_name()):
             return nameless, await fetch(nameless, resource)
-        return route, reply
+        return server, reply
     if connected.is_set():
-        raise silence_error(endpoint, patience)
+        raise silence_error(endpoint, max_wait)
     raise NothingListeningError(
-        f"Nothing at {endpoint.address} accepted a connection within {patience:.2g} s.",
+        f"Nothing at {endpoint.address} accepted a connection within {max_wait:.2g} s.",
         hint=f"Check the address and any firewall. {START_HINT.format(port=endpoint.port)}",
     )
 

@@ -18,7 +18,7 @@ from cdp_client.errors import (
     NothingListeningError,
     TabNotFoundError,
 )
-from cdp_client.wire.connect import dial
+from cdp_client.wire.connect import connect_socket
 from cdp_client.wire.endpoint import default_profiles
 from tests.attach.support import (
     answering,
@@ -87,27 +87,27 @@ async def test_every_form_of_endpoint(chromium):
     forms = [port, str(port), f"localhost:{port}", f"http://127.0.0.1:{port}/json/version"]
     forms += [chromium.ws_url, chromium.profile, str(chromium.profile)]
     for form in forms:
-        async with dial(form) as link:
+        async with connect_socket(form) as link:
             assert await is_browser(link)
             assert link.page_id is None
             assert "devtools" not in link.address
 
 
 async def test_page_level_url(chromium):
-    async with dial(chromium.port) as link:
+    async with connect_socket(chromium.port) as link:
         [tab] = await pages(link)
     base = f"ws://localhost:{chromium.port}/devtools/page"
-    async with dial(f"{base}/{tab['targetId']}") as link:
+    async with connect_socket(f"{base}/{tab['targetId']}") as link:
         assert link.page_id == tab["targetId"]
         assert (await call(link, "Runtime.evaluate", expression="6*7"))["result"]["value"] == 42
     with pytest.raises(TabNotFoundError):
-        async with dial(f"{base}/GONE"):
+        async with connect_socket(f"{base}/GONE"):
             pass
 
 
 async def test_url_of_an_earlier_run(chromium):
     with pytest.raises(NotCdpEndpointError, match="changes at every start"):
-        async with dial(f"ws://127.0.0.1:{chromium.port}/devtools/browser/earlier"):
+        async with connect_socket(f"ws://127.0.0.1:{chromium.port}/devtools/browser/earlier"):
             pass
 
 
@@ -115,7 +115,7 @@ async def test_url_of_an_earlier_run(chromium):
 async def test_browser_on_the_ipv6_loopback(chromium, serve):
     port = serve(recorder(chromium, []), host="::1").port
     for form in (port, f"[::1]:{port}", f"ws://localhost:{port}{browser_path(chromium)}"):
-        async with dial(form) as link:
+        async with connect_socket(form) as link:
             assert await is_browser(link)
 
 
@@ -123,17 +123,17 @@ async def test_browser_on_the_ipv6_loopback(chromium, serve):
 async def test_another_server_holds_the_ipv4_loopback(chromium, serve):
     port = serve(answering(404)).port
     serve(recorder(chromium, []), host="::1", port=port)
-    async with dial(port) as link:
+    async with connect_socket(port) as link:
         assert await is_browser(link)
 
 
 async def test_service_name(chromium, names):
     place = f"chrome.test:{chromium.port}"
     for form in (place, f"ws://{place}{browser_path(chromium)}"):
-        async with dial(form) as link:
+        async with connect_socket(form) as link:
             assert await is_browser(link)
     with pytest.raises(NothingListeningError, match="does not resolve"):
-        async with dial(f"missing.test:{chromium.port}"):
+        async with connect_socket(f"missing.test:{chromium.port}"):
             pass
 
 
@@ -144,7 +144,7 @@ async def test_handshake_is_bare_and_ignores_proxies(chromium, serve, monkeypatc
         monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.port}")
     for name in ("no_proxy", "NO_PROXY"):
         monkeypatch.delenv(name, raising=False)
-    async with dial(serve(recorder(chromium, heads)).port) as link:
+    async with connect_socket(serve(recorder(chromium, heads)).port) as link:
         assert await is_browser(link)
     assert (len(heads), proxied) == (2, [])
     assert not re.search("origin:|deflate", heads[1], re.I)
@@ -161,7 +161,7 @@ async def test_credentials_reach_both_requests_and_no_log(chromium, serve, caplo
 
     port = serve(gateway).port
     url = f"http://me:SECRET@127.0.0.1:{port}/SECRET?token=SECRET%2B"
-    async with dial(url, headers={"X-Key": "SECRET", "Host": "localhost"}) as link:
+    async with connect_socket(url, headers={"X-Key": "SECRET", "Host": "localhost"}) as link:
         assert await is_browser(link)
     assert len(heads) == 2
     for head in heads:
@@ -196,15 +196,15 @@ async def test_hosted_browser(chromium, serve, names, tls, monkeypatch):
     port = serve(hosted(chromium, ws_url), tls=tls).port
     forms = (f"https://hosted.test:{port}", ws_url())
     for form in forms:
-        async with dial(form, headers={"Authorization": "Bearer SECRET"}) as link:
+        async with connect_socket(form, headers={"Authorization": "Bearer SECRET"}) as link:
             assert await is_browser(link)
         with pytest.raises(AccessDeniedError, match="401"):
-            async with dial(form):
+            async with connect_socket(form):
                 pass
     monkeypatch.delenv("SSL_CERT_FILE")
     for form in forms:
         with pytest.raises(NotCdpEndpointError, match=r"certificate .* is not trusted"):
-            async with dial(form):
+            async with connect_socket(form):
                 pass
 
 
@@ -223,14 +223,14 @@ async def test_hosted_browser_through_a_proxy(chromium, serve, names, tls, monke
     proxy_port = serve(proxy).port
     monkeypatch.setenv("https_proxy", f"http://me:SECRET@127.0.0.1:{proxy_port}")
     headers = {"Authorization": "Bearer SECRET"}
-    async with dial(f"https://hosted.test:{port}", headers=headers) as link:
+    async with connect_socket(f"https://hosted.test:{port}", headers=headers) as link:
         assert await is_browser(link)
     assert tunnels == [f"hosted.test:{port}"] * 2
 
     monkeypatch.setenv("https_proxy", f"http://you:SECRET@127.0.0.1:{proxy_port}")
     for scheme in ("https", "wss"):
         with pytest.raises(AccessDeniedError, match="proxy") as caught:
-            async with dial(f"{scheme}://hosted.test:{port}"):
+            async with connect_socket(f"{scheme}://hosted.test:{port}"):
                 pass
         assert "SECRET" not in "".join(traceback.format_exception(caught.value))
 
@@ -261,11 +261,11 @@ async def test_waits_for_consent(chromium, serve, given):
         (folder / "DevToolsActivePort").write_text(f"{port}\n{browser_path(chromium)}")
     endpoint = folder if given == "folder" else f"127.0.0.1:{port}"
     with pytest.raises(AccessDeniedError, match="Press Allow"):
-        async with dial(endpoint, timeout=1.5):
+        async with connect_socket(endpoint, timeout=1.5):
             pass
     asked.clear()
     threading.Thread(target=lambda: asked.wait(30) and allowed.set()).start()
-    async with dial(endpoint) as link:
+    async with connect_socket(endpoint) as link:
         assert await is_browser(link)
 
 
@@ -280,7 +280,7 @@ async def test_half_written_port_file_is_read_again(chromium, tmp_path):
         file.write_text(whole[:length])
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(finish)
-            async with dial(tmp_path) as link:
+            async with connect_socket(tmp_path) as link:
                 assert await is_browser(link)
 
 
@@ -289,5 +289,5 @@ async def test_stale_port_file_never_leads_to_another_browser(chromium, tmp_path
         for port in (unused, chromium.port):
             (tmp_path / "DevToolsActivePort").write_text(f"{port}\n/devtools/browser/{'0' * 36}")
             with pytest.raises(NothingListeningError, match="is stale"):
-                async with dial(tmp_path):
+                async with connect_socket(tmp_path):
                     pass

@@ -23,7 +23,7 @@ async def failure(endpoint, kind, **options):
     """The timeout is far off, so an error that arrives has not waited for it."""
     options = {"headers": {"X-Key": "SECRET"}, "timeout": 30} | options
     with anyio.fail_after(20), pytest.raises(kind) as caught:
-        async with connect.dial(endpoint, **options):
+        async with connect.connect_socket(endpoint, **options):
             pass
     assert "SECRET" not in "".join(traceback.format_exception(caught.value))
     return str(caught.value)

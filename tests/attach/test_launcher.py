@@ -14,7 +14,7 @@ import pytest
 
 from cdp_client.errors import InvalidInputError, LaunchError
 from cdp_client.launcher.launch import browser_flags, start_browser
-from cdp_client.wire.connect import dial
+from cdp_client.wire.connect import connect_socket
 from tests.attach.support import call, is_browser, pages, stay_silent, wait_until
 from tests.support.waiting import eventually
 
@@ -94,7 +94,7 @@ def owner(backend, mode="plain", executable=""):
 
 @pytest.mark.anyio
 async def test_launch_and_leave(traces, home):
-    async with start_browser() as process, dial(process.ws_url) as link:
+    async with start_browser() as process, connect_socket(process.ws_url) as link:
         [tab] = await pages(link)
         assert tab["url"] == "about:blank"
         window = await call(link, "Browser.getWindowForTarget", targetId=tab["targetId"])
@@ -201,7 +201,7 @@ async def test_watchdog_killed(traces):
 async def test_own_profile_is_saved_and_kept(traces, tmp_path):
     profile = tmp_path / "my profile"
     cookie = {"name": "a", "value": "b", "domain": "localhost", "expires": time.time() + 3600}
-    async with start_browser(user_data_dir=profile) as process, dial(profile) as link:
+    async with start_browser(user_data_dir=profile) as process, connect_socket(profile) as link:
         assert process.profile == profile
         await call(link, "Storage.setCookies", cookies=[cookie])
         with pytest.raises(LaunchError, match="Another browser may be using"):
@@ -209,7 +209,10 @@ async def test_own_profile_is_saved_and_kept(traces, tmp_path):
                 pass
         assert len(await pages(link)) == 1
     assert not (profile / "SingletonLock").is_symlink()
-    async with start_browser(user_data_dir=profile) as process, dial(process.ws_url) as link:
+    async with (
+        start_browser(user_data_dir=profile) as process,
+        connect_socket(process.ws_url) as link,
+    ):
         assert [each["value"] for each in (await call(link, "Storage.getCookies"))["cookies"]] == [
             "b"
         ]
@@ -233,7 +236,7 @@ async def test_long_temporary_folder(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.setenv("TMPDIR", str(folder))
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    async with start_browser() as process, dial(process.port) as link:
+    async with start_browser() as process, connect_socket(process.port) as link:
         assert await is_browser(link)
     assert list(folder.iterdir()) == []
 

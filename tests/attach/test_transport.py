@@ -8,7 +8,7 @@ import pytest
 
 from cdp_client.errors import BrowserClosedError
 from cdp_client.launcher.launch import start_browser
-from cdp_client.wire.connect import dial
+from cdp_client.wire.connect import connect_socket
 from tests.attach.support import call, is_browser, pages
 
 pytestmark = pytest.mark.anyio
@@ -36,9 +36,11 @@ async def assert_closed(link):
 
 
 async def test_large_messages_both_ways(chromium):
-    async with dial(chromium.port) as link:
+    async with connect_socket(chromium.port) as link:
         [tab] = await pages(link)
-    async with dial(f"ws://localhost:{chromium.port}/devtools/page/{tab['targetId']}") as link:
+    async with connect_socket(
+        f"ws://localhost:{chromium.port}/devtools/page/{tab['targetId']}"
+    ) as link:
         reply = await call(link, "Runtime.evaluate", expression=f"'{'x' * 2**21}'.repeat(4)")
         assert len(reply["result"]["value"]) == 2**23
         await link.transport.send(padded(2, 1))
@@ -48,7 +50,7 @@ async def test_large_messages_both_ways(chromium):
 async def test_exception_leaves_as_itself(chromium):
     mine = KeyError("mine")
     with pytest.raises(KeyError) as caught:
-        async with dial(chromium.ws_url) as link:
+        async with connect_socket(chromium.ws_url) as link:
             raise mine
     assert caught.value is mine
     await assert_closed(link)
@@ -56,7 +58,7 @@ async def test_exception_leaves_as_itself(chromium):
 
 async def test_cancelled_task_can_still_talk_under_a_shield(chromium):
     with anyio.CancelScope() as scope:
-        async with dial(chromium.port) as link:
+        async with connect_socket(chromium.port) as link:
             scope.cancel()
             with anyio.CancelScope(shield=True):
                 assert await is_browser(link)
@@ -66,7 +68,7 @@ async def test_cancelled_task_can_still_talk_under_a_shield(chromium):
 
 
 async def test_cancelled_send_leaves_no_half_frame(chromium):
-    async with dial(chromium.port) as link:
+    async with connect_socket(chromium.port) as link:
         with suspended(chromium), anyio.move_on_after(0.2) as scope:
             while True:
                 await link.transport.send(padded(2, 2**22))
@@ -84,7 +86,7 @@ async def test_leaving_a_suspended_browser_releases_waiting_tasks(chromium):
         released.append(step)
 
     with contextlib.ExitStack() as stack, anyio.fail_after(20):
-        async with anyio.create_task_group() as tasks, dial(chromium.port) as link:
+        async with anyio.create_task_group() as tasks, connect_socket(chromium.port) as link:
             stack.enter_context(suspended(chromium))
             tasks.start_soon(repeat, link.transport.receive)
             tasks.start_soon(repeat, lambda: link.transport.send(padded(2, 2**22)))
@@ -93,6 +95,6 @@ async def test_leaving_a_suspended_browser_releases_waiting_tasks(chromium):
 
 
 async def test_killed_browser():
-    async with start_browser() as process, dial(process.ws_url) as link:
+    async with start_browser() as process, connect_socket(process.ws_url) as link:
         os.kill(process.pid, signal.SIGKILL)
         await assert_closed(link)

@@ -102,14 +102,14 @@ async def test_a_select(page, site, control):
     await select.select_option("apple PIE")
     await select.select_option(index=0)
     await select.set_state("t2")
-    for wish, error in [
+    for query, error in [
         ("App", OptionNotFoundError),
         ("Twin", AmbiguousError),
         ("Date", NotActionableError),
         (["a", "p"], ValueRejectedError),
     ]:
         with pytest.raises(error):
-            await select.select_option(wish, timeout=0.7)
+            await select.select_option(query, timeout=0.7)
     assert site.hits == ["p", "a", "t2"]
 
 

@@ -52,13 +52,13 @@ async def test_a_ref_belongs_to_the_row_that_is_shown(show, between_the_reads, c
 async def test_an_animation_costs_no_second_read(page, show, between_the_reads):
     between_the_reads("host.style.opacity = 0.5")
     await show(ROWS)
-    assert not page._tab.frames.main.document.world.is_restless
+    assert not page._tab.frames.main.document.world.changed_while_read
 
 
 @pytest.mark.parametrize("seed", range(2))
 async def test_both_orders_give_the_same_snapshot(page, show, seed):
     overlapped = await show(RandomPage(seed).html(sections=10))
     world = page._tab.frames.main.document.world
-    assert not world.is_restless
-    world.is_restless = True
+    assert not world.changed_while_read
+    world.changed_while_read = True
     assert (await page.snapshot()).to_json() == overlapped.to_json()

@@ -11,7 +11,7 @@ import sysconfig
 import time
 
 from cdp_client.keeper.locks import is_locked
-from cdp_client.keeper.state_dir import Home
+from cdp_client.keeper.state_dir import StateDir
 
 
 def until(condition, timeout=30):
@@ -65,13 +65,15 @@ class Cdp:
         done = self(*arguments, "--json", status=status, **options)
         return json.loads(done.stderr.splitlines()[-1])["error"]
 
-    def homes(self):
+    def state_dirs(self):
         """Those of the keepers that are running."""
-        return [Home(path.parent) for path in self.state.glob("*/alive.lock") if is_locked(path)]
+        return [
+            StateDir(path.parent) for path in self.state.glob("*/alive.lock") if is_locked(path)
+        ]
 
     def keeper(self):
-        [home] = self.homes()
-        return home.read_address()
+        [state_dir] = self.state_dirs()
+        return state_dir.read_address()
 
 
 @contextlib.contextmanager
@@ -80,8 +82,8 @@ def private_cdp(folder):
     try:
         yield cdp
     finally:
-        for home in cdp.homes():
-            if address := home.read_address():
+        for state_dir in cdp.state_dirs():
+            if address := state_dir.read_address():
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(address.pid, signal.SIGTERM)
-        until(lambda: not cdp.homes())
+        until(lambda: not cdp.state_dirs())

@@ -23,7 +23,7 @@ def cdp(tmp_path, scratch, midway):
         assert scratch.processes()
         yield command
         command("close")
-        assert not command.homes()
+        assert not command.state_dirs()
         until(lambda: not scratch.leftovers())
 
 
@@ -55,7 +55,7 @@ def test_the_browser_is_killed_during_a_click(cdp, midway, scratch):
     with start_click(cdp, midway) as clicking:
         os.kill(pid, signal.SIGKILL)
         assert error_of(clicking) == "browser_closed"
-    until(lambda: not cdp.homes() and not scratch.leftovers())
+    until(lambda: not cdp.state_dirs() and not scratch.leftovers())
     works_again(cdp, midway)
 
 
@@ -80,7 +80,7 @@ def test_the_keeper_is_ended_during_a_click(cdp, midway, scratch, ending):
         assert error_of(clicking) == (
             "keeper_failed" if ending == signal.SIGKILL else "browser_closed"
         )
-    until(lambda: not cdp.homes() and not scratch.leftovers())
+    until(lambda: not cdp.state_dirs() and not scratch.leftovers())
     works_again(cdp, midway)
 
 

@@ -7,7 +7,7 @@ import anyio
 
 from cdp_client import CdpError, CdpTimeoutError
 from tests.faults.faults import CancelTask, CutSocket
-from tests.faults.operations import Scene
+from tests.faults.operations import ElementDetections
 from tests.faults.stages import tripwire
 from tests.support.waiting import eventually
 
@@ -37,7 +37,7 @@ async def takes_input(person):
 class Trial:
     def __init__(self, operation, fault, site, *, stage=None, timeout=LONG_DEADLINE):
         self.operation, self.fault, self.stage, self.timeout = operation, fault, stage, timeout
-        self.scene = Scene(site, operation.framed)
+        self.scene = ElementDetections(site, operation.framed)
         self.connection_scope, self.call_scope = anyio.CancelScope(), anyio.CancelScope()
         self.chromium = self.person = self.browser = self.page = self.wire = self.task = None
         self.result = self.error = None
@@ -107,7 +107,7 @@ class Trial:
         with suppress(TimeoutError):
             await eventually(lambda: not pending, 5)
         assert [call.method for call in pending.values()] == []
-        assert not self.page._tab.journals and not self.page._tab.input_lock.locked()
+        assert not self.page._tab.activity_logs and not self.page._tab.input_lock.locked()
 
     async def _reads_every_frame(self):
         snapshot = await self.page.snapshot()

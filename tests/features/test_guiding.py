@@ -94,7 +94,7 @@ def impatient(monkeypatch):
 def out_of_time(monkeypatch, impatient):
     """As when all waiting is over: a namesake may stand in at once, and a miss is final."""
     monkeypatch.setattr(follow_path, "_REVEAL_SECONDS", 0)
-    monkeypatch.setattr(follow_path, "NotYet", lambda error: error)
+    monkeypatch.setattr(follow_path, "Retry", lambda error: error)
 
 
 @pytest.mark.parametrize("kind", MENUS)

@@ -7,7 +7,7 @@ import pytest
 from cdp_client.actions import observe as observing
 from cdp_client.changes import compare
 from cdp_client.model.diff import diff_trees
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.world import World
 from tests.support.random_pages import LivelyPage
 from tests.support.waiting import eventually
@@ -20,19 +20,19 @@ def every_page_is_long(monkeypatch):
     monkeypatch.setattr(compare, "LARGE_DOCUMENT", 0)
 
 
-async def sight(page):
-    with deadline("Looking", 30, 30) as progress:
-        return await compare.catch_sight(page._tab, progress)
+async def page_state(page):
+    with start_deadline("Looking", 30, 30) as progress:
+        return await compare.read_page_state(page._tab, progress)
 
 
 async def checked_diff(page, change):
     """The quick diff of a change, held against the slow one, and whether it was quick."""
-    before = await sight(page)
+    before = await page_state(page)
     old = await page.snapshot()
     document = page._tab.frames.main.document
     untouched = deepcopy(document.refs, {id(document.refs.counter): document.refs.counter})
     made = await change()
-    after = await sight(page)
+    after = await page_state(page)
     diff, _ = compare.compare(before, after, with_alerts=False)
     was_quick = after.root is None
     new = await page.snapshot()

@@ -30,7 +30,7 @@ def test_the_next_command_goes_on_with_the_logins_and_tabs(cdp, site):
     cdp("open", account := site.page(ACCOUNT, "/account"))
     old = ref_of(cdp("snapshot").stdout, "Pay")
     cdp("eval", "void setTimeout(() => onbeforeunload = null)", "--tab", "guard")
-    until(lambda: not cdp.homes())
+    until(lambda: not cdp.state_dirs())
     if sys.platform != "win32":
         private = [*cdp.state.glob("*/browser.json"), *cdp.state.glob("*/profiles/*")]
         assert [path.stat().st_mode & 0o077 for path in private] == [0, 0]
@@ -47,7 +47,7 @@ def test_the_next_command_goes_on_with_the_logins_and_tabs(cdp, site):
 
 def test_close_removes_a_browser_that_was_saved(cdp, site):
     cdp("open", site.page(LOG_IN), env=IDLE)
-    until(lambda: not cdp.homes())
+    until(lambda: not cdp.state_dirs())
     assert cdp.json("close") == {"closed": "browser"}
     assert kept(cdp) == ["refs"]
     cdp("get", "title", status=3)

@@ -25,11 +25,11 @@ def save_ref(cdp, *options):
 
 def test_racing_starts_share_one_keeper(cdp, port, site):
     cdp("open", site.page("<button>Save</button>"), "--cdp", port, "--once")
-    assert not cdp.homes()
+    assert not cdp.state_dirs()
     spellings = [port, f"localhost:{port}", f"http://127.0.0.1:{port}/"] * 2
     racers = [cdp.start("snapshot", "--cdp", spelling) for spelling in spellings]
     assert {ref_of(racer.communicate(timeout=90)[0], "Save") for racer in racers} == {"e1"}
-    assert len(cdp.homes()) == 1
+    assert len(cdp.state_dirs()) == 1
 
 
 def test_opens_that_start_together_take_turns(cdp, site):
@@ -41,15 +41,15 @@ def test_opens_that_start_together_take_turns(cdp, site):
 
 def test_sessions_have_their_own_keepers(attached):
     attached("tabs", "--session", "other")
-    assert len(attached.homes()) == 2
+    assert len(attached.state_dirs()) == 2
     attached("close", env={"CDP_SESSION": "other"})
-    assert len(attached.homes()) == 1
+    assert len(attached.state_dirs()) == 1
 
 
 def test_close_leaves_an_attached_browser_and_numbering_goes_on(attached):
     assert save_ref(attached) == "e1"
     assert attached.json("close") == {"closed": "connection"}
-    assert not attached.homes()
+    assert not attached.state_dirs()
     assert attached.json("close") == {"closed": "nothing"}
     assert save_ref(attached) == "e2"
 
@@ -58,7 +58,7 @@ def test_close_leaves_an_attached_browser_and_numbering_goes_on(attached):
 def test_a_killed_keeper_is_replaced_and_its_refs_are_not_reused(attached, site):
     old = save_ref(attached)
     os.kill(attached.keeper().pid, signal.SIGKILL)
-    until(lambda: not attached.homes())
+    until(lambda: not attached.state_dirs())
     new = save_ref(attached)
     assert new != old
     assert attached.error("click", old, status=4)["code"] == "stale_ref"
@@ -81,7 +81,7 @@ async def test_a_chosen_tab_that_closed_between_keepers_is_reported(attached, po
         page = await browser.new_page()
         attached("tab", page.id)
         os.kill(attached.keeper().pid, signal.SIGTERM)
-        until(lambda: not attached.homes())
+        until(lambda: not attached.state_dirs())
         await page.close()
     assert attached.error("press", "Enter")["code"] == "tab_closed"
     attached("get", "url")
@@ -111,7 +111,7 @@ def test_one_off_refs_mean_nothing_to_the_keeper(attached, site):
 
 def test_it_ends_when_idle(cdp, port):
     cdp("tabs", "--cdp", port, env={"CDP_IDLE_TIMEOUT": 0.3})
-    until(lambda: not cdp.homes())
+    until(lambda: not cdp.state_dirs())
     error = cdp.error("tabs", "--cdp", port, env={"CDP_IDLE_TIMEOUT": "soon"})
     assert "CDP_IDLE_TIMEOUT" in error["message"]
 
@@ -120,8 +120,8 @@ def test_it_ends_with_its_browser_and_takes_a_relative_profile(cdp):
     with running_chromium() as browser:
         cdp("tabs", "--cdp", f"./{browser.profile.name}", cwd=browser.profile.parent)
         cdp("tabs", "--cdp", browser.profile)
-        assert len(cdp.homes()) == 1
-    until(lambda: not cdp.homes())
+        assert len(cdp.state_dirs()) == 1
+    until(lambda: not cdp.state_dirs())
 
 
 def test_open_launches_a_browser_that_close_ends(cdp, tmp_path):
@@ -132,7 +132,7 @@ def test_open_launches_a_browser_that_close_ends(cdp, tmp_path):
     assert "without a window" in cdp("open", "a.html", "--headed", status=2).stderr
     assert cdp.json("close") == {"closed": "browser"}
     cdp("get", "title", status=3)
-    assert not cdp.homes()
+    assert not cdp.state_dirs()
 
 
 def test_a_caller_without_the_key_gets_nothing(attached):
@@ -146,7 +146,7 @@ def test_a_caller_without_the_key_gets_nothing(attached):
 def test_it_is_private_detached_and_keeps_no_token(cdp, port):
     cdp.env["CDP_URL"] = f"http://127.0.0.1:{port}/?token=hunter2"
     cdp("tabs", "--header", "Authorization: hunter2")
-    [home], pid = cdp.homes(), cdp.keeper().pid
+    [home], pid = cdp.state_dirs(), cdp.keeper().pid
     assert home.folder.stat().st_mode & 0o777 == 0o700
     assert home.address.stat().st_mode & 0o777 == 0o600
     assert os.getsid(pid) == pid
@@ -177,7 +177,7 @@ def test_a_slow_call_blocks_neither_others_nor_close(attached, site):
 def test_close_ends_a_keeper_that_does_not_answer(attached):
     os.kill(attached.keeper().pid, signal.SIGSTOP)
     assert "killed" in attached("close").stderr
-    assert not attached.homes()
+    assert not attached.state_dirs()
 
 
 def test_a_call_through_a_keeper_imports_little(attached, port):

@@ -14,7 +14,7 @@ pytestmark = [
     pytest.mark.parametrize("anyio_backend", ["asyncio", "trio"]),
 ]
 
-TABS, PATIENCE = 20, 120
+TABS, TIMEOUT = 20, 120
 # The same page in every tab, so that their node ids and their points collide.
 ORDER = """
 <h1></h1><label>Name <input id=who></label>
@@ -35,11 +35,11 @@ async def test_twenty_tabs_at_once_keep_to_themselves(browser, site):
     pages, refs = {}, {}
 
     async def drive(number):
-        page = pages[number] = await browser.new_page(f"{url}?{number}", timeout=PATIENCE)
-        page.set_default_timeout(PATIENCE)
+        page = pages[number] = await browser.new_page(f"{url}?{number}", timeout=TIMEOUT)
+        page.set_default_timeout(TIMEOUT)
         shift, accepts = number % 2 == 0, number % 3 == 0
         names = [f"{number}-{n}" for n in range(rounds)]
-        await page.session.send(runtime.Enable(), timeout=PATIENCE)
+        await page.session.send(runtime.Enable(), timeout=TIMEOUT)
         with page.session.events(runtime.ConsoleAPICalled) as logged:
             for name in names:
                 snapshot = await page.snapshot()
@@ -78,7 +78,7 @@ async def test_a_flood_beside_a_subscriber_that_never_reads(browser, page, show)
     async def click_on():
         nonlocal clicks
         while is_flooding:
-            await button.click(timeout=PATIENCE)
+            await button.click(timeout=TIMEOUT)
             clicks += 1
 
     first, more = 2 * DEFAULT_BUFFER, scaled(100_000)

@@ -5,7 +5,7 @@ import anyio
 import pytest
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.allow_list import Confinement, NotAllowedError, Origin
+from cdp_client.mcp.allow_list import AllowList, NotAllowedError, Origin
 from cdp_client.mcp.options import read_options
 from tests.mcp.harness import serving
 
@@ -140,9 +140,9 @@ async def check_the_persons_tab_is_free_but_unread(agent, site, page):
 )
 def test_origins(url, is_allowed):
     origins = map(Origin.parse, ["https://example.com/", "*.shop.test", "localhost:*"])
-    confinement = Confinement([], list(origins))
+    allow_list = AllowList([], list(origins))
     try:
-        confinement.check_url(url)
+        allow_list.check_url(url)
     except NotAllowedError:
         assert not is_allowed
     else:
@@ -152,12 +152,12 @@ def test_origins(url, is_allowed):
 def test_a_folder_is_uploaded_only_if_all_of_it_may_be(folders):
     inside, _ = folders
     with pytest.raises(NotAllowedError):
-        Confinement([inside], []).check_upload(Path("."))
+        AllowList([inside], []).check_upload(Path("."))
 
 
 def test_no_folder_is_allowed_unasked():
     with pytest.raises(NotAllowedError):
-        read_options([]).confinement.check_path(Path.cwd() / "README.md")
+        read_options([]).allow_list.check_path(Path.cwd() / "README.md")
 
 
 @pytest.mark.parametrize(

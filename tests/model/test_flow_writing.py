@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cdp_client.recorder.steps import Deed
+from cdp_client.recorder.steps import RecordedAction
 from cdp_client.recorder.write import url_condition, with_flow
 
 
@@ -34,7 +34,7 @@ def test_a_new_query_is_no_condition():
 
 
 def test_secrets_in_addresses_become_variables():
-    deeds = [Deed("goto", value="http://a/reset?token=abc&x=1")]
-    document, _ = with_flow({"targets": []}, {"id": "f"}, "http://u:pw@a/", deeds)
+    recorded_actions = [RecordedAction("goto", value="http://a/reset?token=abc&x=1")]
+    document, _ = with_flow({"targets": []}, {"id": "f"}, "http://u:pw@a/", recorded_actions)
     assert document["start_url"] == "http://u:{{URL_SECRET}}@a/"
     assert document["targets"][0]["path"][0]["value"] == "http://a/reset?token={{URL_SECRET_2}}&x=1"

@@ -5,16 +5,16 @@ import pytest
 import yaml
 
 from cdp_client.errors import InvalidInputError, StalePageTokenError
-from cdp_client.model.budget import Instalments
+from cdp_client.model.budget import SnapshotParts
 from cdp_client.model.node import Node
 from cdp_client.model.snapshot import Snapshot
-from cdp_client.util.paging import Shelf, most_that_fit, page_token
+from cdp_client.util.paging import PagedResults, most_that_fit, page_token
 
 URL = "http://site.test/list"
 
 
 def test_a_token_leads_back_to_its_listing_and_place_or_has_expired():
-    chance, shelf, given, recent = random.Random(1), Shelf(), [], []
+    chance, shelf, given, recent = random.Random(1), PagedResults(), [], []
     for number in range(2000):
         if not given or chance.random() < 0.4:
             listing, place = [number], chance.randrange(10 ** chance.randint(1, 9))
@@ -35,7 +35,7 @@ def test_a_token_leads_back_to_its_listing_and_place_or_has_expired():
 
 
 def test_a_damaged_token_is_refused_or_still_names_its_own_listing():
-    chance, shelf, listing = random.Random(2), Shelf(), []
+    chance, shelf, listing = random.Random(2), PagedResults(), []
     key = shelf.keep(listing, URL)
     for _ in range(3000):
         token = list(page_token(key, 120))
@@ -77,11 +77,11 @@ def test_following_the_tokens_shows_every_word_once_and_within_the_budget():
             else:
                 first, count = count, count + chance.choice([1, 5, 120])
                 parent.children.append(Node("text", " ".join(f"w{n}" for n in range(first, count))))
-        shelf, budget, seen = Shelf(), chance.randint(500, 3000), []
-        token = page_token(shelf.keep(Instalments(Snapshot(URL, "", root), budget), URL), 0)
+        shelf, budget, seen = PagedResults(), chance.randint(500, 3000), []
+        token = page_token(shelf.keep(SnapshotParts(Snapshot(URL, "", root), budget), URL), 0)
         while token:
-            instalments, key, place = shelf.take(token, Instalments, URL)
-            part = instalments.part(key, place)
+            snapshot_parts, key, place = shelf.take(token, SnapshotParts, URL)
+            part = snapshot_parts.part(key, place)
             assert len(str(part).encode()) < budget and yaml.safe_load(str(part)), seed
             seen += re.findall(r"\bw(\d+)", str(part))
             token = part.next_token

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from cdp_client.model.ax import AXNode, AXProperty, AXValue, Facts
+from cdp_client.model.ax import AXNode, AXProperty, AXValue, ElementFacts
 from cdp_client.model.build import build_tree
 from cdp_client.model.interactive import keep_interactive
 from cdp_client.model.snapshot import Snapshot
@@ -155,7 +155,7 @@ def test_a_password_reported_in_the_clear_is_masked_everywhere():
         ax(3, "button", "Use open (sesame now"),
     ]
     before = copy.deepcopy(nodes)
-    text = text_of(nodes, Facts(node=2, password=True))
+    text = text_of(nodes, ElementFacts(node=2, password=True))
     assert text == '- textbox "Key": "********"\n- button "Use ******** now"'
     assert nodes == before
 
@@ -169,5 +169,5 @@ def test_the_dom_decides_where_blocks_end():
         ax(5, "StaticText", "c"),
     ]
     assert text_of(nodes) == "- text: abc"
-    assert text_of(nodes, Facts(node=3)) == "- text: a\n- text: b\n- text: c"
-    assert text_of(nodes, Facts(node=5)) == "- text: ab\n- text: c"
+    assert text_of(nodes, ElementFacts(node=3)) == "- text: a\n- text: b\n- text: c"
+    assert text_of(nodes, ElementFacts(node=5)) == "- text: ab\n- text: c"

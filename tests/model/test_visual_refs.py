@@ -5,7 +5,7 @@ import random
 import pytest
 
 from cdp_client.util.geometry import Box
-from cdp_client.visual.pixel_refs import Mark, VisualEntry, read_alike, recognise
+from cdp_client.visual.pixel_refs import PixelTarget, VisualEntry, read_alike, recognise
 
 ALL, SIZE = Box(0, 0, 1, 1), (800, 600)
 NAMES = ["Ada", "Boris", "Cyril", "Dora", "Invoice 1", "Invoice 2"]
@@ -13,17 +13,21 @@ NAMES = ["Ada", "Boris", "Cyril", "Dora", "Invoice 1", "Invoice 2"]
 
 def rows(place, name):
     y = 0.05 + place * 0.15
-    return Mark("text", name, Box(0.1, y, 0.1, 0.05)), Mark("button", "Go", Box(0.6, y, 0.1, 0.05))
+    return PixelTarget("text", name, Box(0.1, y, 0.1, 0.05)), PixelTarget(
+        "button", "Go", Box(0.6, y, 0.1, 0.05)
+    )
 
 
 def cards(place, name):
     x = 0.02 + place * 0.16
-    return Mark("text", name, Box(x, 0.2, 0.1, 0.05)), Mark("button", "Go", Box(x, 0.3, 0.1, 0.05))
+    return PixelTarget("text", name, Box(x, 0.2, 0.1, 0.05)), PixelTarget(
+        "button", "Go", Box(x, 0.3, 0.1, 0.05)
+    )
 
 
 def laid_out(layout, names):
     pairs = {name: layout(place, name) for place, name in enumerate(names)}
-    scene = [mark for pair in pairs.values() for mark in pair]
+    scene = [pixel_target for pair in pairs.values() for pixel_target in pair]
     return scene, {name: button for name, (_, button) in pairs.items()}
 
 

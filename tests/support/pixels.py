@@ -3,7 +3,7 @@
 import base64
 from dataclasses import dataclass
 
-_SURVEY = """async (data) => {
+_DOM_FACTS = """async (data) => {
   const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
   const bitmap = await createImageBitmap(new Blob([bytes]));
   const { width, height } = bitmap;
@@ -25,7 +25,7 @@ _SURVEY = """async (data) => {
 
 
 @dataclass
-class Survey:
+class DomFacts:
     size: tuple
     # The box around all that is pure red, lime or blue.
     boxes: dict
@@ -34,6 +34,8 @@ class Survey:
 
 
 async def survey(page, picture):
-    width, height, spans, others = await page.evaluate(_SURVEY, base64.b64encode(picture).decode())
+    width, height, spans, others = await page.evaluate(
+        _DOM_FACTS, base64.b64encode(picture).decode()
+    )
     boxes = {name: (x, y, x2 - x + 1, y2 - y + 1) for name, (x, y, x2, y2) in spans.items()}
-    return Survey((width, height), boxes, others)
+    return DomFacts((width, height), boxes, others)

@@ -8,9 +8,9 @@ import pytest
 from cdp_client import AmbiguousError, RegionNotFoundError
 from cdp_client.ocr import recognize
 from cdp_client.ocr import text as ocr
-from cdp_client.ocr.detections import Sighting
+from cdp_client.ocr.detections import Detection
 from cdp_client.ocr.read import read_pixels
-from cdp_client.tab.deadline import deadline
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.screenshot import size_of
 from cdp_client.util.geometry import Box
 
@@ -33,7 +33,7 @@ async def canvas(page, site):
 
 
 async def read(page, box=None):
-    with deadline("Reading", 90, 90) as progress:
+    with start_deadline("Reading", 90, 90) as progress:
         return await read_pixels(page._tab, box, progress)
 
 
@@ -56,7 +56,7 @@ async def test_reads_buttons_texts_and_thumbs_where_they_are(canvas, scale):
 
 @pytest.mark.parametrize(("seen", "meant"), [("十一8", "+-8"), ("一二十", "一二十")])
 def test_ten_and_one_are_numerals_among_numerals(seen, meant):
-    buttons = [Sighting(text, Box(0, 0, 20, 20), 0.9, "button") for text in seen]
+    buttons = [Detection(text, Box(0, 0, 20, 20), 0.9, "button") for text in seen]
     assert "".join(one.text for one in recognize.with_signs(buttons)) == meant
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cdp_client.elements.parse import parse_selector
 from cdp_client.elements.selectors import ByRef
 from cdp_client.errors import InvalidInputError, InvalidRefError
-from cdp_client.ops.call_context import Workspace, current_page, follow_downloads
+from cdp_client.ops.call_context import CallContext, current_page, follow_downloads
 from cdp_client.ops.definition import Request, Result, Tab, about
 
 if TYPE_CHECKING:
@@ -43,9 +43,9 @@ class ActionRequest(Request, frozen=True, kw_only=True):
                 hint="Add --dialog accept.",
             )
 
-    def action_options(self, workspace: Workspace) -> ActionOptions:
+    def action_options(self, ctx: CallContext) -> ActionOptions:
         return {
-            "timeout": workspace.timeout,
+            "timeout": ctx.timeout,
             "observe": self.observe,
             "dialog": self.dialog,
             "prompt_text": self.prompt_text,
@@ -70,8 +70,8 @@ class Acted(Result):
         return json.dumps(self.result.to_dict(), ensure_ascii=False)
 
 
-def locate(workspace: Workspace, page: Page, target: str) -> Locator:
-    if not workspace.desk.lasts and any(isinstance(s, ByRef) for s in parse_selector(target)):
+def locate(ctx: CallContext, page: Page, target: str) -> Locator:
+    if not ctx.state.lasts and any(isinstance(s, ByRef) for s in parse_selector(target)):
         raise InvalidRefError(
             "Refs are held by the keeper, so a command run with --once knows none.",
             hint="Leave out --once, here and in the snapshot, or use a selector.",
@@ -80,21 +80,19 @@ def locate(workspace: Workspace, page: Page, target: str) -> Locator:
 
 
 async def act(
-    workspace: Workspace,
+    ctx: CallContext,
     request: ActionRequest,
     verb: Callable[[Page, ActionOptions], Awaitable[ActionResult]],
 ) -> Acted:
-    page = await current_page(workspace, request.tab)
-    async with workspace.desk.turn_to_act(workspace.timeout):
-        await follow_downloads(workspace, page)
-        return Acted(await verb(page, request.action_options(workspace)))
+    page = await current_page(ctx, request.tab)
+    async with ctx.state.turn_to_act(ctx.timeout):
+        await follow_downloads(ctx, page)
+        return Acted(await verb(page, request.action_options(ctx)))
 
 
 async def act_on(
-    workspace: Workspace,
+    ctx: CallContext,
     request: TargetRequest,
     verb: Callable[[Locator, ActionOptions], Awaitable[ActionResult]],
 ) -> Acted:
-    return await act(
-        workspace, request, lambda page, how: verb(locate(workspace, page, request.target), how)
-    )
+    return await act(ctx, request, lambda page, how: verb(locate(ctx, page, request.target), how))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import Acted, ActionRequest, Button, act
-from cdp_client.ops.call_context import Workspace
+from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import about, operation
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class KeyboardRequest(ActionRequest, frozen=True, kw_only=True):
 
 
 @operation(MouseRequest)
-async def mouse(workspace: Workspace, request: MouseRequest) -> Acted:
+async def mouse(ctx: CallContext, request: MouseRequest) -> Acted:
     """Use the mouse at coordinates, unchecked: move, down, up, click, wheel."""
     x, y = request.x or 0, request.y or 0
 
@@ -69,11 +69,11 @@ async def mouse(workspace: Workspace, request: MouseRequest) -> Acted:
             case "wheel":
                 return await page.mouse.wheel(x, y, **how)
 
-    return await act(workspace, request, verb)
+    return await act(ctx, request, verb)
 
 
 @operation(KeyboardRequest)
-async def keyboard(workspace: Workspace, request: KeyboardRequest) -> Acted:
+async def keyboard(ctx: CallContext, request: KeyboardRequest) -> Acted:
     """Use the keyboard wherever the focus is, unchecked: down, up, type, insert."""
 
     async def verb(page: Page, how: ActionOptions) -> ActionResult:
@@ -81,4 +81,4 @@ async def keyboard(workspace: Workspace, request: KeyboardRequest) -> Acted:
         sends = {"down": keys.down, "up": keys.up, "type": keys.type, "insert": keys.insert_text}
         return await sends[request.action](request.text, **how)
 
-    return await act(workspace, request, verb)
+    return await act(ctx, request, verb)

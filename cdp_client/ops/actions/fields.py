@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import Acted, ActionRequest, TargetRequest, act, act_on, locate
-from cdp_client.ops.call_context import Workspace
+from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import LOADING_SECONDS, about, operation
 
 if TYPE_CHECKING:
@@ -58,72 +58,70 @@ class UploadRequest(TargetRequest, frozen=True, kw_only=True):
     files: Annotated[tuple[str, ...], about("The files.", positional=True, metavar="FILE")]
 
 
-def _text_of(workspace: Workspace, request: TextRequest) -> str:
+def _text_of(ctx: CallContext, request: TextRequest) -> str:
     if request.text is not None:
         return request.text
-    return workspace.secret(request.env or "")
+    return ctx.secret(request.env or "")
 
 
 @operation(TargetRequest)
-async def focus(workspace: Workspace, request: TargetRequest) -> Acted:
+async def focus(ctx: CallContext, request: TargetRequest) -> Acted:
     """Give an element the keyboard's focus."""
-    return await act_on(workspace, request, lambda it, how: it.focus(**how))
+    return await act_on(ctx, request, lambda it, how: it.focus(**how))
 
 
 @operation(TextRequest)
-async def fill(workspace: Workspace, request: TextRequest) -> Acted:
+async def fill(ctx: CallContext, request: TextRequest) -> Acted:
     """Replace a field's value, and read it back."""
-    text, secret = _text_of(workspace, request), request.env is not None
-    return await act_on(workspace, request, lambda it, how: it.fill(text, secret=secret, **how))
+    text, secret = _text_of(ctx, request), request.env is not None
+    return await act_on(ctx, request, lambda it, how: it.fill(text, secret=secret, **how))
 
 
 @operation(TextRequest)
-async def type_text(workspace: Workspace, request: TextRequest) -> Acted:
+async def type_text(ctx: CallContext, request: TextRequest) -> Acted:
     """Type into a field key by key, adding to what it holds."""
-    text, secret = _text_of(workspace, request), request.env is not None
-    return await act_on(workspace, request, lambda it, how: it.type(text, secret=secret, **how))
+    text, secret = _text_of(ctx, request), request.env is not None
+    return await act_on(ctx, request, lambda it, how: it.type(text, secret=secret, **how))
 
 
 @operation(PressRequest)
-async def press(workspace: Workspace, request: PressRequest) -> Acted:
+async def press(ctx: CallContext, request: PressRequest) -> Acted:
     """Press a key or a chord."""
 
     async def verb(page: Page, how: ActionOptions) -> ActionResult:
         if request.target is None:
             return await page.keyboard.press(request.key, **how)
-        return await locate(workspace, page, request.target).press(request.key, **how)
+        return await locate(ctx, page, request.target).press(request.key, **how)
 
-    return await act(workspace, request, verb)
+    return await act(ctx, request, verb)
 
 
 @operation(TargetRequest)
-async def check(workspace: Workspace, request: TargetRequest) -> Acted:
+async def check(ctx: CallContext, request: TargetRequest) -> Acted:
     """Turn a checkbox, radio button or switch on."""
-    return await act_on(workspace, request, lambda it, how: it.check(**how))
+    return await act_on(ctx, request, lambda it, how: it.check(**how))
 
 
 @operation(TargetRequest)
-async def uncheck(workspace: Workspace, request: TargetRequest) -> Acted:
+async def uncheck(ctx: CallContext, request: TargetRequest) -> Acted:
     """Turn a checkbox or switch off."""
-    return await act_on(workspace, request, lambda it, how: it.uncheck(**how))
+    return await act_on(ctx, request, lambda it, how: it.uncheck(**how))
 
 
 @operation(SelectRequest)
-async def select(workspace: Workspace, request: SelectRequest) -> Acted:
+async def select(ctx: CallContext, request: SelectRequest) -> Acted:
     """Choose options in a select, combobox or listbox."""
-    return await act_on(
-        workspace, request, lambda it, how: it.select_option(request.options, **how)
-    )
+    return await act_on(ctx, request, lambda it, how: it.select_option(request.options, **how))
 
 
 @operation(SetRequest)
-async def set_state(workspace: Workspace, request: SetRequest) -> Acted:
+async def set_state(ctx: CallContext, request: SetRequest) -> Acted:
     """Give any control a value: by typing, choosing, toggling or sliding."""
-    return await act_on(workspace, request, lambda it, how: it.set_state(request.value, **how))
+    return await act_on(ctx, request, lambda it, how: it.set_state(request.value, **how))
 
 
 @operation(UploadRequest, seconds=LOADING_SECONDS)
-async def upload(workspace: Workspace, request: UploadRequest) -> Acted:
+async def upload(ctx: CallContext, request: UploadRequest) -> Acted:
     """Give files to a file input, or to the button that opens one."""
-    paths = [workspace.path(name) for name in request.files]
-    return await act_on(workspace, request, lambda it, how: it.set_input_files(paths, **how))
+    paths = [ctx.path(name) for name in request.files]
+    return await act_on(ctx, request, lambda it, how: it.set_input_files(paths, **how))

@@ -11,7 +11,7 @@ import msgspec
 from cdp_client.elements.parse import parse_selector
 from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.ops.actions.common import ActionRequest, locate
-from cdp_client.ops.call_context import Workspace, current_page
+from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, about, operation
 from cdp_client.util.text import clip, printable, shorten
 
@@ -106,28 +106,28 @@ class Filled(Result):
 
 
 @operation(FormRequest)
-async def fill_form(workspace: Workspace, request: FormRequest) -> Filled:
+async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
     """Give many controls of any kind their values, in order.
 
     Every field that is on the page is checked before the first is touched. One that is not may
     be revealed by an earlier one. If a field fails, the error says which were done.
     """
     from cdp_client.actions.set_value import require_unchanged
-    from cdp_client.tab.deadline import deadline
+    from cdp_client.tab.deadline import start_deadline
 
-    form, timeout = request.form, workspace.timeout
-    if not all(workspace.variables.get(name) for name in request.variables):
+    form, timeout = request.form, ctx.timeout
+    if not all(ctx.variables.get(name) for name in request.variables):
         # The name is not repeated, as it may be the secret itself.
         raise InvalidInputError(
             "A field's secret names a variable that is not set, or is empty. Nothing was filled.",
             hint="Export it, and give its name without a $.",
         )
     for name in request.variables:
-        workspace.desk.secrets.add(workspace.variables[name])
-    page = await current_page(workspace, request.tab)
+        ctx.state.secrets.add(ctx.variables[name])
+    page = await current_page(ctx, request.tab)
     done: list[ActionResult] = []
-    async with workspace.desk.turn_to_act(timeout):
-        elements = [locate(workspace, page, field.target) for field in form]
+    async with ctx.state.turn_to_act(timeout):
+        elements = [locate(ctx, page, field.target) for field in form]
         before: Snapshot | None = None
         readings: dict[int, tuple[Found, Handle, Field]] = {}
         at = 0
@@ -138,10 +138,10 @@ async def fill_form(workspace: Workspace, request: FormRequest) -> Filled:
             if request.observe:
                 before = await page.snapshot(timeout=timeout)
             for at, element in enumerate(elements):
-                how = request.action_options(workspace)
+                how = request.action_options(ctx)
                 # Only the last waits for the page to settle.
                 how["observe"] = request.observe and at == len(form) - 1
-                done.append(await _give(workspace, element, form[at], how))
+                done.append(await _give(ctx, element, form[at], how))
                 done[-1].diff = None
                 if at < len(form) - 1 and not any(field.navigation for field in done):
                     with suppress(CdpError):  # It may have left the page.
@@ -150,7 +150,7 @@ async def fill_form(workspace: Workspace, request: FormRequest) -> Filled:
             # One field may reset another, as a country does its region.
             for at, (found, control, then) in readings.items():
                 if form[at].target not in [field.target for field in form[at + 1 :]]:
-                    with deadline("Reading the form back", timeout, timeout):
+                    with start_deadline("Reading the form back", timeout, timeout):
                         await require_unchanged(found, control, then)
         except CdpError as error:
             error.message = _account(form, at, len(done), error.message)
@@ -177,10 +177,10 @@ async def _reading(found: Found) -> tuple[Found, Handle, Field]:
 
 
 async def _give(
-    workspace: Workspace, element: Locator, field: FormField, how: ActionOptions
+    ctx: CallContext, element: Locator, field: FormField, how: ActionOptions
 ) -> ActionResult:
     if field.secret is not None:
-        return await element.fill(workspace.variables[field.secret], secret=True, **how)
+        return await element.fill(ctx.variables[field.secret], secret=True, **how)
     return await element.set_state(field.given, **how)
 
 

@@ -15,7 +15,7 @@ from cdp_client.ops.actions.common import (
     act_on,
     locate,
 )
-from cdp_client.ops.call_context import Workspace
+from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import about, operation
 
 if TYPE_CHECKING:
@@ -53,50 +53,50 @@ class ScrollRequest(ActionRequest, frozen=True, kw_only=True):
 
 
 @operation(ClickRequest)
-async def click(workspace: Workspace, request: ClickRequest) -> Acted:
+async def click(ctx: CallContext, request: ClickRequest) -> Acted:
     """Click an element."""
     return await act_on(
-        workspace,
+        ctx,
         request,
         lambda it, how: it.click(button=request.button, modifiers=request.keys, **how),
     )
 
 
 @operation(ClickRequest)
-async def dblclick(workspace: Workspace, request: ClickRequest) -> Acted:
+async def dblclick(ctx: CallContext, request: ClickRequest) -> Acted:
     """Double-click an element."""
     return await act_on(
-        workspace,
+        ctx,
         request,
         lambda it, how: it.dblclick(button=request.button, modifiers=request.keys, **how),
     )
 
 
 @operation(TargetRequest)
-async def hover(workspace: Workspace, request: TargetRequest) -> Acted:
+async def hover(ctx: CallContext, request: TargetRequest) -> Acted:
     """Move the pointer onto an element."""
-    return await act_on(workspace, request, lambda it, how: it.hover(**how))
+    return await act_on(ctx, request, lambda it, how: it.hover(**how))
 
 
 @operation(DragRequest)
-async def drag(workspace: Workspace, request: DragRequest) -> Acted:
+async def drag(ctx: CallContext, request: DragRequest) -> Acted:
     """Drag one element onto another."""
 
     async def verb(page: Page, how: ActionOptions) -> ActionResult:
-        source, dest = (locate(workspace, page, end) for end in (request.source, request.dest))
+        source, dest = (locate(ctx, page, end) for end in (request.source, request.dest))
         return await source.drag_to(dest, **how)
 
-    return await act(workspace, request, verb)
+    return await act(ctx, request, verb)
 
 
 @operation(ScrollRequest)
-async def scroll(workspace: Workspace, request: ScrollRequest) -> Acted:
+async def scroll(ctx: CallContext, request: ScrollRequest) -> Acted:
     """Scroll the page or an area, or bring an element into view."""
 
     async def verb(page: Page, how: ActionOptions) -> ActionResult:
         if request.target is None:
             return await page.scroll(request.direction or "down", request.amount, **how)
-        target = locate(workspace, page, request.target)
+        target = locate(ctx, page, request.target)
         return await target.scroll(request.direction, request.amount, **how)
 
-    return await act(workspace, request, verb)
+    return await act(ctx, request, verb)
