@@ -19,7 +19,7 @@ PEERS := $(VENV)/.installed-peers $(VENV)/.agent-browser
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo test test-install test-hosts test-apps test-visual test-dask test-faults \
-	test-features test-load bench lint format protocol update-protocol clean browser manual
+	test-load bench lint format protocol update-protocol clean browser manual
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -32,9 +32,6 @@ demo: browser ## Print a page's snapshot (URL=... for your own)
 
 test: lint browser manual ## Lint, then test the core and play the gauntlet
 	$(PY) -m pytest -n $(WORKERS)
-
-test-features: $(DEV) browser manual ## Test flows, discovery, everyday work and the MCP server
-	$(PY) -m pytest -n $(WORKERS) tests/features tests/flows tests/mcp tests/cli/features
 
 test-install: $(DEV) browser ## Install from a wheel and from git, and run the result
 	$(PY) -m pytest tests/test_install.py

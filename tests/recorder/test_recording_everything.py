@@ -6,7 +6,7 @@ import pytest
 
 from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.flows.export import export_script
-from tests.features.test_recording import flow, outline, person, replays_alike  # noqa: F401
+from tests.recorder.test_recording import flow, outline, person, replays_alike  # noqa: F401
 from tests.support.waiting import eventually
 
 # ruff: noqa: F811
