@@ -68,6 +68,7 @@ if TYPE_CHECKING:
     from cdp_client.many.result import PageResult
     from cdp_client.model.diff import SnapshotDiff
     from cdp_client.model.node import Node
+    from cdp_client.model.pixel_targets import PromotionEvidence
     from cdp_client.model.readable import ReadableText
     from cdp_client.model.search import Matches
     from cdp_client.model.snapshot import Snapshot
@@ -77,7 +78,7 @@ if TYPE_CHECKING:
     from cdp_client.page import Page
     from cdp_client.recorder.recorder import Recorder
     from cdp_client.tab.results import ActionResult, Dialog, Download, Navigation, TabInfo
-    from cdp_client.visual.evidence import PromotionEvidence, PromotionSettings, RefStatus
+    from cdp_client.visual.evidence import PromotionSettings, RefStatus
     from cdp_client.visual.scan import VisualItem, VisualScan
     from cdp_client.wire.events import EventStream
     from cdp_client.wire.session import Session
@@ -210,7 +211,8 @@ _MODULES = {
     "page": ("Page",),
     "recorder.recorder": ("Recorder",),
     "tab.results": ("ActionResult", "Dialog", "Download", "Navigation", "TabInfo"),
-    "visual.evidence": ("PromotionEvidence", "PromotionSettings", "RefStatus"),
+    "model.pixel_targets": ("PromotionEvidence",),
+    "visual.evidence": ("PromotionSettings", "RefStatus"),
     "visual.scan": ("VisualItem", "VisualScan"),
     "wire.events": ("EventStream",),
     "wire.session": ("Session",),

@@ -55,12 +55,14 @@ class Browser:
 
     async def tabs(self, *, timeout: float | None = None) -> list[TabInfo]:
         """The open tabs. Listing them attaches to none."""
-        with start_deadline("Listing tabs", timeout, self._timeout):
+        with start_deadline("Listing tabs", timeout, self._timeout, span="pages"):
             return [info.as_tab() for info in await self._targets.tabs()]
 
     async def page(self, match: str | None = None, *, timeout: float | None = None) -> Page:
         """An open tab: the one whose id, URL or title matches, or else the one in front."""
-        with start_deadline("Attaching to the tab", timeout, self._timeout) as deadline:
+        with start_deadline(
+            "Attaching to the tab", timeout, self._timeout, span="page"
+        ) as deadline:
             infos = await self._targets.tabs()
             wanted = match or self._page_id
             has_choice = wanted is None and len(infos) > 1
@@ -162,7 +164,7 @@ async def launch(
         browser.pid = process.pid
         targets = browser._targets
         targets.opens_windows = headless
-        with start_deadline("Setting the browser up", None, timeout):
+        with start_deadline("Setting the browser up", None, timeout, span="set"):
             await lifecycle.keep_downloads(targets, targets.profiles[None], downloads_path)
             await lifecycle.log_in_to_proxy(targets, targets.profiles[None], through)
         yield browser

@@ -52,7 +52,7 @@ class BrowserContext:
         """Open a tab, without taking the user's focus, and load `url` in it."""
         targets, target_id = self._targets, None
         try:
-            with self._deadline("Opening a tab", timeout) as deadline:
+            with self._deadline("Opening a tab", timeout, "new_page") as deadline:
                 target_id = await targets.create(self._context_state.id)
                 page = page_of(await targets.attach(target_id, deadline.remaining), targets)
             if url is not None:
@@ -70,7 +70,7 @@ class BrowserContext:
         from cdp_client.util.urls import normalize_url
 
         wanted = [normalize_url(url) for url in ([urls] if isinstance(urls, str) else urls or ())]
-        with self._deadline("Reading cookies", timeout) as deadline:
+        with self._deadline("Reading cookies", timeout, "read") as deadline:
             cookies = await (await self._store(deadline)).read()
         sent = [c for c in cookies if not wanted or any(map(c.is_sent_to, wanted))]
         return [msgspec.to_builtins(cookie) for cookie in sent]
@@ -238,12 +238,14 @@ class BrowserContext:
 
         return await open_cookie_store(self._targets, self._context_state, self._tab, deadline)
 
-    def _deadline(self, doing: str, timeout: float | None) -> AbstractContextManager[Deadline]:
+    def _deadline(
+        self, doing: str, timeout: float | None, span: str = "operation"
+    ) -> AbstractContextManager[Deadline]:
         if self._context_state.id not in self._targets.profiles:
             raise TabClosedError(
                 "The context has been closed.", hint="Make another with `browser.new_context()`."
             )
-        return start_deadline(doing, timeout, self._targets.connection.timeout)
+        return start_deadline(doing, timeout, self._targets.connection.timeout, span)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, BrowserContext) and other._context_state is self._context_state

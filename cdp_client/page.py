@@ -125,7 +125,9 @@ class Page(LocatorRoot):
 
     async def title(self, *, timeout: float | None = None) -> str:
         main = self._tab.frames.main
-        with start_deadline("Reading the title", timeout, self._tab.timeout) as deadline:
+        with start_deadline(
+            "Reading the title", timeout, self._tab.timeout, span="read"
+        ) as deadline:
             return await retry(deadline, lambda: main.document.world.call(str, "title"))
 
     # Each of these is a function of its own module, whose first argument is the page.
@@ -194,11 +196,11 @@ class Page(LocatorRoot):
         self, text: str | None = None, *, timeout: float | None = None
     ) -> Dialog:
         """Accept the open dialog, typing `text` if it is a prompt."""
-        with start_deadline("Answering the dialog", timeout, self._tab.timeout):
+        with start_deadline("Answering the dialog", timeout, self._tab.timeout, span="dialog"):
             return await answer_dialog(self._tab, True, text)
 
     async def dismiss_dialog(self, *, timeout: float | None = None) -> Dialog:
-        with start_deadline("Answering the dialog", timeout, self._tab.timeout):
+        with start_deadline("Answering the dialog", timeout, self._tab.timeout, span="dialog"):
             return await answer_dialog(self._tab, False, None)
 
     async def close(self) -> None:

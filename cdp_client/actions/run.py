@@ -175,7 +175,9 @@ async def _run(
     check_options(action, options)
     result = ActionResult(action)
     activity = ActivityLog(options.get("dialog"), options.get("prompt_text"))
-    with start_deadline(action.capitalize(), options.get("timeout"), tab.timeout) as deadline:
+    with start_deadline(
+        action.capitalize(), options.get("timeout"), tab.timeout, span=action.split()[0]
+    ) as deadline:
         async with tab.input_lock, in_front_if_slow(tab):
             tab.session.raise_if_unusable()
             with ExitStack() as undo:

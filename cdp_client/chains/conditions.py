@@ -274,10 +274,13 @@ async def expecting(tab: Tab, condition: Condition, timeout: float | None) -> As
     doing = "Waiting for the condition"
     try:
         if watch is not None:
-            with start_deadline(doing, timeout, tab.timeout) as deadline:
+            with start_deadline(doing, timeout, tab.timeout, span="wait") as deadline:
                 await retry(deadline, lambda: watch.listen(deadline))
         yield
-        with start_deadline(doing, timeout, tab.timeout) as deadline, as_if_in_front(tab):
+        with (
+            start_deadline(doing, timeout, tab.timeout, span="wait") as deadline,
+            as_if_in_front(tab),
+        ):
             if watch is not None:
                 await retry(deadline, lambda: watch.check(deadline))
             if not replace(condition, click=None).is_empty:

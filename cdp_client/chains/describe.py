@@ -129,7 +129,9 @@ async def describe_match(tab: Tab, find: Finder, timeout: float | None) -> Descr
     async def attempt() -> Description:
         return await describe(tab, await find(deadline), deadline)
 
-    with start_deadline("Describing the element", timeout, tab.timeout) as deadline:
+    with start_deadline(
+        "Describing the element", timeout, tab.timeout, span="describe"
+    ) as deadline:
         return await retry(deadline, attempt)
 
 

@@ -17,7 +17,8 @@ from cdp_client.cli.aliases import OPTIONS, nearest, unknown_command
 from cdp_client.cli.fields import CliOptions, Field, ManyPages, all_fields, fields_of
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops import OPERATIONS, load_operation
-from cdp_client.ops.definition import Operation, Request
+from cdp_client.ops.definition import Operation
+from cdp_client.ops.request import Request
 from cdp_client.ops.settings import Settings
 
 RequestT = TypeVar("RequestT", bound=Request)

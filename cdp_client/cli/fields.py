@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 import msgspec
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.definition import Operation, Request, about
+from cdp_client.ops.definition import Operation
+from cdp_client.ops.request import Request, about
 from cdp_client.ops.settings import Settings
 
 

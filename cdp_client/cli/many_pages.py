@@ -26,8 +26,8 @@ from cdp_client.many import snapshot_many
 from cdp_client.many.result import PageResult, json_line
 from cdp_client.model.refs import RefCounter
 from cdp_client.model.url_list import UrlList, parse_url_list
-from cdp_client.ops.definition import LOADING_SECONDS
 from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.request import LOADING_SECONDS
 from cdp_client.ops.snapshot import SnapshotRequest
 
 _DEFAULT_JOBS = 4

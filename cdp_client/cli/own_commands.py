@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated
 
 from cdp_client.cli.fields import CliOptions, Field, fields_of
-from cdp_client.ops.definition import Request, about
+from cdp_client.ops.request import Request, about
 from cdp_client.ops.settings import Settings
 
 OWN_COMMANDS = {

@@ -7,21 +7,19 @@ import os
 import secrets
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from cdp_client.errors import ProtocolError, UnsupportedError
 from cdp_client.protocol import browser, target
 from cdp_client.tab.results import Download
+from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.util.text import printable
-
-if TYPE_CHECKING:
-    from cdp_client.contexts.targets import Targets
-    from cdp_client.tab.tab import Tab
+from cdp_client.wire.session import Session
 
 _LONGEST_STEM_BYTES = 200
 
@@ -37,16 +35,24 @@ class _Event(msgspec.Struct, rename="camel"):
 
 
 class Downloads:
-    def __init__(self, targets: Targets) -> None:
+    def __init__(
+        self,
+        root: Session,
+        attached: Mapping[str, Tab],
+        known: Mapping[str, TargetInfo],
+        leaving: ExitStack,
+    ) -> None:
         # By context. One that is missing saves where the browser's own settings say.
         self.folders: dict[str | None, Path] = {}
-        self._targets = targets
-        self._root = targets.connection.root
+        self._root = root
+        self._attached = attached
+        self._known = known
+        self._leaving = leaving
         self._is_watching = False
         self._collecting_in: Path | None = None
         self._to_collect: set[str] = set()
         self._running: dict[str, tuple[Download, list[Tab], set[Path]]] = {}
-        targets.leaving.callback(self._abandon)
+        leaving.callback(self._abandon)
         self._root.listen(browser.DownloadWillBegin, _Event, self._on_begin)
         self._root.listen(browser.DownloadProgress, _Event, self._on_progress)
 
@@ -101,7 +107,7 @@ class Downloads:
     def temporary_folder(self) -> Path:
         """The browser makes it, for its owner alone, with the first download."""
         folder = Path(tempfile.gettempdir(), f"cdp-downloads-{secrets.token_hex(8)}")
-        self._targets.leaving.callback(shutil.rmtree, folder, ignore_errors=True)
+        self._leaving.callback(shutil.rmtree, folder, ignore_errors=True)
         return folder
 
     def _abandon(self) -> None:
@@ -122,9 +128,9 @@ class Downloads:
 
     def _concerned(self, frame_id: str) -> list[Tab]:
         """The frame's tab and, as a link may open a tab only to download, that one's opener."""
-        tabs = self._targets.attached.values()
+        tabs = self._attached.values()
         owners = [tab for tab in tabs if frame_id in tab.frames.by_id]
-        info = self._targets.known.get(owners[0].id if owners else frame_id)
+        info = self._known.get(owners[0].id if owners else frame_id)
         if info is None or (owners and owners[0].frames.main.url not in ("", ":", "about:blank")):
             return owners
         openers = [tab.opener for tab in owners if tab.opener is not None]

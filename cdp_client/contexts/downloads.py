@@ -48,7 +48,7 @@ async def finished(targets: Targets, tab: Tab, earlier: set[str], seconds: float
     def begun() -> list[Download]:
         return [d for d in tab.downloads if d.id not in earlier and d.state != "begun"]
 
-    with start_deadline("Waiting for a download", None, seconds) as deadline:
+    with start_deadline("Waiting for a download", None, seconds, span="wait") as deadline:
         deadline.reach("none began")
         await tab.until(begun)
         download = begun()[0]

@@ -15,6 +15,7 @@ from cdp_client.navigation.navigate import navigate
 from cdp_client.network.interception import Paused, Rule, add_rule
 from cdp_client.protocol import network, target
 from cdp_client.tab.deadline import Deadline
+from cdp_client.tab.dialogs import watch_dialogs
 from cdp_client.tab.tab import Tab
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable
@@ -90,6 +91,7 @@ class OriginTabs(AsyncExitStack):
         if (session := targets.connection.sessions.get(attached.session_id)) is None:
             raise TabNotFoundError("The tab closed as we attached to it.")
         tab = Tab(target_id, session, targets.counter, targets.known)
+        watch_dialogs(tab)
         tab.timeout = self.deadline.seconds
         for call in tab.setup:
             await call.arrival()

@@ -28,6 +28,7 @@ from cdp_client.errors import (
 )
 from cdp_client.model.refs import RefCounter
 from cdp_client.protocol import browser, target
+from cdp_client.tab.dialogs import watch_dialogs
 from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.util.text import quote, shorten
 from cdp_client.wire.call import Call
@@ -131,7 +132,7 @@ class Targets:
     def downloads(self) -> Downloads:
         from cdp_client.contexts.download_events import Downloads
 
-        return Downloads(self)
+        return Downloads(self.connection.root, self.attached, self.known, self.leaving)
 
     def context_of(self, target_id: str) -> ContextState:
         info = self.known.get(target_id)
@@ -147,6 +148,7 @@ class Targets:
 
     def adopt(self, target_id: str, session: Session, opener: Tab | None) -> None:
         tab = self.attached[target_id] = Tab(target_id, session, self.counter, self.known, opener)
+        watch_dialogs(tab)
         self.context_of(target_id).apply_to(tab)
         for set_up in (*self._setups, *self.followers):
             set_up(tab)

@@ -10,22 +10,12 @@ from cdp_client.discovery.rank import Ranked, RankingMode, Signals
 from cdp_client.elements.chain import Chain
 from cdp_client.model.node import State
 from cdp_client.util.geometry import Box
-from cdp_client.util.paging import PAGE_BYTES, most_that_fit
-from cdp_client.util.text import clip, escape_controls, quote
+from cdp_client.util.paging import PAGE_BYTES, brief, most_that_fit
+from cdp_client.util.text import clip, escape_controls
 from cdp_client.util.typed_secrets import masks_typed_secrets
 
 _MARKS = ("disabled", "checked", "pressed", "selected", "expanded", "current", "hint")
 _LEGEND = "role confidence/text uniqueness/depth/visual match"
-
-
-def brief(text: str, max_bytes: int) -> str:
-    """Quoted, and no larger than this even after escaping."""
-    room = max_bytes
-    while (
-        len((quoted := quote(clip(escape_controls(text[:max_bytes]), room))).encode()) > max_bytes
-    ):
-        room = room * 3 // 4
-    return quoted
 
 
 def _number(value: float) -> str:

@@ -13,7 +13,7 @@ from cdp_client.chains.describe import describe
 from cdp_client.discovery.controls import Candidate, collapse, count_names, obscured, read_controls
 from cdp_client.discovery.harmless import does_more_than
 from cdp_client.discovery.rank import SURE_MATCH, Ranked, RankingMode, distinct, near_ties, rank
-from cdp_client.discovery.results import Picked, ScanItem, ScanPage, brief
+from cdp_client.discovery.results import Picked, ScanItem, ScanPage
 from cdp_client.elements.by_ref import resolve_ref
 from cdp_client.elements.find import SelectorFinder, nearest
 from cdp_client.elements.read import bounding_box
@@ -27,8 +27,9 @@ from cdp_client.ocr.read import read_pixels
 from cdp_client.regions.spec import Region
 from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.tab import Tab
+from cdp_client.telemetry.paging import note_page
 from cdp_client.util.geometry import Box, bounds
-from cdp_client.util.paging import most_that_fit, page_token
+from cdp_client.util.paging import brief, most_that_fit, page_token
 
 # In CSS pixels. Anything taller holds content, not a label.
 _TALLEST = 300
@@ -206,13 +207,6 @@ async def scan(
     result = page(most_that_fit(page, min(len(items) - start, listing.page_size or len(items))))
     note_page(listing.depths, start, len(result.items), result.estimated_remaining)
     return result
-
-
-def note_page(depths: dict[int, int], start: int, count: int, remaining: int) -> None:
-    """Record a page that was given out. `depths` holds each page's number, by where it starts."""
-    depths.setdefault(start + count, depths[start] + 1)
-    telemetry.measure("discovery.pagination_depth", depths[start])
-    telemetry.measure("discovery.estimated_remaining", remaining)
 
 
 def _check_continuation(wanted: Wanted, listing: _Listing, start: int) -> None:

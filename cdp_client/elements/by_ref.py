@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,6 +11,7 @@ from cdp_client.elements.field_state import Field
 from cdp_client.errors import InvalidRefError, StaleRefError
 from cdp_client.model import roles
 from cdp_client.model.ax import DomFacts
+from cdp_client.model.pixel_targets import VisualEntry
 from cdp_client.snapshots.take import read_document
 from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Document, Handle
@@ -42,6 +44,13 @@ class Finder(Protocol):
     """Finds the element anew for each attempt, or raises `Retry`."""
 
     async def __call__(self, deadline: Deadline, /) -> Found: ...
+
+
+class PixelResolver:
+    """Finds a ref to pixels again. The visual feature sets `find` when it gives one out."""
+
+    def __init__(self, tab: Tab) -> None:
+        self.find: Callable[[Tab, Document, VisualEntry], Awaitable[Found]]
 
 
 def document_with(tab: Tab, ref: str) -> Document:
@@ -77,9 +86,7 @@ async def resolve_ref(tab: Tab, ref: str) -> Found:
     document = document_with(tab, ref)
     entry = document.refs.entries.get(ref)
     if entry is None:
-        from cdp_client.visual.relocate import find_again
-
-        return await find_again(tab, document, document.refs.visual[ref])
+        return await tab.part(PixelResolver).find(tab, document, document.refs.visual[ref])
     then = entry.shown
     handle = Handle(document, then.node)
     now = await identify(handle)

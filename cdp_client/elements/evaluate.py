@@ -23,7 +23,7 @@ async def run_script(
 ) -> Any:
     if not isinstance(script, str):
         raise InvalidInputError("The script must be a string of JavaScript.")
-    with start_deadline("The script", timeout, tab.timeout) as deadline:
+    with start_deadline("The script", timeout, tab.timeout, span="evaluate") as deadline:
         element = (await retry(deadline, lambda: find(deadline))).handle if find else None
         session = element.document.session if element else tab.session
         deadline.reach("it has not finished, or the page is busy")

@@ -17,7 +17,7 @@ from cdp_client.util.geometry import Box, Point, Quad, bounds, candidate_points,
 from cdp_client.util.text import printable
 
 if TYPE_CHECKING:
-    from cdp_client.visual.pixel_refs import LocatedPixels
+    from cdp_client.model.pixel_targets import LocatedPixels
 
 Alignment = Literal["center", "start", "end"]
 

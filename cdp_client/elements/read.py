@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Awaitable, Callable
-from fnmatch import fnmatchcase
 from typing import Any, Literal, TypeVar
 
 from cdp_client.elements.by_ref import Found
@@ -29,6 +28,7 @@ from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.results import show_url
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import bounds, project
+from cdp_client.util.urls import url_matches
 
 T = TypeVar("T")
 WaitState = Literal["visible", "hidden", "attached", "detached"]
@@ -43,7 +43,7 @@ async def read(
     async def attempt() -> T:
         return await question(await find(deadline))
 
-    with start_deadline(f"Reading {find}", timeout, tab.timeout) as deadline:
+    with start_deadline(f"Reading {find}", timeout, tab.timeout, span="read") as deadline:
         return await retry(deadline, attempt)
 
 
@@ -58,7 +58,7 @@ async def read_all(
     async def attempt() -> T:
         return await question(await query(tab, selector, deadline))
 
-    with start_deadline("Finding elements", timeout, tab.timeout) as deadline:
+    with start_deadline("Finding elements", timeout, tab.timeout, span="locate") as deadline:
         return await retry(deadline, attempt)
 
 
@@ -102,7 +102,7 @@ async def quad_on_page(document: Document, quad: list[float]) -> list[float]:
 
 
 async def is_visible(tab: Tab, selector: Selector, timeout: float | None) -> bool:
-    with start_deadline("Finding the element", timeout, tab.timeout) as deadline:
+    with start_deadline("Finding the element", timeout, tab.timeout, span="locate") as deadline:
         return await retry(deadline, lambda: _is_in_state(tab, selector, "visible", deadline))
 
 
@@ -133,22 +133,17 @@ async def wait_for(tab: Tab, selector: Selector, state: WaitState, timeout: floa
             raise Retry(CdpTimeoutError(f"{find} is not {state}."))
 
     with (
-        start_deadline(f"Waiting for {find}", timeout, tab.timeout) as deadline,
+        start_deadline(f"Waiting for {find}", timeout, tab.timeout, span="wait") as deadline,
         as_if_in_front(tab),
     ):
         await retry(deadline, attempt)
 
 
-def url_matches(url: str, wanted: str | re.Pattern[str]) -> bool:
-    """A part of the URL, a glob with `*`, or a regular expression."""
-    if isinstance(wanted, re.Pattern):
-        return wanted.search(url) is not None
-    return wanted in url or ("*" in wanted and fnmatchcase(url, wanted))
-
-
 async def wait_for_url(tab: Tab, wanted: str | re.Pattern[str], timeout: float | None) -> None:
     main = tab.frames.main
-    with start_deadline(f"Waiting for the URL {wanted!r}", timeout, tab.timeout) as deadline:
+    with start_deadline(
+        f"Waiting for the URL {wanted!r}", timeout, tab.timeout, span="wait"
+    ) as deadline:
         try:
             await tab.until(lambda: url_matches(main.url, wanted))
         finally:
@@ -172,7 +167,7 @@ async def wait_for_function(
         raise Retry(CdpTimeoutError(f"The script still gives {value!r}."))
 
     with (
-        start_deadline("Waiting for the script", timeout, tab.timeout) as deadline,
+        start_deadline("Waiting for the script", timeout, tab.timeout, span="wait") as deadline,
         as_if_in_front(tab),
     ):
         return await retry(deadline, attempt)

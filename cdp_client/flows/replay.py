@@ -80,7 +80,7 @@ async def check_syntax(page: Page, plan: ReplayPlan) -> None:
 
     with (
         naming(plan.source.path),
-        start_deadline("Checking selectors", None, tab.timeout) as deadline,
+        start_deadline("Checking selectors", None, tab.timeout, span="validate") as deadline,
     ):
         await retry(deadline, attempt)
 

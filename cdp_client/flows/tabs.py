@@ -50,7 +50,7 @@ class FlowTabs:
         if number == 0:
             return self._first
         with start_deadline(
-            f"Waiting for tab {number}", timeout, self._first._tab.timeout
+            f"Waiting for tab {number}", timeout, self._first._tab.timeout, span="wait"
         ) as deadline:
             while len(self._ids) <= number:
                 deadline.obstacle = TabNotFoundError(

@@ -14,7 +14,7 @@ from cdp_client.keeper import messages
 from cdp_client.keeper.locks import is_locked, locked
 from cdp_client.keeper.state_dir import Address, StateDir, code_version
 from cdp_client.ops.calls import Answer, Call, Failure
-from cdp_client.ops.definition import LOADING_SECONDS
+from cdp_client.ops.request import LOADING_SECONDS
 
 # Covers a start on a loaded machine, and the end of a predecessor's browser.
 _START_TIMEOUT = 40.0

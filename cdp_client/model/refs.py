@@ -6,15 +6,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from cdp_client.errors import InvalidRefError, StaleRefError
 from cdp_client.model.fingerprints import Fingerprint, leading_label, may_be_renamed
+from cdp_client.model.pixel_targets import PromotionEvidence, VisualEntry
 from cdp_client.util.text import mention, quote, shorten
-
-if TYPE_CHECKING:
-    from cdp_client.visual.evidence import PromotionEvidence
-    from cdp_client.visual.pixel_refs import VisualEntry
 
 _REF = re.compile(r"(?:@|ref=)?(e[1-9][0-9]{0,14})")
 # How many refs of elements that have left a document are kept, to heal or to explain them.

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 
 import anyio
 
-from cdp_client.elements.read import url_matches
 from cdp_client.errors import CdpError, ConditionError, InvalidInputError
 from cdp_client.navigation.attempt import (
     LIFECYCLE_EVENTS,
@@ -23,6 +22,7 @@ from cdp_client.tab.deadline import Retry, retry, start_deadline
 from cdp_client.tab.results import Navigation, show_url
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote, shorten
+from cdp_client.util.urls import url_matches
 
 Expected = str | re.Pattern[str] | None
 
@@ -55,7 +55,9 @@ class ExpectedPage:
             return
         seconds_left = self.began + (self.timeout or tab.timeout) - anyio.current_time()
         seconds = round(min(_SETTLING_SECONDS, max(_LEAST_SECONDS, seconds_left)), 1)
-        with start_deadline("Checking the URL and title", seconds, seconds) as deadline:
+        with start_deadline(
+            "Checking the URL and title", seconds, seconds, span="expect"
+        ) as deadline:
             await retry(deadline, lambda: self._compare(tab))
 
     async def _compare(self, tab: Tab) -> None:
@@ -91,12 +93,13 @@ async def navigate(
     wait_until: WaitUntil,
     timeout: float | None,
     dialog: DialogPolicy | None,
+    span: str = "operation",
 ) -> Navigation:
     check_stage(wait_until)
     # A background tab loads slowly and never reports an idle network.
     tab.wake()
     with (
-        start_deadline(doing, timeout, tab.timeout) as deadline,
+        start_deadline(doing, timeout, tab.timeout, span) as deadline,
         tab.activity(dialog) as activity,
         watch_traffic(tab) as traffic,
     ):
@@ -122,7 +125,7 @@ async def navigate(
 async def wait_for_stage(tab: Tab, stage: WaitUntil, timeout: float | None) -> None:
     check_stage(stage)
     tab.wake()
-    with start_deadline(f"Waiting for {stage}", timeout, tab.timeout) as deadline:
+    with start_deadline(f"Waiting for {stage}", timeout, tab.timeout, span="wait") as deadline:
         deadline.reach("the page is still loading")
         await tab.until(lambda: has_reached(tab, stage))
 

@@ -62,7 +62,7 @@ class ResponseInfo:
     @property
     async def value(self) -> Response:
         with start_deadline(
-            f"Waiting for {self._name}", self._timeout, self._tab.timeout
+            f"Waiting for {self._name}", self._timeout, self._tab.timeout, span="wait"
         ) as deadline:
             try:
                 await self._tab.until(lambda: self._found)

@@ -9,11 +9,11 @@ from typing import Any
 import anyio.to_thread
 
 from cdp_client.errors import UnsupportedError
+from cdp_client.model.pixel_targets import Colour
 from cdp_client.ocr import extra
 from cdp_client.tab.screenshot import Picture, capture_viewport
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
-from cdp_client.visual.pixel_refs import Colour
 
 
 @dataclass(frozen=True)

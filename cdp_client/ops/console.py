@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Annotated, Literal
 
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import Reported, Request, Tab, about, operation
+from cdp_client.ops.definition import Reported, operation
+from cdp_client.ops.request import Request, Tab, about
 
 _BELOW = {"error": ("debug", "info", "warning"), "warning": ("debug", "info"), "info": ("debug",)}
 

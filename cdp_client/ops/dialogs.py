@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import Request, Tab, about
 from cdp_client.tab.results import Dialog
 
 

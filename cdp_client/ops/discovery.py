@@ -6,17 +6,9 @@ from typing import Annotated, Literal
 
 from cdp_client.ops.actions.common import ActionRequest
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import (
-    LOADING_SECONDS,
-    PageToken,
-    Region,
-    Reported,
-    Request,
-    Tab,
-    about,
-    operation,
-)
+from cdp_client.ops.definition import Reported, operation
 from cdp_client.ops.navigation import ExpectTitle, ExpectUrl
+from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
 
 
 class RankingRequest(Request, frozen=True, kw_only=True):

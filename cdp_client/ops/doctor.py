@@ -16,7 +16,8 @@ from cdp_client.ops.call_context import (
     running_browser,
     temporary_page,
 )
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, operation
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import LOADING_SECONDS, Request, Tab
 from cdp_client.ops.tabs import TabRow, TabsResult, list_tabs
 from cdp_client.ops.version import client_version
 from cdp_client.util.text import printable

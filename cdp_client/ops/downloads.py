@@ -11,7 +11,8 @@ import msgspec
 from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.ops.actions.common import DialogChoice, locate
 from cdp_client.ops.call_context import DOWNLOADS_FOLDER, CallContext, current_page
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.tab.results import Download
 from cdp_client.util.urls import redact_url
 

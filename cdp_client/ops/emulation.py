@@ -11,16 +11,8 @@ import msgspec
 from cdp_client.emulation.settings import Emulation, check_emulation, parse_size
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
-from cdp_client.ops.definition import (
-    LOADING_SECONDS,
-    PageToken,
-    Region,
-    Request,
-    Result,
-    Tab,
-    about,
-    operation,
-)
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
 from cdp_client.util.text import printable
 
 if TYPE_CHECKING:

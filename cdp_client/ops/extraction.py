@@ -8,16 +8,8 @@ import msgspec
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import (
-    LOADING_SECONDS,
-    PageToken,
-    Region,
-    Reported,
-    Request,
-    Tab,
-    about,
-    operation,
-)
+from cdp_client.ops.definition import Reported, operation
+from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
 
 
 class ExtractRequest(Request, frozen=True, kw_only=True):

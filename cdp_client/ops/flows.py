@@ -12,8 +12,9 @@ from cdp_client.elements.parse import parse_selector
 from cdp_client.errors import FlowError, InvalidInputError, NoBrowserError, UnsupportedError
 from cdp_client.ops.actions.common import Target, locate
 from cdp_client.ops.call_context import CallContext, current_page, temporary_page
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 
 if TYPE_CHECKING:
     from cdp_client import Page

@@ -12,9 +12,10 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import DialogChoice
 from cdp_client.ops.call_context import CallContext, any_browser, current_page, follow_downloads
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.downloads import Downloaded, await_downloads
 from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.tab.results import Download
 from cdp_client.util.urls import redact_url
 

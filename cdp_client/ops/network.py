@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
-from cdp_client.ops.definition import Reported, Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Reported, Result, operation
+from cdp_client.ops.request import Request, Tab, about
 
 if TYPE_CHECKING:
     from pathlib import Path

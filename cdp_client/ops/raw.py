@@ -8,8 +8,9 @@ from typing import Annotated, Any
 
 from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
 from cdp_client.ops.call_context import CallContext, current_page, running_browser
-from cdp_client.ops.definition import Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.network import Reveal
+from cdp_client.ops.request import Request, Tab, about
 from cdp_client.util.text import clip, escape_controls
 
 _MOST_BYTES = 20_000

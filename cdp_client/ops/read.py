@@ -10,7 +10,8 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import TARGET_HELP, DialogChoice, locate
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import Request, Tab, about
 from cdp_client.util.urls import MASK, redact_url
 
 if TYPE_CHECKING:

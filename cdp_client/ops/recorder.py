@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.util.text import printable
 
 if TYPE_CHECKING:

@@ -11,15 +11,8 @@ import msgspec
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import (
-    LOADING_SECONDS,
-    Region,
-    Request,
-    Result,
-    Tab,
-    about,
-    operation,
-)
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import LOADING_SECONDS, Region, Request, Tab, about
 from cdp_client.util.access import limits
 from cdp_client.util.text import mention, printable
 

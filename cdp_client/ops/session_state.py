@@ -11,7 +11,7 @@ import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
-from cdp_client.ops.definition import LOADING_SECONDS
+from cdp_client.ops.request import LOADING_SECONDS
 from cdp_client.ops.settings import Settings
 from cdp_client.util.masking import Secrets
 

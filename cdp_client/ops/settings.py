@@ -6,7 +6,7 @@ import re
 from typing import Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.definition import Request, about
+from cdp_client.ops.request import Request, about
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([!-~][ -~\t]*)", re.ASCII)
 

@@ -7,18 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page, temporary_page
-from cdp_client.ops.definition import (
-    LOADING_SECONDS,
-    PageToken,
-    Region,
-    Reported,
-    Request,
-    Result,
-    Tab,
-    about,
-    operation,
-)
+from cdp_client.ops.definition import Reported, Result, operation
 from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
 from cdp_client.util.access import limits
 from cdp_client.util.urls import redact_url
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable, quote
 from cdp_client.util.urls import MASK
@@ -98,7 +99,7 @@ async def cookies(ctx: CallContext, request: CookiesRequest) -> Cookies | Change
         cookie = {"name": request.name, "value": request.value, "url": f"{url.scheme}://{host}/"}
         await context.add_cookies([cookie], timeout=ctx.timeout)
         return Changed(f"Set the cookie {quote(request.name or '')} for {printable(host)}.", 1)
-    with context._deadline("Reading cookies", ctx.timeout) as deadline:
+    with context._deadline("Reading cookies", ctx.timeout, "read") as deadline:
         store = await context._store(deadline)
         found = [
             cookie

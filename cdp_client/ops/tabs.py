@@ -14,8 +14,9 @@ from cdp_client.ops.call_context import (
     follow_downloads,
     running_browser,
 )
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, about, operation
+from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
+from cdp_client.ops.request import LOADING_SECONDS, Request, about
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable
 from cdp_client.util.urls import redact_url

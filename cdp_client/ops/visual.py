@@ -7,16 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.ops.actions.common import ActionRequest
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import (
-    LOADING_SECONDS,
-    PageToken,
-    Region,
-    Reported,
-    Request,
-    Tab,
-    about,
-    operation,
-)
+from cdp_client.ops.definition import Reported, operation
+from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
 
 if TYPE_CHECKING:
     pass

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import TARGET_HELP, locate
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import LOADING_SECONDS, Request, Result, Tab, about, operation
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.tab.results import show_url
 from cdp_client.util.text import quote, shorten
 

@@ -43,7 +43,7 @@ async def snapshot(
     if viewport and region is not None:
         raise InvalidInputError("Give a region or the viewport, not both.")
     part = as_region("viewport" if viewport else region)
-    with start_deadline("The snapshot", timeout, page._tab.timeout) as deadline:
+    with start_deadline("The snapshot", timeout, page._tab.timeout, span="snapshot") as deadline:
         whole = await views.look(page._tab, deadline, part, interactive=interactive, urls=urls)
     return whole if max_bytes is None else views.first_part(page._tab, whole, max_bytes)
 
@@ -57,7 +57,7 @@ async def find(
     timeout: float | None = None,
 ) -> Matches:
     """The places where a text occurs, in context and with refs, 2 KB at a time."""
-    with start_deadline("The search", timeout, page._tab.timeout) as deadline:
+    with start_deadline("The search", timeout, page._tab.timeout, span="find") as deadline:
         return await views.find_text(page._tab, deadline, text, as_region(region), page_token)
 
 

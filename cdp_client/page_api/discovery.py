@@ -46,7 +46,7 @@ async def scan(
         expand if isinstance(expand, bool) else parse_ref(expand),
         label_pixels,
     )
-    with start_deadline("The scan", timeout, page._tab.timeout) as deadline:
+    with start_deadline("The scan", timeout, page._tab.timeout, span="scan") as deadline:
         return await scanning.scan(page._tab, deadline, wanted, page_size, page_token)
 
 
@@ -73,7 +73,7 @@ async def pick(
     )
     with suppress(InvalidRefError):
         ref = parse_ref(words)
-    with start_deadline("Picking", timeout, page._tab.timeout) as deadline:
+    with start_deadline("Picking", timeout, page._tab.timeout, span="pick") as deadline:
         if ref is not None:
             return await scanning.pick_ref(page._tab, deadline, ref)
         return await scanning.pick(page._tab, deadline, wanted)

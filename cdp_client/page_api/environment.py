@@ -114,7 +114,7 @@ async def readable_text(
         reading, key, start = main.document.paged.take(page_token, Reading, main.url)
         reading.max_bytes = budget or reading.max_bytes
         return reading.part(key, start)
-    with start_deadline("Reading the page", timeout, tab.timeout) as deadline:
+    with start_deadline("Reading the page", timeout, tab.timeout, span="read") as deadline:
         seen = await snapshot.look(tab, deadline, as_region(region))
     whole = ReadableText(seen.url, seen.title, readable(seen.root))
     if budget is None or len(whole.text.encode()) < budget:

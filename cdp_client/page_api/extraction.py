@@ -32,5 +32,5 @@ async def extract(
     if page_token is not None:
         return running.go_on(page._tab, page_token)
     wanted, where = parse_fields(fields), as_region(region)
-    with start_deadline("Extracting", timeout, page._tab.timeout) as deadline:
+    with start_deadline("Extracting", timeout, page._tab.timeout, span="extract") as deadline:
         return await running.extract(page._tab, deadline, wanted, where, page)

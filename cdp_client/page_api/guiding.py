@@ -41,7 +41,9 @@ async def follow_path(
     walk = None
     try:
         with (
-            start_deadline("The path", expected_page.timeout, tab.timeout) as deadline,
+            start_deadline(
+                "The path", expected_page.timeout, tab.timeout, span="follow_path"
+            ) as deadline,
             as_if_in_front(tab),
         ):
             walk = PathFollower(tab, deadline, labels, start, options)
@@ -73,7 +75,9 @@ async def primary_action(
     check_options("primary_action", options)
     tab, part = page._tab, as_region(region)
     hint = None if hint is None else checked_words(hint, "The hint")
-    with start_deadline("The primary action", options.get("timeout"), tab.timeout) as deadline:
+    with start_deadline(
+        "The primary action", options.get("timeout"), tab.timeout, span="primary_action"
+    ) as deadline:
         in_dom = await find_call_to_action(tab, deadline, part, hint)
         ranking = await _or_from_pixels(page, deadline, part, hint, in_dom)
         best = ranking.chosen(hint)

@@ -31,7 +31,7 @@ async def goto(
     whole, expected_page = normalize_url(url), ExpectedPage(expect_url, expect_title, timeout)
     doing = f"Loading {show_url(whole)}"
     navigation = await navigate(
-        page._tab, doing, lambda t: t.goto(whole), wait_until, timeout, dialog
+        page._tab, doing, lambda t: t.goto(whole), wait_until, timeout, dialog, "goto"
     )
     await expected_page.check(page._tab)
     return navigation
@@ -45,7 +45,7 @@ async def go_back(
     dialog: DialogPolicy | None = None,
 ) -> Navigation:
     return await navigate(
-        page._tab, "Going back", lambda t: t.traverse(-1), wait_until, timeout, dialog
+        page._tab, "Going back", lambda t: t.traverse(-1), wait_until, timeout, dialog, "go_back"
     )
 
 
@@ -57,7 +57,13 @@ async def go_forward(
     dialog: DialogPolicy | None = None,
 ) -> Navigation:
     return await navigate(
-        page._tab, "Going forward", lambda t: t.traverse(1), wait_until, timeout, dialog
+        page._tab,
+        "Going forward",
+        lambda t: t.traverse(1),
+        wait_until,
+        timeout,
+        dialog,
+        "go_forward",
     )
 
 
@@ -71,5 +77,11 @@ async def reload(
 ) -> Navigation:
     """Load the page again. The answer to a form (a POST) is reloaded only with `resend`."""
     return await navigate(
-        page._tab, "Reloading", lambda t: t.reload(resend=resend), wait_until, timeout, dialog
+        page._tab,
+        "Reloading",
+        lambda t: t.reload(resend=resend),
+        wait_until,
+        timeout,
+        dialog,
+        "reload",
     )

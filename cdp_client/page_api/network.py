@@ -25,7 +25,7 @@ async def read_console(
     """What was thrown, what was logged or, by default, both."""
     from cdp_client.network.console import ConsoleLog
 
-    with start_deadline("Reading the console", timeout, page._tab.timeout):
+    with start_deadline("Reading the console", timeout, page._tab.timeout, span="read"):
         log = page._tab.part(ConsoleLog)
         await log.catch_up()
     entries = log.entries().where(lambda it: thrown in (None, it.type == "pageerror"))

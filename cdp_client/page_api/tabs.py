@@ -50,7 +50,9 @@ async def opener(page: Page, *, timeout: float | None = None) -> Page | None:
     opener_id = page._tab.opener.id if page._tab.opener else info and info.opener_id
     if not opener_id or opener_id not in targets.known:
         return None
-    with start_deadline("Attaching to the tab", timeout, page._tab.timeout) as deadline:
+    with start_deadline(
+        "Attaching to the tab", timeout, page._tab.timeout, span="page"
+    ) as deadline:
         return page_of(await targets.attach(opener_id, deadline.remaining), targets)
 
 
@@ -88,7 +90,7 @@ async def _expecting_popup(page: Page, timeout: float | None) -> AsyncIterator[A
     stop = targets.connection.root.listen(target.TargetCreated, _Created, on_created)
     try:
         yield awaited
-        with start_deadline("Waiting for a popup", None, seconds) as deadline:
+        with start_deadline("Waiting for a popup", None, seconds, span="wait") as deadline:
             deadline.reach("the page opened none")
             await tab.until(lambda: opened)
             deadline.reach("it opened, but its server has not answered")

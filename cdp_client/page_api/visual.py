@@ -12,6 +12,7 @@ from cdp_client.locator import Locator, as_region
 from cdp_client.model.refs import parse_ref
 from cdp_client.regions.spec import RegionLike
 from cdp_client.tab.deadline import retry, start_deadline
+from cdp_client.visual.evidence import Promotions
 
 if TYPE_CHECKING:
     from cdp_client.page import Page
@@ -38,7 +39,9 @@ async def visual_scan(
 
     if not isinstance(pattern, str | re.Pattern | None):
         raise InvalidInputError("The pattern must be some words or a regular expression.")
-    with start_deadline("The visual scan", timeout, page._tab.timeout) as deadline:
+    with start_deadline(
+        "The visual scan", timeout, page._tab.timeout, span="visual_scan"
+    ) as deadline:
         return await scan.visual_scan(
             page._tab, deadline, as_region(region), pattern or None, page_size, page_token
         )
@@ -72,7 +75,9 @@ async def pointer(
     if words in actions:
         words, verb = "", verb or words
     telemetry.count("pointer.actions", action=verb or "locate")
-    with start_deadline("Pointing", options.get("timeout"), page._tab.timeout) as deadline:
+    with start_deadline(
+        "Pointing", options.get("timeout"), page._tab.timeout, span="pointer"
+    ) as deadline:
         status = await retry(deadline, lambda: point_at(page._tab, deadline, (x, y), words))
     if verb:
         options["timeout"] = max(round(deadline.remaining, 1), 0.1)
@@ -85,7 +90,7 @@ async def promote(page: Page, ref: str, *, timeout: float | None = None) -> RefS
     from cdp_client.visual import ref_status
 
     known = parse_ref(ref)
-    with start_deadline("The promotion", timeout, page._tab.timeout) as deadline:
+    with start_deadline("The promotion", timeout, page._tab.timeout, span="promote") as deadline:
         return await retry(deadline, lambda: ref_status.promote(page._tab, deadline, known))
 
 
@@ -94,7 +99,9 @@ async def verify_ref(page: Page, ref: str, *, timeout: float | None = None) -> R
     from cdp_client.visual.ref_status import verify
 
     known = parse_ref(ref)
-    with start_deadline("Verifying the ref", timeout, page._tab.timeout) as deadline:
+    with start_deadline(
+        "Verifying the ref", timeout, page._tab.timeout, span="verify_ref"
+    ) as deadline:
         return await retry(deadline, lambda: verify(page._tab, known))
 
 
@@ -107,7 +114,7 @@ async def invalidate_ref(page: Page, ref: str) -> RefStatus:
 
 def promotion_settings(page: Page, **changes: float | bool) -> PromotionSettings:
     """This tab's thresholds and lifetimes, after any changes."""
-    promotions = page._tab.frames.promotions
+    promotions = page._tab.part(Promotions)
     promotions.settings = promotions.settings.changed(changes)
     return promotions.settings
 
@@ -118,4 +125,4 @@ def promotion_log(page: Page) -> PromotionLog:
     from cdp_client.visual.relocate import expire
 
     expire(page._tab)
-    return PromotionLog(list(page._tab.frames.promotions.events))
+    return PromotionLog(list(page._tab.part(Promotions).events))

@@ -236,7 +236,7 @@ async def open_recording(tab: Tab, targets: Targets, file: FlowFile) -> AsyncIte
         targets.followers.append(recording.follow)
         recording.follow(tab)
         try:
-            with start_deadline("Starting to record", None, tab.timeout):
+            with start_deadline("Starting to record", None, tab.timeout, span="record"):
                 await recording.tabs[0].listeners[0].installed()
             with anyio.move_on_after(_FINISHING_SECONDS):
                 await recording.settle()

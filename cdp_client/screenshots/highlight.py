@@ -38,7 +38,10 @@ async def highlight(tab: Tab, region: Region, seconds: float, timeout: float | N
             return area, box
         raise Retry(not_shown(region))
 
-    with start_deadline("The highlight", timeout, tab.timeout) as deadline, as_if_in_front(tab):
+    with (
+        start_deadline("The highlight", timeout, tab.timeout, span="highlight") as deadline,
+        as_if_in_front(tab),
+    ):
         area, box = await retry(deadline, locate)
     # The browser follows a single element as it moves.
     is_element = len(area.nodes) == 1
@@ -46,7 +49,7 @@ async def highlight(tab: Tab, region: Region, seconds: float, timeout: float | N
     session.keep_enabled(dom.Enable())
     with session.enabled(overlay.Enable(), overlay.Disable()):
         try:
-            with start_deadline("The highlight", timeout, tab.timeout):
+            with start_deadline("The highlight", timeout, tab.timeout, span="highlight"):
                 await session.start(_on_element(area) if is_element else _on_box(box))
             await anyio.sleep(seconds)
         finally:

@@ -14,7 +14,6 @@ import anyio
 from cdp_client import telemetry
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
 from cdp_client.tab.world import PageChangedError
-from cdp_client.telemetry.span_names import span_name
 
 T = TypeVar("T")
 
@@ -74,9 +73,12 @@ def checked_seconds(timeout: object) -> float:
 
 
 @contextmanager
-def start_deadline(doing: str, timeout: float | None, default: float) -> Iterator[Deadline]:
+def start_deadline(
+    doing: str, timeout: float | None, default: float, span: str = "operation"
+) -> Iterator[Deadline]:
+    """`doing` starts the timeout's message. `span` is for telemetry, so it holds no page text."""
     seconds = checked_seconds(default if timeout is None else timeout)
-    with telemetry.span(span_name(doing)):
+    with telemetry.span(f"cdp.{span}"):
         with anyio.move_on_after(seconds) as scope:
             deadline = Deadline(doing, seconds, scope.deadline)
             yield deadline

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import anyio
 import msgspec
@@ -11,9 +10,7 @@ import msgspec
 from cdp_client.errors import CdpError, DialogOpenError, InvalidInputError
 from cdp_client.protocol import page, runtime
 from cdp_client.tab.results import Dialog
-
-if TYPE_CHECKING:
-    from cdp_client.tab.tab import Tab
+from cdp_client.tab.tab import Tab
 
 
 class _Opening(msgspec.Struct, rename="camel"):

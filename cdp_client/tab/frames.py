@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import anyio
 import msgspec
 
+from cdp_client.model.pixel_targets import LocatedPixels
 from cdp_client.model.refs import DocumentRefs, RefCounter
 from cdp_client.tab.world import NodeArg, World
 from cdp_client.util.paging import PagedResults
 from cdp_client.wire.call import Call
 from cdp_client.wire.session import Session
-
-if TYPE_CHECKING:
-    from cdp_client.visual.evidence import Promotions
-    from cdp_client.visual.pixel_refs import LocatedPixels
 
 
 class FrameInfo(msgspec.Struct, rename="camel"):
@@ -106,16 +102,13 @@ class Handle:
 
     document: Document
     node_id: int
-    # For a ref to pixels: the part of the node that is meant.
+    # For a ref to pixels: the part of the node that is meant, and a world that answers for it.
     pixels: LocatedPixels | None = field(default=None, compare=False)
+    pixel_world: World | None = field(default=None, compare=False)
 
     @property
     def world(self) -> World:
-        if self.pixels is None:
-            return self.document.world
-        from cdp_client.visual.pixel_refs import world_of
-
-        return world_of(self.document.world, self.pixels)
+        return self.pixel_world or self.document.world
 
     @property
     def arg(self) -> NodeArg:
@@ -127,12 +120,6 @@ class FrameTree:
         self.counter = counter
         self.main = Frame(self, main_id, None, session)
         self.by_id = {main_id: self.main}
-
-    @cached_property
-    def promotions(self) -> Promotions:
-        from cdp_client.visual.evidence import Promotions
-
-        return Promotions()
 
     def __iter__(self) -> Iterator[Frame]:
         return iter(list(self.by_id.values()))

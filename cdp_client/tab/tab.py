@@ -14,7 +14,6 @@ from cdp_client.errors import CdpError, DialogOpenError
 from cdp_client.model.refs import RefCounter
 from cdp_client.protocol import inspector, page, target
 from cdp_client.tab.activity import ActivityLog, DialogPolicy
-from cdp_client.tab.dialogs import watch_dialogs
 from cdp_client.tab.frames import Frame, FrameInfo, FrameTree, FrameTreeInfo
 from cdp_client.tab.keys import Key
 from cdp_client.tab.results import Dialog, Download, NavigationKind, TabInfo
@@ -111,7 +110,6 @@ class Tab:
         self._parts: dict[object, Any] = {}
         self._changed = Signal()
         self._awake = False
-        watch_dialogs(self)
         self.setup = self._watch(session)
         session.listen(inspector.TargetReloadedAfterCrash, _FrameEvent, self._on_revived)
         session.post(inspector.Enable())

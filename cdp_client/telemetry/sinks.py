@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import orjson
 
-from cdp_client.telemetry.spans import VARIABLE, Attributes, Kind, SettingError, error_type
+from cdp_client.telemetry.types import VARIABLE, Attributes, Kind, SettingError, error_type
 
 _SCOPE = "cdp_client"
 _LINE_START = b'{"type":"'

@@ -11,28 +11,13 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import lru_cache
-from typing import Literal, Protocol
 
-from cdp_client.errors import CdpError, InvalidInputError
+from cdp_client.telemetry.types import VARIABLE, Attributes, Kind, SettingError, Sink
 
-VARIABLE = "CDP_TELEMETRY"
 _OFF = ("off", "0", "false", "no")
 
-Attributes = dict[str, str | bool | int]
-Kind = Literal["counter", "histogram"]
 
 _redirected: ContextVar[tuple[str, str] | None] = ContextVar("telemetry", default=None)
-
-
-class SettingError(InvalidInputError):
-    """The variable names nothing that can be written to."""
-
-    hint = f"Set it as in {VARIABLE}=cdp.jsonl or {VARIABLE}=cdp.jsonl,sample=0.1, or unset it."
-
-
-class Sink(Protocol):
-    def span(self, name: str) -> AbstractContextManager[None]: ...
-    def record(self, kind: Kind, name: str, value: float, attributes: Attributes) -> None: ...
 
 
 def count(name: str, amount: int = 1, **attributes: str | bool | int) -> None:
@@ -76,13 +61,6 @@ def sinks() -> list[Sink]:
     if "opentelemetry.trace" in sys.modules or "opentelemetry.metrics" in sys.modules:
         found.append(_open_telemetry())
     return found
-
-
-def error_type(error: BaseException) -> str:
-    """All that is told of an error, as its message may quote the page."""
-    if not isinstance(error, Exception):
-        return "cancelled"
-    return error.code if isinstance(error, CdpError) else type(error).__name__
 
 
 def _record(kind: Kind, name: str, value: float, attributes: Attributes) -> None:

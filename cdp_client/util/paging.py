@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from cdp_client.errors import InvalidInputError, StalePageTokenError
-from cdp_client.util.text import quote, shorten
+from cdp_client.util.text import clip, escape_controls, quote, shorten
 
 T = TypeVar("T")
 
@@ -80,3 +80,13 @@ def most_that_fit(
         middle = (low + high + 1) // 2
         low, high = (middle, high) if fits(middle) else (low, middle - 1)
     return low
+
+
+def brief(text: str, max_bytes: int) -> str:
+    """Quoted, and no larger than this even after escaping."""
+    room = max_bytes
+    while (
+        len((quoted := quote(clip(escape_controls(text[:max_bytes]), room))).encode()) > max_bytes
+    ):
+        room = room * 3 // 4
+    return quoted

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
 from urllib.parse import quote, unquote, urlsplit
 
 from cdp_client.errors import InvalidInputError
@@ -153,3 +154,10 @@ def _by_name(url: str, reveal: Collection[str], depth: int) -> str:
             pieces += (url[done:start], shown)
             done = end
     return "".join(pieces) + url[done:]
+
+
+def url_matches(url: str, wanted: str | re.Pattern[str]) -> bool:
+    """A part of the URL, a glob with `*`, or a regular expression."""
+    if isinstance(wanted, re.Pattern):
+        return wanted.search(url) is not None
+    return wanted in url or ("*" in wanted and fnmatchcase(url, wanted))

@@ -13,10 +13,12 @@ from typing import Any, Literal
 import msgspec
 
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.pixel_targets import PromotionEvidence
 from cdp_client.tab.results import ActionResult
-from cdp_client.util.geometry import Box, Point
+from cdp_client.tab.tab import Tab
+from cdp_client.util.geometry import Box
 from cdp_client.util.paging import most_that_fit
-from cdp_client.util.text import mention, quote, shorten
+from cdp_client.util.text import mention
 
 logger = logging.getLogger("cdp_client.promotion")
 
@@ -64,26 +66,6 @@ class PromotionSettings(msgspec.Struct, frozen=True, kw_only=True):
 
     def __str__(self) -> str:
         return "\n".join(f"{name}: {str(value).lower()}" for name, value in self.to_dict().items())
-
-
-class PromotionEvidence(msgspec.Struct, frozen=True):
-    """Why some pixels, or a point, were taken to be an element."""
-
-    source: Literal["scan", "pointer", "promote"]
-    # Where the hit test was made, in the page's viewport.
-    point: Point
-    # What was read there, or the intent.
-    text: str
-    # None if there were no words on one side or the other.
-    similarity: float | None
-    confidence: float
-
-    def __str__(self) -> str:
-        words = "" if self.similarity is None else f", {self.similarity:.2f} like "
-        return (
-            f"hit at {self.point[0]:.0f},{self.point[1]:.0f}"
-            f"{words}{words and quote(shorten(self.text, 60))}, confidence {self.confidence:.2f}"
-        )
 
 
 class RefStatus(msgspec.Struct):
@@ -154,7 +136,7 @@ class PromotionLog(msgspec.Struct):
 class Promotions:
     """A tab's settings and log, which outlast its documents."""
 
-    def __init__(self) -> None:
+    def __init__(self, tab: Tab) -> None:
         self.settings = PromotionSettings()
         self.events: deque[PromotionEvent] = deque(maxlen=_LOG_LENGTH)
 

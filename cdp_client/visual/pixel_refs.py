@@ -6,17 +6,16 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any, cast
 
 from cdp_client.errors import NotActionableError
+from cdp_client.model.pixel_targets import Colour, LocatedPixels, PixelTarget, VisualEntry
+from cdp_client.tab.frames import Handle
 from cdp_client.tab.world import World
 from cdp_client.util.geometry import Box, Point, Quad, bounds
-from cdp_client.util.text import mention, quote, shorten
-
-Colour = tuple[int, int, int]
+from cdp_client.util.text import quote, shorten
 
 # Marks that OCR confuses in any font.
 _ALIKE = str.maketrans("Il|Oo", "11100", " ")
@@ -24,53 +23,6 @@ _SAME_PLACE_PIXELS = 6
 _SAME_SIZE = 0.2
 # For each channel: enough for a hover's tint, not for another colour.
 _SAME_COLOUR = 48
-
-
-@dataclass(frozen=True)
-class PixelTarget:
-    """Something drawn. Its box is in shares of its element's, so that scrolling leaves it true."""
-
-    kind: str
-    text: str
-    box: Box
-    # For what has no words to be known by.
-    colour: Colour | None = None
-
-
-@dataclass(frozen=True)
-class LocatedPixels:
-    """The part of an element that a visual ref means, as it was just seen."""
-
-    ref: str
-    pixel_target: PixelTarget
-    # The element's width and height.
-    size: Point
-    # Why it could not be seen just now, if so. Then it takes no input.
-    obstacle: str = ""
-
-    def __str__(self) -> str:
-        return mention(self.pixel_target.kind, self.pixel_target.text, self.ref)
-
-
-@dataclass(slots=True)
-class VisualEntry:
-    ref: str
-    # The element that it is drawn on.
-    node: int
-    pixel_target: PixelTarget
-    # All that was seen on that element at the time, itself included, and the part looked at.
-    detected: Sequence[PixelTarget]
-    looked_at: Box
-    seen_at: float
-    # Where it was last seen, and a digest of its element's pixels then.
-    latest: PixelTarget
-    digest: bytes
-    # The ref of that element, unless it is a picture: it may be reused for another record.
-    anchor: str | None = None
-    promoted_to: str | None = None
-
-    def __str__(self) -> str:
-        return f"{self.ref} ({mention(self.pixel_target.kind, self.pixel_target.text)})"
 
 
 def share_of(box: Box, whole: Box) -> Box:
@@ -255,8 +207,10 @@ def pixels_quad(pixels: LocatedPixels, element: Quad) -> list[float]:
     return quad_of(part_of(pixels.pixel_target.box, bounds(element)))
 
 
-def world_of(world: World, pixels: LocatedPixels) -> World:
-    return cast(World, _PixelWorld(world, pixels))
+def handle_on_pixels(element: Handle, pixels: LocatedPixels) -> Handle:
+    """A handle that means only this part of an element."""
+    world = cast(World, _PixelWorld(element.document.world, pixels))
+    return Handle(element.document, element.node_id, pixels, world)
 
 
 class _PixelWorld:

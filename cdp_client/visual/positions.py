@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import msgspec
 
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import InvalidInputError
+from cdp_client.model.pixel_targets import LocatedPixels, PixelTarget
 from cdp_client.tab.frames import Handle
 from cdp_client.util.geometry import Box, Position, bounds
-from cdp_client.visual.pixel_refs import LocatedPixels, PixelTarget
+from cdp_client.visual.pixel_refs import handle_on_pixels
 
 
 def checked_position(given: Mapping[str, float]) -> Position:
@@ -38,6 +38,6 @@ async def at_position(found: Found, position: Position) -> Handle:
         raise NotActionable(f"is {width:g} by {height:g} pixels, and has no point at {x:g}, {y:g}")
     # Two pixels across, with the point in their middle.
     box = Box((x - 1) / width, (y - 1) / height, 2 / width, 2 / height)
-    return replace(
-        element, pixels=LocatedPixels(found.ref, PixelTarget("point", "", box), (width, height))
+    return handle_on_pixels(
+        element, LocatedPixels(found.ref, PixelTarget("point", "", box), (width, height))
     )

@@ -12,6 +12,7 @@ from cdp_client import telemetry
 from cdp_client.elements.by_ref import Found, resolve_ref
 from cdp_client.elements.find import name_element
 from cdp_client.errors import PageChangedError, StaleRefError
+from cdp_client.model.pixel_targets import PromotionEvidence
 from cdp_client.regions.resolve import Area
 from cdp_client.regions.snapshot import tree_of
 from cdp_client.snapshots.take import live_frames
@@ -20,7 +21,7 @@ from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box, Point
 from cdp_client.visual.element_at import Underlying, underlying
-from cdp_client.visual.evidence import PromotionEvidence, confidence_of, similarity
+from cdp_client.visual.evidence import Promotions, confidence_of, similarity
 from cdp_client.visual.pixel_refs import holds, middle
 
 Source = Literal["scan", "pointer", "promote"]
@@ -79,7 +80,7 @@ def fills(under: Underlying, box: Box) -> bool:
 
 
 def judge(tab: Tab, under: Underlying, text: str, box: Box) -> Match:
-    facts, least = under.facts, tab.frames.promotions.settings.min_similarity
+    facts, least = under.facts, tab.part(Promotions).settings.min_similarity
     likeness = max((similarity(text, own) for own in facts.texts), default=None) if text else None
     is_alike = likeness is not None and likeness >= least
     is_whole = fills(under, box)
@@ -108,7 +109,7 @@ async def promote_element(
     tab: Tab, under: Underlying, match: Match, source: Source, point: Point, text: str
 ) -> tuple[Found, PromotionEvidence] | str:
     """The element's durable ref with its evidence, or why it gets none."""
-    least = tab.frames.promotions.settings.min_confidence
+    least = tab.part(Promotions).settings.min_confidence
     if match.objection:
         return match.objection
     if match.confidence < least:
@@ -125,9 +126,9 @@ async def promote_element(
 
 def note_attempt(tab: Tab, source: Source, ref: str, outcome: PromotionEvidence | str) -> None:
     if isinstance(outcome, str):
-        tab.frames.promotions.log("declined", ref, f"({source}): {outcome}")
+        tab.part(Promotions).log("declined", ref, f"({source}): {outcome}")
     else:
-        tab.frames.promotions.log("promoted", ref, f"({source}): {outcome.confidence:.2f} sure")
+        tab.part(Promotions).log("promoted", ref, f"({source}): {outcome.confidence:.2f} sure")
     succeeded = int(not isinstance(outcome, str))
     if source == "pointer":
         telemetry.measure("pointer.promotion_success_rate", succeeded)

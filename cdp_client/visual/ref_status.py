@@ -5,6 +5,7 @@ from __future__ import annotations
 from cdp_client.elements.by_ref import Found, document_with, resolve_ref
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import InvalidInputError, NotActionableError, StaleRefError
+from cdp_client.model.pixel_targets import PixelTarget, PromotionEvidence, VisualEntry
 from cdp_client.ocr.compare import decoded
 from cdp_client.ocr.detections import grown
 from cdp_client.tab.deadline import Deadline
@@ -13,16 +14,8 @@ from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box, Point
 from cdp_client.util.text import mention, quote, shorten
 from cdp_client.visual.element_at import Underlying
-from cdp_client.visual.evidence import PromotionEvidence, RefStatus, confidence_of, intent_likeness
-from cdp_client.visual.pixel_refs import (
-    PixelTarget,
-    VisualEntry,
-    holds,
-    middle,
-    part_of,
-    read_alike,
-    share_of,
-)
+from cdp_client.visual.evidence import Promotions, RefStatus, confidence_of, intent_likeness
+from cdp_client.visual.pixel_refs import holds, middle, part_of, read_alike, share_of
 from cdp_client.visual.promote import (
     Match,
     durable,
@@ -65,7 +58,7 @@ async def verify(tab: Tab, ref: str) -> RefStatus:
     except StaleRefError as error:
         return RefStatus(ref, "stale", note=f"{error.message} {error.hint}")
     if found.handle.pixels is None:
-        tab.frames.promotions.log("verified", ref)
+        tab.part(Promotions).log("verified", ref)
     return await _status(tab, found)
 
 
@@ -75,7 +68,7 @@ def invalidate(tab: Tab, ref: str) -> RefStatus:
     except StaleRefError as error:
         return RefStatus(ref, "invalidated", note=error.message)
     refs.retire(ref, "was invalidated")
-    tab.frames.promotions.log("invalidated", ref)
+    tab.part(Promotions).log("invalidated", ref)
     return RefStatus(ref, "invalidated")
 
 
@@ -175,7 +168,7 @@ def _mismatch(point: Point, what: str, intent: str, reason: str) -> NotActionabl
 
 
 def _judge_intent(tab: Tab, under: Underlying, intent: str) -> Match:
-    facts, least = under.facts, tab.frames.promotions.settings.min_similarity
+    facts, least = under.facts, tab.part(Promotions).settings.min_similarity
     if facts.is_page or facts.is_frame or not (facts.is_control or facts.texts or facts.is_picture):
         return Match(None, 0, "no element of its own is there")
     likeness = intent_likeness(intent, facts.texts)
@@ -204,7 +197,7 @@ async def _point_at_pixels(
     bare = (around, PixelTarget("point", "", share_of(around, detected.whole)))
     box, pixel_target = min(here, key=lambda pair: pair[0].width * pair[0].height, default=bare)
     ref = await ref_for(tab, under, detected, pixel_target)
-    least = tab.frames.promotions.settings.min_similarity
+    least = tab.part(Promotions).settings.min_similarity
     likeness = intent_likeness(intent, [pixel_target.text])
     what = mention(pixel_target.kind, pixel_target.text, ref)
     if likeness is not None and likeness < least:

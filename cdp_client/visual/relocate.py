@@ -9,10 +9,11 @@ from functools import cached_property
 
 import anyio
 
-from cdp_client.elements.by_ref import Found, resolve_ref
+from cdp_client.elements.by_ref import Found, PixelResolver, resolve_ref
 from cdp_client.elements.hit_test import NotActionable, OutOfReach, find_click_point
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import PageChangedError, StaleRefError
+from cdp_client.model.pixel_targets import LocatedPixels, PixelTarget, VisualEntry
 from cdp_client.ocr import extra
 from cdp_client.ocr.compare import DecodedImage, decoded
 from cdp_client.ocr.detections import Detection, grown
@@ -20,10 +21,9 @@ from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
 from cdp_client.visual.element_at import Underlying
+from cdp_client.visual.evidence import Promotions
 from cdp_client.visual.pixel_refs import (
-    LocatedPixels,
-    PixelTarget,
-    VisualEntry,
+    handle_on_pixels,
     holds,
     looks_like,
     middle,
@@ -124,6 +124,7 @@ async def ref_for(
             entry.latest, entry.digest, entry.seen_at = pixel_target, digest, now
             return entry.ref
     ref = refs.counter.next()
+    tab.part(PixelResolver).find = find_again
     refs.visual[ref] = VisualEntry(
         ref,
         node,
@@ -142,7 +143,7 @@ async def ref_for(
 
 def expire(tab: Tab) -> None:
     """End the refs to pixels, and forget the evidence, that have outlived the settings."""
-    promotions, now = tab.frames.promotions, anyio.current_time()
+    promotions, now = tab.part(Promotions), anyio.current_time()
     settings = promotions.settings
     for refs in (frame.document.refs for frame in tab.frames):
         for entry in list(refs.visual.values()):
@@ -164,11 +165,11 @@ async def find_again(tab: Tab, document: Document, entry: VisualEntry) -> Found:
         surface = await _surface_of(tab, document, entry)
         pixels = await _pixels_on(tab, surface, entry)
     except StaleRefError:
-        tab.frames.promotions.log("stale", entry.ref)
+        tab.part(Promotions).log("stale", entry.ref)
         raise
     if not document.is_current:
         raise PageChangedError("The page navigated while its pixels were being read.")
-    handle = Handle(document, surface.node_id, pixels)
+    handle = handle_on_pixels(surface, pixels)
     return Found(handle, entry.pixel_target.kind, entry.pixel_target.text, entry.ref)
 
 
@@ -198,7 +199,7 @@ async def _box_of(surface: Handle, entry: VisualEntry) -> Box:
 
 async def _bring_into_view(surface: Handle, pixels: LocatedPixels) -> str:
     """What keeps the pointer from the spot, if anything."""
-    element = Handle(surface.document, surface.node_id, pixels)
+    element = handle_on_pixels(surface, pixels)
     try:
         try:
             await find_click_point(element, needs_enabled=False)
@@ -223,7 +224,7 @@ async def _pixels_on(tab: Tab, surface: Handle, entry: VisualEntry) -> LocatedPi
             if obstacle:
                 return LocatedPixels(entry.ref, entry.latest, size, obstacle)
     entry.seen_at = anyio.current_time()
-    tab.frames.promotions.log("verified", entry.ref)
+    tab.part(Promotions).log("verified", entry.ref)
     return LocatedPixels(entry.ref, entry.latest, size)
 
 
@@ -247,7 +248,7 @@ async def _follow(
             return obstacle
         raise _stale(entry, str(pixel_target or "no longer looks as it did"))
     if not same_place(entry.latest, pixel_target, detected.size):
-        tab.frames.promotions.log("moved", entry.ref)
+        tab.part(Promotions).log("moved", entry.ref)
     entry.latest, entry.digest = pixel_target, b""
     if not await _is_there_still(tab, detected, pixel_target):
         return "is still moving or changing"

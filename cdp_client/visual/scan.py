@@ -10,8 +10,6 @@ from typing import Any
 import msgspec
 
 from cdp_client.chains.js_regex import pattern_matches
-from cdp_client.discovery.results import brief
-from cdp_client.discovery.scan import note_page
 from cdp_client.errors import (
     InvalidInputError,
     NotActionableError,
@@ -19,6 +17,7 @@ from cdp_client.errors import (
     ProtocolError,
 )
 from cdp_client.model import roles
+from cdp_client.model.pixel_targets import PromotionEvidence
 from cdp_client.ocr import extra
 from cdp_client.ocr.compare import DecodedImage, decoded
 from cdp_client.ocr.detections import Detection, grown
@@ -29,12 +28,13 @@ from cdp_client.regions.spec import Region
 from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
+from cdp_client.telemetry.paging import note_page
 from cdp_client.util.geometry import Box, Point, bounds
-from cdp_client.util.paging import most_that_fit, page_token
+from cdp_client.util.paging import brief, most_that_fit, page_token
 from cdp_client.util.text import clip
 from cdp_client.util.typed_secrets import masks_typed_secrets
 from cdp_client.visual.element_at import Underlying
-from cdp_client.visual.evidence import PromotionEvidence, show_box
+from cdp_client.visual.evidence import Promotions, show_box
 from cdp_client.visual.pixel_refs import holds, middle
 from cdp_client.visual.promote import judge, look_under, note_attempt, promote_element
 from cdp_client.visual.relocate import MARGIN, ElementDetections, detect_in_element, expire, ref_for
@@ -276,7 +276,7 @@ class _Namer:
         text = "" if facts.secret else seen.text
         sure = round(seen.confidence, 2)
         outcome = None
-        if tab.frames.promotions.settings.auto_promote:
+        if tab.part(Promotions).settings.auto_promote:
             match = judge(tab, under, text, seen.box)
             if match.likeness is None and self._has_changed(seen.box):
                 match.objection = match.objection or "its pixels changed while they were read"

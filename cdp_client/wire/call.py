@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import anyio
 import msgspec
 
 from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.wire.codec import decode_payload
-
-if TYPE_CHECKING:
-    from cdp_client.wire.session import Session
 
 R = TypeVar("R")
 
@@ -35,6 +32,7 @@ class Call(Generic[R]):
     __slots__ = (
         "_arrived",
         "_outcome",
+        "_pending",
         "_shape",
         "id",
         "method",
@@ -43,13 +41,16 @@ class Call(Generic[R]):
         "session",
     )
 
-    def __init__(self, session: Session, method: str, shape: type[R]) -> None:
+    def __init__(
+        self, session: object, pending: dict[int, Call[Any]], method: str, shape: type[R]
+    ) -> None:
         self.id = 0
         self.session = session
         self.method = method
         # Runs inside the reader, so it sees the reply in order with the events around it.
         self.on_done: Callable[[], None] | None = None
         self.outlasts_block = False
+        self._pending = pending
         self._shape = shape
         self._outcome: msgspec.Raw | CdpError | None = None
         self._arrived: anyio.Event | None = None
@@ -78,7 +79,7 @@ class Call(Generic[R]):
 
     def abandon(self) -> None:
         """Stop waiting; a late reply is dropped."""
-        self.session.connection.pending.pop(self.id, None)
+        self._pending.pop(self.id, None)
 
     async def arrival(self) -> None:
         """Wait until it is done, and leave it pending if cancelled."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -39,7 +40,7 @@ from cdp_client.wire.endpoint import (
     read_profile,
 )
 from cdp_client.wire.http_get import proxy_error
-from cdp_client.wire.transport import Socket, Transport, open_socket
+from cdp_client.wire.transport import CLOSE_GRACE, Socket, Transport
 
 # A local server that has said nothing for this long, or a tenth of the timeout, is given up on.
 LOCAL_TIMEOUT = 4.0
@@ -284,3 +285,24 @@ def _refusal_error(endpoint: UrlEndpoint, status: int) -> CdpError:
             hint="A browser's websocket URL changes at every start: give just its host and port.",
         )
     return status_error(endpoint, status)
+
+
+async def open_socket(url: str, address: str, **options: Any) -> Socket:
+    """Open a websocket on the running event loop. Failures are those of websockets' `connect`."""
+    # Outside logging's registry, so that no configuration makes it print URLs, headers or frames.
+    silent = logging.Logger("cdp_client.websocket", logging.CRITICAL + 1)
+    options |= {
+        "logger": silent,
+        "max_size": None,  # Accessibility trees run to tens of megabytes.
+        "max_queue": 1024,
+        "ping_interval": None,  # A browser paused in a debugger misses pings and is not dead.
+        "open_timeout": None,
+        "close_timeout": CLOSE_GRACE,
+    }
+    if anyio.get_cancelled_exc_class().__module__.startswith("trio"):
+        from cdp_client.wire.socket_trio import TrioSocket
+
+        return await TrioSocket.open(url, address, options)
+    from cdp_client.wire.socket_asyncio import AsyncioSocket
+
+    return await AsyncioSocket.open(url, address, options)

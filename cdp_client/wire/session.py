@@ -6,20 +6,18 @@ import copy
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import anyio
 import anyio.lowlevel
 import msgspec
+from anyio.abc import TaskGroup
 
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError, TabCrashedError
 from cdp_client.protocol import Command, Event
 from cdp_client.wire.call import Call, seconds_or
 from cdp_client.wire.codec import decode_payload
 from cdp_client.wire.events import DEFAULT_BUFFER, EventStream
-
-if TYPE_CHECKING:
-    from cdp_client.wire.connection import Connection
 
 R = TypeVar("R")
 E = TypeVar("E", bound=Event)
@@ -57,10 +55,25 @@ def _same_domain(method: str, other: str) -> bool:
     return method.partition(".")[0] == other.partition(".")[0]
 
 
+class SharedConnection(Protocol):
+    """The `Connection`, as its sessions see it."""
+
+    timeout: float
+    pending: dict[int, Call[Any]]
+    root: Session
+    sessions: dict[str, Session]
+    tasks: TaskGroup | None
+
+    def write(self, method: str, params: object, session_id: str) -> int: ...
+    def shielded(self, handler: Callable[..., None], *args: object) -> None: ...
+
+
 class Session:
     """Sends commands to a target, or to the browser itself, and hands out its events."""
 
-    def __init__(self, connection: Connection, session_id: str, parent: Session | None) -> None:
+    def __init__(
+        self, connection: SharedConnection, session_id: str, parent: Session | None
+    ) -> None:
         self.connection = connection
         self.id = session_id
         self.parent = parent
@@ -227,7 +240,7 @@ class Session:
     def _start(
         self, method: str, params: object, shape: type[R], *, outlasts_block: bool = False
     ) -> Call[R]:
-        call = Call(self, method, shape)
+        call = Call(self, self.connection.pending, method, shape)
         call.outlasts_block = outlasts_block
         if self.ended is not None:
             call.finish(_renewed(self.ended))

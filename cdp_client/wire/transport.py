@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import logging
-from typing import Any, Protocol
-
-import anyio
+from typing import Protocol
 
 from cdp_client.errors import BrowserClosedError
 
@@ -32,24 +29,3 @@ class Socket(Transport, Protocol):
 
 def closed_error(address: str) -> BrowserClosedError:
     return BrowserClosedError(f"The connection to the browser at {address} has ended.")
-
-
-async def open_socket(url: str, address: str, **options: Any) -> Socket:
-    """Open a websocket on the running event loop. Failures are those of websockets' `connect`."""
-    # Outside logging's registry, so that no configuration makes it print URLs, headers or frames.
-    silent = logging.Logger("cdp_client.websocket", logging.CRITICAL + 1)
-    options |= {
-        "logger": silent,
-        "max_size": None,  # Accessibility trees run to tens of megabytes.
-        "max_queue": 1024,
-        "ping_interval": None,  # A browser paused in a debugger misses pings and is not dead.
-        "open_timeout": None,
-        "close_timeout": CLOSE_GRACE,
-    }
-    if anyio.get_cancelled_exc_class().__module__.startswith("trio"):
-        from cdp_client.wire.socket_trio import TrioSocket
-
-        return await TrioSocket.open(url, address, options)
-    from cdp_client.wire.socket_asyncio import AsyncioSocket
-
-    return await AsyncioSocket.open(url, address, options)

@@ -4,8 +4,9 @@ import random
 
 import pytest
 
+from cdp_client.model.pixel_targets import PixelTarget, VisualEntry
 from cdp_client.util.geometry import Box
-from cdp_client.visual.pixel_refs import PixelTarget, VisualEntry, read_alike, recognise
+from cdp_client.visual.pixel_refs import read_alike, recognise
 
 ALL, SIZE = Box(0, 0, 1, 1), (800, 600)
 NAMES = ["Ada", "Boris", "Cyril", "Dora", "Invoice 1", "Invoice 2"]

@@ -10,7 +10,8 @@ from cdp_client.elements.parse import parse_selector
 from cdp_client.elements.selectors import ByRef
 from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.ops.call_context import CallContext, current_page, follow_downloads
-from cdp_client.ops.definition import Request, Result, Tab, about
+from cdp_client.ops.definition import Result
+from cdp_client.ops.request import Request, Tab, about
 
 if TYPE_CHECKING:
     from cdp_client import ActionResult, Locator, Page

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import Acted, ActionRequest, Button, act
 from cdp_client.ops.call_context import CallContext
-from cdp_client.ops.definition import about, operation
+from cdp_client.ops.definition import operation
+from cdp_client.ops.request import about
 
 if TYPE_CHECKING:
     from cdp_client import ActionResult, Page

@@ -12,7 +12,8 @@ from cdp_client.elements.parse import parse_selector
 from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.ops.actions.common import ActionRequest, locate
 from cdp_client.ops.call_context import CallContext, current_page
-from cdp_client.ops.definition import Result, about, operation
+from cdp_client.ops.definition import Result, operation
+from cdp_client.ops.request import about
 from cdp_client.util.text import clip, printable, shorten
 
 if TYPE_CHECKING:
@@ -150,7 +151,7 @@ async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
             # One field may reset another, as a country does its region.
             for at, (found, control, then) in readings.items():
                 if form[at].target not in [field.target for field in form[at + 1 :]]:
-                    with start_deadline("Reading the form back", timeout, timeout):
+                    with start_deadline("Reading the form back", timeout, timeout, span="read"):
                         await require_unchanged(found, control, then)
         except CdpError as error:
             error.message = _account(form, at, len(done), error.message)

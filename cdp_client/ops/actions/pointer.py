@@ -16,7 +16,8 @@ from cdp_client.ops.actions.common import (
     locate,
 )
 from cdp_client.ops.call_context import CallContext
-from cdp_client.ops.definition import about, operation
+from cdp_client.ops.definition import operation
+from cdp_client.ops.request import about
 
 if TYPE_CHECKING:
     from cdp_client import ActionResult, Page
