@@ -10,18 +10,33 @@ from pathlib import Path
 import anyio
 import anyio.to_thread
 
+from cdp_client.contexts.awaited import Awaited
 from cdp_client.contexts.download_events import claim_name
 from cdp_client.contexts.lifecycle import download_folder
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, InvalidInputError, NavigationError, UnsupportedError
 from cdp_client.protocol import browser
-from cdp_client.tab.deadline import start_deadline
+from cdp_client.tab.deadline import checked_seconds, start_deadline
 from cdp_client.tab.results import Download, show_url
 from cdp_client.tab.tab import Tab
 from cdp_client.util.files import FilePath, checked_path
 from cdp_client.util.text import printable, quote
 
 _RESTORING_SECONDS = 2.0
+
+
+@asynccontextmanager
+async def expecting_download(
+    targets: Targets, tab: Tab, folder: FilePath | None, timeout: float | None
+) -> AsyncIterator[Awaited[DownloadedFile]]:
+    """Wait after the block until the first download that began in or after it has ended."""
+    seconds = checked_seconds(tab.timeout if timeout is None else timeout)
+    awaited: Awaited[DownloadedFile] = Awaited()
+    async with saving_in(targets, tab, folder, seconds):
+        earlier = {download.id for download in tab.downloads}
+        yield awaited
+        download = await finished(targets, tab, earlier, seconds)
+    awaited._found.append(DownloadedFile(download))
 
 
 @asynccontextmanager

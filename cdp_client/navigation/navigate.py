@@ -22,7 +22,7 @@ from cdp_client.tab.deadline import Retry, retry, start_deadline
 from cdp_client.tab.results import Navigation, show_url
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote, shorten
-from cdp_client.util.urls import url_matches
+from cdp_client.util.urls import normalize_url, url_matches
 
 Expected = str | re.Pattern[str] | None
 
@@ -84,6 +84,62 @@ def _mismatch(fact: str, wanted: str | re.Pattern[str]) -> Retry:
 _LEAST_SCRIPT_SECONDS = 1.0
 _MOST_SCRIPT_SECONDS = 5.0
 _UNLESS_BUSY = "the new page can be used as it is, unless a script of its own keeps it busy"
+
+
+async def goto(
+    tab: Tab,
+    url: str,
+    *,
+    wait_until: WaitUntil = "load",
+    expect_url: Expected = None,
+    expect_title: Expected = None,
+    timeout: float | None = None,
+    dialog: DialogPolicy | None = None,
+) -> Navigation:
+    whole, expected_page = normalize_url(url), ExpectedPage(expect_url, expect_title, timeout)
+    doing = f"Loading {show_url(whole)}"
+    navigation = await navigate(
+        tab, doing, lambda attempt: attempt.goto(whole), wait_until, timeout, dialog
+    )
+    await expected_page.check(tab)
+    return navigation
+
+
+async def go_back(
+    tab: Tab,
+    *,
+    wait_until: WaitUntil = "load",
+    timeout: float | None = None,
+    dialog: DialogPolicy | None = None,
+) -> Navigation:
+    return await navigate(
+        tab, "Going back", lambda attempt: attempt.traverse(-1), wait_until, timeout, dialog
+    )
+
+
+async def go_forward(
+    tab: Tab,
+    *,
+    wait_until: WaitUntil = "load",
+    timeout: float | None = None,
+    dialog: DialogPolicy | None = None,
+) -> Navigation:
+    return await navigate(
+        tab, "Going forward", lambda attempt: attempt.traverse(1), wait_until, timeout, dialog
+    )
+
+
+async def reload(
+    tab: Tab,
+    *,
+    wait_until: WaitUntil = "load",
+    timeout: float | None = None,
+    dialog: DialogPolicy | None = None,
+    resend: bool = False,
+) -> Navigation:
+    return await navigate(
+        tab, "Reloading", lambda attempt: attempt.reload(resend=resend), wait_until, timeout, dialog
+    )
 
 
 async def navigate(

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 import anyio
 
+from cdp_client.errors import InvalidInputError
 from cdp_client.protocol import dom, overlay
 from cdp_client.regions.resolve import Area, resolve_region
 from cdp_client.regions.spec import Region
@@ -19,8 +22,16 @@ _FILL = dom.RGBA(r=255, g=170, b=0, a=0.45)
 _OUTLINE = dom.RGBA(r=220, g=80, b=0, a=1)
 
 
-async def highlight(tab: Tab, region: Region, seconds: float, timeout: float | None) -> Box:
+async def highlight(tab: Tab, region: Region | None, seconds: float, timeout: float | None) -> Box:
     """Scroll to it, light it up for a while, and return where it was."""
+    if region is None:
+        raise InvalidInputError("There is nothing to highlight.", hint="Give a ref or a region.")
+    is_number = isinstance(seconds, int | float) and not isinstance(seconds, bool)
+    if not is_number or not 0 < seconds < math.inf:
+        raise InvalidInputError(
+            f"A highlight cannot last {seconds!r} seconds.",
+            hint="Give a positive number, such as 2.",
+        )
 
     async def locate() -> tuple[Area, Box]:
         area = await resolve_region(tab, region, deadline)

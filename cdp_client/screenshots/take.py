@@ -7,6 +7,8 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import anyio.to_thread
+
 from cdp_client.errors import InvalidInputError, NotActionableError
 from cdp_client.model.node import Node
 from cdp_client.regions.resolve import Area, resolve_region
@@ -15,7 +17,7 @@ from cdp_client.regions.spec import Region
 from cdp_client.screenshots.placement import boxes_of_refs, reveal, scrolling_back, shown_box
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.snapshots.take import live_frames, reading_frame
-from cdp_client.tab.deadline import Deadline, Retry, retry
+from cdp_client.tab.deadline import Deadline, Retry, retry, start_deadline
 from cdp_client.tab.foreground import as_if_in_front
 from cdp_client.tab.frames import Frame
 from cdp_client.tab.screenshot import (
@@ -29,6 +31,8 @@ from cdp_client.tab.screenshot import (
     without_scrollbars,
 )
 from cdp_client.tab.tab import Tab
+from cdp_client.util.access import limits
+from cdp_client.util.files import PICTURE, FilePath, replace_file
 from cdp_client.util.geometry import Box
 from cdp_client.util.text import printable
 
@@ -69,6 +73,35 @@ def not_shown(region: Region) -> NotActionableError:
         f"The region {region} does not show: it is hidden, empty or outside the page.",
         hint="Bring it into view first, or name another region.",
     )
+
+
+async def screenshot(
+    tab: Tab,
+    path: FilePath | None,
+    region: Region | None,
+    *,
+    full_page: bool = False,
+    annotate: bool = False,
+    timeout: float | None = None,
+) -> Shot:
+    """Take a picture, and save it if there is a `path`."""
+    format = format_of(path)
+    if full_page and region is not None:
+        raise InvalidInputError(
+            "A screenshot is of the full page or of a region, not both.",
+            hint="Leave one out. An element is pictured whole, even if it is taller than the view.",
+        )
+    with start_deadline("The screenshot", timeout, tab.timeout) as deadline:
+        shot = await take_screenshot(
+            tab, deadline, region, full_page=full_page, annotate=annotate, format=format
+        )
+        if path is None and len(shot.data) > limits().picture_bytes:
+            shot = await take_screenshot(
+                tab, deadline, region, full_page=full_page, annotate=annotate, format="jpeg"
+            )
+    if path is not None:
+        await anyio.to_thread.run_sync(replace_file, path, shot.data, PICTURE)
+    return shot
 
 
 async def take_screenshot(

@@ -1,0 +1,80 @@
+"""The tabs that a tab opens, and the tab that opened it."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import TypeVar
+
+import msgspec
+
+from cdp_client.contexts.awaited import Awaited
+from cdp_client.contexts.targets import Targets
+from cdp_client.protocol import target
+from cdp_client.tab.deadline import checked_seconds, start_deadline
+from cdp_client.tab.tab import Tab, TargetInfo
+
+T = TypeVar("T")
+
+
+class _Created(msgspec.Struct, rename="camel"):
+    target_info: TargetInfo
+
+
+@contextmanager
+def watch_new_tabs(targets: Targets, tab: Tab) -> Iterator[list[str]]:
+    """A list that grows by the id of each tab that `tab`, or one in the list, opens."""
+    known_before, opened = set(targets.known), list[str]()
+
+    def on_created(event: _Created) -> None:
+        new_id = event.target_info.target_id
+        if new_id in known_before or new_id in opened or new_id not in targets.known:
+            return
+        openers = [tab, *(targets.attached[one] for one in opened if one in targets.attached)]
+        # A tab that a modifier key opens has no opener, but the action's log has claimed it.
+        is_claimed = any(new_id in log.new_tab_ids for one in openers for log in one.activity_logs)
+        if is_claimed or event.target_info.opener_id in (tab.id, *opened):
+            opened.append(new_id)
+            tab.notify()
+
+    stop = targets.connection.root.listen(target.TargetCreated, _Created, on_created)
+    try:
+        yield opened
+    finally:
+        stop()
+
+
+@asynccontextmanager
+async def expecting_popup(
+    targets: Targets, tab: Tab, timeout: float | None, wrap: Callable[[Tab], T]
+) -> AsyncIterator[Awaited[T]]:
+    """Wait after the block for the first new tab. The value is what `wrap` makes of it."""
+    seconds = checked_seconds(tab.timeout if timeout is None else timeout)
+    awaited: Awaited[T] = Awaited()
+    with watch_new_tabs(targets, tab) as opened:
+        yield awaited
+        with start_deadline("Waiting for a popup", None, seconds) as deadline:
+            deadline.reach("the page opened none")
+            await tab.until(lambda: opened)
+            deadline.reach("it opened, but its server has not answered")
+            popup = await targets.attach(opened[0], deadline.remaining)
+            # Until its first page arrives, it shows a blank one and lists no URL.
+            listed, main = targets.known, popup.frames.main
+            await popup.until(
+                lambda: (
+                    popup.session.blocked
+                    or main.url not in ("", ":", "about:blank")
+                    or (popup.id in listed and listed[popup.id].url.startswith("about:blank"))
+                )
+            )
+    awaited._found.append(wrap(popup))
+
+
+async def attach_to_opener(targets: Targets, tab: Tab, timeout: float | None) -> Tab | None:
+    """The tab that opened this one, if it is still open."""
+    info = targets.known.get(tab.id)
+    opener_id = tab.opener.id if tab.opener else info and info.opener_id
+    if not opener_id or opener_id not in targets.known:
+        return None
+    with start_deadline("Attaching to the tab", timeout, tab.timeout) as deadline:
+        return await targets.attach(opener_id, deadline.remaining)
