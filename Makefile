@@ -44,7 +44,7 @@ test-apps: $(DEV) $(APPS) $(WIDGETS) browser ## Do real tasks in Django's admin 
 	$(PY) -m pytest -n $(WORKERS) tests/apps
 
 test-visual: $(DEV) $(VISUAL) browser ## Test what reads pixels, with the visual extra
-	$(PY) -m pytest -n $(WORKERS) tests/visual
+	$(PY) -m pytest -n $(WORKERS) tests/ocr tests/visual
 
 test-dask: $(DEV) $(DASK) browser ## Run the Dask example on a local two-worker cluster
 	$(PY) -m pytest tests/cluster

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 
@@ -6,6 +7,7 @@ import pytest
 from cdp_client import connect
 from cdp_client.util.typed_secrets import typed_secrets
 from tests.support.chromium import running_chromium
+from tests.support.servers import Server
 from tests.support.site import Site
 
 # A shell's background job ignores Ctrl-C, and so would the programs that the tests interrupt.
@@ -34,6 +36,24 @@ def chromium():
 def site():
     with Site() as serving:
         yield serving
+
+
+@pytest.fixture
+def serve():
+    """Start a loopback server that runs `handle(connection)` in a thread for each client."""
+    with contextlib.ExitStack() as servers:
+        yield lambda handle, **options: servers.enter_context(Server(handle, **options))
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home folder, which keeps the user's own browser profiles out of the tests."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "LOCALAPPDATA"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
 
 
 @pytest.fixture

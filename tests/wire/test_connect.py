@@ -20,7 +20,7 @@ from cdp_client.errors import (
 )
 from cdp_client.wire.connect import connect_socket
 from cdp_client.wire.endpoint import default_profiles
-from tests.attach.support import (
+from tests.support.servers import (
     answering,
     call,
     closed_port,
@@ -35,6 +35,11 @@ from tests.attach.support import (
 
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("home")]
 needs_ipv6 = pytest.mark.skipif(not has_ipv6(), reason="this machine has no IPv6 loopback")
+
+
+@pytest.fixture
+def chromium(one_tab_chromium):
+    return one_tab_chromium
 
 
 def browser_path(chromium):

@@ -15,7 +15,7 @@ import pytest
 from cdp_client.errors import InvalidInputError, LaunchError
 from cdp_client.launcher.launch import browser_flags, start_browser
 from cdp_client.wire.connect import connect_socket
-from tests.attach.support import call, is_browser, pages, stay_silent, wait_until
+from tests.support.servers import call, is_browser, pages, stay_silent, wait_until
 from tests.support.waiting import eventually
 
 OWNER = """
@@ -38,6 +38,11 @@ try:
 except KeyboardInterrupt:
     sys.exit(130)
 """
+
+
+@pytest.fixture(params=["asyncio", "trio"])
+def anyio_backend(request):
+    return request.param
 
 
 class Traces:

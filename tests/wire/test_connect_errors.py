@@ -13,7 +13,7 @@ from cdp_client.errors import (
     NothingListeningError,
 )
 from cdp_client.wire import connect
-from tests.attach.support import answering, closed_port, read_head, stay_silent
+from tests.support.servers import answering, closed_port, read_head, stay_silent
 
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("home")]
 both_schemes = pytest.mark.parametrize("scheme", ["http", "ws"])

@@ -9,9 +9,14 @@ import pytest
 from cdp_client.errors import BrowserClosedError
 from cdp_client.launcher.launch import start_browser
 from cdp_client.wire.connect import connect_socket
-from tests.attach.support import call, is_browser, pages
+from tests.support.servers import call, is_browser, pages
 
 pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def chromium(one_tab_chromium):
+    return one_tab_chromium
 
 
 @contextlib.contextmanager

@@ -16,7 +16,7 @@ from cdp_client.util.geometry import Box
 
 pytestmark = pytest.mark.anyio
 
-CANVAS = Path(__file__).with_name("canvas.html").read_text()
+CANVAS = (Path(__file__).parents[1] / "visual/canvas.html").read_text()
 BUTTONS = {
     "Add to cart": (60, 130, 130, 40),
     "Checkout": (460, 140, 140, 44),
