@@ -164,7 +164,7 @@ async def launch(
         browser.pid = process.pid
         targets = browser._targets
         targets.opens_windows = headless
-        with start_deadline("Setting the browser up", None, timeout, span="set"):
+        with start_deadline("Setting the browser up", None, timeout):
             await lifecycle.keep_downloads(targets, targets.profiles[None], downloads_path)
             await lifecycle.log_in_to_proxy(targets, targets.profiles[None], through)
         yield browser
