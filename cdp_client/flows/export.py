@@ -68,9 +68,9 @@ def variable(name, default=None, secret=False):
 _IMPORTS = {
     "goto_address(": "from cdp_client.flows.plan import goto_address",
     "start_address(": "from cdp_client.flows.plan import start_address",
-    "check_outcome(": "from cdp_client.flows.running import check_outcome",
+    "check_outcome(": "from cdp_client.flows.replay import check_outcome",
     "FlowTabs(": "from cdp_client.flows.tabs import FlowTabs",
-    "Secrets(": "from cdp_client.model.masking import Secrets",
+    "Secrets(": "from cdp_client.util.masking import Secrets",
 }
 
 
