@@ -31,8 +31,8 @@ def file_systems(request, monkeypatch):
     if request.param == "two file systems":
         command = upload.dom.SetFileInputFiles
 
-        def elsewhere(upload, **rest):
-            return command(upload=[f"/nowhere{path}" for path in upload], **rest)
+        def elsewhere(files, **rest):
+            return command(files=[f"/nowhere{path}" for path in files], **rest)
 
         monkeypatch.setattr(upload.dom, "SetFileInputFiles", elsewhere)
     return request.param

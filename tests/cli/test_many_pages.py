@@ -89,7 +89,7 @@ def test_a_line_counts_once_even_if_the_list_was_edited():
 def test_a_whole_last_line_without_its_end_is_kept(tmp_path):
     out = tmp_path / "out.jsonl"
     out.write_text('{"index": 0, "url": "a", "ok": true}')
-    with open_results(str(out)) as results:
+    with open_results(str(out), "") as results:
         assert results.finished == [Finished(0, "a", True)]
     assert out.read_text().endswith("}\n")
 
