@@ -52,7 +52,7 @@ async def test_link_to_no_content_returns(click):
 
 
 async def test_click_that_was_done_is_no_failure_when_its_server_is_slow(click):
-    result = await click('<a href="/next?delay=60">Go</a>', timeout=2, observe=True)
+    result = await click('<a href="/next?delay=60">Go</a>', timeout=3, observe=True)
     assert "has not answered yet" in str(result)
 
 

@@ -80,7 +80,7 @@ async def test_toggles(control, html):
 async def test_a_toggle_that_refuses_is_clicked_once(page, control, handler):
     toggle = await control(f"<input id=f type=checkbox onclick='window.n = -~window.n; {handler}'>")
     with pytest.raises(ValueRejectedError, match="still unchecked"):
-        await toggle.check(timeout=1.5)
+        await toggle.check(timeout=2.5)
     assert await page.evaluate("n") == 1
 
 

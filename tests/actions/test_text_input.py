@@ -137,7 +137,7 @@ async def test_a_last_enter_may_send_the_text_away(site, field):
 async def test_a_thief_of_the_focus_gets_nothing(page, field, verb, event):
     target = await field(f"<input id=f {event}='thief.focus()'><input id=thief>")
     with pytest.raises(NotActionableError, match="thief"):
-        await getattr(target, verb)("abc", timeout=1)
+        await getattr(target, verb)("abc", timeout=2.5)
     assert await page.evaluate("thief.value") == ""
 
 

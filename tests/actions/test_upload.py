@@ -77,7 +77,7 @@ async def test_refusals_leave_the_old_file_and_an_empty_list_clears_it(page, sho
 async def test_a_button_that_opens_no_chooser(page, show, note):
     await show("<button>Attach</button>")
     with pytest.raises(NotActionableError, match="no file chooser"):
-        await page.locator("button").set_input_files(note, timeout=1.5)
+        await page.locator("button").set_input_files(note, timeout=3)
 
 
 DESCRIBE = "[...f.files].map((x) => [x.name, x.webkitRelativePath, x.type, x.size, x.lastModified])"

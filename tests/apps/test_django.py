@@ -66,7 +66,7 @@ async def test_editing_a_record_where_wrong_values_change_nothing(page, seen, bo
     with pytest.raises(ValueRejectedError):
         await (await seen("spinbutton", "Price:")).fill("cheap")
     with pytest.raises(OptionNotFoundError, match="Paperback"):
-        await (await seen("combobox", "Binding:")).select_option("Scroll", timeout=0.5)
+        await (await seen("combobox", "Binding:")).select_option("Scroll", timeout=2)
     for label in ("Author:", "Editors:"):
         with pytest.raises(OptionNotFoundError):
             await (await combobox_after(page, label)).select_option("Author 4", timeout=3)

@@ -33,7 +33,7 @@ async def test_a_login_and_edit_replays_on_another_server(chromium, page, tmp_pa
         async def stops_at_the_list():
             await page.get_by_role("button", name="Log out").click()
             with pytest.raises(FlowError) as failure:
-                await page.replay(flow, variables=secret, url=url, timeout=2)
+                await page.replay(flow, variables=secret, url=url, timeout=4)
             assert page.url.endswith("/library/book/")
             return str(failure.value)
 

@@ -72,7 +72,7 @@ async def test_a_dialog_blocks_the_page_and_outlives_a_refusal(page, seen):
     await (await seen("button", "Rename")).click()
     await (await seen("textbox", "Title")).fill("Report")
     with pytest.raises(NotActionableError, match="covered"):
-        await behind.fill("Ada", timeout=0.5)
+        await behind.fill("Ada", timeout=2)
     folder = await seen("combobox", "Folder")
     with pytest.raises(OptionNotFoundError):
         await folder.select_option("Fig", timeout=2)

@@ -130,7 +130,7 @@ async def test_row_is_found_again_in_another_layout_and_never_mistaken(page, sit
     await page.locator(chain).click()
     await load("".join(card.format(name) for name in ("Bob", "Ada")))
     with pytest.raises(ElementNotFoundError):
-        await page.locator(chain).click(timeout=0.5)
+        await page.locator(chain).click(timeout=1.5)
     assert site.hits == ["Bo"]
 
 

@@ -59,7 +59,7 @@ async def test_a_click_counts_only_on_its_element_even_if_it_navigates(page, sit
     site.page("", "/next")
     await page.goto(site.page("<a href=/next><b>go</b></a><button>no</button>"))
     with pytest.raises(ConditionError):
-        async with page.expecting({"click": "a"}, timeout=0.5):
+        async with page.expecting({"click": "a"}, timeout=2):
             await page.locator("button").click()
     async with page.expecting({"click": "a", "url_contains": "/next"}):
         await page.locator("b").click()

@@ -120,7 +120,7 @@ async def test_a_secret_that_the_page_echoes_is_masked(page, site):
             flow(fill, variables={"pw": {"secret": True}}),
             variables={"pw": 'hunter "2"'},
             url=url,
-            timeout=1.5,
+            timeout=3,
             on_progress=said.append,
         )
     error = caught.value

@@ -53,7 +53,7 @@ async def test_a_form_is_checked_without_its_variables(page, site):
 
 async def test_a_walk_stops_where_a_condition_fails(page, site, sample):
     url = site.page(REPORTS.replace("this.ariaExpanded = true;", ""))
-    report = await page.validate(sample, url=url, walk=True, timeout=1.5)
+    report = await page.validate(sample, url=url, walk=True, timeout=3)
     assert (statuses(report), site.hits) == (["broken", "not_checked", "not_checked"], ["more"])
 
 

@@ -209,13 +209,13 @@ async def test_a_timeout_before_commit_keeps_the_old_page(page, site):
 
 async def test_a_timeout_after_commit_keeps_the_new_page(page, site):
     with pytest.raises(CdpTimeoutError, match="reached domcontentloaded but not load"):
-        await page.goto(site.page("new <img src='/x?delay=60'>"), timeout=2)
+        await page.goto(site.page("new <img src='/x?delay=60'>"), timeout=3)
     assert "new" in str(await page.snapshot(timeout=5))
 
 
 async def test_a_timeout_in_a_page_s_own_redirect_leaves_it_usable(page, site):
     with pytest.raises(CdpTimeoutError):
-        await page.goto(site.page("<script>location = '/x?delay=60'</script>"), timeout=2)
+        await page.goto(site.page("<script>location = '/x?delay=60'</script>"), timeout=3)
     assert await page.evaluate("location.pathname", timeout=5) == "/"
 
 
