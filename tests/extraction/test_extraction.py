@@ -269,7 +269,7 @@ async def test_bad_fields_are_named(page):
 
 async def test_an_installed_package_adds_fields(read, page, tmp_path, monkeypatch):
     (tmp_path / "shop_facts.py").write_text(
-        "from cdp_client.model.extraction.facts import Fact\n"
+        "from cdp_client import Fact\n"
         "async def first_link(source):\n"
         "    links = [n for n in (await source.tree()).walk() if n.role == 'link']\n"
         "    return next((Fact(n.name, n.ref, 0.9) for n in links if source.fits(n.name)), None)\n"
