@@ -1,26 +1,17 @@
-"""A way to name an element, and what can be asked of it and done to it."""
+"""Locators: ways to name an element, and what can be asked of it and done to it.
+
+Each method imports its feature in its body, so that connecting loads only what is then used.
+"""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any, TypeVar, Unpack
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from cdp_client.actions import drag, pointer, set_value, text_input
-from cdp_client.actions import select_option as choosing
-from cdp_client.actions.mouse import Button, checked_button
-from cdp_client.actions.option_match import option_queries
-from cdp_client.actions.run import ActionOptions, ActionRun, ActionStep, perform
-from cdp_client.actions.upload import Paths, existing_paths
-from cdp_client.chains import describe as describing
-from cdp_client.chains.describe import Description
-from cdp_client.elements import read
-from cdp_client.elements.by_ref import Found
-from cdp_client.elements.evaluate import run_script
-from cdp_client.elements.field_state import read_field
-from cdp_client.elements.find import SelectorFinder, lasting_ref, name_element
 from cdp_client.elements.selectors import (
     ByRef,
+    ByText,
     Has,
     HasText,
     Nth,
@@ -29,32 +20,142 @@ from cdp_client.elements.selectors import (
     Visible,
     Wording,
     Words,
+    by_role,
     spell,
 )
 from cdp_client.errors import InvalidInputError
-from cdp_client.locating import LocatorRoot
-from cdp_client.model.node import State
-from cdp_client.recorder.own_actions import ActionArguments
-from cdp_client.regions.spec import Region, RegionLike, Selected, parse_region
-from cdp_client.tab.activity import DialogPolicy
-from cdp_client.tab.frames import Handle
-from cdp_client.tab.keys import parse_chord, parse_modifiers
-from cdp_client.tab.results import ActionResult
-from cdp_client.tab.tab import Tab
-from cdp_client.visual.positions import at_position, checked_position
-from cdp_client.wire.session import Session
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    import os
+
+    from cdp_client.actions.mouse import Button
+    from cdp_client.actions.run import ActionOptions
+    from cdp_client.actions.scroll import Direction
+    from cdp_client.actions.set_value import Value
+    from cdp_client.actions.upload import Paths
+    from cdp_client.chains.describe import Description
+    from cdp_client.elements.by_ref import Found
+    from cdp_client.elements.chain import ChainLike
+    from cdp_client.elements.read import WaitState
+    from cdp_client.model.node import State
+    from cdp_client.regions.spec import Region, RegionLike
+    from cdp_client.tab.activity import DialogPolicy
+    from cdp_client.tab.results import ActionResult
+    from cdp_client.tab.tab import Tab
+    from cdp_client.wire.session import Session
 
 
-def _text(value: object) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise InvalidInputError(f"Text is needed, not {type(value).__name__}.")
-    return str(value)
+class LocatorRoot(ABC):
+    """The ways to name an element inside a `Page` or a `Locator`.
+
+    These methods only build a locator; nothing is sent to the browser until it is used. A text
+    matches any part, in any case: `"save"` finds "Save draft". With `exact=True` it must be the
+    whole text, in the same case. A compiled regular expression may stand for any text.
+    """
+
+    @abstractmethod
+    def _narrowed(self, *steps: Step) -> Locator: ...
+
+    def locator(self, selector: str | ChainLike, *, has_text: Wording | None = None) -> Locator:
+        """Name elements by a selector.
+
+        Args:
+            selector: CSS (`"#total"`), a ref (`"e5"`), a role and name (`'button "Save"'`),
+                another one-line selector (`"label=Email"`), or a chain from `describe`.
+            has_text: Keep only the elements that contain this text.
+
+        Raises:
+            InvalidInputError: The selector cannot be parsed.
+        """
+        from cdp_client.elements.chain import Chain
+        from cdp_client.elements.parse import parse_selector
+
+        if isinstance(selector, Chain | Mapping):
+            return self._narrowed(Chain.from_data(selector).as_step()).filter(has_text=has_text)
+        return self._narrowed(*parse_selector(selector)).filter(has_text=has_text)
+
+    def get_by_role(
+        self,
+        role: str,
+        *,
+        name: Wording | None = None,
+        exact: bool = False,
+        checked: bool | Literal["mixed"] | None = None,
+        disabled: bool | None = None,
+        expanded: bool | None = None,
+        pressed: bool | Literal["mixed"] | None = None,
+        selected: bool | None = None,
+        level: int | None = None,
+    ) -> Locator:
+        """Name elements by the role and name that a snapshot shows for them.
+
+        `get_by_role("button", name="Save")` finds the snapshot's `button "Save"`.
+
+        Args:
+            role: An ARIA role, such as `"button"`, `"link"` or `"textbox"`.
+            name: The accessible name, which is usually the element's text or label.
+            exact: Match the whole name, in the same case.
+            checked: Keep only elements that are checked, or only those that are not.
+            disabled: Likewise for the disabled state.
+            expanded: Likewise for the expanded state, as of a menu button.
+            pressed: Likewise for the pressed state of a toggle button.
+            selected: Likewise for the selected state, as of a tab or an option.
+            level: The level of a heading, such as 2 for `<h2>`.
+
+        Raises:
+            InvalidInputError: There is no such role.
+        """
+        states = {"checked": checked, "disabled": disabled, "expanded": expanded}
+        more = {"pressed": pressed, "selected": selected, "level": level}
+        words = None if name is None else Words(name, exact)
+        return self._narrowed(by_role(role, words, {**states, **more}))
+
+    def get_by_text(self, text: Wording, *, exact: bool = False) -> Locator:
+        """Name the innermost elements that contain a text."""
+        return self._narrowed(ByText("text", Words(text, exact)))
+
+    def get_by_label(self, text: Wording, *, exact: bool = False) -> Locator:
+        """Name controls by their label, as in `get_by_label("Email")`."""
+        return self._narrowed(ByText("label", Words(text, exact)))
+
+    def get_by_placeholder(self, text: Wording, *, exact: bool = False) -> Locator:
+        """Name fields by their `placeholder` attribute."""
+        return self._narrowed(ByText("placeholder", Words(text, exact)))
+
+    def get_by_alt_text(self, text: Wording, *, exact: bool = False) -> Locator:
+        """Name images by their `alt` attribute."""
+        return self._narrowed(ByText("alt", Words(text, exact)))
+
+    def get_by_title(self, text: Wording, *, exact: bool = False) -> Locator:
+        """Name elements by their `title` attribute."""
+        return self._narrowed(ByText("title", Words(text, exact)))
+
+    def get_by_test_id(self, test_id: Wording) -> Locator:
+        """Name elements by the whole of their `data-testid` attribute."""
+        return self._narrowed(ByText("testid", Words(test_id, exact=True)))
 
 
 class Locator(LocatorRoot):
-    """Names an element, and finds it anew for each use. Several matches are an error."""
+    """Names an element, and finds it again for each use.
+
+    Make one with `page.locator(...)` or a `get_by_*` method.
+
+    Unless it says otherwise, a method waits until one element matches. `timeout` limits the wait,
+    in seconds; the default is the page's. Such a method can raise:
+
+    - `ElementNotFoundError`: nothing matched in time. The message lists similar elements.
+    - `AmbiguousError`: several elements match. Use `filter`, `nth` or a ref from the message.
+    - `StaleRefError`: the locator is a ref, and its element is gone or shows something else.
+
+    An action (`click`, `fill` and so on) also waits until the element can take it, and raises
+    `NotActionableError` with the reason if it never can. It then waits for a navigation that it
+    began, and returns an `ActionResult`. Every action takes these keyword arguments:
+
+    - `timeout`: seconds for the whole action.
+    - `observe=True`: wait for the page to settle, and put what changed in the result's `diff`.
+    - `dialog`: `"accept"`, `"dismiss"` or `"hold"`, for a dialog that the action raises.
+    - `prompt_text`: what to type into a prompt that is accepted.
+    """
 
     def __init__(self, tab: Tab, selector: Selector) -> None:
         self._tab = tab
@@ -69,26 +170,6 @@ class Locator(LocatorRoot):
     def _narrowed(self, *steps: Step) -> Locator:
         return Locator(self._tab, (*self._selector, *steps))
 
-    def _finder(self) -> SelectorFinder:
-        return SelectorFinder(self._tab, self._selector)
-
-    async def _read(self, question: Callable[[Found], Awaitable[T]], timeout: float | None) -> T:
-        return await read.read(self._tab, self._selector, question, timeout)
-
-    async def _ask(self, shape: Any, function: str, timeout: float | None, *args: object) -> Any:
-        return await self._read(
-            lambda f: f.handle.world.call(shape, function, f.handle.arg, *args), timeout
-        )
-
-    async def _act(
-        self,
-        action: str,
-        step: ActionStep,
-        options: ActionOptions,
-        arguments: ActionArguments | None = None,
-    ) -> ActionResult:
-        return await perform(self._tab, action, self._finder(), step, options, arguments)
-
     # Narrowing
 
     def filter(
@@ -100,6 +181,15 @@ class Locator(LocatorRoot):
         has_not: Locator | None = None,
         visible: bool | None = None,
     ) -> Locator:
+        """Keep some of the matches, as in `page.get_by_role("row").filter(has_text="Ada")`.
+
+        Args:
+            has_text: Keep those that contain this text.
+            has_not_text: Keep those that do not contain this text.
+            has: Keep those with a match of this locator inside them.
+            has_not: Keep those with no match of this locator inside them.
+            visible: Keep only the visible ones, or only the hidden ones.
+        """
         texts = ((has_text, True), (has_not_text, False))
         inners = ((has, True), (has_not, False))
         return self._narrowed(
@@ -109,58 +199,77 @@ class Locator(LocatorRoot):
         )
 
     def nth(self, index: int) -> Locator:
-        """Counted from 0, or from the end if negative."""
+        """The match at `index`, counted from 0. A negative index counts from the end."""
         if not isinstance(index, int):
             raise InvalidInputError(f"{index!r} is not an index.")
         return self._narrowed(Nth(index))
 
     @property
     def first(self) -> Locator:
+        """The first match."""
         return self.nth(0)
 
     @property
     def last(self) -> Locator:
+        """The last match."""
         return self.nth(-1)
 
     # Reading
 
     async def count(self, *, timeout: float | None = None) -> int:
-        """How many match now."""
+        """How many elements match now. It does not wait for any to appear."""
+        from cdp_client.elements.properties import count
 
-        async def size(elements: list[Handle]) -> int:
-            return len(elements)
-
-        return await read.read_all(self._tab, self._selector, size, timeout)
+        return await count(self._tab, self._selector, timeout)
 
     async def all(self, *, timeout: float | None = None) -> list[Locator]:
-        """A locator for each position that matches now."""
+        """`nth(0)`, `nth(1)` and so on, for the elements that match now. It does not wait."""
         return [self.nth(index) for index in range(await self.count(timeout=timeout))]
 
     async def all_inner_texts(self, *, timeout: float | None = None) -> list[str]:
-        async def texts(elements: list[Handle]) -> list[str]:
-            return [await element.world.call(str, "innerText", element.arg) for element in elements]
+        """The `inner_text` of each element that matches now. It does not wait."""
+        from cdp_client.elements.properties import all_inner_texts
 
-        return await read.read_all(self._tab, self._selector, texts, timeout)
+        return await all_inner_texts(self._tab, self._selector, timeout)
 
     async def inner_text(self, *, timeout: float | None = None) -> str:
-        text: str = await self._ask(str, "innerText", timeout)
-        return text
+        """The element's text as it is shown, without the parts that are hidden."""
+        from cdp_client.elements.properties import inner_text
+
+        return await inner_text(self._tab, self._selector, timeout)
 
     async def text_content(self, *, timeout: float | None = None) -> str:
-        text: str = await self._ask(str, "textContent", timeout)
-        return text
+        """The element's text as the DOM has it, hidden parts included."""
+        from cdp_client.elements.properties import text_content
+
+        return await text_content(self._tab, self._selector, timeout)
 
     async def get_attribute(self, name: str, *, timeout: float | None = None) -> str | None:
-        value: str | None = await self._ask(str | None, "attribute", timeout, _text(name))
-        return value
+        """The value of an attribute, or None if the element does not have it."""
+        from cdp_client.elements.properties import attribute
+
+        return await attribute(self._tab, self._selector, name, timeout)
 
     async def input_value(self, *, masked: bool = False, timeout: float | None = None) -> str:
-        """What a field holds. `masked` hides a password field's value, or one given as a secret."""
-        return await self._read(lambda found: read.value_of(found, masked), timeout)
+        """What a field holds.
+
+        With `masked`, a password or a value that was given as a secret comes back as a mask.
+
+        Raises:
+            NotActionableError: The element is not a field.
+        """
+        from cdp_client.elements.properties import input_value
+
+        return await input_value(self._tab, self._selector, masked, timeout)
 
     async def bounding_box(self, *, timeout: float | None = None) -> dict[str, float] | None:
-        """`x`, `y`, `width` and `height` in the page's viewport; None if it is not visible."""
-        return await self._read(lambda found: read.bounding_box(found.handle), timeout)
+        """The element's `x`, `y`, `width` and `height`, or None if it is not visible.
+
+        They are CSS pixels from the corner of the page's viewport, also for an element in a frame.
+        """
+        from cdp_client.elements.properties import bounding_box
+
+        return await bounding_box(self._tab, self._selector, timeout)
 
     async def screenshot(
         self,
@@ -169,54 +278,101 @@ class Locator(LocatorRoot):
         annotate: bool = False,
         timeout: float | None = None,
     ) -> bytes:
-        """A picture of it, as `Page.screenshot` takes one. Any scrolling is undone."""
-        from cdp_client.page_api.pictures import shoot
+        """Take a picture of the element, and return its bytes. Any scrolling is undone.
 
-        return (await shoot(self, path, False, self, annotate, timeout)).data
+        Args:
+            path: Also save it here. It is a PNG, unless this ends in `.jpg` or `.jpeg`.
+            annotate: Draw the refs of the controls on it.
+            timeout: Seconds to wait.
+        """
+        from cdp_client.screenshots.take import screenshot
+
+        shot = await screenshot(
+            self._tab, path, as_region(self), annotate=annotate, timeout=timeout
+        )
+        return shot.data
 
     async def highlight(
         self, *, seconds: float = 2.0, timeout: float | None = None
     ) -> dict[str, float]:
-        """Scroll to it and light it up for a while. Returns its box."""
-        from cdp_client.page_api.pictures import light_up
+        """Scroll to the element and highlight it for `seconds`. Then return its box."""
+        from cdp_client.screenshots.highlight import highlight
 
-        return await light_up(self, self, seconds, timeout)
+        return (await highlight(self._tab, as_region(self), seconds, timeout))._asdict()
 
     async def states(self, *, timeout: float | None = None) -> dict[str, State]:
-        """Its states, as a snapshot would give them."""
-        return (await self._read(lambda found: name_element(found.handle), timeout))[1].states
+        """The element's states as a snapshot gives them, such as `{"checked": True}`."""
+        from cdp_client.elements.properties import states
+
+        return await states(self._tab, self._selector, timeout)
 
     async def ref(self, *, timeout: float | None = None) -> str:
-        return await self._read(lasting_ref, timeout)
+        """The element's ref, such as `"e5"`. It is the one that a snapshot shows."""
+        from cdp_client.elements.properties import ref
+
+        return await ref(self._tab, self._selector, timeout)
 
     async def describe(self, *, timeout: float | None = None) -> Description:
-        """Its durable selector (`.chain`), with an instruction and the same in Python."""
-        return await describing.describe_match(self._tab, self._finder(), timeout)
+        """Make a selector for the element that can be stored and used after a reload.
+
+        The result has that selector (`chain`), an instruction in words, and the same in Python.
+        """
+        from cdp_client.chains.describe import describe_match
+        from cdp_client.elements.find import SelectorFinder
+
+        return await describe_match(self._tab, SelectorFinder(self._tab, self._selector), timeout)
 
     async def is_visible(self, *, timeout: float | None = None) -> bool:
-        """Answers at once; False if nothing matches."""
-        return await read.is_visible(self._tab, self._selector, timeout)
+        """Whether the element is visible now; False if nothing matches. To wait, use `wait_for`."""
+        from cdp_client.elements.read import is_visible
+
+        return await is_visible(self._tab, self._selector, timeout)
 
     async def is_hidden(self, *, timeout: float | None = None) -> bool:
+        """Whether the element is hidden now; True if nothing matches. It does not wait."""
         return not await self.is_visible(timeout=timeout)
 
     async def is_checked(self, *, timeout: float | None = None) -> bool:
-        return await self._read(read.is_checked, timeout)
+        """Whether a checkbox, radio button or switch is checked.
+
+        Raises:
+            NotActionableError: The element is none of these.
+        """
+        from cdp_client.elements.properties import is_checked
+
+        return await is_checked(self._tab, self._selector, timeout)
 
     async def is_disabled(self, *, timeout: float | None = None) -> bool:
-        return (await self._read(lambda found: read_field(found.handle), timeout))[1].disabled
+        """Whether the element is disabled."""
+        from cdp_client.elements.properties import is_disabled
+
+        return await is_disabled(self._tab, self._selector, timeout)
 
     async def is_enabled(self, *, timeout: float | None = None) -> bool:
+        """Whether the element is not disabled."""
         return not await self.is_disabled(timeout=timeout)
 
     async def is_editable(self, *, timeout: float | None = None) -> bool:
-        _, field = await self._read(lambda found: read_field(found.handle), timeout)
-        return field.value is not None and not (field.disabled or field.readonly)
+        """Whether the element is a field that is neither disabled nor read-only."""
+        from cdp_client.elements.properties import is_editable
 
-    async def wait_for(
-        self, state: read.WaitState = "visible", *, timeout: float | None = None
-    ) -> None:
-        await read.wait_for(self._tab, self._selector, state, timeout)
+        return await is_editable(self._tab, self._selector, timeout)
+
+    async def wait_for(self, state: WaitState = "visible", *, timeout: float | None = None) -> None:
+        """Wait until the element is in a state.
+
+        Args:
+            state: `"visible"`, `"hidden"` (also true if nothing matches), `"attached"` (in the
+                page, visible or not) or `"detached"`.
+            timeout: Seconds to wait.
+
+        Raises:
+            CdpTimeoutError: The element is there, but did not reach the state in time.
+            ElementNotFoundError: It was to be visible or attached, and nothing matched in time.
+        """
+        from cdp_client.elements.read import wait_for
+
+        await wait_for(self._tab, self._selector, state, timeout)
 
     async def evaluate(
         self,
@@ -225,16 +381,27 @@ class Locator(LocatorRoot):
         timeout: float | None = None,
         dialog: DialogPolicy | None = None,
     ) -> Any:
-        """Call a function with the element, then `args`."""
-        return await run_script(self._tab, self._finder(), script, args, timeout, dialog)
+        """Call a JavaScript function with the element and then `args`, and return its result.
+
+        For example, `await field.evaluate("(el, n) => el.value.slice(n)", 2)`. A promise is
+        awaited. `dialog` says how to answer a dialog that the script raises.
+
+        Raises:
+            EvaluationError: The script threw an error.
+        """
+        from cdp_client.elements.evaluate import run_script
+        from cdp_client.elements.find import SelectorFinder
+
+        find = SelectorFinder(self._tab, self._selector)
+        return await run_script(self._tab, find, script, args, timeout, dialog)
 
     async def element(self, *, timeout: float | None = None) -> Element:
-        async def hold(found: Found) -> Element:
-            return Element(self._tab, found)
+        """Find the element now. The result keeps to it, whatever the selector matches later."""
+        from cdp_client.elements.properties import find_one
 
-        return await self._read(hold, timeout)
+        return Element(self._tab, await find_one(self._tab, self._selector, timeout))
 
-    # Acting
+    # Acting with the pointer
 
     async def click(
         self,
@@ -245,25 +412,32 @@ class Locator(LocatorRoot):
         position: Mapping[str, float] | None = None,
         **options: Unpack[ActionOptions],
     ) -> ActionResult:
-        checked_button(button, click_count)
-        keys = parse_modifiers(modifiers)
-        point = None if position is None else checked_position(position)
+        """Scroll to the element and click it.
 
-        async def step(run: ActionRun, found: Found) -> None:
-            if point is not None:
-                element = await at_position(found, point)
-                await pointer.click(run, element, button, click_count, keys)
-            elif found.role != "option" or not await choosing.click_native_option(
-                run, found, bool(keys)
-            ):
-                await pointer.click(run, found.handle, button, click_count, keys)
+        It waits until the element is visible, enabled, still and not covered. A click that has
+        reached the page is never repeated.
 
-        held = tuple(key.key for key in keys)
-        arguments = ActionArguments(
-            button=button, modifiers=held, clicks=click_count, position=point
-        )
-        return await self._act(
-            "dblclick" if click_count == 2 else "click", step, options, arguments
+        Args:
+            button: `"left"`, `"right"` or `"middle"`.
+            modifiers: Keys to hold, such as `["Shift"]`.
+            click_count: 1, 2 or 3.
+            position: Where to click, in CSS pixels from the element's top left corner, as in
+                `{"x": 20, "y": 35}`.
+            **options: What every action takes; see `Locator`.
+
+        Raises:
+            NotActionableError: The element stayed hidden, disabled, moving or covered.
+        """
+        from cdp_client.actions.pointer import click
+
+        return await click(
+            self._tab,
+            self._selector,
+            options,
+            button=button,
+            modifiers=modifiers,
+            count=click_count,
+            position=position,
         )
 
     async def dblclick(
@@ -274,66 +448,140 @@ class Locator(LocatorRoot):
         position: Mapping[str, float] | None = None,
         **options: Unpack[ActionOptions],
     ) -> ActionResult:
+        """Double-click the element. It waits and raises as `click` does."""
         return await self.click(
             button=button, modifiers=modifiers, click_count=2, position=position, **options
         )
 
     async def hover(self, **options: Unpack[ActionOptions]) -> ActionResult:
-        return await self._act("hover", lambda run, f: pointer.hover(run, f.handle), options)
+        """Scroll to the element and move the pointer onto it. It may be disabled.
+
+        Raises:
+            NotActionableError: The element stayed hidden, moving or covered.
+        """
+        from cdp_client.actions.pointer import hover
+
+        return await hover(self._tab, self._selector, options)
+
+    async def drag_to(self, target: Locator, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Drag the element onto `target`, and wait for a sign that the page took the drop.
+
+        Raises:
+            InvalidInputError: `target` is not a locator of the same page.
+            NotActionableError: An end cannot be reached, or the page did not take the drop.
+        """
+        from cdp_client.actions.pointer import drag
+
+        if not isinstance(target, Locator) or target._tab is not self._tab:
+            raise InvalidInputError("The target of a drag must be a locator of the same page.")
+        return await drag(self._tab, self._selector, target._selector, options)
+
+    async def scroll(
+        self,
+        direction: Direction | None = None,
+        amount: float | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Scroll the element, or the area that it is in. With no arguments, bring it into view.
+
+        Args:
+            direction: `"up"`, `"down"`, `"left"`, `"right"`, `"top"` or `"bottom"`.
+            amount: Pixels. The default is most of a screenful.
+            **options: What every action takes; see `Locator`.
+        """
+        from cdp_client.actions.pointer import scroll
+
+        return await scroll(self._tab, self._selector, direction, amount, options)
+
+    async def scroll_into_view_if_needed(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Scroll until the element is in view. It waits until the element is visible."""
+        return await self.scroll(**options)
+
+    # Acting on fields
 
     async def focus(self, **options: Unpack[ActionOptions]) -> ActionResult:
-        return await self._act("focus", text_input.focus, options)
+        """Give the element the keyboard focus.
+
+        Raises:
+            NotActionableError: The element does not take the focus, or does not keep it.
+        """
+        from cdp_client.actions.fields import focus
+
+        return await focus(self._tab, self._selector, options)
 
     async def fill(
         self, text: str, *, secret: bool = False, **options: Unpack[ActionOptions]
     ) -> ActionResult:
-        """Replace a field's value and read it back. A `secret` is masked like a password."""
-        value = _text(text)
-        return await self._act(
-            "fill",
-            lambda run, f: set_value.fill(run, f, value, secret),
-            options,
-            ActionArguments(value, secret),
-        )
+        """Replace a field's value, and read it back.
+
+        It waits until the field is visible, enabled and not read-only.
+
+        Args:
+            text: The new value.
+            secret: Mask the value in results, snapshots and recordings, as a password is.
+            **options: What every action takes; see `Locator`.
+
+        Raises:
+            NotActionableError: The element does not take text, or never became usable.
+            ValueRejectedError: The field refused the value, or the page changed it to another.
+        """
+        from cdp_client.actions.fields import fill
+
+        return await fill(self._tab, self._selector, text, options, secret=secret)
 
     async def clear(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Empty a field. This is `fill("")`."""
         return await self.fill("", **options)
 
     async def type(
         self, text: str, *, secret: bool = False, **options: Unpack[ActionOptions]
     ) -> ActionResult:
-        """Press a key for each character, adding to what the field holds."""
-        value = _text(text)
-        return await self._act(
-            "type",
-            lambda run, f: text_input.type_text(run, f, value, secret),
-            options,
-            ActionArguments(value, secret),
-        )
+        """Press a key for each character, adding to what the field holds.
+
+        Use it where the page reacts to each key; otherwise `fill` is quicker. It waits as `fill`
+        does, and `secret` means the same. `press_sequentially` is another name for it.
+
+        Raises:
+            NotActionableError: The element never became usable, or lost the focus.
+            ValueRejectedError: The field did not take the text.
+        """
+        from cdp_client.actions.fields import type_text
+
+        return await type_text(self._tab, self._selector, text, options, secret=secret)
 
     press_sequentially = type
 
     async def press(self, key: str, **options: Unpack[ActionOptions]) -> ActionResult:
-        """Focus it and press a key or a chord, such as `Enter` or `Control+a`."""
-        chord = parse_chord(key)
-        return await self._act(
-            "press",
-            lambda run, f: text_input.press(run, f, chord),
-            options,
-            ActionArguments(str(key)),
-        )
+        """Focus the element and press a key or a chord, such as `"Enter"` or `"Control+a"`.
+
+        Raises:
+            InvalidInputError: There is no such key.
+            NotActionableError: The element does not take the focus.
+        """
+        from cdp_client.actions.fields import press
+
+        return await press(self._tab, self._selector, key, options)
 
     async def check(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Check a checkbox, radio button or switch. This is `set_checked(True)`."""
         return await self.set_checked(True, **options)
 
     async def uncheck(self, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Uncheck a checkbox or switch. This is `set_checked(False)`."""
         return await self.set_checked(False, **options)
 
     async def set_checked(self, checked: bool, **options: Unpack[ActionOptions]) -> ActionResult:
-        action = "check" if checked else "uncheck"
-        return await self._act(
-            action, lambda run, f: set_value.set_checked(run, f, checked), options
-        )
+        """Click a checkbox, radio button or switch, unless it is in that state already.
+
+        It waits as `click` does, and then for the new state to show.
+
+        Raises:
+            NotActionableError: The element is none of these, or is a radio button to uncheck.
+            ValueRejectedError: It was clicked, but its state did not change or changed back.
+        """
+        from cdp_client.actions.fields import set_checked
+
+        return await set_checked(self._tab, self._selector, checked, options)
 
     async def select_option(
         self,
@@ -343,82 +591,79 @@ class Locator(LocatorRoot):
         index: int | Sequence[int] | None = None,
         **options: Unpack[ActionOptions],
     ) -> ActionResult:
-        """Choose by an option's label or value, in a select, combobox, listbox or radio group."""
-        queries = option_queries(value, label, index)
-        arguments = ActionArguments([query.text for query in queries])
-        return await self._act(
-            "select", lambda run, f: choosing.select(run, f, queries), options, arguments
+        """Choose in a select, combobox, listbox or radio group. A list chooses several options.
+
+        It opens the control if it must, waits for the options, and reads the choice back.
+
+        Args:
+            value: An option's label or its value.
+            label: An option's label only.
+            index: An option's place, counted from 0.
+            **options: What every action takes; see `Locator`.
+
+        Raises:
+            OptionNotFoundError: There is no such option.
+            ValueRejectedError: The control did not keep the choice.
+        """
+        from cdp_client.actions.fields import select_option
+
+        return await select_option(
+            self._tab, self._selector, value, options, label=label, index=index
         )
 
-    async def set_state(
-        self, value: set_value.Value, **options: Unpack[ActionOptions]
-    ) -> ActionResult:
-        """Type, choose, toggle or slide, whichever this kind of control needs."""
-        if not isinstance(value, str | int | float | Sequence):
-            raise InvalidInputError(f"A control cannot be set to {value!r}.")
-        arguments = ActionArguments(
-            str(value) if isinstance(value, str | int | float) else [*map(str, value)]
-        )
-        return await self._act(
-            "set", lambda run, f: set_value.set_state(run, f, value), options, arguments
-        )
+    async def set_state(self, value: Value, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Give any kind of control a value: fill, choose, check, slide or upload, as it needs.
+
+        For example, `True` checks a checkbox, `"Large"` chooses an option and `40` moves a slider.
+
+        Raises:
+            ValueRejectedError: The value does not suit the control, or the control did not keep it.
+        """
+        from cdp_client.actions.fields import set_state
+
+        return await set_state(self._tab, self._selector, value, options)
 
     async def set_input_files(self, files: Paths, **options: Unpack[ActionOptions]) -> ActionResult:
-        """Give files to a file input, or to the button that opens one. An empty list clears it."""
-        paths = existing_paths(files)
-        arguments = ActionArguments([str(path) for path in paths])
-        return await self._act(
-            "upload", lambda run, f: set_value.upload(run, f, paths), options, arguments
-        )
+        """Give files to a file input, or to the button that opens one. An empty list clears it.
 
-    async def drag_to(self, target: Locator, **options: Unpack[ActionOptions]) -> ActionResult:
-        if not isinstance(target, Locator) or target._tab is not self._tab:
-            raise InvalidInputError("The target of a drag must be a locator of the same page.")
-        find_target = target._finder()
-        return await self._act(
-            "drag", lambda run, f: drag.drag(run, f.handle, find_target), options
-        )
-
-    async def scroll(
-        self,
-        direction: pointer.Direction | None = None,
-        amount: float | None = None,
-        **options: Unpack[ActionOptions],
-    ) -> ActionResult:
-        """Scroll it, or the area that it is in, by `amount` pixels or most of a screenful.
-
-        With no direction, scroll it into view.
+        Raises:
+            InvalidInputError: A file does not exist.
+            NotActionableError: The element is no file input, and opens no file chooser.
+            ValueRejectedError: The input takes one file and got several, or wants a folder.
         """
-        if direction is None and amount is None:
-            return await self.scroll_into_view_if_needed(**options)
-        way = direction or "down"
-        pointer.check_scroll(way, amount)
-        return await self._act(
-            "scroll", lambda run, f: pointer.scroll(run, f.handle, way, amount), options
-        )
+        from cdp_client.actions.fields import set_input_files
 
-    async def scroll_into_view_if_needed(self, **options: Unpack[ActionOptions]) -> ActionResult:
-        return await self._act(
-            "scroll to", lambda run, f: pointer.scroll_into_view(run, f.handle), options
-        )
+        return await set_input_files(self._tab, self._selector, files, options)
 
 
 class Element(Locator):
-    """An element that has been found, with the ids that raw commands need."""
+    """One element that has been found. It has every method of `Locator`.
+
+    Get one from `Locator.element` or `Page.element_from_ref`.
+
+    Attributes:
+        role: Its role when it was found.
+        name: Its accessible name when it was found.
+        strategy: If a chain found it, the type of the strategy that matched.
+        strategy_index: That strategy's place in the chain. Above 0 it is a fallback.
+        backend_node_id: Its id, for raw protocol commands.
+        session: The session in which that id is valid. A cross-site frame has its own.
+    """
 
     def __init__(self, tab: Tab, found: Found) -> None:
         super().__init__(tab, (ByRef(found.ref),))
         self.role = found.role
         self.name = found.name
-        #: For a chain: the type of the strategy that matched, and its place.
         self.strategy = found.strategy
         self.strategy_index = found.strategy_index
         self.backend_node_id = found.handle.node_id
-        #: The session in which `backend_node_id` is valid; a cross-site frame has its own.
         self.session: Session = found.handle.document.session
 
 
 def as_region(region: RegionLike | Locator | None) -> Region | None:
+    """A `region` argument of the public API, in the form that the features take."""
+    from cdp_client.regions.spec import Selected, parse_region
+
     if isinstance(region, Locator):
         return Selected(region._selector)
     return None if region is None else parse_region(region)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cdp_client.contexts.targets import Targets
-from cdp_client.locating import LocatorRoot
+from cdp_client.locator import LocatorRoot
 from cdp_client.model.refs import parse_ref
 from cdp_client.page_api import Deferred
 from cdp_client.tab.deadline import checked_seconds, retry, start_deadline

@@ -9,10 +9,15 @@ import msgspec
 
 from cdp_client.actions import mouse
 from cdp_client.actions.drop_requests import Sent, watch_sending
-from cdp_client.actions.pointer import aim_anywhere_on, wait_for_click_point
 from cdp_client.actions.run import ActionRun
 from cdp_client.elements.by_ref import Finder, Found
-from cdp_client.elements.hit_test import ClickPoint, NotActionable, find_click_point
+from cdp_client.elements.hit_test import (
+    ClickPoint,
+    NotActionable,
+    find_click_point,
+    find_hover_point,
+    wait_for_click_point,
+)
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import NotActionableError
 from cdp_client.tab.frames import Handle
@@ -43,11 +48,11 @@ class _Outcome(msgspec.Struct, rename="camel"):
     alert: str
 
 
-async def drag(run: ActionRun, source: Handle, find_target: Finder) -> None:
+async def drag_element(run: ActionRun, source: Handle, find_target: Finder) -> None:
     found = await find_target(run.deadline)
     target = found.handle
     try:
-        await aim_anywhere_on(target)
+        await find_hover_point(target)
     except NotActionable as obstacle:
         raise NotActionable(f"cannot be dropped on {found}, which {obstacle.reason}") from None
     worlds = list(dict.fromkeys([source.document.world, target.document.world]))

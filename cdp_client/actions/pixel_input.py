@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from cdp_client.actions import keyboard, pointer
+from cdp_client.actions import keyboard
+from cdp_client.actions.click_guard import click_element
+from cdp_client.actions.hover import hover_element
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_secret
 from cdp_client.elements.by_ref import Found
@@ -13,13 +15,13 @@ from cdp_client.util.text import printable
 
 async def focus(run: ActionRun, found: Found) -> None:
     """Without a click, which would press a button."""
-    await pointer.hover(run, found.handle)
+    await hover_element(run, found.handle)
     await found.handle.world.call(None, "underlyingFocus", found.handle.arg)
     run.result.notes.append("It is only pixels: keys go to its picture, with the pointer on it.")
 
 
 async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> None:
-    await pointer.click(run, found.handle)
+    await click_element(run, found.handle)
     world = found.handle.world
     await world.call(None, "nextFrame")
     if stray := await world.call(str | None, "underlyingStrayField", found.handle.arg):

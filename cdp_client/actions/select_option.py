@@ -7,7 +7,8 @@ from contextlib import suppress
 
 import anyio
 
-from cdp_client.actions import keyboard, pointer, text_input
+from cdp_client.actions import keyboard, text_input
+from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.effects import optional_wait
 from cdp_client.actions.option_match import Option, OptionQuery, choose, is_named_in
 from cdp_client.actions.run import ActionRun
@@ -251,7 +252,7 @@ class _AriaChooser:
             return
         opener = await self._control.world.call(int, "opener", self._control.arg)
         try:
-            await pointer.click(self._act, Handle(self._control.document, opener))
+            await click_element(self._act, Handle(self._control.document, opener))
         except NotActionable:
             # It may open on the press, and put its list under the pointer.
             if not (self._act.committed and await self._ask("isOpen")):
@@ -325,7 +326,7 @@ class _AriaChooser:
             self._act.retract()
             try:
                 target = Handle(self._control.document, option.node)
-                await pointer.click(self._act, target, keys=keys)
+                await click_element(self._act, target, keys=keys)
             except (NotActionable, PageChangedError):
                 is_final = self._act.committed or not self._control.document.is_current
                 if is_final or self._act.deadline.remaining < _OPENING:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from cdp_client.actions import pointer, select_option, slider, text_input
+from cdp_client.actions import select_option, slider, text_input
+from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.effects import optional_wait
 from cdp_client.actions.option_match import OptionQuery
 from cdp_client.actions.readback import as_boolean, is_reformatting
@@ -75,7 +76,7 @@ async def set_checked(run: ActionRun, found: Found, wanted: bool) -> None:
         # From the mixed state, the first click may lead either way.
         for _ in range(2 if field.checked == "mixed" else 1):
             before = field.checked
-            await pointer.click(run, control if field.visible else found.handle)
+            await click_element(run, control if field.visible else found.handle)
             control, field = await _await_toggle(run, control, before)
             if field.checked in (goal, before):
                 break
@@ -154,7 +155,7 @@ async def upload(run: ActionRun, found: Found, paths: list[Path]) -> None:
 
 async def _open_chooser(run: ActionRun, found: Found) -> tuple[Handle, Field]:
     with catching_choosers(run.tab) as inputs:
-        await pointer.click(run, found.handle)
+        await click_element(run, found.handle)
         with optional_wait(run.deadline, _CHOOSER):
             await run.tab.until(lambda: inputs)
     if not inputs:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 
-from cdp_client.actions import keyboard, mouse, pointer, text_input
+from cdp_client.actions import keyboard, mouse, text_input
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.value_kept import watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_back
-from cdp_client.elements.hit_test import NotActionable
+from cdp_client.elements.hit_test import NotActionable, wait_for_click_point
 from cdp_client.errors import ValueRejectedError
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import key_for
@@ -134,7 +134,7 @@ class _Slider:
         fraction = (wanted - low) / (high - low)
         # The track's ends are seldom exactly the range's, so correct by what each try shows.
         for _ in range(6):
-            click_point = await pointer.wait_for_click_point(control)
+            click_point = await wait_for_click_point(control)
             x, y = await control.world.call(
                 Point, "trackPoint", control.arg, fraction, self._field.vertical
             )

@@ -11,8 +11,9 @@ from typing import Any, Literal
 import anyio
 import msgspec
 
-from cdp_client.actions import pointer
-from cdp_client.actions.run import ActionOptions, perform, within
+from cdp_client.actions.click_guard import click_element
+from cdp_client.actions.hover import hover_element
+from cdp_client.actions.run import ActionOptions, ActionRun, within
 from cdp_client.elements.by_ref import Finder, Found
 from cdp_client.elements.find import ambiguity, name_element
 from cdp_client.errors import CdpError, ElementNotFoundError, InvalidInputError, NotActionableError
@@ -238,10 +239,12 @@ class PathFollower:
         return find
 
     async def _act(self, action: str, find: Finder, *, observe: bool) -> ActionResult:
-        verb = pointer.click if action == "click" else pointer.hover
+        step = click_element if action == "click" else hover_element
         options = within(self.deadline, self.options)
         options["observe"] = observe and options.get("observe", False)
-        return await perform(self.tab, action, find, lambda act, f: verb(act, f.handle), options)
+        return await ActionRun(self.tab, action, options).on_element(
+            find, lambda run, found: step(run, found.handle)
+        )
 
     async def _named(self, index: int, element: Handle) -> Found:
         """A plain element has no name in the tree, so it goes by its label."""

@@ -1,4 +1,4 @@
-"""One attempt to find a point at which the pointer reaches an element, through every frame."""
+"""Find a point at which the pointer reaches an element, through every frame."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from cdp_client.model.pixel_targets import LocatedPixels
 
 Alignment = Literal["center", "start", "end"]
+
+_ALIGNMENTS: tuple[Alignment, ...] = ("center", "end", "start")
 
 
 class NotActionable(Exception):
@@ -76,6 +78,28 @@ class ClickPoint:
     frame_point: Point
     # The documents above the element's that share its session.
     local_ancestors: list[Document]
+
+
+async def wait_for_click_point(
+    element: Handle, *, needs_enabled: bool = True, allow_nested: bool = False
+) -> ClickPoint:
+    """Try other scroll positions too: a sticky bar covers only some of them."""
+    failures = []
+    for alignment in (None, *_ALIGNMENTS):
+        try:
+            return await find_click_point(
+                element, needs_enabled=needs_enabled, allow_nested=allow_nested, alignment=alignment
+            )
+        except OutOfReach as failure:
+            failures.append(failure)
+    raise failures[1] if failures[1].cover else failures[0]
+
+
+async def find_hover_point(element: Handle) -> ClickPoint:
+    """For hovering and dropping, where a control inside the element does no harm."""
+    with suppress(OutOfReach):
+        return await find_click_point(element, needs_enabled=False)
+    return await wait_for_click_point(element, needs_enabled=False, allow_nested=True)
 
 
 async def find_click_point(

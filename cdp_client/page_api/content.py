@@ -6,7 +6,8 @@ import re
 from typing import TYPE_CHECKING, Any, Unpack
 
 from cdp_client.actions import pointer
-from cdp_client.actions.run import ActionOptions, perform_on_page
+from cdp_client.actions.run import ActionOptions
+from cdp_client.actions.scroll import Direction
 from cdp_client.elements.evaluate import run_script
 from cdp_client.errors import InvalidInputError
 from cdp_client.locator import Locator, as_region
@@ -74,12 +75,9 @@ async def evaluate(
 
 async def scroll(
     page: Page,
-    direction: pointer.Direction = "down",
+    direction: Direction = "down",
     amount: float | None = None,
     **options: Unpack[ActionOptions],
 ) -> ActionResult:
     """Scroll the page, or its largest pane, by `amount` pixels or most of a screenful."""
-    pointer.check_scroll(direction, amount)
-    return await perform_on_page(
-        page._tab, "scroll", lambda act: pointer.scroll(act, None, direction, amount), options
-    )
+    return await pointer.scroll_page(page._tab, direction, amount, options)

@@ -19,7 +19,7 @@ from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.flows.files import read_document, write_document
 from cdp_client.flows.manifest import Manifest, Step
-from cdp_client.recorder.own_actions import witnesses
+from cdp_client.recorder.own_actions import is_recorded
 from cdp_client.recorder.steps import RecordedAction
 from cdp_client.recorder.tab import RecordedTab
 from cdp_client.recorder.write import Json, with_flow
@@ -113,7 +113,7 @@ class Recording:
         return document, self._warnings + warnings
 
     def follow(self, tab: Tab) -> None:
-        if tab in witnesses or self.follow not in self._targets.followers:
+        if is_recorded(tab) or self.follow not in self._targets.followers:
             return
         if not self.tabs:
             url = tab.frames.main.url
@@ -228,7 +228,7 @@ class Recording:
 @asynccontextmanager
 async def open_recording(tab: Tab, targets: Targets, file: FlowFile) -> AsyncIterator[Recording]:
     tab.session.raise_if_unusable()
-    if tab in witnesses:
+    if is_recorded(tab):
         raise InvalidInputError("This tab is being recorded already.", hint="Stop that first.")
     failure: Exception | None = None
     async with anyio.create_task_group() as tasks:

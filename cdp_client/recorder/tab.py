@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 import anyio
 import msgspec
 
+from cdp_client.actions.run import action_listeners
 from cdp_client.chains.build import Evidence, last_resort, make_strategies
 from cdp_client.chains.describe import frame_scope, in_frame
 from cdp_client.elements.chain import Strategy
 from cdp_client.elements.query import Query
 from cdp_client.protocol import page
-from cdp_client.recorder.own_actions import witnesses
+from cdp_client.recorder.own_actions import ActionRecorder
 from cdp_client.recorder.page_events import DocumentRecorder, SessionRecorder
 from cdp_client.recorder.steps import RecordedAction, Report
 from cdp_client.snapshots.take import live_frames
@@ -92,8 +93,9 @@ class RecordedTab:
         self._dialog = _Event()
         self._agreed_to_leave = False
         self._undo = undo = ExitStack()
-        witnesses[tab] = self
-        undo.callback(witnesses.pop, tab, None)
+        action_recorder = ActionRecorder(self)
+        action_listeners(tab).append(action_recorder)
+        undo.callback(action_listeners(tab).remove, action_recorder)
         tab.session_watchers.append(self._watch)
         undo.callback(tab.session_watchers.remove, self._watch)
         self._on(tab.session, page.FrameStartedNavigating, self._on_started)

@@ -47,6 +47,13 @@ class Deadline:
         """Past this point, earlier obstacles no longer explain a timeout."""
         self.obstacle, self.stage = None, stage
 
+    def note_failure(self, failure: Retry | PageChangedError) -> None:
+        """Keep why an attempt failed, to raise it if no later one succeeds."""
+        self.obstacle = failure.error if isinstance(failure, Retry) else self.obstacle or failure
+        reason = self.obstacle.message.partition("\n")[0]
+        if reason not in self.log[-1:]:
+            self.log[:] = [*self.log[-19:], reason]
+
     def timed_out(self) -> CdpError:
         error = self.obstacle
         if error is None:
@@ -86,17 +93,17 @@ def start_deadline(
             raise deadline.timed_out()
 
 
+def retry_pauses() -> Iterator[float]:
+    """The seconds to sleep after each failed attempt. It never ends."""
+    return itertools.chain(_PAUSES, itertools.repeat(_PAUSES[-1]))
+
+
 async def retry(deadline: Deadline, attempt: Callable[[], Awaitable[T]]) -> T:
     """Repeat until an attempt succeeds, fails for good, or the deadline around it passes."""
-    for pause in itertools.chain(_PAUSES, itertools.repeat(_PAUSES[-1])):
+    for pause in retry_pauses():
         try:
             return await attempt()
-        except Retry as failure:
-            deadline.obstacle = failure.error
-        except PageChangedError as error:
-            deadline.obstacle = deadline.obstacle or error
-        reason = deadline.obstacle.message.partition("\n")[0]
-        if reason not in deadline.log[-1:]:
-            deadline.log[:] = [*deadline.log[-19:], reason]
+        except (Retry, PageChangedError) as failure:
+            deadline.note_failure(failure)
         await anyio.sleep(pause)
     raise AssertionError("unreachable")

@@ -8,13 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice
-from typing import Any, cast
 
-from cdp_client.errors import NotActionableError
-from cdp_client.model.pixel_targets import Colour, LocatedPixels, PixelTarget, VisualEntry
-from cdp_client.tab.frames import Handle
-from cdp_client.tab.world import World
-from cdp_client.util.geometry import Box, Point, Quad, bounds
+from cdp_client.elements.pixel_handle import part_of as part_of
+from cdp_client.model.pixel_targets import Colour, PixelTarget, VisualEntry
+from cdp_client.util.geometry import Box, Point
 from cdp_client.util.text import quote, shorten
 
 # Marks that OCR confuses in any font.
@@ -33,11 +30,6 @@ def share_of(box: Box, whole: Box) -> Box:
         box.width / width,
         box.height / height,
     )
-
-
-def part_of(share: Box, whole: Box) -> Box:
-    x, y = whole.at(share.x, share.y)
-    return Box(x, y, share.width * whole.width, share.height * whole.height)
 
 
 def middle(box: Box) -> Point:
@@ -185,50 +177,3 @@ def _same_duplicate(
         )
     here = [pixel_target for pixel_target in new.marks if same_place(pixel_target, then, size)]
     return here if len(here) == 1 and old.labels(then) == new.labels(here[0]) else []
-
-
-_INSTEAD = (
-    "Click, hover, drag or scroll it, or type into it, and check the outcome with a visual scan. "
-    "If an element stands behind it, promote it (`cdp ref promote`)."
-)
-# The scripts whose answer would be the canvas's, with what pixels lack.
-_UNANSWERABLE = {
-    "field": "no value or state that could be set and read back",
-    "attribute": "no attributes",
-    "evidence": "no durable selector",
-}
-
-
-def quad_of(box: Box) -> list[float]:
-    return [*box.at(0, 0), *box.at(1, 0), *box.at(1, 1), *box.at(0, 1)]
-
-
-def pixels_quad(pixels: LocatedPixels, element: Quad) -> list[float]:
-    return quad_of(part_of(pixels.pixel_target.box, bounds(element)))
-
-
-def handle_on_pixels(element: Handle, pixels: LocatedPixels) -> Handle:
-    """A handle that means only this part of an element."""
-    world = cast(World, _PixelWorld(element.document.world, pixels))
-    return Handle(element.document, element.node_id, pixels, world)
-
-
-class _PixelWorld:
-    """Stands in for the `World` of a handle with a spot, so that every verb and read obeys it."""
-
-    def __init__(self, world: World, pixels: LocatedPixels) -> None:
-        self._world = world
-        self._pixels = pixels
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._world, name)
-
-    async def call(self, shape: Any, name: str, *args: object) -> Any:
-        if name in _UNANSWERABLE:
-            raise NotActionableError(
-                f"{self._pixels} is only pixels, which have {_UNANSWERABLE[name]}.", hint=_INSTEAD
-            )
-        if name in ("innerText", "textContent"):
-            return self._pixels.pixel_target.text
-        answer = await self._world.call(shape, name, *args)
-        return pixels_quad(self._pixels, answer) if name == "boundingQuad" and answer else answer

@@ -11,6 +11,7 @@ import anyio
 
 from cdp_client.elements.by_ref import Found, PixelResolver, resolve_ref
 from cdp_client.elements.hit_test import NotActionable, OutOfReach, find_click_point
+from cdp_client.elements.pixel_handle import handle_on_pixels, part_of
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import PageChangedError, StaleRefError
 from cdp_client.model.pixel_targets import LocatedPixels, PixelTarget, VisualEntry
@@ -23,11 +24,9 @@ from cdp_client.util.geometry import Box
 from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.evidence import Promotions
 from cdp_client.visual.pixel_refs import (
-    handle_on_pixels,
     holds,
     looks_like,
     middle,
-    part_of,
     read_alike,
     recognise,
     same_place,

@@ -8,11 +8,11 @@ import msgspec
 
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.hit_test import NotActionable
+from cdp_client.elements.pixel_handle import handle_on_pixels
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.pixel_targets import LocatedPixels, PixelTarget
 from cdp_client.tab.frames import Handle
 from cdp_client.util.geometry import Box, Position, bounds
-from cdp_client.visual.pixel_refs import handle_on_pixels
 
 
 def checked_position(given: Mapping[str, float]) -> Position:

@@ -1,0 +1,97 @@
+"""Actions on fields. Each checks its arguments, and gives its step to an `ActionRun`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from cdp_client.actions import set_value, text_input
+from cdp_client.actions.option_match import option_queries
+from cdp_client.actions.run import ActionArguments, ActionOptions, ActionRun
+from cdp_client.actions.select_option import select
+from cdp_client.actions.upload import Paths, existing_paths
+from cdp_client.elements.find import SelectorFinder
+from cdp_client.elements.properties import checked_text
+from cdp_client.elements.selectors import Selector
+from cdp_client.errors import InvalidInputError
+from cdp_client.tab.keys import parse_chord
+from cdp_client.tab.results import ActionResult
+from cdp_client.tab.tab import Tab
+
+
+async def focus(tab: Tab, selector: Selector, options: ActionOptions) -> ActionResult:
+    return await ActionRun(tab, "focus", options).on_element(
+        SelectorFinder(tab, selector), text_input.focus
+    )
+
+
+async def fill(
+    tab: Tab, selector: Selector, text: str, options: ActionOptions, *, secret: bool = False
+) -> ActionResult:
+    value = checked_text(text)
+    return await ActionRun(tab, "fill", options, ActionArguments(value, secret)).on_element(
+        SelectorFinder(tab, selector), lambda run, found: set_value.fill(run, found, value, secret)
+    )
+
+
+async def type_text(
+    tab: Tab, selector: Selector, text: str, options: ActionOptions, *, secret: bool = False
+) -> ActionResult:
+    value = checked_text(text)
+    return await ActionRun(tab, "type", options, ActionArguments(value, secret)).on_element(
+        SelectorFinder(tab, selector),
+        lambda run, found: text_input.type_text(run, found, value, secret),
+    )
+
+
+async def press(tab: Tab, selector: Selector, key: str, options: ActionOptions) -> ActionResult:
+    chord = parse_chord(key)
+    return await ActionRun(tab, "press", options, ActionArguments(str(key))).on_element(
+        SelectorFinder(tab, selector), lambda run, found: text_input.press(run, found, chord)
+    )
+
+
+async def set_checked(
+    tab: Tab, selector: Selector, checked: bool, options: ActionOptions
+) -> ActionResult:
+    return await ActionRun(tab, "check" if checked else "uncheck", options).on_element(
+        SelectorFinder(tab, selector), lambda run, found: set_value.set_checked(run, found, checked)
+    )
+
+
+async def select_option(
+    tab: Tab,
+    selector: Selector,
+    value: str | Sequence[str] | None,
+    options: ActionOptions,
+    *,
+    label: str | Sequence[str] | None = None,
+    index: int | Sequence[int] | None = None,
+) -> ActionResult:
+    queries = option_queries(value, label, index)
+    arguments = ActionArguments([query.text for query in queries])
+    return await ActionRun(tab, "select", options, arguments).on_element(
+        SelectorFinder(tab, selector), lambda run, found: select(run, found, queries)
+    )
+
+
+async def set_state(
+    tab: Tab, selector: Selector, value: set_value.Value, options: ActionOptions
+) -> ActionResult:
+    if not isinstance(value, str | int | float | Sequence):
+        raise InvalidInputError(f"A control cannot be set to {value!r}.")
+    arguments = ActionArguments(
+        str(value) if isinstance(value, str | int | float) else [*map(str, value)]
+    )
+    return await ActionRun(tab, "set", options, arguments).on_element(
+        SelectorFinder(tab, selector), lambda run, found: set_value.set_state(run, found, value)
+    )
+
+
+async def set_input_files(
+    tab: Tab, selector: Selector, files: Paths, options: ActionOptions
+) -> ActionResult:
+    paths = existing_paths(files)
+    arguments = ActionArguments([str(path) for path in paths])
+    return await ActionRun(tab, "upload", options, arguments).on_element(
+        SelectorFinder(tab, selector), lambda run, found: set_value.upload(run, found, paths)
+    )
