@@ -68,8 +68,8 @@ def variable(name, default=None, secret=False):
 _IMPORTS = {
     "goto_address(": "from cdp_client.flows.plan import goto_address",
     "start_address(": "from cdp_client.flows.plan import start_address",
-    "check_outcome(": "from cdp_client.flows.replay import check_outcome",
-    "FlowTabs(": "from cdp_client.flows.tabs import FlowTabs",
+    "check_outcome(": "from cdp_client.script_helpers import check_outcome",
+    "FlowTabs(": "from cdp_client.script_helpers import FlowTabs",
     "Secrets(": "from cdp_client.util.masking import Secrets",
 }
 

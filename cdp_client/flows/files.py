@@ -21,7 +21,7 @@ from cdp_client.util.files import FileKind, replace_file
 from cdp_client.util.text import printable
 
 
-def mend(document: dict[str, Any], checked: Manifest, report: ValidationReport) -> bool:
+def update_chains(document: dict[str, Any], checked: Manifest, report: ValidationReport) -> bool:
     """Replace each drifted chain that is still as it was checked. Says whether any was."""
     raw_targets = {raw["id"]: raw for raw in document["targets"]}
     for result in report.targets:

@@ -200,8 +200,8 @@ def _check_step(step: Step, raw: Mapping[str, Any], path: str) -> None:
             parse_chord(expand(step.texts[0], {}))
     with at(f"{path}.modifiers"):
         parse_modifiers(step.modifiers)
-    is_aimed = step.modifiers or step.position or step.button != "left"
-    if is_aimed and step.action not in ("click", "dblclick"):
+    has_click_options = step.modifiers or step.position or step.button != "left"
+    if has_click_options and step.action not in ("click", "dblclick"):
         raise fault(path, "only a click takes `button`, `modifiers` and `position`.")
     if step.prompt_text is not None and step.dialog != "accept":
         raise fault(f"{path}.prompt_text", 'it is only typed with "dialog": "accept".')

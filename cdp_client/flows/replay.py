@@ -8,13 +8,17 @@ from contextlib import nullcontext
 
 import msgspec
 
+from cdp_client.actions import fields, pointer
+from cdp_client.actions.raw_input import press_key
 from cdp_client.actions.run import ActionOptions
 from cdp_client.chains.conditions import as_chain, expecting
 from cdp_client.chains.js_regex import pattern_matches
+from cdp_client.contexts.targets import Targets
 from cdp_client.discovery.harmless import does_no_more
 from cdp_client.elements.chain import Chain
+from cdp_client.elements.properties import find_one
 from cdp_client.elements.search import search_document
-from cdp_client.elements.selectors import ByQuery
+from cdp_client.elements.selectors import ByQuery, Selector
 from cdp_client.errors import (
     AmbiguousError,
     CdpError,
@@ -28,10 +32,12 @@ from cdp_client.flows.manifest import Step
 from cdp_client.flows.parse import at
 from cdp_client.flows.plan import Flow, PreparedStep, ReplayPlan, goto_address
 from cdp_client.flows.reports import ReplayReport, StepDone, StepFailure
-from cdp_client.flows.tabs import FlowTabs
-from cdp_client.page import Page
+from cdp_client.flows.tabs import NumberedTabs, numbering_tabs
+from cdp_client.navigation.navigate import goto
+from cdp_client.regions.snapshot import look
 from cdp_client.tab.deadline import checked_seconds, retry, start_deadline
 from cdp_client.tab.results import ActionResult, show_url
+from cdp_client.tab.tab import Tab
 from cdp_client.util.text import mention, printable, quote, shorten
 from cdp_client.util.urls import redact_url
 
@@ -56,9 +62,12 @@ def _chains(flow: Flow) -> Iterator[tuple[str, Chain]]:
             yield f"{place}.success_condition.{key}", chain
 
 
-async def check_syntax(page: Page, plan: ReplayPlan) -> None:
+def selector_of(chain: Chain) -> Selector:
+    return (Chain.from_data(chain).as_step(),)
+
+
+async def check_syntax(tab: Tab, plan: ReplayPlan) -> None:
     """Only the browser knows what is CSS, and what is a regular expression."""
-    tab = page._tab
     queries: dict[ByQuery, str] = {}
     patterns: dict[str, str] = {}
     for flow in plan.flows:
@@ -85,25 +94,26 @@ async def check_syntax(page: Page, plan: ReplayPlan) -> None:
         await retry(deadline, attempt)
 
 
-class Run:
+class FlowRun:
+    """One flow in progress. Replay and validation both take its steps through this."""
+
     def __init__(
         self,
-        tabs: FlowTabs,
-        page: Page,
+        tabs: NumberedTabs,
         plan: ReplayPlan,
         flow: Flow,
         timeout: float | None,
         on_progress: OnProgress | None,
     ) -> None:
         #: The tab of the latest step.
-        self.page = page
+        self.tab = tabs.first
         self.plan = plan
         self.flow = flow
         given = None if timeout is None else checked_seconds(timeout)
         self.timeout = given or plan.manifest.timeout or STEP_SECONDS
         self._loading = given or max(self.timeout, _LOADING_SECONDS)
         self._tabs = tabs
-        self._base = flow.start_url or page.url
+        self._base = flow.start_url or self.tab.frames.main.url
         self._on_progress = on_progress
 
     def title(self, step: Step) -> str:
@@ -123,56 +133,62 @@ class Run:
 
     async def _load(self, url: str, step: Step | None) -> None:
         dialog = step.dialog if step else None
-        arrival = await self.page.goto(url, timeout=self._loading, dialog=dialog)
-        if arrival.kind in ("download", "no_content") and step is None:
-            raise NavigationError(f"{arrival}.")
-        if not arrival.ok:
-            self.say(f"got HTTP {arrival.status} from {show_url(arrival.url)}")
+        navigation = await goto(self.tab, url, timeout=self._loading, dialog=dialog)
+        if navigation.kind in ("download", "no_content") and step is None:
+            raise NavigationError(f"{navigation}.")
+        if not navigation.ok:
+            self.say(f"got HTTP {navigation.status} from {show_url(navigation.url)}")
 
-    async def turn_to(self, step: Step) -> Page:
-        self.page = await self._tabs.page(step.tab, timeout=self.timeout)
-        return self.page
+    async def switch_tab(self, step: Step) -> None:
+        self.tab = await self._tabs.tab(step.tab, self.timeout)
 
     async def perform(self, prepared: PreparedStep) -> ActionResult | None:
         """Act, and wait for the step's success condition."""
-        page, condition = await self.turn_to(prepared.step), prepared.step.success_condition
-        async with expecting(page._tab, condition, self.timeout) if condition else nullcontext():
+        await self.switch_tab(prepared.step)
+        condition = prepared.step.success_condition
+        async with expecting(self.tab, condition, self.timeout) if condition else nullcontext():
             if prepared.step.action == "goto":
                 await self._load(goto_address(prepared.texts[0], self._base), prepared.step)
                 return None
-            return check_outcome(page, await self._act(page, prepared), prepared.step.dialog)
+            return require_success(self.tab, await self._act(prepared), prepared.step.dialog)
 
-    async def _act(self, page: Page, prepared: PreparedStep) -> ActionResult:
-        step, texts = prepared.step, prepared.texts
-        how: ActionOptions = {
+    async def _act(self, prepared: PreparedStep) -> ActionResult:
+        tab, step, texts, secret = self.tab, prepared.step, prepared.texts, prepared.is_secret
+        options: ActionOptions = {
             "timeout": self.timeout,
             "dialog": step.dialog,
             "prompt_text": prepared.prompt_text,
         }
         if step.chain is None:
-            return await page.keyboard.press(texts[0], **how)
-        element = page.locator(step.chain)
+            return await press_key(tab, texts[0], options)
+        selector = selector_of(step.chain)
         match step.action:
             case "fill":
-                return await element.fill(texts[0], secret=prepared.is_secret, **how)
+                return await fields.fill(tab, selector, texts[0], options, secret=secret)
             case "type":
-                return await element.type(texts[0], secret=prepared.is_secret, **how)
+                return await fields.type_text(tab, selector, texts[0], options, secret=secret)
             case "select":
-                return await element.select_option(texts, **how)
+                return await fields.select_option(tab, selector, texts, options)
             case "check":
-                return await element.set_checked(step.value is not False, **how)
+                return await fields.set_checked(tab, selector, step.value is not False, options)
             case "press":
-                return await element.press(texts[0], **how)
+                return await fields.press(tab, selector, texts[0], options)
             case "upload":
-                return await element.set_input_files(texts, **how)
+                return await fields.set_input_files(tab, selector, texts, options)
             case "hover":
-                return await element.hover(**how)
-        await self._check_fallback(page, step.chain)
-        click = element.dblclick if step.action == "dblclick" else element.click
-        position = msgspec.to_builtins(step.position)
-        return await click(button=step.button, modifiers=step.modifiers, position=position, **how)
+                return await pointer.hover(tab, selector, options)
+        await self._check_fallback(step.chain)
+        return await pointer.click(
+            tab,
+            selector,
+            options,
+            button=step.button,
+            modifiers=step.modifiers,
+            count=2 if step.action == "dblclick" else 1,
+            position=msgspec.to_builtins(step.position),
+        )
 
-    async def _check_fallback(self, page: Page, chain: Chain) -> None:
+    async def _check_fallback(self, chain: Chain) -> None:
         """An id or a class may have passed to a control that does something else."""
         ways = chain.strategies
         named = next((at for at, way in enumerate(ways) if way.type == "role" and way.name), None)
@@ -181,7 +197,7 @@ class Run:
         ]
         if named is None or named > max(nameless, default=-1):
             return
-        found, former = await page.locator(chain).element(timeout=self.timeout), ways[named].name
+        found, former = await find_one(self.tab, selector_of(chain), self.timeout), ways[named].name
         is_fallback = found.strategy_index in nameless[bisect(nameless, named) :]
         if is_fallback and former and not does_no_more(found.name, former):
             raise NotActionableError(
@@ -191,7 +207,7 @@ class Run:
             )
 
 
-def check_outcome(page: Page, result: ActionResult, dialog: str | None = None) -> ActionResult:
+def require_success(tab: Tab, result: ActionResult, dialog: str | None = None) -> ActionResult:
     """Fail an action that met a question it had no answer for, or led to no page."""
     for raised in result.dialogs:
         if dialog is None and raised.outcome == "dismissed":
@@ -199,8 +215,9 @@ def check_outcome(page: Page, result: ActionResult, dialog: str | None = None) -
                 f"The step raised a {raised}, which was dismissed.",
                 hint='Say how to answer it: give the step "dialog": "accept" or "dismiss".',
             )
-    if result.navigation and page._tab.frames.main.document.is_error_page:
-        raise NavigationError(f"The step led to {show_url(page.url)}, which could not be loaded.")
+    main = tab.frames.main
+    if result.navigation and main.document.is_error_page:
+        raise NavigationError(f"The step led to {show_url(main.url)}, which could not be loaded.")
     return result
 
 
@@ -212,19 +229,23 @@ _HINT = "Correct the step; `cdp describe TARGET` prints an element's chain."
 
 
 async def replay(
-    page: Page, plan: ReplayPlan, timeout: float | None, on_progress: OnProgress | None
+    tab: Tab,
+    targets: Targets,
+    plan: ReplayPlan,
+    timeout: float | None,
+    on_progress: OnProgress | None,
 ) -> ReplayReport:
     report = ReplayReport()
     with plan.masking():
-        await check_syntax(page, plan)
+        await check_syntax(tab, plan)
         for flow in plan.flows:
-            with FlowTabs(page) as tabs:
-                await _run_flow(Run(tabs, page, plan, flow, timeout, on_progress), report)
+            with numbering_tabs(tab, targets) as tabs:
+                await _run_flow(FlowRun(tabs, plan, flow, timeout, on_progress), report)
             report.passed.append(flow.target.id)
     return report
 
 
-async def _run_flow(run: Run, report: ReplayReport) -> None:
+async def _run_flow(run: FlowRun, report: ReplayReport) -> None:
     target, number, title = run.flow.target.id, 0, "Load the start URL"
     try:
         await run.start()
@@ -253,17 +274,20 @@ async def _run_flow(run: Run, report: ReplayReport) -> None:
             reason,
             mask(error.hint) if error.code in _HELPFUL_HINTS else _HINT,
             [line.strip() for line in nearest.splitlines()],
-            mask(show_url(run.page.url)),
+            mask(show_url(run.tab.frames.main.url)),
             await _snapshot(run),
         )
         raise FlowError(str(report.failure), hint=report.failure.hint, report=report) from None
 
 
-async def _snapshot(run: Run) -> str:
+async def _snapshot(run: FlowRun) -> str:
     """The whole page if that is short, or else its controls, cut to a screenful or two."""
     try:
         for interactive in (False, True):
-            taken = await run.page.snapshot(interactive=interactive, timeout=_SNAPSHOT_SECONDS)
+            with start_deadline(
+                "The snapshot", None, _SNAPSHOT_SECONDS, span="snapshot"
+            ) as deadline:
+                taken = await look(run.tab, deadline, None, interactive=interactive)
             lines = run.plan.mask(str(taken)).rstrip("\n").split("\n")
             if len(lines) <= _MOST_SNAPSHOT_LINES:
                 break

@@ -5,23 +5,30 @@ from __future__ import annotations
 from contextlib import suppress
 
 from cdp_client.chains.conditions import as_chain
+from cdp_client.chains.describe import describe_match
+from cdp_client.contexts.targets import Targets
+from cdp_client.elements.by_ref import Found
 from cdp_client.elements.chain import Chain
+from cdp_client.elements.find import SelectorFinder
+from cdp_client.elements.properties import find_one
+from cdp_client.elements.read import is_visible
+from cdp_client.elements.selectors import ByRef
 from cdp_client.errors import AmbiguousError, CdpError, InvalidInputError, NoBrowserError
-from cdp_client.flows.files import mend, read_checked, write_document
+from cdp_client.flows.files import read_checked, update_chains, write_document
 from cdp_client.flows.manifest import Step
 from cdp_client.flows.plan import ReplayPlan
-from cdp_client.flows.replay import OnProgress, Run, check_syntax
+from cdp_client.flows.replay import FlowRun, OnProgress, check_syntax, selector_of
 from cdp_client.flows.reports import Check, TargetReport, ValidationReport
-from cdp_client.flows.tabs import FlowTabs
-from cdp_client.locator import Element
-from cdp_client.page import Page
+from cdp_client.flows.tabs import numbering_tabs
+from cdp_client.tab.tab import Tab
 
 _EDITS = ("fill", "type", "select", "check", "upload")
 _LATER = "it may appear only after earlier steps"
 
 
 async def validate(
-    page: Page,
+    tab: Tab,
+    targets: Targets,
     plan: ReplayPlan,
     *,
     update: bool,
@@ -34,29 +41,29 @@ async def validate(
         raise InvalidInputError("Only a file can be updated.", hint="Pass the manifest's path.")
     report = ValidationReport([], strict)
     with plan.masking():
-        await check_syntax(page, plan)
+        await check_syntax(tab, plan)
         for flow in plan.flows:
-            with FlowTabs(page) as tabs:
-                run = Run(tabs, page, plan, flow, timeout, on_progress)
-                report.targets.append(await _Inspection(run).report())
+            with numbering_tabs(tab, targets) as tabs:
+                run = FlowRun(tabs, plan, flow, timeout, on_progress)
+                report.targets.append(await _TargetValidator(run).report())
         if update and path is not None:
             # Read again, so that an edit made meanwhile is kept.
             document, _ = read_checked(path)
-            if mend(document, plan.manifest, report):
+            if update_chains(document, plan.manifest, report):
                 write_document(path, document)
     return report
 
 
 def _leaves_the_page(step: Step) -> bool:
     condition = step.success_condition
-    prepared_steps = condition is not None and bool(condition.url_contains or condition.url_matches)
-    return prepared_steps or step.action == "goto"
+    changes_url = condition is not None and bool(condition.url_contains or condition.url_matches)
+    return changes_url or step.action == "goto"
 
 
-class _Inspection:
+class _TargetValidator:
     """One target: each of its steps, and its own selector unless that is its last step's."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: FlowRun) -> None:
         self._run = run
         self._target = target = run.flow.target
         self._steps = steps = target.steps
@@ -72,7 +79,7 @@ class _Inspection:
         start, why = self._current, _LATER
         try:
             await self._run.start()
-            await self._inspect()
+            await self._check_steps()
         except NoBrowserError:
             raise
         except CdpError as error:
@@ -90,25 +97,25 @@ class _Inspection:
         check.status = "ambiguous" if isinstance(error, AmbiguousError) else "broken"
         check.detail, check.replacement = error.message, None
 
-    async def _inspect(self) -> None:
+    async def _check_steps(self) -> None:
         run, prepared_steps = self._run, self._run.flow.prepared_steps
-        for index, move in enumerate(prepared_steps):
+        for index, prepared in enumerate(prepared_steps):
             self._current = check = self._checks[index]
-            run.announce(index + 1, move.step)
-            await run.turn_to(move.step)
-            if move.step.chain is not None:
-                await self._find(move.step.chain, check)
+            run.announce(index + 1, prepared.step)
+            await run.switch_tab(prepared.step)
+            if prepared.step.chain is not None:
+                await self._find(prepared.step.chain, check)
             if index == self._last and self._own_chain is not None:
-                await self._decoded(self._own_chain, self._own, trusts_fallbacks=True)
-            await run.perform(move)
-            check.status = "ok" if move.step.chain is None else check.status
+                await self._check_if_visible(self._own_chain, self._own, trusts_fallbacks=True)
+            await run.perform(prepared)
+            check.status = "ok" if prepared.step.chain is None else check.status
         if len(prepared_steps) < len(self._steps):
-            await self._look_ahead(len(prepared_steps))
+            await self._check_later_steps(len(prepared_steps))
         elif self._own_chain is not None and self._own.status == "not_checked":
             self._current = self._own
             await self._find(self._own_chain, self._own)
 
-    async def _look_ahead(self, first: int) -> None:
+    async def _check_later_steps(self, first: int) -> None:
         """Without acting, only the next step's element has to be there."""
         is_unchanged = True
         for index, step in enumerate(self._steps[first:], first):
@@ -118,42 +125,48 @@ class _Inspection:
             if step.chain is not None and index == first:
                 await self._find(step.chain, check)
             elif step.chain is not None:
-                await self._decoded(step.chain, check, trusts_fallbacks=is_unchanged)
+                await self._check_if_visible(step.chain, check, trusts_fallbacks=is_unchanged)
             if index == self._last and self._own_chain is not None:
-                await self._decoded(self._own_chain, self._own, trusts_fallbacks=is_unchanged)
+                await self._check_if_visible(
+                    self._own_chain, self._own, trusts_fallbacks=is_unchanged
+                )
             if _leaves_the_page(step):
                 return
             is_unchanged &= step.action in _EDITS
 
     async def _find(self, chain: Chain, check: Check) -> None:
-        element = await self._run.page.locator(chain).element(timeout=self._run.timeout)
-        await self._judge(element, chain, check)
-        if not self._run.plan.acts and not await element.is_visible(timeout=self._run.timeout):
+        tab, timeout = self._run.tab, self._run.timeout
+        found = await find_one(tab, selector_of(chain), timeout)
+        await self._note_match(found, chain, check)
+        if not self._run.plan.acts and not await is_visible(tab, (ByRef(found.ref),), timeout):
             check.detail = "; ".join(filter(None, (check.detail, "it is hidden now")))
 
-    async def _decoded(self, chain: Chain, check: Check, *, trusts_fallbacks: bool) -> None:
-        """Judge an element that is in sight already. After a click that was not made, what a
-        fallback finds may be something else."""
-        locator, timeout = self._run.page.locator(chain), self._run.timeout
+    async def _check_if_visible(
+        self, chain: Chain, check: Check, *, trusts_fallbacks: bool
+    ) -> None:
+        """After a click that was not made, what a fallback finds may be something else."""
+        tab, selector, timeout = self._run.tab, selector_of(chain), self._run.timeout
         with suppress(AmbiguousError):
-            if await locator.is_visible(timeout=timeout):
-                element = await locator.element(timeout=timeout)
-                if trusts_fallbacks or not element.strategy_index:
-                    await self._judge(element, chain, check)
+            if await is_visible(tab, selector, timeout):
+                found = await find_one(tab, selector, timeout)
+                if trusts_fallbacks or not found.strategy_index:
+                    await self._note_match(found, chain, check)
 
-    async def _judge(self, element: Element, chain: Chain, check: Check) -> None:
-        check.strategy, check.strategy_index = element.strategy, element.strategy_index
-        check.status = "drifted" if element.strategy_index else "ok"
-        if element.strategy_index:
-            failed = dict.fromkeys(one.type for one in chain.strategies[: element.strategy_index])
-            check.detail = f"matched by {element.strategy}, not by {' or '.join(failed)}"
-            check.replacement = await self._durable_chain(element)
+    async def _note_match(self, found: Found, chain: Chain, check: Check) -> None:
+        check.strategy, check.strategy_index = found.strategy, found.strategy_index
+        check.status = "drifted" if found.strategy_index else "ok"
+        if found.strategy_index:
+            failed = dict.fromkeys(one.type for one in chain.strategies[: found.strategy_index])
+            check.detail = f"matched by {found.strategy}, not by {' or '.join(failed)}"
+            check.replacement = await self._durable_chain(found)
             if check.replacement is None:
                 check.detail += "; no durable chain can replace it"
 
-    async def _durable_chain(self, element: Element) -> Chain | None:
+    async def _durable_chain(self, found: Found) -> Chain | None:
+        tab = self._run.tab
+        find = SelectorFinder(tab, (ByRef(found.ref),))
         try:
-            described = await element.describe(timeout=self._run.timeout)
+            described = await describe_match(tab, find, self._run.timeout)
         except AmbiguousError:
             return None
         chain, mask = described.chain, self._run.plan.mask

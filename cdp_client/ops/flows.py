@@ -147,7 +147,7 @@ async def replay(ctx: CallContext, request: RunRequest) -> Printed:
     plan = _plan(ctx, request, acts=True)
     async with _page_for(ctx, request, plan, aside=False) as page:
         try:
-            report = await replay(page, plan, ctx.settings.timeout, ctx.note)
+            report = await replay(page._tab, page._targets, plan, ctx.settings.timeout, ctx.note)
         except FlowError as error:
             report = error.report
     return Printed(str(report), report.to_dict(), report.ok)
@@ -164,7 +164,8 @@ async def validate(ctx: CallContext, request: ValidateRequest) -> Printed:
     plan = _plan(ctx, request, acts=request.walk)
     async with _page_for(ctx, request, plan, aside=True) as page:
         report = await validate(
-            page,
+            page._tab,
+            page._targets,
             plan,
             update=request.update,
             strict=request.strict,

@@ -90,7 +90,6 @@ async def record(ctx: CallContext, request: RecordRequest) -> Recorded:
     --start it returns at once, and this session's commands are recorded too.
     """
     from cdp_client.recorder.recorder import FlowFile
-    from cdp_client.recorder.recorder import record as start_recording
 
     state = ctx.state
     if not request.is_one_off and not state.lasts:
@@ -107,7 +106,7 @@ async def record(ctx: CallContext, request: RecordRequest) -> Recorded:
     path = ctx.path(request.file or "", writing=True)
     FlowFile(path, request.id, request.label)  # A wrong file is refused before a browser opens.
     page = await _page_to_record(ctx, request)
-    recording = start_recording(page, path, id=request.id, label=request.label)
+    recording = page.record(path, id=request.id, label=request.label)
     if request.start:
         return _summary(await state.start_recording(recording), recording=True)
     async with recording as recorder:

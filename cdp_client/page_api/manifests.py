@@ -27,7 +27,7 @@ def record(
     label: str | None = None,
 ) -> AbstractAsyncContextManager[Recorder]:
     """Write what is done during an `async with` block to a manifest, as a new target."""
-    return recorder.record(page, path, id=id, label=label)
+    return recorder.record(page._tab, page._targets, path, id=id, label=label)
 
 
 async def replay(
@@ -43,7 +43,7 @@ async def replay(
 ) -> ReplayReport:
     """Run one target's flow, or every one. The first failed step raises `FlowError`."""
     plan = ReplayPlan(manifest, target_id, variables=variables, secrets=secrets, url=url)
-    return await replaying.replay(page, plan, timeout, on_progress)
+    return await replaying.replay(page._tab, page._targets, plan, timeout, on_progress)
 
 
 async def validate(
@@ -63,5 +63,11 @@ async def validate(
     """Report each target as ok, drifted, ambiguous or broken. Only `walk` acts on the page."""
     plan = ReplayPlan(manifest, target_id, variables=variables, secrets=secrets, url=url, acts=walk)
     return await validation.validate(
-        page, plan, update=update, strict=strict, timeout=timeout, on_progress=on_progress
+        page._tab,
+        page._targets,
+        plan,
+        update=update,
+        strict=strict,
+        timeout=timeout,
+        on_progress=on_progress,
     )

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 from urllib.parse import urlsplit
 
 import anyio
@@ -28,12 +28,15 @@ from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote
 from cdp_client.wire.events import Signal
 
-if TYPE_CHECKING:
-    from cdp_client.page import Page
-
 _FINISHING_SECONDS = 2.0
 _TAB_OPENING_SECONDS = 2.0
 _NO_PLACE = re.compile(r"about:|chrome(-[\w-]+)?:|edge:|:?$")
+
+
+class HasTab(Protocol):
+    """A `Page`, which this folder lies below."""
+
+    _tab: Tab
 
 
 class FlowFile:
@@ -280,7 +283,7 @@ class Recorder:
         """Whether all its tabs have closed, or the browser has gone."""
         return self._recording.has_ended
 
-    def follow(self, page: Page) -> None:
+    def follow(self, page: HasTab) -> None:
         """Also record a tab that was in use before the recording began."""
         self._recording.follow(page._tab)
 
@@ -291,7 +294,8 @@ class Recorder:
 
 @asynccontextmanager
 async def record(
-    page: Page,
+    tab: Tab,
+    targets: Targets,
     path: str | os.PathLike[str] | None = None,
     *,
     id: str | None = None,
@@ -302,5 +306,5 @@ async def record(
     The file is rewritten after every step. If it exists, the flow is added as a new target.
     """
     file = FlowFile(None if path is None else Path(path).absolute(), id, label)
-    async with open_recording(page._tab, page._targets, file) as recording:
+    async with open_recording(tab, targets, file) as recording:
         yield Recorder(recording)

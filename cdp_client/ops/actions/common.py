@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from cdp_client.elements.parse import parse_selector
@@ -80,20 +81,21 @@ def locate(ctx: CallContext, page: Page, target: str) -> Locator:
     return page.locator(target)
 
 
-async def act(
-    ctx: CallContext,
-    request: ActionRequest,
-    verb: Callable[[Page, ActionOptions], Awaitable[ActionResult]],
-) -> Acted:
+@asynccontextmanager
+async def acting(
+    ctx: CallContext, request: ActionRequest
+) -> AsyncIterator[tuple[Page, ActionOptions]]:
+    """The page and the action's options. No other command of the session acts in the block."""
     page = await current_page(ctx, request.tab)
     async with ctx.state.turn_to_act(ctx.timeout):
         await follow_downloads(ctx, page)
-        return Acted(await verb(page, request.action_options(ctx)))
+        yield page, request.action_options(ctx)
 
 
-async def act_on(
-    ctx: CallContext,
-    request: TargetRequest,
-    verb: Callable[[Locator, ActionOptions], Awaitable[ActionResult]],
-) -> Acted:
-    return await act(ctx, request, lambda page, how: verb(locate(ctx, page, request.target), how))
+@asynccontextmanager
+async def acting_on(
+    ctx: CallContext, request: TargetRequest
+) -> AsyncIterator[tuple[Locator, ActionOptions]]:
+    """As `acting`, with the request's target in place of the page."""
+    async with acting(ctx, request) as (page, options):
+        yield locate(ctx, page, request.target), options

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.actions.common import Acted, ActionRequest, Button, act
+from cdp_client.ops.actions.common import Acted, ActionRequest, Button, acting
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import operation
 from cdp_client.ops.request import about
-
-if TYPE_CHECKING:
-    from cdp_client import ActionResult, Page
-    from cdp_client.actions.run import ActionOptions
 
 
 class MouseRequest(ActionRequest, frozen=True, kw_only=True):
@@ -56,30 +52,24 @@ class KeyboardRequest(ActionRequest, frozen=True, kw_only=True):
 async def mouse(ctx: CallContext, request: MouseRequest) -> Acted:
     """Use the mouse at coordinates, unchecked: move, down, up, click, wheel."""
     x, y = request.x or 0, request.y or 0
-
-    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+    async with acting(ctx, request) as (page, options):
         match request.action:
             case "move":
-                return await page.mouse.move(x, y, **how)
+                return Acted(await page.mouse.move(x, y, **options))
             case "down":
-                return await page.mouse.down(button=request.button, **how)
+                return Acted(await page.mouse.down(button=request.button, **options))
             case "up":
-                return await page.mouse.up(button=request.button, **how)
+                return Acted(await page.mouse.up(button=request.button, **options))
             case "click":
-                return await page.mouse.click(x, y, button=request.button, **how)
+                return Acted(await page.mouse.click(x, y, button=request.button, **options))
             case "wheel":
-                return await page.mouse.wheel(x, y, **how)
-
-    return await act(ctx, request, verb)
+                return Acted(await page.mouse.wheel(x, y, **options))
 
 
 @operation(KeyboardRequest)
 async def keyboard(ctx: CallContext, request: KeyboardRequest) -> Acted:
     """Use the keyboard wherever the focus is, unchecked: down, up, type, insert."""
-
-    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+    async with acting(ctx, request) as (page, options):
         keys = page.keyboard
         sends = {"down": keys.down, "up": keys.up, "type": keys.type, "insert": keys.insert_text}
-        return await sends[request.action](request.text, **how)
-
-    return await act(ctx, request, verb)
+        return Acted(await sends[request.action](request.text, **options))

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.actions.common import Acted, ActionRequest, TargetRequest, act, act_on, locate
+from cdp_client.ops.actions.common import (
+    Acted,
+    ActionRequest,
+    TargetRequest,
+    acting,
+    acting_on,
+    locate,
+)
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import operation
 from cdp_client.ops.request import LOADING_SECONDS, about
-
-if TYPE_CHECKING:
-    from cdp_client import ActionResult, Page
-    from cdp_client.actions.run import ActionOptions
 
 
 class TextRequest(TargetRequest, frozen=True, kw_only=True):
@@ -68,61 +71,66 @@ def _text_of(ctx: CallContext, request: TextRequest) -> str:
 @operation(TargetRequest)
 async def focus(ctx: CallContext, request: TargetRequest) -> Acted:
     """Give an element the keyboard's focus."""
-    return await act_on(ctx, request, lambda it, how: it.focus(**how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.focus(**options))
 
 
 @operation(TextRequest)
 async def fill(ctx: CallContext, request: TextRequest) -> Acted:
     """Replace a field's value, and read it back."""
     text, secret = _text_of(ctx, request), request.env is not None
-    return await act_on(ctx, request, lambda it, how: it.fill(text, secret=secret, **how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.fill(text, secret=secret, **options))
 
 
 @operation(TextRequest)
 async def type_text(ctx: CallContext, request: TextRequest) -> Acted:
     """Type into a field key by key, adding to what it holds."""
     text, secret = _text_of(ctx, request), request.env is not None
-    return await act_on(ctx, request, lambda it, how: it.type(text, secret=secret, **how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.type(text, secret=secret, **options))
 
 
 @operation(PressRequest)
 async def press(ctx: CallContext, request: PressRequest) -> Acted:
     """Press a key or a chord."""
-
-    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+    async with acting(ctx, request) as (page, options):
         if request.target is None:
-            return await page.keyboard.press(request.key, **how)
-        return await locate(ctx, page, request.target).press(request.key, **how)
-
-    return await act(ctx, request, verb)
+            return Acted(await page.keyboard.press(request.key, **options))
+        return Acted(await locate(ctx, page, request.target).press(request.key, **options))
 
 
 @operation(TargetRequest)
 async def check(ctx: CallContext, request: TargetRequest) -> Acted:
     """Turn a checkbox, radio button or switch on."""
-    return await act_on(ctx, request, lambda it, how: it.check(**how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.check(**options))
 
 
 @operation(TargetRequest)
 async def uncheck(ctx: CallContext, request: TargetRequest) -> Acted:
     """Turn a checkbox or switch off."""
-    return await act_on(ctx, request, lambda it, how: it.uncheck(**how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.uncheck(**options))
 
 
 @operation(SelectRequest)
 async def select(ctx: CallContext, request: SelectRequest) -> Acted:
     """Choose options in a select, combobox or listbox."""
-    return await act_on(ctx, request, lambda it, how: it.select_option(request.options, **how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.select_option(request.options, **options))
 
 
 @operation(SetRequest)
 async def set_state(ctx: CallContext, request: SetRequest) -> Acted:
     """Give any control a value: by typing, choosing, toggling or sliding."""
-    return await act_on(ctx, request, lambda it, how: it.set_state(request.value, **how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.set_state(request.value, **options))
 
 
 @operation(UploadRequest, seconds=LOADING_SECONDS)
 async def upload(ctx: CallContext, request: UploadRequest) -> Acted:
     """Give files to a file input, or to the button that opens one."""
     paths = [ctx.path(name) for name in request.files]
-    return await act_on(ctx, request, lambda it, how: it.set_input_files(paths, **how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.set_input_files(paths, **options))

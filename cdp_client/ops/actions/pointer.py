@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from cdp_client.ops.actions.common import (
     TARGET_HELP,
@@ -11,17 +11,13 @@ from cdp_client.ops.actions.common import (
     ActionRequest,
     Button,
     TargetRequest,
-    act,
-    act_on,
+    acting,
+    acting_on,
     locate,
 )
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import operation
 from cdp_client.ops.request import about
-
-if TYPE_CHECKING:
-    from cdp_client import ActionResult, Page
-    from cdp_client.actions.run import ActionOptions
 
 
 class ClickRequest(TargetRequest, frozen=True, kw_only=True):
@@ -56,48 +52,39 @@ class ScrollRequest(ActionRequest, frozen=True, kw_only=True):
 @operation(ClickRequest)
 async def click(ctx: CallContext, request: ClickRequest) -> Acted:
     """Click an element."""
-    return await act_on(
-        ctx,
-        request,
-        lambda it, how: it.click(button=request.button, modifiers=request.keys, **how),
-    )
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.click(button=request.button, modifiers=request.keys, **options))
 
 
 @operation(ClickRequest)
 async def dblclick(ctx: CallContext, request: ClickRequest) -> Acted:
     """Double-click an element."""
-    return await act_on(
-        ctx,
-        request,
-        lambda it, how: it.dblclick(button=request.button, modifiers=request.keys, **how),
-    )
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(
+            await target.dblclick(button=request.button, modifiers=request.keys, **options)
+        )
 
 
 @operation(TargetRequest)
 async def hover(ctx: CallContext, request: TargetRequest) -> Acted:
     """Move the pointer onto an element."""
-    return await act_on(ctx, request, lambda it, how: it.hover(**how))
+    async with acting_on(ctx, request) as (target, options):
+        return Acted(await target.hover(**options))
 
 
 @operation(DragRequest)
 async def drag(ctx: CallContext, request: DragRequest) -> Acted:
     """Drag one element onto another."""
-
-    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+    async with acting(ctx, request) as (page, options):
         source, dest = (locate(ctx, page, end) for end in (request.source, request.dest))
-        return await source.drag_to(dest, **how)
-
-    return await act(ctx, request, verb)
+        return Acted(await source.drag_to(dest, **options))
 
 
 @operation(ScrollRequest)
 async def scroll(ctx: CallContext, request: ScrollRequest) -> Acted:
     """Scroll the page or an area, or bring an element into view."""
-
-    async def verb(page: Page, how: ActionOptions) -> ActionResult:
+    async with acting(ctx, request) as (page, options):
         if request.target is None:
-            return await page.scroll(request.direction or "down", request.amount, **how)
+            return Acted(await page.scroll(request.direction or "down", request.amount, **options))
         target = locate(ctx, page, request.target)
-        return await target.scroll(request.direction, request.amount, **how)
-
-    return await act(ctx, request, verb)
+        return Acted(await target.scroll(request.direction, request.amount, **options))
