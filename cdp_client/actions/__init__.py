@@ -1,4 +1,6 @@
 """Click, type, select and the other actions.
 
-Start at `run.py`, which has the steps that every action goes through.
+Start at `pointer.py` or `fields.py`, which have one function for each action. It makes an
+`ActionRun` (`run.py`), which finds the element, retries and reports. The step that the run calls
+(`click.py`, `set_value.py` and so on) sends input through `mouse.py` and `keyboard.py`.
 """

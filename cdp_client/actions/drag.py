@@ -30,7 +30,7 @@ _STEPS = 8
 # early. A second try could drop twice, so the first is held as long as such lists ask for.
 _HOLD = 1.1
 # Some lists look for what is under the pointer on a timer.
-_LINGER = 0.12
+_PAUSE_OVER_TARGET = 0.12
 # For a refused item to glide back, and for a taken one to show.
 _SETTLING = 1.5
 _SHOWING = 1.0
@@ -53,8 +53,8 @@ async def drag_element(run: ActionRun, source: Handle, find_target: Finder) -> N
     target = found.handle
     try:
         await find_hover_point(target)
-    except NotActionable as obstacle:
-        raise NotActionable(f"cannot be dropped on {found}, which {obstacle.reason}") from None
+    except NotActionable as failure:
+        raise NotActionable(f"cannot be dropped on {found}, which {failure.reason}") from None
     worlds = list(dict.fromkeys([source.document.world, target.document.world]))
     with ExitStack() as undo:
         sent = undo.enter_context(watch_sending(run.tab))
@@ -63,19 +63,21 @@ async def drag_element(run: ActionRun, source: Handle, find_target: Finder) -> N
             ends = [end.arg if end.document.world is world else None for end in (source, target)]
             undo.callback(world.post, "endDrag")
             holds |= await world.call(bool, "watchDrag", *ends, run.deadline.remaining * 1000)
-        await _carry(run, click_point, target, sent, holds=holds and source.pixels is None)
+        await _press_move_release(
+            run, click_point, target, sent, holds=holds and source.pixels is None
+        )
         await _require_taken(run, found, worlds, sent)
 
 
-async def _carry(
+async def _press_move_release(
     run: ActionRun, click_point: ClickPoint, target: Handle, sent: Sent, *, holds: bool
 ) -> None:
     tab, world, (x, y) = run.tab, click_point.element.world, click_point.page_point
     try:
-        verdict = await mouse.guarded_press(tab, click_point, run.commit)
-        if not verdict.pressed:
+        outcome = await mouse.guarded_press(tab, click_point, run.commit)
+        if not outcome.pressed:
             run.retract()
-            raise NotActionable(f"is covered by {printable(verdict.obstacle) or 'something'}")
+            raise NotActionable(f"is covered by {printable(outcome.obstacle) or 'something'}")
         if holds:
             await anyio.sleep(min(_HOLD, run.deadline.remaining / 2))
         await world.call(None, "dragMoves")
@@ -84,7 +86,7 @@ async def _carry(
         point = await _drop_point(target)
         await world.call(None, "dragIsAimed")
         await mouse.move(tab, point, steps=_STEPS)
-        await anyio.sleep(_LINGER)
+        await anyio.sleep(_PAUSE_OVER_TARGET)
         # Some pages decide on the drop zone only at the second move over it.
         await target.world.call(None, "nextFrame")
         await mouse.move(tab, tab.pointer)
@@ -115,7 +117,7 @@ async def _require_taken(run: ActionRun, target: Found, worlds: list[World], sen
     async def is_over() -> bool:
         return all([await world.call(bool, "isDragOver") for world in worlds])
 
-    async def look() -> list[_Outcome]:
+    async def read_outcomes() -> list[_Outcome]:
         return [await world.call(_Outcome, "dragOutcome") for world in worlds]
 
     def is_refused(seen: list[_Outcome]) -> bool:
@@ -131,12 +133,12 @@ async def _require_taken(run: ActionRun, target: Found, worlds: list[World], sen
         return bool(set_off or any(one.changed for one in seen) or sent.was_accepted)
 
     await run.poll(is_over, lambda over: over and not sent.is_waiting, _SETTLING)
-    seen = await look()
+    seen = await read_outcomes()
     is_unseen = any(one.is_drawn for one in seen) or target.handle.pixels is not None
     if is_unseen and not (is_taken(seen) or is_refused(seen)):
         run.result.notes.append("What it did to a canvas or a frame cannot be read back.")
         return
-    seen = await run.poll(look, is_taken, _SHOWING)
+    seen = await run.poll(read_outcomes, is_taken, _SHOWING)
     if is_taken(seen):
         return
     if any(one.moved for one in seen):

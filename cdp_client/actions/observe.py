@@ -67,7 +67,7 @@ class Observer:
             self._failure = self._failure or reason.partition("\n")[0].rstrip(".")
 
     async def begin(self, document: Document) -> bool:
-        """Watch this document. True the first time, when it also looks at the whole page."""
+        """Watch this document. True the first time, when it also reads the whole page."""
         is_first = self._traffic is None
         if is_first:
             self._traffic = self._undo.enter_context(watch_traffic(self._tab, all_frames=True))

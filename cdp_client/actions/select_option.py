@@ -12,7 +12,7 @@ from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.effects import optional_wait
 from cdp_client.actions.option_match import Option, OptionQuery, choose, is_named_in
 from cdp_client.actions.run import ActionRun
-from cdp_client.actions.value_kept import Keeping, relocate, watch_answer
+from cdp_client.actions.value_kept import ValueCheck, relocate, watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_back, read_field
 from cdp_client.elements.hit_test import NotActionable
@@ -48,8 +48,8 @@ async def select(run: ActionRun, found: Found, queries: Sequence[OptionQuery]) -
     if field.kind == "select":
         await _select_native(run, found, control, field, queries)
     elif field.kind == "chooser" or (field.kind in ("text", "rich") and field.has_popup):
-        with watch_answer(run, control) as keeping:
-            await _AriaChooser(run, found, control, field).select(queries, keeping)
+        with watch_answer(run, control) as value_check:
+            await _AriaChooser(run, found, control, field).select(queries, value_check)
     elif field.kind == "text" and found.role == "combobox":
         # An input with a <datalist>: its suggestions are only ever typed.
         if len(queries) > 1:
@@ -92,14 +92,14 @@ async def _select_native(
         raise Retry(error) from None
     if disabled := [option for option in chosen if option.disabled]:
         raise NotActionable(f"has the option {_labels(disabled)} disabled")
-    with watch_answer(run, control) as keeping:
+    with watch_answer(run, control) as value_check:
         with suppress(NotActionable):
             await text_input.take_focus(run, control)
         run.commit()
         await control.world.call(None, "choose", control.arg, [NodeArg(o.node) for o in chosen])
         first = min(chosen, key=options.index).value if chosen else ""
-        await keeping.final(lambda now: now.value == first)
-    selected = [option for option in await _options(keeping.control) if option.selected]
+        await value_check.final(lambda now: now.value == first)
+    selected = [option for option in await _options(value_check.control) if option.selected]
     if {option.value for option in selected} != {option.value for option in chosen}:
         raise ValueRejectedError(
             f"{found} did not keep {_labels(chosen)}: it now holds {_labels(selected)}."
@@ -111,7 +111,7 @@ class _AriaChooser:
     """Works a widget as a person would: open it, find the option, click it, see that it took."""
 
     def __init__(self, run: ActionRun, found: Found, control: Handle, field: Field) -> None:
-        self._act = run
+        self._run = run
         self._found = found
         self._control = control
         self._field = field
@@ -129,7 +129,7 @@ class _AriaChooser:
         self._labels_seen.update(option.label for option in options)
         return options
 
-    async def select(self, queries: Sequence[OptionQuery], keeping: Keeping) -> None:
+    async def select(self, queries: Sequence[OptionQuery], value_check: ValueCheck) -> None:
         if self._field.disabled:
             raise NotActionable("is disabled")
         self._is_list = await self._ask("isList")
@@ -142,13 +142,13 @@ class _AriaChooser:
             if self._takes_several:
                 await self._keep_only(chosen)
         except (OptionNotFoundError, AmbiguousError, ValueRejectedError, NotActionable):
-            if self._act.committed:
+            if self._run.committed:
                 await self._back_out()
             raise
         await self._close()
-        self._act.result.value = ", ".join(option.label for option in chosen)
-        if self._act.committed:
-            await self._require_kept(chosen, keeping)
+        self._run.result.value = ", ".join(option.label for option in chosen)
+        if self._run.committed:
+            await self._require_kept(chosen, value_check)
         if not self._is_list:
             await self._account_for(chosen, shown_before)
 
@@ -157,15 +157,15 @@ class _AriaChooser:
             return [option.label for option in await self._options() if option.selected]
         return await self._shown()
 
-    async def _require_kept(self, chosen: list[Option], keeping: Keeping) -> None:
+    async def _require_kept(self, chosen: list[Option], value_check: ValueCheck) -> None:
         def among(held: list[str]) -> list[Option]:
             return [o for o in chosen if is_named_in(o, " ".join(held), self._labels_seen)]
 
         taken = among(await self._held())
-        keeping.control = self._control
-        if not (await keeping.answered()).visible or keeping.is_navigating():
+        value_check.control = self._control
+        if not (await value_check.answered()).visible or value_check.is_navigating():
             return
-        self._control = keeping.control
+        self._control = value_check.control
         held = await self._held()
         if lost := [option for option in taken if option not in among(held)]:
             raise ValueRejectedError(
@@ -190,7 +190,7 @@ class _AriaChooser:
             raise ValueRejectedError(f"{self._found} takes one option; it shows {summary}.")
         others = set(shown) & set(shown_before) - {option.label for option in chosen}
         if others and (self._takes_several or self._is_editable):
-            self._act.result.notes.append(f"It now shows {summary}.")
+            self._run.result.notes.append(f"It now shows {summary}.")
 
     async def _find_enabled(self, query: OptionQuery) -> Option:
         option = await self._find(query)
@@ -214,7 +214,7 @@ class _AriaChooser:
             await self._back_out()
             return option
         option = await self._click(query, adds=self._is_list and self._takes_several)
-        if not await self._act.poll(lambda: self._has_taken(option), bool, _SHOWING):
+        if not await self._run.poll(lambda: self._has_taken(option), bool, _SHOWING):
             shown = ", ".join(await self._held())
             raise ValueRejectedError(
                 f"{_labels([option])} was clicked, but {self._found} shows "
@@ -236,7 +236,7 @@ class _AriaChooser:
 
     async def _has_taken(self, option: Option) -> bool:
         if not (await read_back(self._control)).connected:
-            self._control = await relocate(self._act, self._control)
+            self._control = await relocate(self._run, self._control)
         listed = [other for other in await self._options() if other.label == option.label]
         if listed and (self._is_search_shown or self._is_list):
             return any(other.selected for other in listed)
@@ -252,19 +252,19 @@ class _AriaChooser:
             return
         opener = await self._control.world.call(int, "opener", self._control.arg)
         try:
-            await click_element(self._act, Handle(self._control.document, opener))
+            await click_element(self._run, Handle(self._control.document, opener))
         except NotActionable:
             # It may open on the press, and put its list under the pointer.
-            if not (self._act.committed and await self._ask("isOpen")):
+            if not (self._run.committed and await self._ask("isOpen")):
                 raise
-        self._act.result.notes.clear()
+        self._run.result.notes.clear()
         if self._is_editable:
-            await self._act.poll(self._options, bool, _OPENING / 3)
+            await self._run.poll(self._options, bool, _OPENING / 3)
             return
-        has_options = await self._act.poll(self._options, bool, _OPENING)
+        has_options = await self._run.poll(self._options, bool, _OPENING)
         if not has_options and not await self._ask("isOpen"):
-            await text_input.take_focus(self._act, self._control)
-            await keyboard.press(self._act.tab, [key_for("ArrowDown")])
+            await text_input.take_focus(self._run, self._control)
+            await keyboard.press(self._run.tab, [key_for("ArrowDown")])
 
     @property
     def _is_editable(self) -> bool:
@@ -276,25 +276,25 @@ class _AriaChooser:
         node = await self._control.world.call(int | None, "searchField", self._control.arg)
         return None if node is None else Handle(self._control.document, node)
 
-    async def _look_for(self, query: OptionQuery) -> Option | OptionNotFoundError:
+    async def _find_option(self, query: OptionQuery) -> Option | OptionNotFoundError:
         try:
             return choose(await self._options(), query, str(self._found))
         except OptionNotFoundError as error:
             return error
 
     async def _find(self, query: OptionQuery) -> Option:
-        seen = first = await self._look_for(query)
+        seen = first = await self._find_option(query)
         if isinstance(seen, Option):
             return seen
         offered = [option for option in await self._options() if not option.disabled]
         if query.by != "index" and (field := await self._search_field()):
             await self._search(field, query.text)
         else:
-            with optional_wait(self._act.deadline, self._act.deadline.remaining * 0.6):
+            with optional_wait(self._run.deadline, self._run.deadline.remaining * 0.6):
                 await self._scroll_to(query)
-        max_wait = min(_FETCHING, self._act.deadline.remaining * 0.6)
-        seen = await self._act.poll(
-            lambda: self._look_for(query), lambda look: isinstance(look, Option), max_wait
+        max_wait = min(_FETCHING, self._run.deadline.remaining * 0.6)
+        seen = await self._run.poll(
+            lambda: self._find_option(query), lambda now: isinstance(now, Option), max_wait
         )
         if isinstance(seen, Option):
             return seen
@@ -303,18 +303,18 @@ class _AriaChooser:
 
     async def _scroll_to(self, query: OptionQuery) -> None:
         has_moved = await self._ask("scrollOptions", True)
-        while has_moved and not isinstance(await self._look_for(query), Option):
+        while has_moved and not isinstance(await self._find_option(query), Option):
             has_moved = await self._ask("scrollOptions", False)
 
     async def _search(self, field: Handle, text: str) -> None:
         self._searched = field
         text = " ".join(text.split())
-        await text_input.take_focus(self._act, field, "all")
+        await text_input.take_focus(self._run, field, "all")
         if text[:-1]:
-            await text_input.replace_selection(self._act, field, text[:-1])
+            await text_input.replace_selection(self._run, field, text[:-1])
         # Some widgets search only on a real key.
         last = [key_for(text[-1:] or "ArrowDown")]
-        await text_input.guarded_keys(self._act, field, lambda: keyboard.press(self._act.tab, last))
+        await text_input.guarded_keys(self._run, field, lambda: keyboard.press(self._run.tab, last))
 
     async def _click(self, query: OptionQuery, adds: bool) -> Option:
         """The list may still be sliding open or redrawing, so each try finds the option anew."""
@@ -322,21 +322,21 @@ class _AriaChooser:
         keys = [key_for("ControlOrMeta")] if adds else []
         while True:
             option = await self._find(query)
-            was_committed = self._act.committed
-            self._act.retract()
+            was_committed = self._run.committed
+            self._run.retract()
             try:
                 target = Handle(self._control.document, option.node)
-                await click_element(self._act, target, keys=keys)
+                await click_element(self._run, target, keys=keys)
             except (NotActionable, PageChangedError):
-                is_final = self._act.committed or not self._control.document.is_current
-                if is_final or self._act.deadline.remaining < _OPENING:
+                is_final = self._run.committed or not self._control.document.is_current
+                if is_final or self._run.deadline.remaining < _OPENING:
                     raise
             else:
-                self._act.result.notes.clear()
+                self._run.result.notes.clear()
                 return option
             finally:
                 if was_committed:
-                    self._act.commit()
+                    self._run.commit()
             await anyio.sleep(0.03)
 
     async def _keep_only(self, chosen: list[Option]) -> None:
@@ -348,16 +348,16 @@ class _AriaChooser:
         for option in await surplus():
             await self._open()
             await self._click(OptionQuery(option.label, "label"), adds=self._is_list)
-        if left := await self._act.poll(surplus, lambda options: not options, _SHOWING):
+        if left := await self._run.poll(surplus, lambda options: not options, _SHOWING):
             raise ValueRejectedError(f"{self._found} still holds {_labels(left)} too.")
 
     async def _back_out(self) -> None:
         """Put back its text and close its popup."""
         with suppress(NotActionable, PageChangedError):
             if self._is_search_shown and (await read_back(self._control)).value:
-                await text_input.take_focus(self._act, self._control, "all")
+                await text_input.take_focus(self._run, self._control, "all")
                 await text_input.replace_selection(
-                    self._act, self._control, self._field.value or ""
+                    self._run, self._control, self._field.value or ""
                 )
             self._searched = None
             await self._close()
@@ -370,7 +370,7 @@ class _AriaChooser:
         if self._is_list:
             return
         # With the popup already shut, Escape would close a dialog around it.
-        if await self._act.poll(is_open, lambda now: not now, _CLOSING):
-            await keyboard.press(self._act.tab, [key_for("Escape")])
+        if await self._run.poll(is_open, lambda now: not now, _CLOSING):
+            await keyboard.press(self._run.tab, [key_for("Escape")])
         # A list that is opened again while it fades may stay hidden.
-        await self._act.poll(self._options, lambda options: not options, _OPENING)
+        await self._run.poll(self._options, lambda options: not options, _OPENING)

@@ -30,7 +30,7 @@ Value = str | bool | int | float | Sequence[str]
 # In seconds: for a toggle to show its new state, and for a button to open a file chooser.
 _TOGGLING = 2.0
 _CHOOSER = 2.0
-_OTHER_VERBS = {"toggle": "check or uncheck", "file": "set_input_files (`cdp upload`)"}
+_OTHER_ACTIONS = {"toggle": "check or uncheck", "file": "set_input_files (`cdp upload`)"}
 
 
 async def fill(run: ActionRun, found: Found, text: str, secret: bool = False) -> None:
@@ -46,10 +46,10 @@ async def fill(run: ActionRun, found: Found, text: str, secret: bool = False) ->
     elif field.readonly or field.disabled:
         raise NotActionable("is disabled" if field.disabled else "is read-only")
     else:
-        step = _OTHER_VERBS.get(field.kind)
+        other = _OTHER_ACTIONS.get(field.kind)
         raise NotActionableError(
             f"Cannot fill {found}: it is not a field that takes text.",
-            hint=f"Use {step}." if step else "Take a snapshot and name a textbox.",
+            hint=f"Use {other}." if other else "Take a snapshot and name a textbox.",
         )
 
 
@@ -72,7 +72,7 @@ async def set_checked(run: ActionRun, found: Found, wanted: bool) -> None:
         )
     if field.readonly:
         raise NotActionable("is read-only")
-    with watch_answer(run, control) as keeping:
+    with watch_answer(run, control) as value_check:
         # From the mixed state, the first click may lead either way.
         for _ in range(2 if field.checked == "mixed" else 1):
             before = field.checked
@@ -82,8 +82,8 @@ async def set_checked(run: ActionRun, found: Found, wanted: bool) -> None:
                 break
         if field.checked != goal:
             raise ValueRejectedError(f"{found} was clicked, but it is still {_state(field)}.")
-        keeping.control = control
-        after = await keeping.final(lambda now: now.checked == goal)
+        value_check.control = control
+        after = await value_check.final(lambda now: now.checked == goal)
     # A form that has closed may be reset for its next use.
     if after.checked != goal and (after.visible or not field.visible):
         raise ValueRejectedError(
@@ -116,13 +116,13 @@ def _state(field: Field) -> str:
 
 
 async def _await_toggle(run: ActionRun, control: Handle, before: str) -> tuple[Handle, Field]:
-    async def look() -> tuple[Handle, Field]:
+    async def read_toggle() -> tuple[Handle, Field]:
         field = (await read_answer(control)).field
         if field.connected and field.node == control.node_id:
             return control, field
         return await read_field(await relocate(run, control))
 
-    return await run.poll(look, lambda seen: seen[1].checked != before, _TOGGLING)
+    return await run.poll(read_toggle, lambda seen: seen[1].checked != before, _TOGGLING)
 
 
 async def upload(run: ActionRun, found: Found, paths: list[Path]) -> None:

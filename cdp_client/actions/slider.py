@@ -43,7 +43,7 @@ async def slide(run: ActionRun, found: Found, control: Handle, field: Field, tex
             f"not {quote(shorten(text))}. It was left as it was."
         )
     slider = _Slider(run, control, field)
-    with watch_answer(run, control) as keeping:
+    with watch_answer(run, control) as value_check:
         reached = await slider.go_to(wanted)
         if not _is_close(reached, wanted):
             now = await slider.go_to(start) if math.isfinite(start) else reached
@@ -51,7 +51,9 @@ async def slide(run: ActionRun, found: Found, control: Handle, field: Field, tex
                 f"{found} does not stop at {wanted:.12g}; it came to {reached:.12g}, "
                 f"and now holds {now:.12g}."
             )
-        now = _number((await keeping.final(lambda f: _is_close(_number(f.value), wanted))).value)
+        now = _number(
+            (await value_check.final(lambda f: _is_close(_number(f.value), wanted))).value
+        )
     if not _is_close(now, wanted):
         raise ValueRejectedError(f"{found} did not keep {wanted:.12g}: it now holds {now:.12g}.")
     run.result.value = f"{reached:.12g}"
@@ -59,7 +61,7 @@ async def slide(run: ActionRun, found: Found, control: Handle, field: Field, tex
 
 class _Slider:
     def __init__(self, run: ActionRun, control: Handle, field: Field) -> None:
-        self._act = run
+        self._run = run
         self._control = control
         self._field = field
         self._value = _number(field.value)
@@ -68,7 +70,7 @@ class _Slider:
     async def go_to(self, wanted: float) -> float:
         if not _is_close(self._value, wanted):
             with suppress(NotActionable):
-                await text_input.take_focus(self._act, self._control)
+                await text_input.take_focus(self._run, self._control)
                 await self._by_keys(wanted)
         if not _is_close(self._value, wanted) and not self._answers_keys:
             await self._by_pointer(wanted)
@@ -78,16 +80,16 @@ class _Slider:
         """How far it has moved since the last reading."""
         before = self._value
 
-        async def look() -> float:
+        async def read_value() -> float:
             return _number((await read_back(self._control)).value)
 
-        self._value = await self._act.poll(look, lambda value: value != before, 0.2)
+        self._value = await self._run.poll(read_value, lambda value: value != before, 0.2)
         return self._value - before if math.isfinite(before) else 1.0
 
     async def _press(self, name: str, times: int = 1) -> float:
         chord = [key_for(name)]
         await text_input.guarded_keys(
-            self._act, self._control, lambda: keyboard.press(self._act.tab, chord, times)
+            self._run, self._control, lambda: keyboard.press(self._run.tab, chord, times)
         )
         moved = await self._read()
         self._answers_keys |= bool(moved)
@@ -130,7 +132,7 @@ class _Slider:
         low, high = self._field.min or 0, 100 if self._field.max is None else self._field.max
         if self._field.role != "slider" or high <= low:
             return
-        tab, control = self._act.tab, self._control
+        tab, control = self._run.tab, self._control
         fraction = (wanted - low) / (high - low)
         # The track's ends are seldom exactly the range's, so correct by what each try shows.
         for _ in range(6):
@@ -139,7 +141,7 @@ class _Slider:
                 Point, "trackPoint", control.arg, fraction, self._field.vertical
             )
             try:
-                if not (await mouse.guarded_press(tab, click_point, self._act.commit)).pressed:
+                if not (await mouse.guarded_press(tab, click_point, self._run.commit)).pressed:
                     return
                 shift = (
                     click_point.page_point[0] - click_point.frame_point[0],

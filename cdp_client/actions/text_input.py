@@ -13,7 +13,7 @@ from cdp_client.actions.listeners import Listeners, ask_for_listeners, listeners
 from cdp_client.actions.readback import has_lines, is_outside, is_reformatting, keeps_layout
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_if_focus_is_secret, note_secret
-from cdp_client.actions.value_kept import Keeping, watch_answer
+from cdp_client.actions.value_kept import ValueCheck, watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Answer, Field, read_field
 from cdp_client.elements.hit_test import NotActionable
@@ -112,19 +112,19 @@ async def guarded_keys(
         await world.call(None, "guardKeys", control.arg)
         run.commit()
         await send()
-        verdict = await world.call(_KeyOutcome, "releaseKeys")
+        outcome = await world.call(_KeyOutcome, "releaseKeys")
     except BaseException:
         world.post("releaseKeys")
         raise
-    return _unless_strayed(verdict)
+    return _unless_strayed(outcome)
 
 
-def _unless_strayed(verdict: _KeyOutcome) -> _KeyOutcome:
-    if verdict.strayed_to is not None:
+def _unless_strayed(outcome: _KeyOutcome) -> _KeyOutcome:
+    if outcome.strayed_to is not None:
         raise NotActionable(
-            f"lost the focus to {printable(verdict.strayed_to)}, which was sent nothing"
+            f"lost the focus to {printable(outcome.strayed_to)}, which was sent nothing"
         )
-    return verdict
+    return outcome
 
 
 async def press(run: ActionRun, found: Found, chord: Sequence[Key]) -> None:
@@ -189,7 +189,7 @@ async def fill_text(run: ActionRun, found: Found, control: Handle, field: Field,
         raise _refusal(found, "holds one line only", "Leave out the line break; press Enter after.")
     _check_length(found, field, text)
     _check_range(found, field, text)
-    with watch_answer(run, control) as keeping:
+    with watch_answer(run, control) as value_check:
         answer, listeners = None, Listeners()
         if field.kind == "picker":
             await take_focus(run, control, "all")
@@ -199,7 +199,7 @@ async def fill_text(run: ActionRun, found: Found, control: Handle, field: Field,
         else:
             answer, listeners = await _replace_all(run, control, text)
         holds, leaves = _holding(field, text), listeners.for_leaving
-        await _confirm(run, found, keeping, field, text, holds, answer, leaves=leaves)
+        await _confirm(run, found, value_check, field, text, holds, answer, leaves=leaves)
 
 
 async def _replace_all(
@@ -224,7 +224,7 @@ async def _replace_all(
             await _overwrite(run, text)
         world.post("keysSent", as_key)
         run.activity.flush = start_flush(world.session)
-        verdict = await answering
+        outcome = await answering
     except BaseException as error:
         world.post("releaseKeys")
         has_gone = isinstance(error, PageChangedError | TabClosedError)
@@ -233,7 +233,7 @@ async def _replace_all(
                 "was gone before the text reached it, which is not sent again"
             ) from None
         raise
-    return _unless_strayed(verdict).answer, listeners
+    return _unless_strayed(outcome).answer, listeners
 
 
 async def _overwrite(run: ActionRun, text: str) -> None:
@@ -263,7 +263,7 @@ def _holding(before: Field, wanted: str) -> Callable[[Field], bool]:
 async def _confirm(
     run: ActionRun,
     found: Found,
-    keeping: Keeping,
+    value_check: ValueCheck,
     before: Field,
     wanted: str,
     holds: Callable[[Field], bool],
@@ -271,16 +271,16 @@ async def _confirm(
     *,
     leaves: bool = True,
 ) -> None:
-    field = await keeping.final(holds, answer, leaves=leaves)
+    field = await value_check.final(holds, answer, leaves=leaves)
     field.secret |= before.secret
     value = field.value or ""
-    has_left = keeping.has_lost_focus and not (value and field.connected and field.visible)
-    if has_left and wanted and await keeping.control.world.call(bool, "hasMovedText"):
+    has_left = value_check.has_lost_focus and not (value and field.connected and field.visible)
+    if has_left and wanted and await value_check.control.world.call(bool, "hasMovedText"):
         run.result.notes.append("The page took the text out of the field, and shows it.")
         return
     if not holds(field):
         when, hint = "", None
-        if keeping.has_lost_focus:
+        if value_check.has_lost_focus:
             when = " when it lost the focus"
             hint = "If it needs Enter, press Control+a in it, then type the text and a newline."
         elif has_lines(wanted) and value.split() == wanted.split() and run.result.action == "type":
@@ -318,22 +318,24 @@ async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> No
     # After Enter or Tab, the page is expected to move on. Among lines, a tab is indentation.
     moves_on = r"[\t\n]" if not takes_lines else r"\n+\Z" if has_lines(text) else r"\t|\n+\Z"
     own = re.split(moves_on, text, maxsplit=1)[0]
-    with watch_answer(run, control) as keeping:
+    with watch_answer(run, control) as value_check:
         await take_focus(run, control, "end")
         _, field = await read_field(control)
         if field.secret:
             note_secret(run.tab, re.split(r"[\t\n]", text)[0], field.value or "")
-        verdict = await guarded_keys(run, control, lambda: _type_with_tabs(run, own))
-        if verdict.spread is not None:
-            if not is_reformatting(own, verdict.spread):
+        outcome = await guarded_keys(run, control, lambda: _type_with_tabs(run, own))
+        if outcome.spread is not None:
+            if not is_reformatting(own, outcome.spread):
                 raise ValueRejectedError(
                     f"{found} and the boxes after it did not keep {shown(own, field)}: "
-                    f"they now hold {shown(verdict.spread, field)}."
+                    f"they now hold {shown(outcome.spread, field)}."
                 )
-            run.result.value = MASK if field.secret else verdict.spread
+            run.result.value = MASK if field.secret else outcome.spread
             run.result.notes.append("The page spread it over this field and those after it.")
         elif is_field and own:
-            await _confirm(run, found, keeping, field, *_expected(field, own), leaves=own == text)
+            await _confirm(
+                run, found, value_check, field, *_expected(field, own), leaves=own == text
+            )
     # A tab leads on to another field, which may be the password's.
     for part in re.findall(r"[\t\n]|[^\t\n]+", text[len(own) :]):
         await note_if_focus_is_secret(run.tab, part)

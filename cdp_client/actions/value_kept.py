@@ -28,19 +28,19 @@ _MOST_ROUNDS = 3
 
 
 @contextmanager
-def watch_answer(run: ActionRun, control: Handle) -> Iterator[Keeping]:
+def watch_answer(run: ActionRun, control: Handle) -> Iterator[ValueCheck]:
     """Enter it before the input is sent."""
     with watch_requests(run.tab, control.world.session) as requests:
         control.world.post("watchAnswer", control.arg)
         try:
-            yield Keeping(run, control, requests)
+            yield ValueCheck(run, control, requests)
         finally:
             control.world.post("stopAnswer")
 
 
-class Keeping:
+class ValueCheck:
     def __init__(self, run: ActionRun, control: Handle, requests: Requests) -> None:
-        self._act = run
+        self._run = run
         self._requests = requests
         self._ends_at: float | None = None
         # The page may draw another in its place.
@@ -56,7 +56,7 @@ class Keeping:
             return field
         world = self.control.world
         leaving = world.begin(Answer | None, "leave", self.control.arg)
-        self._act.activity.flush = start_flush(world.session)
+        self._run.activity.flush = start_flush(world.session)
         if (answer := await leaving) is None:
             return field
         self.has_lost_focus = True
@@ -96,12 +96,12 @@ class Keeping:
         await self._wait(lambda: not ids & requests.unfinished, _BODY)
         await self._wait(lambda: False, _MOMENT)
         note = "A request that the page made meanwhile is still unanswered."
-        if ids & requests.unanswered and note not in self._act.result.notes:
-            self._act.result.notes.append(note)
+        if ids & requests.unanswered and note not in self._run.result.notes:
+            self._run.result.notes.append(note)
         return True
 
     async def _wait(self, condition: Callable[[], object], most: float) -> None:
-        run, now = self._act, anyio.current_time()
+        run, now = self._run, anyio.current_time()
         self._ends_at = self._ends_at or now + min(_LONGEST, run.deadline.remaining * 0.7)
         with optional_wait(run.deadline, min(most, self._ends_at - now)):
             await run.tab.until(lambda: condition() or self.is_navigating())
@@ -110,13 +110,13 @@ class Keeping:
         """A document that is being replaced answers no call."""
         document = self.control.document
         frames = [document.frame, *document.frame.ancestors()]
-        began = self._act.activity.began
+        began = self._run.activity.began
         return not document.is_current or any(f.navigating and f.id in began for f in frames)
 
     async def _or_replacement(self, field: Field) -> Field:
         if not field.connected:
             with suppress(PageChangedError):
-                self.control, duplicate = await read_field(await relocate(self._act, self.control))
+                self.control, duplicate = await read_field(await relocate(self._run, self.control))
                 if field.secret:
                     duplicate.secret = True
                     await self.control.world.call(None, "keepSecret", self.control.arg)
@@ -127,7 +127,7 @@ class Keeping:
     async def _echoed(self, field: Field, holds: Callable[[Field], bool]) -> Field:
         if holds(field) or self.is_navigating():
             return field
-        return await self._act.poll(lambda: read_back(self.control), holds, _ECHOING)
+        return await self._run.poll(lambda: read_back(self.control), holds, _ECHOING)
 
 
 async def relocate(run: ActionRun, control: Handle) -> Handle:

@@ -96,7 +96,7 @@ async def resolve_ref(tab: Tab, ref: str) -> Found:
         [facts] = now.facts
         if is_in_place and facts.signature == then.signature and then.is_asked(facts.question):
             return Found(handle, then.role, then.name, ref)
-    # Something changed. Judging it takes the element's twins too, so read its whole document.
+    # Something changed. That is judged against its duplicates, so read its whole document.
     await read_document(document)
     if now is None:
         successor = document.refs.heal(entry)

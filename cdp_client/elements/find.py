@@ -29,27 +29,27 @@ _MOST_NEAREST = 5
 _FALLBACK_PAUSE = 0.15
 
 
-async def name_element(element: Handle, glimpse: Candidate | None = None) -> tuple[Found, Node]:
+async def name_element(element: Handle, candidate: Candidate | None = None) -> tuple[Found, Node]:
     """An element's role, name and ref, at a cost that does not grow with its page."""
-    glimpse = glimpse if glimpse and glimpse.identity else None
-    dom_facts = glimpse.identity if glimpse else await identify(element)
+    candidate = candidate if candidate and candidate.identity else None
+    dom_facts = candidate.identity if candidate else await identify(element)
     if dom_facts is None:
         raise PageChangedError("The element was removed from the page.")
     [facts] = dom_facts.facts
-    node = await describe_element(element, facts, glimpse.computed if glimpse else None)
-    [print_] = take_fingerprints([node], {element.node_id: facts}, dom_facts.records)
+    node = await describe_element(element, facts, candidate.computed if candidate else None)
+    [fingerprint] = take_fingerprints([node], {element.node_id: facts}, dom_facts.records)
     refs = element.document.refs
-    field = glimpse.field if glimpse else None
-    if refs.has_changed(print_):
+    field = candidate.field if candidate else None
+    if refs.has_changed(fingerprint):
         field = None
-        # Whether it keeps its ref depends on its twins.
+        # Whether it keeps its ref depends on its duplicates.
         await read_document(element.document)
-    node.ref, node.context = refs.include(print_), print_.record_label
+    node.ref, node.context = refs.include(fingerprint), fingerprint.record_label
     return Found(element, node.role, node.name, node.ref, field=field), node
 
 
 async def lasting_ref(found: Found) -> str:
-    """A ref to keep needs a look at the element's twins, as a snapshot's has had."""
+    """A ref that can be kept. As in a snapshot, the element's duplicates are read first."""
     if found.handle.pixels is not None:
         return found.ref
     if found.handle.node_id not in found.handle.document.refs.current:
@@ -116,7 +116,7 @@ class SelectorFinder:
         self._selector = selector
         self._nearest = ""
         self._has_waited = False
-        self._next_look: float | None = None
+        self._next_snapshot: float | None = None
 
     async def __call__(self, deadline: Deadline, /) -> Found:
         match self._selector:
@@ -125,9 +125,9 @@ class SelectorFinder:
         query, elements = await run_query(self._tab, self._selector, deadline)
         element = await self._at_most_one(elements, deadline)
         if element is None:
-            await self._look_for_nearest(deadline)
+            await self._find_nearest(deadline)
             raise Retry(self._not_found())
-        found, _ = await name_element(element, query.glimpses.get(element))
+        found, _ = await name_element(element, query.candidates.get(element))
         if query.matched is None:
             return found
         kind, place = query.matched
@@ -152,13 +152,13 @@ class SelectorFinder:
     def _not_found(self) -> ElementNotFoundError:
         return ElementNotFoundError(f"Nothing matches {self}.{self._nearest}")
 
-    async def _look_for_nearest(self, deadline: Deadline) -> None:
-        """A snapshot is dear, so take one only when the wait grows long, and ever less often."""
+    async def _find_nearest(self, deadline: Deadline) -> None:
+        """A snapshot is costly, so take one only when the wait grows long, and ever less often."""
         waited = deadline.seconds - deadline.remaining
-        if waited < (self._next_look or min(0.5, deadline.seconds / 4)):
+        if waited < (self._next_snapshot or min(0.5, deadline.seconds / 4)):
             return
         deadline.obstacle = self._not_found()
         role, words = _sought(self._selector)
         with suppress(PageTooLargeError):
             self._nearest = nearest((await take_snapshot(self._tab, deadline)).nodes, role, words)
-        self._next_look = (deadline.seconds - deadline.remaining) * 3
+        self._next_snapshot = (deadline.seconds - deadline.remaining) * 3

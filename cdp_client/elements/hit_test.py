@@ -34,7 +34,7 @@ class NotActionable(Exception):
 
 
 class OutOfReach(NotActionable):
-    """An obstacle that another scroll position may get around."""
+    """The element is covered or out of view. Another scroll position may help."""
 
 
 class _Readiness(msgspec.Struct):

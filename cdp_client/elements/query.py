@@ -39,7 +39,7 @@ async def run_query(tab: Tab, selector: Selector, deadline: Deadline) -> tuple[Q
     """The matches, and the query that knows more about them."""
     main = tab.frames.main
     if len(tab.frames.by_id) == 1 and main.document.world.is_installed:
-        # New shadow roots are rare, so the search does not wait to hear that there are none.
+        # New shadow roots are rare, so the search does not wait to learn that there are none.
         count, early = Count(main), Query(tab, [main])
         elements = await early.run(selector, None)
         if await count.agrees():
@@ -64,7 +64,7 @@ class Query:
         # Of the last chain that was run: the strategy that matched, and its place.
         self.matched: tuple[str, int] | None = None
         # What the searches learned of their matches, which need not be asked for again.
-        self.glimpses: dict[Handle, Candidate] = {}
+        self.candidates: dict[Handle, Candidate] = {}
 
     async def run(self, selector: Selector, scopes: list[Handle] | None) -> list[Handle]:
         """`scopes` are the elements to look inside; None is the whole page."""
@@ -77,7 +77,7 @@ class Query:
     async def run_preferring_visible(
         self, selector: Selector, scopes: list[Handle] | None = None
     ) -> list[Handle]:
-        """A hidden copy, such as a phone layout's menu, is no twin of a visible element."""
+        """A hidden copy, such as a phone layout's menu, is no duplicate of a visible element."""
         found = await self.run(selector, scopes)
         visible = await ask_each(found, "areVisible") if len(found) > 1 else []
         return list(compress(found, visible)) or found
@@ -133,7 +133,7 @@ class Query:
             await self._search(self.tab.frames.main.document, None, step, found)
         for document, run in groupby(scopes or (), lambda scope: scope.document):
             await self._search(document, [scope.node_id for scope in run], step, found)
-        # Text that no one can see is no twin of text that they can.
+        # Text that no one can see is no duplicate of text that they can.
         return [element for element, visible in found.items() if visible] or list(found)
 
     async def _search(
@@ -147,7 +147,7 @@ class Query:
         for item in await search_document(document, scopes, step, list(owners)):
             if item.matches:
                 found[Handle(document, item.node)] = item.visible
-                self.glimpses[Handle(document, item.node)] = item
+                self.candidates[Handle(document, item.node)] = item
             if item.frame:
                 with reading_frame(owners[item.node]):
                     await self._search(owners[item.node].document, None, step, found)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import anyio
 import msgspec
@@ -27,19 +27,16 @@ from cdp_client.tab.frames import Document, Frame, FrameInfo
 from cdp_client.tab.tab import Tab
 from cdp_client.wire.session import Session
 
-if TYPE_CHECKING:
-    from cdp_client.recorder.recorder import Recording
-
 # A navigation that the page starts later than this is not the last step's doing.
 _CAUSING_SECONDS = 10.0
-_LOOKING_SECONDS = 5.0
+_QUERY_SECONDS = 5.0
 _ASKS_FOR_SECRET = re.compile(
     r"pass(word|code|phrase)|secret|token|\b(pin|key|cv[cv]|t?otp|2fa|card number)\b"
     r"|(security|verification|authenticat\w+|one.time|digit) code",
     re.I,
 )
-_VERBS_BEHIND = {"click": ("click",), "press": ("press",), "fill": ("fill", "type", "set")}
-_VERBS_BEHIND["type"] = _VERBS_BEHIND["fill"]
+_ACTIONS_BEHIND = {"click": ("click",), "press": ("press",), "fill": ("fill", "type", "set")}
+_ACTIONS_BEHIND["type"] = _ACTIONS_BEHIND["fill"]
 _WARNINGS = {
     "drag": "A drag could not be written as a step.",
     "hidden": "Input to an element that is no field could not be recorded.",
@@ -62,8 +59,8 @@ class _Event(msgspec.Struct, rename="camel"):
 
 
 @dataclass
-class _Heard:
-    """A deed that a document reported, and what its chain is made from."""
+class _Reported:
+    """An action that a document reported, and what its chain is made from."""
 
     recorded: RecordedAction
     evidence: Evidence | None = None
@@ -72,15 +69,35 @@ class _Heard:
     is_ours: bool = False
 
 
+class TabOwner(Protocol):
+    """What a tab needs of the recording that it belongs to."""
+
+    recorded_actions: list[RecordedAction]
+
+    def add(self, source: RecordedTab, recorded: RecordedAction) -> None: ...
+
+    def remove(self, recorded: RecordedAction) -> None: ...
+
+    def warn(self, text: str) -> None: ...
+
+    def expect_tab(self) -> None: ...
+
+    def soon(self, work: Callable[[], Awaitable[None]]) -> None: ...
+
+    def changed(self) -> None: ...
+
+    def save(self) -> None: ...
+
+
 class RecordedTab:
-    def __init__(self, recording: Recording, tab: Tab, number: int | None) -> None:
+    def __init__(self, recording: TabOwner, tab: Tab, number: int | None) -> None:
         self.tab = tab
         #: Its place among the tabs that steps opened; None if it was opened by hand.
         self.number = number
         self.url = tab.frames.main.url
         self.listeners: list[SessionRecorder] = []
         self._recording = recording
-        self._heard: dict[tuple[DocumentRecorder, int], _Heard] = {}
+        self._reported: dict[tuple[DocumentRecorder, int], _Reported] = {}
         self._scopes: dict[str, Strategy | None] = {}
         self._naming: dict[DocumentRecorder, bool] = {}
         self._last: RecordedAction | None = None
@@ -113,7 +130,7 @@ class RecordedTab:
         self._undo.callback(session.listen(event, _Event, handle))
 
     def _watch(self, session: Session) -> None:
-        self.listeners.append(listener := SessionRecorder(session, self._hear))
+        self.listeners.append(listener := SessionRecorder(session, self._on_report))
         self._undo.callback(listener.close)
         self._on(session, page.FrameRequestedNavigation, self._on_requested)
         self._on(session, page.FileChooserOpened, lambda event: self._on_chooser(listener, event))
@@ -149,28 +166,28 @@ class RecordedTab:
 
     # What documents report
 
-    def _hear(self, document_recorder: DocumentRecorder, report: Report) -> None:
-        heard = self._heard.get((document_recorder, report.id))
+    def _on_report(self, document_recorder: DocumentRecorder, report: Report) -> None:
+        reported = self._reported.get((document_recorder, report.id))
         if report.kind == "host":
             self._recording.soon(document_recorder.supply_shadow_roots)
         elif report.kind == "unnamed":
             if document_recorder not in self._naming:
                 self._recording.soon(lambda: self._name(document_recorder))
             self._naming[document_recorder] = True
-        elif report.kind == "outcome" and heard is not None:
-            heard.recorded.appeared = (report.role, report.name) if report.role else None
-            heard.recorded.state = report.state
+        elif report.kind == "outcome" and reported is not None:
+            reported.recorded.appeared = (report.role, report.name) if report.role else None
+            reported.recorded.state = report.state
         elif report.kind == "step":
             self._on_step(document_recorder, report)
-        elif report.kind == "named" and heard is not None and heard.evidence is not None:
-            heard.recorded.role, heard.recorded.name = report.role, report.name
-            self._describe(heard)
+        elif report.kind == "named" and reported is not None and reported.evidence is not None:
+            reported.recorded.role, reported.recorded.name = report.role, report.name
+            self._describe(reported)
         elif self._is_ours:
             return
         elif report.kind in _WARNINGS:
             self.warn(_WARNINGS[report.kind] + (f" ({report.name})." if report.name else ""))
-        elif heard is not None and not (heard.is_ours and report.kind == "retract"):
-            self._amend(heard.recorded, report)
+        elif reported is not None and not (reported.is_ours and report.kind == "retract"):
+            self._amend(reported.recorded, report)
         if report.kind not in ("host", "unnamed"):
             self._recording.changed()
 
@@ -196,9 +213,11 @@ class RecordedTab:
 
     def _on_step(self, document_recorder: DocumentRecorder, report: Report) -> None:
         if self._is_ours:
-            # What the document says of it later is about our deed, if that is this one event.
-            if self._ours is not None and self._ours.action in _VERBS_BEHIND.get(report.action, ()):
-                self._heard[document_recorder, report.id] = _Heard(self._ours, is_ours=True)
+            # What the document says of it later is about our action, if that is this one event.
+            if self._ours is not None and self._ours.action in _ACTIONS_BEHIND.get(
+                report.action, ()
+            ):
+                self._reported[document_recorder, report.id] = _Reported(self._ours, is_ours=True)
             return
         recorded = RecordedAction(
             report.action,
@@ -213,25 +232,25 @@ class RecordedTab:
             focusing=report.focusing,
         )
         frame = self.tab.frames.by_id.get(document_recorder.frame_id)
-        heard = _Heard(
+        reported = _Reported(
             recorded,
             report.evidence,
             frame.document if frame else None,
             len(self.tab.frames.by_id) > 1,
         )
-        self._heard[document_recorder, report.id] = heard
-        self._describe(heard)
+        self._reported[document_recorder, report.id] = reported
+        self._describe(reported)
         self._add(recorded)
 
-    def _describe(self, heard: _Heard) -> None:
-        recorded, evidence = heard.recorded, heard.evidence
+    def _describe(self, reported: _Reported) -> None:
+        recorded, evidence = reported.recorded, reported.evidence
         if evidence is None:
             return
         strategies = make_strategies(evidence, recorded.role, recorded.name)
         recorded.by_position = not strategies
         recorded.strategies = strategies = strategies or [last_resort(evidence)]
         recorded.name = recorded.name or next((s.value for s in strategies if s.type == "text"), "")
-        if (document := heard.document) is None or not heard.shares_tab:
+        if (document := reported.document) is None or not reported.shares_tab:
             return
         # It is confined to its frame until that proves needless, as the page may be gone soon.
         if document.frame.parent is None or document.frame.id in self._scopes:
@@ -243,7 +262,7 @@ class RecordedTab:
         self, recorded: RecordedAction, strategies: list[Strategy], document: Document
     ) -> None:
         name = recorded.name
-        with start_deadline("Looking for twins", _LOOKING_SECONDS, _LOOKING_SECONDS) as deadline:
+        with start_deadline("Looking for duplicates", _QUERY_SECONDS, _QUERY_SECONDS) as deadline:
             query = Query(self.tab, await live_frames(self.tab, deadline))
             checked = []
             for strategy in strategies:
@@ -257,7 +276,7 @@ class RecordedTab:
 
     async def _scope_of(self, frame: Frame) -> Strategy | None:
         if frame.parent is not None and frame.id not in self._scopes:
-            with start_deadline("Naming the frame", _LOOKING_SECONDS, _LOOKING_SECONDS) as deadline:
+            with start_deadline("Naming the frame", _QUERY_SECONDS, _QUERY_SECONDS) as deadline:
                 query = Query(self.tab, await live_frames(self.tab, deadline))
                 self._scopes[frame.id] = await frame_scope(query, frame)
         return self._scopes.get(frame.id)
