@@ -36,7 +36,7 @@ _SETTLING = 1.5
 _SHOWING = 1.0
 
 
-class _Outcome(msgspec.Struct, rename="camel"):
+class _DragOutcome(msgspec.Struct, rename="camel"):
     is_native: bool
     dropped: bool
     # An end is on a canvas or in a frame, where no change can be seen.
@@ -117,13 +117,13 @@ async def _require_taken(run: ActionRun, target: Found, worlds: list[World], sen
     async def is_over() -> bool:
         return all([await world.call(bool, "isDragOver") for world in worlds])
 
-    async def read_outcomes() -> list[_Outcome]:
-        return [await world.call(_Outcome, "dragOutcome") for world in worlds]
+    async def read_outcomes() -> list[_DragOutcome]:
+        return [await world.call(_DragOutcome, "dragOutcome") for world in worlds]
 
-    def is_refused(seen: list[_Outcome]) -> bool:
+    def is_refused(seen: list[_DragOutcome]) -> bool:
         return any(one.is_native for one in seen) and not any(one.dropped for one in seen)
 
-    def is_taken(seen: list[_Outcome]) -> bool:
+    def is_taken(seen: list[_DragOutcome]) -> bool:
         if is_refused(seen):
             # A list may sort as the item passes over it, and take no notice of the drop.
             return any(one.arrived for one in seen)

@@ -14,17 +14,17 @@ from cdp_client.tab.tab import Tab
 _BY_SCRIPTS = ("XHR", "Fetch", "Ping", "Document")
 
 
-class _Message(msgspec.Struct):
+class _HttpMessage(msgspec.Struct):
     url: str = ""
     method: str = ""
     status: int = 0
 
 
-class _Event(msgspec.Struct, rename="camel"):
+class _DropRequestEvent(msgspec.Struct, rename="camel"):
     request_id: str = ""
     type: str = ""
-    request: _Message = msgspec.field(default_factory=_Message)
-    response: _Message = msgspec.field(default_factory=_Message)
+    request: _HttpMessage = msgspec.field(default_factory=_HttpMessage)
+    response: _HttpMessage = msgspec.field(default_factory=_HttpMessage)
     error_text: str = ""
 
 
@@ -49,7 +49,7 @@ class Sent:
     def was_accepted(self) -> bool:
         return self._has_sent and not self.failure
 
-    def on_request(self, event: _Event) -> None:
+    def on_request(self, event: _DropRequestEvent) -> None:
         request = event.request
         if not self._has_begun and request.method == "GET":
             self._polled.add(request.url)
@@ -58,13 +58,13 @@ class Sent:
             self._has_sent = True
             self._waiting.add(event.request_id)
 
-    def on_answer(self, event: _Event) -> None:
+    def on_answer(self, event: _DropRequestEvent) -> None:
         if event.request_id in self._waiting:
             self._waiting.remove(event.request_id)
             status = event.response.status
             self.failure = self.failure or (f"HTTP {status}" if status >= 400 else event.error_text)
 
-    def on_socket_message(self, event: _Event) -> None:
+    def on_socket_message(self, event: _DropRequestEvent) -> None:
         self._has_sent |= self._has_begun
 
 
@@ -79,6 +79,6 @@ def watch_sending(tab: Tab) -> Iterator[Sent]:
                 (network.LoadingFailed, sent.on_answer),
                 (network.WebSocketFrameSent, sent.on_socket_message),
             ):
-                undo.callback(session.listen(event, _Event, handle))
+                undo.callback(session.listen(event, _DropRequestEvent, handle))
             undo.enter_context(session.enabled(WITHOUT_BODIES, network.Disable()))
         yield sent

@@ -19,15 +19,15 @@ _MAY_ANSWER = ("Fetch", "XHR", "Script")
 _RENEWAL = 0.03
 
 
-class _Message(msgspec.Struct):
+class _WithUrl(msgspec.Struct):
     url: str = ""
 
 
-class _Event(msgspec.Struct, rename="camel"):
+class _InputRequestEvent(msgspec.Struct, rename="camel"):
     request_id: str
     type: str = ""
-    request: _Message = msgspec.field(default_factory=_Message)
-    response: _Message = msgspec.field(default_factory=_Message)
+    request: _WithUrl = msgspec.field(default_factory=_WithUrl)
+    response: _WithUrl = msgspec.field(default_factory=_WithUrl)
 
 
 @dataclass
@@ -54,7 +54,7 @@ def watch_requests(tab: Tab, session: Session) -> Iterator[Requests]:
     requests = Requests()
     earlier_answered_at: dict[str, float] = {}
 
-    def on_request(event: _Event) -> None:
+    def on_request(event: _InputRequestEvent) -> None:
         url = event.request.url.partition("?")[0]
         is_renewal = monotonic() - earlier_answered_at.get(url, 0) < _RENEWAL
         if event.type in _MAY_ANSWER and not is_renewal:
@@ -62,13 +62,13 @@ def watch_requests(tab: Tab, session: Session) -> Iterator[Requests]:
             requests.unanswered.add(event.request_id)
             requests.unfinished.add(event.request_id)
 
-    def on_response(event: _Event) -> None:
+    def on_response(event: _InputRequestEvent) -> None:
         if event.request_id not in requests.unanswered:
             earlier_answered_at[event.response.url.partition("?")[0]] = monotonic()
         requests.unanswered.discard(event.request_id)
         tab.notify()
 
-    def on_end(event: _Event) -> None:
+    def on_end(event: _InputRequestEvent) -> None:
         requests.unanswered.discard(event.request_id)
         requests.unfinished.discard(event.request_id)
         tab.notify()
@@ -77,10 +77,10 @@ def watch_requests(tab: Tab, session: Session) -> Iterator[Requests]:
         requests.has_messaged = True
 
     with ExitStack() as undo:
-        undo.callback(session.listen(network.RequestWillBeSent, _Event, on_request))
-        undo.callback(session.listen(network.ResponseReceived, _Event, on_response))
-        undo.callback(session.listen(network.LoadingFinished, _Event, on_end))
-        undo.callback(session.listen(network.LoadingFailed, _Event, on_end))
+        undo.callback(session.listen(network.RequestWillBeSent, _InputRequestEvent, on_request))
+        undo.callback(session.listen(network.ResponseReceived, _InputRequestEvent, on_response))
+        undo.callback(session.listen(network.LoadingFinished, _InputRequestEvent, on_end))
+        undo.callback(session.listen(network.LoadingFailed, _InputRequestEvent, on_end))
         undo.callback(session.listen(network.WebSocketFrameSent, Empty, on_message))
         undo.enter_context(session.enabled(WITHOUT_BODIES, network.Disable()))
         yield requests

@@ -51,7 +51,7 @@ class Measure(msgspec.Struct):
     size: Point
 
 
-class _Hits(msgspec.Struct, rename="camel"):
+class _HitTest(msgspec.Struct, rename="camel"):
     reaching: list[int]
     obstacle: str = ""
     obstacle_node: int = 0
@@ -224,7 +224,7 @@ def _shifted(quad: Quad, screen: Box) -> Quad:
 
 async def _reaching(element: Handle, points: list[Point], every: bool, nested: bool) -> list[int]:
     options = {"most": len(points) if every else 1, "allowNested": nested}
-    hits = await element.world.call(_Hits, "hitTest", element.arg, points, options)
+    hits = await element.world.call(_HitTest, "hitTest", element.arg, points, options)
     if hits.reaching:
         return hits.reaching
     if not hits.obstacle:

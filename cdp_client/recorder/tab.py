@@ -44,7 +44,7 @@ _WARNINGS = {
 }
 
 
-class _Event(msgspec.Struct, rename="camel"):
+class _PageEvent(msgspec.Struct, rename="camel"):
     """The fields that we read, from any of the Page domain's events."""
 
     frame_id: str = ""
@@ -107,7 +107,7 @@ class RecordedTab:
         # The URL that the page asked for and the step behind that; one that came from outside.
         self._requested: tuple[str, RecordedAction | None] | None = None
         self._entered: str | None = None
-        self._dialog = _Event()
+        self._dialog = _PageEvent()
         self._agreed_to_leave = False
         self._undo = undo = ExitStack()
         action_recorder = ActionRecorder(self)
@@ -126,8 +126,8 @@ class RecordedTab:
     def close(self) -> None:
         self._undo.close()
 
-    def _on(self, session: Session, event: Any, handle: Callable[[_Event], None]) -> None:
-        self._undo.callback(session.listen(event, _Event, handle))
+    def _on(self, session: Session, event: Any, handle: Callable[[_PageEvent], None]) -> None:
+        self._undo.callback(session.listen(event, _PageEvent, handle))
 
     def _watch(self, session: Session) -> None:
         self.listeners.append(listener := SessionRecorder(session, self._on_report))
@@ -135,7 +135,7 @@ class RecordedTab:
         self._on(session, page.FrameRequestedNavigation, self._on_requested)
         self._on(session, page.FileChooserOpened, lambda event: self._on_chooser(listener, event))
 
-    def _on_chooser(self, listener: SessionRecorder, event: _Event) -> None:
+    def _on_chooser(self, listener: SessionRecorder, event: _PageEvent) -> None:
         for document_recorder in listener.document_recorders.values():
             if document_recorder.frame_id == event.frame_id and event.backend_node_id:
                 self._recording.soon(partial(document_recorder.hand_over, event.backend_node_id))
@@ -298,18 +298,18 @@ class RecordedTab:
         is_recent = anyio.current_time() - self._last_at < _CAUSING_SECONDS
         return self._last if is_recent or self._is_ours else None
 
-    def _on_requested(self, event: _Event) -> None:
+    def _on_requested(self, event: _PageEvent) -> None:
         if event.disposition in ("newTab", "newWindow"):
             self._recording.expect_tab()
         elif event.frame_id == self.tab.frames.main.id:
             self._requested, self._entered = (event.url, self._cause()), None
 
-    def _on_started(self, event: _Event) -> None:
+    def _on_started(self, event: _PageEvent) -> None:
         if event.frame_id == self.tab.frames.main.id:
             is_requested = self._requested is not None and self._requested[0] == event.url
             self._entered = None if is_requested else event.url
 
-    def _on_commit(self, event: _Event) -> None:
+    def _on_commit(self, event: _PageEvent) -> None:
         if event.frame is None or event.frame.parent_id is not None:
             return
         if event.type == "BackForwardCacheRestore":
@@ -326,7 +326,7 @@ class RecordedTab:
         else:
             self._go_to(entered or url, url)
 
-    def _on_same_document(self, event: _Event) -> None:
+    def _on_same_document(self, event: _PageEvent) -> None:
         if event.frame_id != self.tab.frames.main.id:
             return
         if self._entered == event.url:
@@ -350,10 +350,10 @@ class RecordedTab:
         self.url = reached
         self._recording.add(self, recorded)
 
-    def _on_dialog(self, event: _Event) -> None:
+    def _on_dialog(self, event: _PageEvent) -> None:
         self._dialog = event
 
-    def _on_answer(self, event: _Event) -> None:
+    def _on_answer(self, event: _PageEvent) -> None:
         kind, recorded = self._dialog.type, self._last
         if kind == "beforeunload" and self._requested is None:
             self._agreed_to_leave = event.result
