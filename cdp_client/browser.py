@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Unpack
 
-from cdp_client.context import BrowserContext, ContextOptions, NewContext
+from cdp_client.context import BrowserContext, ContextOptions, NewContext, context_of
 from cdp_client.contexts.choose_tab import choose_tab
 from cdp_client.contexts.targets import Targets, read_version
 from cdp_client.model.refs import RefCounter
@@ -71,7 +71,8 @@ class Browser:
             max_wait = deadline.remaining * 0.9
             if self.pid is None and timeout is None:
                 max_wait = min(max_wait, _ATTACH_TIMEOUT)
-            return page_of(await self._targets.attach(chosen.id, max_wait), self._targets)
+            tab = await self._targets.attach(chosen.id, max_wait)
+            return page_of(tab, self._targets, context_of)
 
     async def new_page(self, url: str | None = None, *, timeout: float | None = None) -> Page:
         """Open a tab, without taking the user's focus, and load `url` in it."""
@@ -108,6 +109,11 @@ class Browser:
 
     def __repr__(self) -> str:
         return f"<Browser {self.version} at {self.address}>"
+
+
+def targets_of(owner: Browser | Page) -> Targets:
+    """The tabs behind a browser or one of its pages, for the front ends of this package."""
+    return owner._targets
 
 
 @asynccontextmanager

@@ -46,7 +46,10 @@ class BrowserContext:
     @property
     def pages(self) -> list[Page]:
         """Its tabs that are in use. `browser.tabs()` lists the others too."""
-        return [page_of(tab, self._targets) for tab in self._targets.tabs_in(self._context_state)]
+        return [
+            page_of(tab, self._targets, context_of)
+            for tab in self._targets.tabs_in(self._context_state)
+        ]
 
     async def new_page(self, url: str | None = None, *, timeout: float | None = None) -> Page:
         """Open a tab, without taking the user's focus, and load `url` in it."""
@@ -54,7 +57,8 @@ class BrowserContext:
         try:
             with self._deadline("Opening a tab", timeout, "new_page") as deadline:
                 target_id = await targets.create(self._context_state.id)
-                page = page_of(await targets.attach(target_id, deadline.remaining), targets)
+                tab = await targets.attach(target_id, deadline.remaining)
+                page = page_of(tab, targets, context_of)
             if url is not None:
                 await page.goto(url, timeout=timeout)
         except BaseException:
@@ -255,6 +259,11 @@ class BrowserContext:
 
     def __repr__(self) -> str:
         return f"<BrowserContext {(self._context_state.id or 'default')[:8]}>"
+
+
+def context_of(targets: Targets, tab: Tab) -> BrowserContext:
+    """What a `Page` is given to find its context with, so that it need not import this file."""
+    return BrowserContext(targets, targets.context_of(tab.id), tab)
 
 
 def _fits(wanted: Filter, text: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 from typing import Self
 
+from cdp_client.context import context_of
 from cdp_client.flows.replay import require_success
 from cdp_client.flows.tabs import numbering_tabs
 from cdp_client.page import Page, page_of
@@ -34,4 +35,4 @@ class FlowTabs:
 
     async def page(self, number: int, *, timeout: float | None = None) -> Page:
         """That tab, once it has been opened."""
-        return page_of(await self._tabs.tab(number, timeout), self._first._targets)
+        return page_of(await self._tabs.tab(number, timeout), self._first._targets, context_of)

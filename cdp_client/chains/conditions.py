@@ -288,3 +288,17 @@ async def expecting(tab: Tab, condition: Condition, timeout: float | None) -> As
     finally:
         if watch is not None:
             watch.stop()
+
+
+_EXPECT_SECONDS = 5.0
+
+
+async def wait_for_condition(tab: Tab, condition: ConditionLike, timeout: float | None) -> None:
+    async with expecting(tab, Condition.from_data(condition), timeout):
+        pass
+
+
+async def expect_condition(tab: Tab, condition: ConditionLike, timeout: float | None) -> None:
+    """An assertion gives up sooner than a wait."""
+    seconds = min(_EXPECT_SECONDS, tab.timeout) if timeout is None else timeout
+    await wait_for_condition(tab, condition, seconds)

@@ -53,7 +53,7 @@ async def expecting_popup(
     awaited: Awaited[T] = Awaited()
     with watch_new_tabs(targets, tab) as opened:
         yield awaited
-        with start_deadline("Waiting for a popup", None, seconds) as deadline:
+        with start_deadline("Waiting for a popup", None, seconds, span="wait") as deadline:
             deadline.reach("the page opened none")
             await tab.until(lambda: opened)
             deadline.reach("it opened, but its server has not answered")
@@ -76,5 +76,5 @@ async def attach_to_opener(targets: Targets, tab: Tab, timeout: float | None) ->
     opener_id = tab.opener.id if tab.opener else info and info.opener_id
     if not opener_id or opener_id not in targets.known:
         return None
-    with start_deadline("Attaching to the tab", timeout, tab.timeout) as deadline:
+    with start_deadline("Attaching to the tab", timeout, tab.timeout, span="page") as deadline:
         return await targets.attach(opener_id, deadline.remaining)

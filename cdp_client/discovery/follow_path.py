@@ -13,14 +13,16 @@ import msgspec
 
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.hover import hover_element
-from cdp_client.actions.run import ActionOptions, ActionRun, within
+from cdp_client.actions.run import ActionOptions, ActionRun, check_options, within
 from cdp_client.elements.by_ref import Finder, Found
 from cdp_client.elements.find import ambiguity, name_element
 from cdp_client.errors import CdpError, ElementNotFoundError, InvalidInputError, NotActionableError
+from cdp_client.navigation.navigate import Expected, ExpectedPage
 from cdp_client.regions.resolve import Area, area_box, resolve_region
 from cdp_client.regions.spec import Region
 from cdp_client.snapshots.take import live_frames, reading_frame, take_snapshot
-from cdp_client.tab.deadline import Deadline, Retry, retry
+from cdp_client.tab.deadline import Deadline, Retry, retry, start_deadline
+from cdp_client.tab.foreground import as_if_in_front
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.results import ActionResult, show_url
 from cdp_client.tab.tab import Tab
@@ -78,6 +80,33 @@ class Followed(msgspec.Struct):
     def __str__(self) -> str:
         lines = [f"{number}. {step}" for number, step in enumerate(self.steps, 1)]
         return "\n".join([*lines, f"Now at {quote(shorten(self.title))} {show_url(self.url)}"])
+
+
+async def follow_path(
+    tab: Tab,
+    path: Sequence[str] | str,
+    region: Region | None,
+    expect_url: Expected,
+    expect_title: Expected,
+    options: ActionOptions,
+) -> Followed:
+    check_options("follow_path", options)
+    labels, timeout = checked_path(path), options.get("timeout")
+    expected_page = ExpectedPage(expect_url, expect_title, timeout)
+    follower = None
+    try:
+        with (
+            start_deadline("The path", timeout, tab.timeout, span="follow_path") as deadline,
+            as_if_in_front(tab),
+        ):
+            follower = PathFollower(tab, deadline, labels, region, options)
+            await follower.run()
+    except CdpError as error:
+        if follower is not None:
+            follower.explain(error)
+        raise
+    await expected_page.check(tab)
+    return Followed(follower.done, tab.frames.main.url, await follower.title())
 
 
 def checked_path(path: object) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from typing import get_args
@@ -18,14 +19,19 @@ from cdp_client.elements.by_ref import resolve_ref
 from cdp_client.elements.find import SelectorFinder, nearest
 from cdp_client.elements.read import bounding_box
 from cdp_client.elements.selectors import ByRef
-from cdp_client.errors import ElementNotFoundError, InvalidInputError, PageChangedError
-from cdp_client.model import roles
-from cdp_client.model import roles as known_roles
+from cdp_client.errors import (
+    ElementNotFoundError,
+    InvalidInputError,
+    InvalidRefError,
+    PageChangedError,
+)
+from cdp_client.model.refs import parse_ref
+from cdp_client.model.roles import CONTROLS, FIELDS, KNOWN
 from cdp_client.ocr import extra
 from cdp_client.ocr.detections import Detection, grown
 from cdp_client.ocr.read import read_pixels
 from cdp_client.regions.spec import Region
-from cdp_client.tab.deadline import Deadline, retry
+from cdp_client.tab.deadline import Deadline, retry, start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.telemetry.paging import note_page
 from cdp_client.util.geometry import Box, bounds
@@ -66,7 +72,7 @@ async def label_from_pixels(tab: Tab, deadline: Deadline, candidates: list[Candi
 def _could_show_label(one: Candidate) -> bool:
     node, looks = one.node, one.looks
     # What a field shows is its value, which may be a secret.
-    holds_value = node.role in roles.FIELDS or "editable" in node.states
+    holds_value = node.role in FIELDS or "editable" in node.states
     is_small = looks.shown and looks.on_screen and looks.box.height <= _TALLEST
     return one.is_nameless and is_small and not holds_value and "scrollable" not in node.states
 
@@ -116,8 +122,8 @@ def checked_roles(roles: str | Iterable[str] | None) -> frozenset[str]:
     if not isinstance(given, Iterable):
         raise InvalidInputError("The roles must be a list of names, such as button and link.")
     names = frozenset(" ".join(map(str, given)).replace(",", " ").lower().split())
-    if unknown := names - known_roles.KNOWN:
-        near = get_close_matches(min(unknown), known_roles.CONTROLS, 1)
+    if unknown := names - KNOWN:
+        near = get_close_matches(min(unknown), CONTROLS, 1)
         raise InvalidInputError(
             f"{brief(min(unknown), 60)} is not a role.",
             hint=f"Did you mean {near[0]}?" if near else "Use roles such as button, link, textbox.",
@@ -180,6 +186,31 @@ def _how_to_narrow(listed: list[Candidate]) -> str:
 
 
 async def scan(
+    tab: Tab,
+    region: Region | None,
+    *,
+    roles: str | Iterable[str] | None,
+    query: str | None,
+    ranking_mode: RankingMode | None,
+    expand: bool | str,
+    label_pixels: bool,
+    page_size: int | None,
+    token: str | None,
+    timeout: float | None,
+) -> ScanPage:
+    wanted = Wanted(
+        region,
+        checked_roles(roles),
+        None if query in (None, "") else checked_words(query, "The query"),
+        ranking_mode,
+        expand if isinstance(expand, bool) else parse_ref(expand),
+        label_pixels,
+    )
+    with start_deadline("The scan", timeout, tab.timeout, span="scan") as deadline:
+        return await _page_of_controls(tab, deadline, wanted, page_size, token)
+
+
+async def _page_of_controls(
     tab: Tab, deadline: Deadline, wanted: Wanted, page_size: int | None, token: str | None
 ) -> ScanPage:
     if page_size is not None and (type(page_size) is not int or page_size < 1):
@@ -223,6 +254,29 @@ def _check_continuation(wanted: Wanted, listing: _Listing, start: int) -> None:
             )
 
 
+async def pick(
+    tab: Tab,
+    hint: str | None,
+    *,
+    ref: str | None,
+    region: Region | None,
+    roles: str | Iterable[str] | None,
+    ranking_mode: RankingMode | None,
+    label_pixels: bool,
+    timeout: float | None,
+) -> Picked:
+    if ref is not None and hint is not None:
+        raise InvalidInputError("Give a ref or a hint, not both.")
+    words = parse_ref(ref) if ref is not None else checked_words(hint, "The hint")
+    wanted = Wanted(region, checked_roles(roles), words, ranking_mode, False, label_pixels)
+    with suppress(InvalidRefError):
+        ref = parse_ref(words)
+    with start_deadline("Picking", timeout, tab.timeout, span="pick") as deadline:
+        if ref is not None:
+            return await pick_ref(tab, deadline, ref)
+        return await _pick_by_words(tab, deadline, wanted)
+
+
 async def pick_ref(tab: Tab, deadline: Deadline, ref: str) -> Picked:
     async def attempt() -> Picked:
         found = await resolve_ref(tab, ref)
@@ -237,7 +291,7 @@ async def pick_ref(tab: Tab, deadline: Deadline, ref: str) -> Picked:
     return await retry(deadline, attempt)
 
 
-async def pick(tab: Tab, deadline: Deadline, wanted: Wanted) -> Picked:
+async def _pick_by_words(tab: Tab, deadline: Deadline, wanted: Wanted) -> Picked:
     ranked = collapsed(await ranked_controls(tab, deadline, wanted))
     hint = brief(wanted.query or "", 120)
     if not ranked:

@@ -7,10 +7,11 @@ from typing import Any, cast
 
 import msgspec
 
-from cdp_client.emulation.settings import Emulation
+from cdp_client.emulation.settings import Emulation, check_emulation
 from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
 from cdp_client.protocol import Command, Empty, emulation, page
 from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.client_hints import hints_for
 from cdp_client.wire.call import Call
@@ -142,3 +143,16 @@ async def emulate(tab: Tab, changes: Emulation) -> None:
     except CdpError:
         environment.emulate(before)
         raise
+
+
+async def change_settings(tab: Tab, changes: Emulation, timeout: float | None) -> None:
+    """Check the settings, then `emulate` under a deadline of its own."""
+    check_emulation(changes)
+    with start_deadline("Emulating", timeout, tab.timeout):
+        await emulate(tab, changes)
+
+
+async def add_init_script(tab: Tab, source: str, timeout: float | None) -> None:
+    with start_deadline("Adding the init script", timeout, tab.timeout):
+        tab.session.raise_if_unusable()
+        await take_effect(tab, tab.part(Environment).add_script(source))

@@ -6,11 +6,14 @@ import base64
 import re
 from typing import TypedDict
 
+import anyio.to_thread
 import msgspec
 
 from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
 from cdp_client.protocol import io, page
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
+from cdp_client.util.files import PDF, FilePath, checked_path, replace_file
 from cdp_client.util.text import printable
 
 Length = str | float
@@ -122,3 +125,15 @@ async def print_to_pdf(tab: Tab, command: page.PrintToPDF) -> bytes:
                 return bytes(data)
     finally:
         tab.session.post(io.Close(handle=printed.stream))
+
+
+async def print_page(
+    tab: Tab, path: FilePath | None, options: PdfOptions, timeout: float | None
+) -> bytes:
+    """Print the tab, and save the PDF if there is a `path`."""
+    command, file = print_command(options), None if path is None else checked_path(path)
+    with start_deadline("Printing", timeout, tab.timeout):
+        data = await print_to_pdf(tab, command)
+    if file is not None:
+        await anyio.to_thread.run_sync(replace_file, file, data, PDF)
+    return data

@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from difflib import get_close_matches
 from importlib import import_module
 from inspect import isawaitable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from cdp_client import telemetry
 from cdp_client.errors import CdpError, ExtractorError, InvalidInputError, PageChangedError
-from cdp_client.extraction.facts import Fact, Facts, Wanted
+from cdp_client.extraction.facts import Fact, Facts, FieldLike, Wanted, parse_fields
 from cdp_client.extraction.source import Source
 from cdp_client.regions.resolve import resolve_region
 from cdp_client.regions.spec import Region
-from cdp_client.tab.deadline import Deadline, retry
+from cdp_client.tab.deadline import Deadline, retry, start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import printable, quote, shorten
-
-if TYPE_CHECKING:
-    from cdp_client.extraction.source import Source
 
 ENTRY_POINT_GROUP = "cdp_client.extractors"
 
@@ -118,6 +115,19 @@ class _Kept(msgspec.Struct):
 
 
 async def extract(
+    tab: Tab,
+    fields: FieldLike | Iterable[FieldLike] | None,
+    region: Region | None,
+    page: object,
+    timeout: float | None,
+) -> Facts:
+    """`page` is only passed on, to extractors from other packages."""
+    wanted = parse_fields(fields)
+    with start_deadline("Extracting", timeout, tab.timeout, span="extract") as deadline:
+        return await _read_facts(tab, deadline, wanted, region, page)
+
+
+async def _read_facts(
     tab: Tab, deadline: Deadline, fields: list[Wanted], region: Region | None, page: object
 ) -> Facts:
     plan = [(wanted, *find_extractor(wanted.field)) for wanted in fields]
@@ -153,7 +163,7 @@ async def extract(
     return Facts(facts, main.document.paged.keep(_Kept(facts), main.url))
 
 
-def go_on(tab: Tab, token: str) -> Facts:
+def next_facts(tab: Tab, token: str) -> Facts:
     main = tab.frames.main
     kept, key, start = main.document.paged.take(token, _Kept, main.url)
     return Facts(kept.facts, key, start)

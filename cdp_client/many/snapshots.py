@@ -10,7 +10,8 @@ import anyio
 from anyio.abc import TaskGroup, TaskStatus
 from anyio.streams.memory import MemoryObjectSendStream
 
-from cdp_client.browser import Browser, launch
+from cdp_client.browser import Browser, launch, targets_of
+from cdp_client.context import context_of
 from cdp_client.errors import (
     BrowserClosedError,
     CdpError,
@@ -231,7 +232,7 @@ class _Pool:
             if tab is None:
                 tab = (await browser.new_page(timeout=self._timeout))._tab
                 self._tabs.add(tab, browser._targets)
-            await self._read(page_of(tab, browser._targets), url, result)
+            await self._read(page_of(tab, targets_of(browser), context_of), url, result)
         except CdpError as error:
             has_died = not browser.is_connected
             has_no_tabs = tab is None and isinstance(error, UnsupportedError)

@@ -99,7 +99,7 @@ async def goto(
     whole, expected_page = normalize_url(url), ExpectedPage(expect_url, expect_title, timeout)
     doing = f"Loading {show_url(whole)}"
     navigation = await navigate(
-        tab, doing, lambda attempt: attempt.goto(whole), wait_until, timeout, dialog
+        tab, doing, lambda it: it.goto(whole), wait_until, timeout, dialog, "goto"
     )
     await expected_page.check(tab)
     return navigation
@@ -113,7 +113,7 @@ async def go_back(
     dialog: DialogPolicy | None = None,
 ) -> Navigation:
     return await navigate(
-        tab, "Going back", lambda attempt: attempt.traverse(-1), wait_until, timeout, dialog
+        tab, "Going back", lambda it: it.traverse(-1), wait_until, timeout, dialog, "go_back"
     )
 
 
@@ -125,7 +125,7 @@ async def go_forward(
     dialog: DialogPolicy | None = None,
 ) -> Navigation:
     return await navigate(
-        tab, "Going forward", lambda attempt: attempt.traverse(1), wait_until, timeout, dialog
+        tab, "Going forward", lambda it: it.traverse(1), wait_until, timeout, dialog, "go_forward"
     )
 
 
@@ -138,7 +138,7 @@ async def reload(
     resend: bool = False,
 ) -> Navigation:
     return await navigate(
-        tab, "Reloading", lambda attempt: attempt.reload(resend=resend), wait_until, timeout, dialog
+        tab, "Reloading", lambda it: it.reload(resend=resend), wait_until, timeout, dialog, "reload"
     )
 
 

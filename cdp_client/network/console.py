@@ -7,7 +7,7 @@ import re
 import time
 from collections import deque
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Any, cast
 
 import anyio
 import msgspec
@@ -16,6 +16,7 @@ from cdp_client.errors import CdpError
 from cdp_client.network.log_buffer import MOST_ENTRIES, ConsoleMessage, Entries, PageError
 from cdp_client.protocol import log, runtime
 from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import shorten
 from cdp_client.wire.call import Call
@@ -236,3 +237,22 @@ class ConsoleLog:
         undo.callback(session.listen(runtime.ExecutionContextsCleared, _Event, on_new_document))
         undo.enter_context(session.enabled(runtime.Enable(), runtime.Disable()))
         undo.enter_context(session.enabled(log.Enable(), log.Disable()))
+
+
+async def read_console(
+    tab: Tab, *, thrown: bool | None = None, clear: bool, timeout: float | None
+) -> Entries[ConsoleMessage]:
+    """What was thrown, what was logged or, by default, both."""
+    with start_deadline("Reading the console", timeout, tab.timeout, span="read"):
+        console = tab.part(ConsoleLog)
+        await console.catch_up()
+    entries = console.entries().where(lambda it: thrown in (None, it.type == "pageerror"))
+    if clear:
+        console.clear(messages=thrown is not True, errors=thrown is not False)
+    return entries
+
+
+async def read_errors(tab: Tab, *, clear: bool, timeout: float | None) -> Entries[PageError]:
+    errors = await read_console(tab, thrown=True, clear=clear, timeout=timeout)
+    errors.noun = "errors"
+    return cast("Entries[PageError]", errors)

@@ -154,3 +154,8 @@ async def describe_request(request: Request, reveal: Iterable[str], timeout: flo
         "response_headers": redactor.headers(response.headers if response else {}),
     }
     return Exchange(str(request), request.to_dict() | masked | facts)
+
+
+async def wait_for_response(tab: Tab, wanted: Wanted, timeout: float | None) -> Response:
+    async with expecting_response(tab, wanted, timeout, since_action=True) as info:
+        return await info.value

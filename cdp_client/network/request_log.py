@@ -19,6 +19,7 @@ from cdp_client.network.log_buffer import MOST_ENTRIES, Entries
 from cdp_client.network.messages import Request, Response, lower_names
 from cdp_client.protocol import network
 from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import shorten
 from cdp_client.wire.call import Call, seconds_or
@@ -236,3 +237,13 @@ def _has_no_body(request: Request) -> bool:
         response is not None
         and (response.status in (204, 205) or response.headers.get("content-length") == "0")
     )
+
+
+async def read_requests(tab: Tab, *, clear: bool, timeout: float | None) -> Entries[Request]:
+    with start_deadline("Starting the request log", timeout, tab.timeout):
+        log = tab.part(RequestLog)
+        await log.started()
+    entries = log.entries()
+    if clear:
+        log.clear()
+    return entries

@@ -23,10 +23,11 @@ class ConsoleRequest(Request, frozen=True, kw_only=True):
 @operation(ConsoleRequest)
 async def console(ctx: CallContext, request: ConsoleRequest) -> Reported:
     """List console messages and uncaught errors."""
-    from cdp_client.page_api.network import read_console
+    from cdp_client.network.console import read_console
+    from cdp_client.page import tab_of
 
     page = await current_page(ctx, request.tab)
-    entries = await read_console(page, clear=request.clear, timeout=ctx.timeout)
+    entries = await read_console(tab_of(page), clear=request.clear, timeout=ctx.timeout)
     hidden, text = _BELOW.get(request.level or "", ()), (request.filter or "").casefold()
     return Reported(
         entries.where(lambda it: it.level not in hidden and text in it.shown_text.casefold())

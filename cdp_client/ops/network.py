@@ -170,10 +170,11 @@ async def _page_to_prepare(ctx: CallContext, tab: str | None) -> Page:
 
 
 def _in_force(page: Page, describe: Callable[[TabGroup], list[str]]) -> InForce:
+    from cdp_client.page import tab_of
     from cdp_client.tab.group import inherited_scopes, own_scope
 
-    inherited = [line for group in inherited_scopes(page._tab) for line in describe(group)]
-    own = describe(own_scope(page._tab))
+    inherited = [line for group in inherited_scopes(tab_of(page)) for line in describe(group)]
+    own = describe(own_scope(tab_of(page)))
     return InForce([*own, *(f"{line}, from the tab that opened it" for line in inherited)])
 
 
@@ -195,9 +196,11 @@ def _guess_type(body: str) -> str:
 @operation(RouteRequest, reach="launches")
 async def route(ctx: CallContext, request: RouteRequest) -> InForce:
     """Block or stub the tab's requests. Alone, list the routes."""
+    from cdp_client.browser import targets_of
+    from cdp_client.contexts.requests import changing_requests
     from cdp_client.network.patterns import Stub
     from cdp_client.network.routing import Routes
-    from cdp_client.page_api.network import changing_requests
+    from cdp_client.page import tab_of
     from cdp_client.tab.group import own_scope
 
     pattern, stub = _pattern(request), None
@@ -210,11 +213,13 @@ async def route(ctx: CallContext, request: RouteRequest) -> InForce:
             content_type=request.content_type or guessed,
         )
     page = await _page_to_prepare(ctx, request.tab)
-    routes = own_scope(page._tab).part(Routes)
+    routes = own_scope(tab_of(page)).part(Routes)
     if request.remove and not routes.remove(pattern) and pattern is not None:
         raise InvalidInputError("This tab has no such route.", hint="`cdp route` lists them.")
     if pattern is not None and not request.remove:
-        async with changing_requests(page, "Adding the route", ctx.timeout):
+        async with changing_requests(
+            targets_of(page), tab_of(page), "Adding the route", ctx.timeout
+        ):
             await routes.add_fixed(pattern, stub)
     return _in_force(page, lambda group: group.part(Routes).describe())
 

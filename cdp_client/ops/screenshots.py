@@ -69,15 +69,23 @@ class ShownScreenshot(ScreenshotResult):
 @operation(ScreenshotRequest, seconds=LOADING_SECONDS)
 async def screenshot(ctx: CallContext, request: ScreenshotRequest) -> ScreenshotResult:
     """Take a picture of the viewport, the full page, or an element or other region."""
-    from cdp_client.page_api.pictures import shoot
-    from cdp_client.screenshots.take import format_of
+    from cdp_client.locator import as_region
+    from cdp_client.page import tab_of
+    from cdp_client.screenshots import take
 
-    format_of(request.path)
+    take.format_of(request.path)
     name = request.path or f"screenshot-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.png"
     is_shown = limits().shows_pictures
     path = None if is_shown and not request.path else ctx.path(name, writing=True)
     page = await current_page(ctx, request.tab)
-    shot = await shoot(page, path, request.full_page, request.region, request.annotate, ctx.timeout)
+    shot = await take.screenshot(
+        tab_of(page),
+        path,
+        as_region(request.region),
+        full_page=request.full_page,
+        annotate=request.annotate,
+        timeout=ctx.timeout,
+    )
     marks = [Mark(node.ref or "", node.role, node.name) for node in shot.marked]
     if is_shown:
         return ShownScreenshot(str(path) if path else None, len(shot.data), marks, shot.data)

@@ -17,7 +17,7 @@ from cdp_client.regions.resolve import Area, resolve_region
 from cdp_client.regions.spec import Region
 from cdp_client.snapshots.capture_part import FetchPlan, capture_part
 from cdp_client.snapshots.take import attach_frames, live_frames, take_snapshot
-from cdp_client.tab.deadline import Deadline, retry
+from cdp_client.tab.deadline import Deadline, retry, start_deadline
 from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
@@ -25,6 +25,21 @@ from cdp_client.util.paging import most_that_fit, page_token
 
 # Room for a ref that is longer than the one it replaces, and for its role.
 _SLACK_PER_MATCH = 16
+
+
+async def snapshot(
+    tab: Tab,
+    region: Region | None = None,
+    *,
+    interactive: bool = False,
+    urls: bool = False,
+    max_bytes: int | None = None,
+    timeout: float | None = None,
+) -> Snapshot:
+    """A snapshot under a deadline of its own. With `max_bytes`, its first part."""
+    with start_deadline("The snapshot", timeout, tab.timeout, span="snapshot") as deadline:
+        whole = await look(tab, deadline, region, interactive=interactive, urls=urls)
+    return whole if max_bytes is None else first_part(tab, whole, max_bytes)
 
 
 async def look(
@@ -89,6 +104,17 @@ class _Hits:
 
 
 async def find_text(
+    tab: Tab,
+    text: str | re.Pattern[str] | None,
+    region: Region | None,
+    token: str | None,
+    timeout: float | None,
+) -> Matches:
+    with start_deadline("The search", timeout, tab.timeout, span="find") as deadline:
+        return await _page_of_matches(tab, deadline, text, region, token)
+
+
+async def _page_of_matches(
     tab: Tab,
     deadline: Deadline,
     text: str | re.Pattern[str] | None,

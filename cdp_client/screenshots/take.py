@@ -91,7 +91,7 @@ async def screenshot(
             "A screenshot is of the full page or of a region, not both.",
             hint="Leave one out. An element is pictured whole, even if it is taller than the view.",
         )
-    with start_deadline("The screenshot", timeout, tab.timeout) as deadline:
+    with start_deadline("The screenshot", timeout, tab.timeout, span="screenshot") as deadline:
         shot = await take_screenshot(
             tab, deadline, region, full_page=full_page, annotate=annotate, format=format
         )

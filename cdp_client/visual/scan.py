@@ -25,7 +25,7 @@ from cdp_client.ocr.detections import likeness as words_likeness
 from cdp_client.protocol import dom
 from cdp_client.regions.resolve import area_box, resolve_region
 from cdp_client.regions.spec import Region
-from cdp_client.tab.deadline import Deadline, retry
+from cdp_client.tab.deadline import Deadline, retry, start_deadline
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.telemetry.paging import note_page
@@ -146,6 +146,21 @@ class _Listing:
 
 
 async def visual_scan(
+    tab: Tab,
+    region: Region | None = None,
+    pattern: Pattern | None = None,
+    page_size: int | None = None,
+    token: str | None = None,
+    *,
+    timeout: float | None = None,
+) -> VisualScan:
+    if not isinstance(pattern, str | re.Pattern | None):
+        raise InvalidInputError("The pattern must be some words or a regular expression.")
+    with start_deadline("The visual scan", timeout, tab.timeout, span="visual_scan") as deadline:
+        return await _page_of_items(tab, deadline, region, pattern or None, page_size, token)
+
+
+async def _page_of_items(
     tab: Tab,
     deadline: Deadline,
     region: Region | None,
