@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 
 from cdp_client.errors import TabNotFoundError
+from cdp_client.spelling import command, phrase
 from cdp_client.tab.results import TabInfo
 from cdp_client.util.text import quote
 
@@ -21,7 +22,13 @@ def choose_tab(tabs: list[TabInfo], match: str | None, in_front: Collection[str]
     """The one tab that matches; with nothing to match, the one in front, or a real page."""
     if not tabs:
         raise TabNotFoundError(
-            "The browser has no open tab.", hint="Open one with `browser.new_page()`."
+            "The browser has no open tab.",
+            hint="Open one with "
+            + phrase(
+                "`browser.new_page()`.",
+                cli=f"{command('open', 'URL')}.",
+                mcp=f"{command('tab-new')}.",
+            ),
         )
     if match is None:
         # A browser started for automation has an empty tab in front, which nobody is looking at.

@@ -14,6 +14,7 @@ from cdp_client.contexts.state import ContextState
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
 from cdp_client.protocol import target
+from cdp_client.spelling import option, phrase
 from cdp_client.util.files import FilePath, checked_path, read_text
 from cdp_client.util.text import printable
 
@@ -35,7 +36,11 @@ async def create(targets: Targets, proxy: Proxy | None) -> ContextState:
     except ProtocolError as error:
         raise UnsupportedError(
             f"This host has no isolated contexts ({error.reason}).",
-            hint="Use its own context, `page.context`, or a full Chrome, Chromium or Edge.",
+            hint=phrase(
+                "Use its own context, `page.context`",
+                cli=f"Use a tab that is not {option('isolated')}",
+            )
+            + ", or a full Chrome, Chromium or Edge.",
         ) from None
     context_state = targets.profiles[made.browser_context_id] = ContextState(
         made.browser_context_id

@@ -167,10 +167,10 @@ class Targets:
 
     async def in_front(self, tabs: list[TargetInfo]) -> set[str]:
         """The ids of each window's selected tab. Older and embedded browsers do not say."""
-        command = target.GetTargets(filter=[target.FilterEntry(type="tab")])
+        create = target.GetTargets(filter=[target.FilterEntry(type="tab")])
         front: set[str] = set()
         with suppress(ProtocolError, TabClosedError):
-            for holder in (await self.connection.root.start_as(command, _Targets)).target_infos:
+            for holder in (await self.connection.root.start_as(create, _Targets)).target_infos:
                 if (holder.embedder_data or {}).get("tabActive"):
                     alike = {tab.target_id for tab in tabs if tab.url == holder.url}
                     front |= alike if len(alike) == 1 else await self._pages_in(holder)
@@ -230,13 +230,13 @@ class Targets:
 
     async def create(self, context_id: str | None = None) -> str:
         # In the background, so that the person at the browser keeps their tab and their focus.
-        command = target.CreateTarget(
+        create = target.CreateTarget(
             url="about:blank",
             background=True,
             new_window=self.opens_windows or None,
             browser_context_id=context_id,
         )
-        call = self.connection.root.start(command)
+        call = self.connection.root.start(create)
         try:
             await call.arrival()
         except anyio.get_cancelled_exc_class():
@@ -249,17 +249,19 @@ class Targets:
         except ProtocolError as error:
             raise UnsupportedError(
                 f"This host cannot open tabs ({error.reason}).",
-                hint="Navigate one of its own tabs instead: `browser.page()` and `page.goto`.",
+                hint="Navigate one of its own tabs instead: "
+                + command("open", "URL", python="`browser.page()` and `page.goto`")
+                + ".",
             ) from None
 
     async def close(self, tab: Tab) -> None:
         if tab.session.ended is not None:
             return
-        command = target.CloseTarget(target_id=tab.id)
+        create = target.CloseTarget(target_id=tab.id)
         with anyio.move_on_after(_CLOSING_SECONDS):
             while True:
                 try:
-                    await self.connection.root.start(command)
+                    await self.connection.root.start(create)
                     # A navigation that commits just then makes the browser forget the request.
                     with anyio.move_on_after(1):
                         await tab.until(lambda: tab.session.ended, despite_block=True)

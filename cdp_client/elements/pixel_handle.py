@@ -6,13 +6,14 @@ from typing import Any, cast
 
 from cdp_client.errors import NotActionableError
 from cdp_client.model.pixel_targets import LocatedPixels
+from cdp_client.spelling import command
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.world import World
 from cdp_client.util.geometry import Box, Quad, bounds
 
 _INSTEAD = (
     "Click, hover, drag or scroll it, or type into it, and check the outcome with a visual scan. "
-    "If an element stands behind it, promote it (`cdp ref promote`)."
+    f"If an element stands behind it, promote it ({command('ref', 'promote')})."
 )
 # The scripts whose answer would be the canvas's, with what pixels lack.
 _UNANSWERABLE = {

@@ -11,6 +11,7 @@ import msgspec
 from cdp_client.chains.conditions import Condition, Where, as_chain
 from cdp_client.elements.chain import Chain, Text
 from cdp_client.errors import InvalidInputError
+from cdp_client.spelling import command
 from cdp_client.util.geometry import Position
 from cdp_client.util.text import quote, shorten
 
@@ -149,7 +150,8 @@ class Manifest(msgspec.Struct, omit_defaults=True, kw_only=True):
         """The target with this id, or all of them."""
         if not self.targets:
             raise InvalidInputError(
-                "The manifest has no targets.", hint="Add one, or record one with `cdp record`."
+                "The manifest has no targets.",
+                hint=f"Add one, or record one with {command('record')}.",
             )
         chosen = [target for target in self.targets if target_id in (None, target.id)]
         if not chosen:

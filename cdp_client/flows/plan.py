@@ -16,6 +16,7 @@ from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.flows.files import FilePath, naming, read_checked
 from cdp_client.flows.manifest import Manifest, Step, Target, expand, split_template
 from cdp_client.flows.parse import at, check_document
+from cdp_client.spelling import option, phrase
 from cdp_client.tab.keys import parse_chord
 from cdp_client.util.masking import Secrets
 from cdp_client.util.text import printable, quote, shorten
@@ -166,11 +167,14 @@ class ReplayPlan:
         needed = dict.fromkeys(names_in(*map(self._start_text, targets), *texts))
         if missing := [name for name in needed if name not in self._values]:
             first = missing[0]
-            option = f"--var-env {first}=ENV" if first in self._secret_names else f"--var {first}=…"
+            example = f"{option('var')} {first}=…"
+            if first in self._secret_names:
+                example = f"{option('var-env')} {first}={phrase('ENV', mcp='SECRET')}"
+            example += phrase(" (in Python, with variables=)", mcp="")
             raise InvalidInputError(
                 f"No value was given for the variable{'s' * (len(missing) > 1)} "
                 f"{printable(', '.join(missing))}. Nothing was done.",
-                hint=f"Give each one, as in {option} (in Python, with variables=).",
+                hint=f"Give each one, as in {example}.",
             )
 
     def _flow(self, target: Target) -> Flow:

@@ -35,6 +35,7 @@ from cdp_client.flows.reports import ReplayReport, StepDone, StepFailure
 from cdp_client.flows.tabs import NumberedTabs, numbering_tabs
 from cdp_client.navigation.navigate import goto
 from cdp_client.regions.snapshot import look
+from cdp_client.spelling import command
 from cdp_client.tab.deadline import checked_seconds, retry, start_deadline
 from cdp_client.tab.results import ActionResult, show_url
 from cdp_client.tab.tab import Tab
@@ -225,7 +226,6 @@ _MOST_SNAPSHOT_LINES = 80
 _SNAPSHOT_SECONDS = 5.0
 # The other errors' hints speak of refs and locators, which a manifest does not have.
 _HELPFUL_HINTS = ("not_actionable", "invalid_input", "option_not_found", "navigation_failed")
-_HINT = "Correct the step; `cdp describe TARGET` prints an element's chain."
 
 
 async def replay(
@@ -272,7 +272,9 @@ async def _run_flow(run: FlowRun, report: ReplayReport) -> None:
             title,
             error.code,
             reason,
-            mask(error.hint) if error.code in _HELPFUL_HINTS else _HINT,
+            mask(error.hint)
+            if error.code in _HELPFUL_HINTS
+            else f"Correct the step; {command('describe', 'TARGET')} prints an element's chain.",
             [line.strip() for line in nearest.splitlines()],
             mask(show_url(run.tab.frames.main.url)),
             await _snapshot(run),

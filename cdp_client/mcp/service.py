@@ -13,12 +13,13 @@ from cdp_client.errors import FlowError, InvalidInputError
 from cdp_client.mcp.allow_list import NotAllowedError
 from cdp_client.mcp.browser_holder import BrowserHolder
 from cdp_client.mcp.options import Options
+from cdp_client.mcp.spelling import ToolSpelling
 from cdp_client.mcp.tool_list import FOLDED, GROUPS, TOOLS, offered
 from cdp_client.mcp.tools import HELP, Schema, Tool
-from cdp_client.mcp.wording import result_in_tool_terms
 from cdp_client.ops.call_context import current_page
 from cdp_client.ops.calls import Answer, Call, Failure, answer, context_for, failure_from
 from cdp_client.ops.session_state import SessionState
+from cdp_client.spelling import spelled_for
 from cdp_client.util.access import limited_by
 from cdp_client.util.masking import Secrets
 from cdp_client.util.text import clip, quote, shorten
@@ -78,6 +79,10 @@ class Service:
         return f"Give `fill` one of these as `secret`: {', '.join(self._options.secrets)}."
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Reply:
+        with spelled_for(ToolSpelling()):
+            return await self._call(name, arguments)
+
+    async def _call(self, name: str, arguments: Mapping[str, Any]) -> Reply:
         notes: list[str] = []
         tool = self._tools.get(name)
         try:
@@ -85,7 +90,7 @@ class Service:
                 return Reply(self._help(arguments.get("tool")))
             tool, arguments = self._tool(name).meant_by(arguments)
             name = tool.name
-            with limited_by(self._options.allow_list):
+            with limited_by(self._options.allow_list), spelled_for(ToolSpelling(tool.arguments)):
                 outcome = await self._perform(tool, arguments, notes.append)
         except Exception as error:
             outcome = failure_from(error)
@@ -171,9 +176,6 @@ class Service:
         def shown(text: str) -> str:
             return self._secrets.mask(text).encode(errors="replace").decode()
 
-        def ours(text: str) -> str:
-            return shown(tool.translate(text) if tool else text)
-
         name = tool.name if tool else ""
         picture = outcome.picture if isinstance(outcome, Answer) else None
         if picture is not None and len(picture) > self._options.allow_list.picture_bytes:
@@ -183,16 +185,14 @@ class Service:
         if isinstance(outcome, Answer) and outcome.exit_status:
             code, hint = _UNMET.get(name, ("not_confirmed", "Take a snapshot to see the page."))
             outcome = Failure(code, outcome.text, hint, outcome.exit_status)
-        elif isinstance(outcome, Failure) and outcome.code == InvalidInputError.code:
-            outcome.message = ours(outcome.message)
         # Notes are comments, so that a snapshot stays valid YAML.
-        lines = [f"# {line}" for text in dict.fromkeys(notes) for line in ours(text).splitlines()]
+        lines = [f"# {line}" for it in dict.fromkeys(notes) for line in shown(it).splitlines()]
         tail = "\n" + clip("\n".join(lines), _NOTES_BYTES) if lines else ""
         if isinstance(outcome, Failure):
-            tail = f"\nHint: {clip(ours(outcome.hint), 700)}{tail}"
+            tail = f"\nHint: {clip(shown(outcome.hint), 700)}{tail}"
             text = shown(f"Error [{outcome.code}]: {outcome.message}")
         else:
-            text = (ours if name == "record" else shown)(result_in_tool_terms(outcome.text))
+            text = shown(outcome.text)
         text = _bounded(text.rstrip("\n") if tail else text, size - len(tail.encode())) + tail
         return Reply(text, isinstance(outcome, Failure), picture)
 

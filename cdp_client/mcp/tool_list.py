@@ -147,6 +147,29 @@ FOLDED = {
     if tool != host
 }
 
+# Where a tool does not do quite what its command's help says.
+SUMMARIES = {
+    "navigate": "Load a URL or a file in the current tab.",
+    "wait": "Wait for an element, text, a URL, a response, or a stage of loading.",
+    "tab": "Make another tab the current one. The browser shows it only with `front`.",
+    "record": "Begin to record actions to a file, as a flow to replay, or stop.",
+    "close": "End the session. An attached browser stays open.",
+}
+# Shorter descriptions for the tool list, by tool or by tool.argument. `help` gives the whole.
+BRIEF = {
+    "scan": "List controls, best first.",
+    "pick": "Give the one control that a hint means.",
+    "extract": "Read facts such as the price.",
+    "extract.fields": "title, price, cta, selected, slide, form, errors, tables.",
+    "visual_scan": "List what the screen's pixels show, even on a canvas, with refs.",
+    "screenshot": "Take a picture of the viewport, the full page, or an element.",
+    "follow": "Walk menus, tabs and breadcrumbs by their labels.",
+    "evaluate": "Run JavaScript in the page and give its value.",
+    "dialog": "Accept or dismiss the open dialog.",
+    "replay": "Run a manifest's flows.",
+    "close": "End the session.",
+}
+
 # The user decides these when starting the server.
 WITHHELD = frozenset({"headed"})
 # Variables reach a tool only as the secrets that the user has named.

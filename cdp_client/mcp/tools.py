@@ -11,8 +11,16 @@ import msgspec
 import msgspec.inspect as shapes
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.tool_list import FOLDED, RENAMED, SWITCHES, TOOLS, WITHHELD, ToolSpec
-from cdp_client.mcp.wording import in_brief, in_tool_terms
+from cdp_client.mcp.tool_list import (
+    BRIEF,
+    FOLDED,
+    RENAMED,
+    SUMMARIES,
+    SWITCHES,
+    TOOLS,
+    WITHHELD,
+    ToolSpec,
+)
 from cdp_client.ops import load_operation
 from cdp_client.ops.settings import Settings
 from cdp_client.util.text import quote, shorten
@@ -79,7 +87,7 @@ def _arguments(request_type: type[msgspec.Struct]) -> dict[str, Argument]:
         found[RENAMED.get(field.name, field.name)] = Argument(
             field.encode_name,
             _schema(shapes.type_info(kind)),
-            meta.description,
+            meta.extra["mcp"] or meta.description,
             field.required,
             meta.extra["positional"],
             None if field.required else field.default,
@@ -114,13 +122,10 @@ class Tool:
         others = self.selector.tools.values() if self.selector else ()
         self.folded = {other: Tool(other, TOOLS[other]) for other in others if other != name}
 
-    def translate(self, text: str) -> str:
-        return in_tool_terms(text, self.arguments)
-
     @property
     def summary(self) -> str:
         first = inspect.cleandoc(self.operation.description).partition("\n\n")[0]
-        return self.translate(" ".join(first.split()))
+        return SUMMARIES.get(self.name, " ".join(first.split()))
 
     def meant_by(self, given: Mapping[str, Any]) -> tuple[Tool, dict[str, Any]]:
         """The tool that the switch among these arguments selects, and the other arguments."""
@@ -161,8 +166,8 @@ class Tool:
         for name, argument in self.arguments.items():
             is_asked_for = spec.group is not None and name not in ("tab", "timeout")
             if is_asked_for or name in spec.explained.split():
-                explained = {"description": in_brief(self.translate(argument.description))}
-                properties[name] = argument.schema | explained
+                description = BRIEF.get(f"{self.name}.{name}", argument.description)
+                properties[name] = argument.schema | {"description": description}
             elif argument.positional or argument.required or name in spec.listed.split():
                 properties[name] = argument.schema
         return properties
@@ -189,7 +194,7 @@ class Tool:
             hints["destructiveHint"] = "destroys" in effects
         return {
             "name": self.name,
-            "description": selector.summary if selector else in_brief(self.summary),
+            "description": selector.summary if selector else BRIEF.get(self.name, self.summary),
             "inputSchema": schema,
             "annotations": hints,
         }
@@ -198,7 +203,7 @@ class Tool:
         argument = self.arguments[name]
         default = argument.default
         usual = "" if default in (None, False, ()) else f" Default: {str(default).lower()}."
-        return self.translate(argument.description) + usual
+        return argument.description + usual
 
     def help(self) -> str:
         lines = [f"{self.name}: {self.summary}"]

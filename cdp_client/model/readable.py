@@ -8,6 +8,7 @@ import msgspec
 
 from cdp_client.model import roles
 from cdp_client.model.node import Node
+from cdp_client.spelling import option, phrase
 from cdp_client.util.paging import most_that_fit, page_token
 from cdp_client.util.text import escape_controls
 from cdp_client.util.typed_secrets import masks_typed_secrets
@@ -107,7 +108,8 @@ class ReadableText(msgspec.Struct):
     def __str__(self) -> str:
         if self.next_token is None:
             return self.text
-        more = f"[{self.remaining_bytes} more bytes; go on with --page-token {self.next_token}]"
+        token = f"{phrase(option('page-token'), mcp='page_token')} {self.next_token}"
+        more = f"[{self.remaining_bytes} more bytes; go on with {token}]"
         return f"{self.text.rstrip()}\n{more}"
 
 

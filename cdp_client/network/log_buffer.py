@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from cdp_client.network.redaction import Redactor
+from cdp_client.spelling import option
 from cdp_client.util.text import clip, printable, quote, shorten
 
 MOST_ENTRIES = 1_000
@@ -54,7 +55,8 @@ class Entries(list[E]):
             notes.append(f"{self.dropped:,} older entries were dropped; it keeps {MOST_ENTRIES:,}.")
         if len(lines) < len(self):
             notes.append(
-                f"The last {len(lines)} of {len(self):,} are shown; --filter finds others."
+                f"The last {len(lines)} of {len(self):,} are shown; {option('filter')} finds "
+                "others."
             )
         return "\n".join([*(reversed(lines) if lines else [f"No {self.noun}."]), " ".join(notes)])
 

@@ -18,6 +18,7 @@ from cdp_client.errors import (
     UnsupportedError,
 )
 from cdp_client.ops.settings import Settings
+from cdp_client.spelling import command, option, phrase
 from cdp_client.util.access import limits
 
 if TYPE_CHECKING:
@@ -46,8 +47,11 @@ class CallContext(msgspec.Struct, kw_only=True):
         if not secret:
             # The name is not repeated: with `--env $PASSWORD` it is the secret itself.
             raise InvalidInputError(
-                "The variable that --env names is not set, or is empty.",
-                hint="Export it, and give its name without a $, as in --env PASSWORD.",
+                phrase(
+                    f"The variable that {option('env')} names is not set, or is empty.",
+                    mcp="There is no secret of that name.",
+                ),
+                hint=f"Export it, and give its name without a $, as in {option('env')} PASSWORD.",
             )
         self.state.secrets.add(secret)
         return secret
@@ -63,7 +67,8 @@ async def any_browser(
 def no_running_browser() -> NoBrowserError:
     return NoBrowserError(
         "No browser is open in this session and none was named, so there is no tab to use.",
-        hint="Start one with `cdp open URL`, or name a running one with --cdp 9222 or CDP_URL.",
+        hint=f"Start one with {command('open', 'URL')}, or name a running one with {option('cdp')} "
+        "9222 or CDP_URL.",
     )
 
 
@@ -80,7 +85,9 @@ async def current_page(ctx: CallContext, tab: str | None = None) -> Page:
     browser = await running_browser(ctx)
     if tab is not None:
         if not tab.strip():
-            raise InvalidInputError("The tab's name is empty.", hint="`cdp tabs` lists the tabs.")
+            raise InvalidInputError(
+                "The tab's name is empty.", hint=f"{command('tabs')} lists the tabs."
+            )
         return state.choose(await browser.page(tab, timeout=ctx.settings.timeout))
     if state.page is None:
         page = await _first_page(ctx, browser)
@@ -89,8 +96,8 @@ async def current_page(ctx: CallContext, tab: str | None = None) -> Page:
     if state.page.is_closed:
         raise TabClosedError(
             f"The current tab ({state.page.id[:8]}) has been closed.",
-            hint="Choose another with `cdp tabs` and `cdp tab MATCH`, "
-            "or run `cdp open URL --new-tab`.",
+            hint=f"Choose another with {command('tabs')} and {command('tab', 'MATCH')}, "
+            f"or run {phrase(command('open', 'URL', '--new-tab'), mcp=command('tab-new'))}.",
         )
     return state.page
 
@@ -126,7 +133,8 @@ async def _first_page(ctx: CallContext, browser: Browser) -> Page:
     ctx.state.forget_tab()
     raise TabClosedError(
         f"The tab that this session last used ({earlier[:8]}) is gone. Nothing was done.",
-        hint="Choose another with `cdp tab MATCH`, or repeat the command to use the one in front.",
+        hint=f"Choose another with {command('tab', 'MATCH')}, or repeat the command to use the one "
+        "in front.",
     )
 
 
@@ -141,7 +149,8 @@ async def temporary_page(ctx: CallContext) -> AsyncIterator[Page]:
     except UnsupportedError as error:
         raise UnsupportedError(
             error.message,
-            hint="Navigate the host's own tab with `cdp open URL`, then run `cdp snapshot` "
+            hint=f"Navigate the host's own tab with {command('open', 'URL')}, then run "
+            f"{command('snapshot')} "
             "without a URL.",
         ) from error
     try:

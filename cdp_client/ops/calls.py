@@ -13,6 +13,7 @@ from cdp_client.errors import CdpError
 from cdp_client.ops import load_operation
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.settings import Settings
+from cdp_client.spelling import command, phrase, when_read
 from cdp_client.util.typed_secrets import typed_secrets
 from cdp_client.util.urls import redact_url
 
@@ -48,7 +49,12 @@ class InternalError(CdpError):
     """A fault of ours, shown without a traceback."""
 
     code = "internal_error"
-    hint = "This is a bug in cdp. Please report it with this message and `cdp doctor`'s output."
+    hint = when_read(
+        lambda: (
+            "This is a bug in cdp. Please report it with this message and "
+            + phrase(f"{command('doctor')}'s output.", mcp="the output of cdp doctor.")
+        )
+    )
 
 
 def failure_from(error: BaseException) -> Failure:

@@ -8,6 +8,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import Request, Tab, about
+from cdp_client.spelling import command
 from cdp_client.tab.results import Dialog
 
 
@@ -21,7 +22,8 @@ class DialogRequest(Request, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.text is not None and self.answer == "dismiss":
             raise InvalidInputError(
-                "A prompt that is dismissed takes no text.", hint="Use `cdp dialog accept TEXT`."
+                "A prompt that is dismissed takes no text.",
+                hint=f"Use {command('dialog', 'accept', 'TEXT')}.",
             )
 
 
@@ -40,6 +42,7 @@ async def dialog(ctx: CallContext, request: DialogRequest) -> Answered:
         return Answered(await page.dismiss_dialog(timeout=ctx.timeout))
     if request.text is not None and page.dialog is not None and page.dialog.type != "prompt":
         raise InvalidInputError(
-            f"The open {page.dialog} takes no text.", hint="Run `cdp dialog accept` without any."
+            f"The open {page.dialog} takes no text.",
+            hint=f"Run {command('dialog', 'accept')} without any.",
         )
     return Answered(await page.accept_dialog(request.text, timeout=ctx.timeout))

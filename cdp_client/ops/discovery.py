@@ -78,7 +78,7 @@ async def scan(ctx: CallContext, request: ScanRequest) -> Reported:
 
 @operation(PickRequest, seconds=LOADING_SECONDS)
 async def pick(ctx: CallContext, request: PickRequest) -> Choice:
-    """Print the one control that a hint means, with its chain and box, or the close candidates."""
+    """Give the one control that a hint means, with its chain and box, or the close candidates."""
     page = await current_page(ctx, request.tab)
     return Choice(
         await page.pick(

@@ -20,6 +20,7 @@ from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab
 from cdp_client.ops.tabs import TabRow, TabsResult, list_tabs
 from cdp_client.ops.version import client_version
+from cdp_client.spelling import option
 from cdp_client.util.text import printable
 from cdp_client.util.urls import redact_url
 
@@ -86,7 +87,7 @@ async def _check_launching(ctx: CallContext, diagnosis: Diagnosis) -> None:
     from cdp_client.launcher.executables import find_browser
 
     with _checking(diagnosis, "endpoint") as check:
-        check.detail = "none given (--cdp, CDP_URL), so a headless browser is launched"
+        check.detail = f"none given ({option('cdp')}, CDP_URL), so a headless browser is launched"
     with _checking(diagnosis, "browser") as check:
         check.detail = str(find_browser())
     if not diagnosis.ok:

@@ -43,7 +43,7 @@ class Downloaded(Result):
 
 @operation(DownloadRequest, seconds=LOADING_SECONDS)
 async def download(ctx: CallContext, request: DownloadRequest) -> Downloaded:
-    """Click, wait for the download, and print its path. No file is overwritten."""
+    """Click, wait for the download, and give its path. No file is overwritten."""
     from cdp_client.contexts.download_events import move_beside
 
     if request.target is None:

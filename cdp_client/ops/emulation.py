@@ -13,6 +13,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
+from cdp_client.spelling import command, option
 from cdp_client.util.text import printable
 
 if TYPE_CHECKING:
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
 async def _contexts(ctx: CallContext) -> list[BrowserContext]:
     if not ctx.state.lasts:
         raise InvalidInputError(
-            "This lasts only while cdp is attached, so with --once it would end at once.",
-            hint="Leave out --once.",
+            f"This lasts only while cdp is attached, so with {option('once')} it would end at "
+            "once.",
+            hint=f"Leave out {option('once')}.",
         )
     browser = await any_browser(ctx)
     if ctx.state.page is None:
@@ -179,7 +181,7 @@ class Read(Result):
 
 @operation(ReadRequest, seconds=LOADING_SECONDS)
 async def read(ctx: CallContext, request: ReadRequest) -> Read:
-    """Print the page's readable text, a part at a time."""
+    """Give the page's readable text, a part at a time."""
     page = await current_page(ctx, request.tab)
     text = await page.readable_text(
         region=request.region,
@@ -188,5 +190,5 @@ async def read(ctx: CallContext, request: ReadRequest) -> Read:
         timeout=ctx.timeout,
     )
     if not text.text:
-        ctx.note("There is no text. If it is drawn in pixels, try `cdp visual-scan`.")
+        ctx.note(f"There is no text. If it is drawn in pixels, try {command('visual-scan')}.")
     return Read(text)

@@ -15,6 +15,7 @@ from cdp_client.ops.call_context import CallContext, current_page, temporary_pag
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.spelling import command, option, phrase
 
 if TYPE_CHECKING:
     from cdp_client import Page
@@ -31,11 +32,16 @@ class FileRequest(Request, frozen=True, kw_only=True):
 
 class RunRequest(FileRequest, frozen=True, kw_only=True):
     var: Annotated[
-        tuple[str, ...], about("A variable's value. Repeatable.", metavar="NAME=VALUE")
+        tuple[str, ...],
+        about("A variable's value. Repeatable.", mcp="A variable's value.", metavar="NAME=VALUE"),
     ] = ()
     var_env: Annotated[
         tuple[str, ...],
-        about("A secret variable's value, from the environment. Repeatable.", metavar="NAME=ENV"),
+        about(
+            "A secret variable's value, from the environment. Repeatable.",
+            mcp="A variable's secret, as VARIABLE=SECRET.",
+            metavar="NAME=ENV",
+        ),
     ] = ()
     tab: Tab = None
 
@@ -45,7 +51,8 @@ class RunRequest(FileRequest, frozen=True, kw_only=True):
         if not all(name and equals for name, equals, _ in pairs):
             raise InvalidInputError(
                 "A variable lacks its name or its `=`.",
-                hint="Write --var NAME=VALUE, or --var-env NAME=ENV for a secret.",
+                hint=f"Write {option('var')} NAME=VALUE, or {option('var-env')} NAME=ENV for a "
+                "secret.",
             )
         if len({name for name, _, _ in pairs}) < len(pairs):
             raise InvalidInputError("A variable is given twice.", hint="Give each one once.")
@@ -92,8 +99,12 @@ def _plan(ctx: CallContext, request: RunRequest, *, acts: bool) -> ReplayPlan:
     secrets = {n: ctx.variables.get(env, "") for n, env in _pairs(request.var_env).items()}
     if not all(secrets.values()):
         raise InvalidInputError(
-            "An environment variable that --var-env names is not set, or is empty.",
-            hint="Export it, and give its name without a $, as in --var-env password=PASSWORD.",
+            phrase(
+                f"An environment variable that {option('var-env')} names is not set, or is empty.",
+                mcp="There is no secret of that name.",
+            ),
+            hint=f"Export it, and give its name without a $, as in {option('var-env')} "
+            "password=PASSWORD.",
         )
     return ReplayPlan(
         ctx.path(request.file, writing=getattr(request, "update", False)),
@@ -119,7 +130,8 @@ async def _page_for(
             if plan.flows[0].start_url is None:
                 raise NoBrowserError(
                     "The manifest has no start URL, and there is no open tab to start from.",
-                    hint="Give --url URL, run `cdp open URL` first, or name a browser with --cdp.",
+                    hint=f"Give {option('url')} URL, run {command('open', 'URL')} first, or name a "
+                    f"browser with {option('cdp')}.",
                 )
             # Not the desk's, which would stay as this session's browser.
             max_wait = max(settings.timeout or 0, LOADING_SECONDS)
@@ -188,7 +200,7 @@ class ExportRequest(FileRequest, frozen=True, kw_only=True):
 
 @operation(ExportRequest)
 async def export(ctx: CallContext, request: ExportRequest) -> Printed:
-    """Print a manifest's flows as a Python script."""
+    """Give a manifest's flows as a Python script."""
     from cdp_client.flows.export import export_script
 
     path = ctx.path(request.file)
@@ -216,7 +228,7 @@ class Described(Result):
 
 @operation(DescribeRequest)
 async def describe(ctx: CallContext, request: DescribeRequest) -> Described:
-    """Print an element's durable selector, an instruction for it, and the same in Python."""
+    """Give an element's durable selector, an instruction for it, and the same in Python."""
     page = await current_page(ctx, request.tab)
     element = locate(ctx, page, request.target)
     return Described(await element.describe(timeout=ctx.timeout))

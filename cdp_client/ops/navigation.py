@@ -16,6 +16,7 @@ from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.downloads import Downloaded, await_downloads
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.spelling import command, option
 from cdp_client.tab.results import Download
 from cdp_client.util.urls import redact_url
 
@@ -55,7 +56,8 @@ class OpenRequest(NavigateRequest, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.new_tab and self.tab is not None:
             raise InvalidInputError(
-                "--tab names an open tab and --new-tab asks for another.", hint="Give one of them."
+                f"{option('tab')} names an open tab and {option('new-tab')} asks for another.",
+                hint="Give one of them.",
             )
 
 
@@ -101,24 +103,27 @@ async def open_page(ctx: CallContext, request: OpenRequest) -> Navigated:
     state = ctx.state
     if request.headed and ctx.settings.cdp is not None:
         raise InvalidInputError(
-            "--headed is for a browser that cdp launches, and an endpoint was given.",
-            hint="Leave out --headed, or --cdp and CDP_URL.",
+            f"{option('headed')} is for a browser that cdp launches, and an endpoint was given.",
+            hint=f"Leave out {option('headed')}, or {option('cdp')} and CDP_URL.",
         )
     if request.proxy is not None and ctx.settings.cdp is not None:
         raise InvalidInputError(
             "A running browser's proxy cannot be changed.",
-            hint="Open a tab with a proxy of its own: `cdp tab-new URL --proxy PROXY`.",
+            hint="Open a tab with a proxy of its own: "
+            f"{command('tab-new', 'URL', '--proxy', 'PROXY')}.",
         )
     browser = await any_browser(ctx, headed=request.headed, proxy=request.proxy)
     if request.proxy not in (None, state.proxy):
         raise InvalidInputError(
             "This session's browser is already running without that proxy.",
-            hint="Run `cdp close` first, or `cdp tab-new URL --proxy PROXY`.",
+            hint=f"Run {command('close')} first, or "
+            f"{command('tab-new', 'URL', '--proxy', 'PROXY')}.",
         )
     if request.headed and not state.headed:
         raise InvalidInputError(
             "This session's browser is already running without a window.",
-            hint="Run `cdp close` first, or give the new one a --session of its own.",
+            hint=f"Run {command('close')} first, or give the new one a {option('session')} of its "
+            "own.",
         )
     async with state.turn_to_act(ctx.timeout):
         if request.new_tab or not await browser.tabs(timeout=ctx.timeout):

@@ -11,6 +11,7 @@ from cdp_client.ops.call_context import CallContext, current_page, running_brows
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.network import Reveal
 from cdp_client.ops.request import Request, Tab, about
+from cdp_client.spelling import command, option, phrase
 from cdp_client.util.text import clip, escape_controls
 
 _MOST_BYTES = 20_000
@@ -28,10 +29,12 @@ class SendRequest(Request, frozen=True, kw_only=True):
         if not re.fullmatch(r"[A-Za-z]\w*\.\w+", self.method):
             raise InvalidInputError(
                 "A command's name has the form Domain.method.",
-                hint="Try `cdp send Page.getLayoutMetrics`.",
+                hint=f"Try {command('send', 'Page.getLayoutMetrics')}.",
             )
         if self.browser and self.tab is not None:
-            raise InvalidInputError("--browser and --tab were both given.", hint="Give one.")
+            raise InvalidInputError(
+                f"{option('browser')} and {option('tab')} were both given.", hint="Give one."
+            )
         self.parsed()
 
     def parsed(self) -> dict[str, Any]:
@@ -56,7 +59,8 @@ class Reply(Result):
         size = len(whole.encode())
         if size <= _MOST_BYTES:
             return whole
-        return f"{clip(whole, _MOST_BYTES)}\nCut from {size:,} bytes; --json prints it all."
+        way = phrase(f"; {option('json')} prints it all", mcp="")
+        return f"{clip(whole, _MOST_BYTES)}\nCut from {size:,} bytes{way}."
 
     def to_json(self) -> str:
         return escape_controls(json.dumps(self.reply, ensure_ascii=False))
@@ -64,7 +68,7 @@ class Reply(Result):
 
 @operation(SendRequest)
 async def send(ctx: CallContext, request: SendRequest) -> Reply:
-    """Send a raw protocol command and print its reply."""
+    """Send a raw protocol command and give its reply."""
     from cdp_client.network.interception import has_rules
     from cdp_client.network.redaction import Redactor
 
@@ -76,7 +80,7 @@ async def send(ctx: CallContext, request: SendRequest) -> Reply:
         if request.method in ("Fetch.enable", "Fetch.disable") and has_rules(page._tab):
             raise InvalidInputError(
                 f"{request.method} would undo the rules for this tab's requests.",
-                hint="Use `cdp route` and `cdp headers` to change them.",
+                hint=f"Use {command('route')} and {command('headers')} to change them.",
             )
     try:
         reply = await session.send_raw(request.method, request.parsed(), timeout=ctx.timeout)
@@ -85,8 +89,9 @@ async def send(ctx: CallContext, request: SendRequest) -> Reply:
             raise
         raise UnsupportedError(
             f"This {'browser' if request.browser else 'tab'} has no command {request.method}.",
-            hint="Check the spelling. Some commands need --browser, and embedded hosts lack some.",
+            hint=f"Check the spelling. Some commands need {option('browser')}, and embedded hosts "
+            "lack some.",
         ) from error
     if request.method == "Fetch.enable":
-        ctx.note("Requests now hang unanswered until Fetch.disable; see `cdp route`.")
+        ctx.note(f"Requests now hang unanswered until Fetch.disable; see {command('route')}.")
     return Reply(Redactor(request.reveal).data(reply))

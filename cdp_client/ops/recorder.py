@@ -9,6 +9,7 @@ from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.spelling import argument, command, option, phrase
 from cdp_client.util.text import printable
 
 if TYPE_CHECKING:
@@ -26,7 +27,9 @@ class RecordRequest(Request, frozen=True, kw_only=True):
     )
     label: Annotated[str | None, about("The flow's name for people.", metavar="TEXT")] = None
     start: Annotated[bool, about("Return at once, and record this session until --stop.")] = False
-    stop: Annotated[bool, about("End the recording that --start began.")] = False
+    stop: Annotated[
+        bool, about("End the recording that --start began.", mcp="End the recording.")
+    ] = False
     headed: Annotated[bool, about("With --start, give a browser that is launched a window.")] = (
         False
     )
@@ -35,11 +38,15 @@ class RecordRequest(Request, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.stop and (self.start or self.file or self.url or self.id or self.label):
             raise InvalidInputError(
-                "--stop takes no file and no other option of `cdp record`.",
-                hint="Run `cdp record FILE --start`, your commands, then `cdp record --stop`.",
+                f"{option('stop')} takes no file and no other option of {command('record')}.",
+                hint=f"Run {command('record', 'FILE', '--start')}, your commands, then "
+                f"{command('record', '--stop')}.",
             )
         if not self.stop and not self.file:
-            raise InvalidInputError("FILE is missing.", hint="Name one: `cdp record flow.json`.")
+            raise InvalidInputError(
+                f"{argument('file')} is missing.",
+                hint=f"Name one: {command('record', 'flow.json')}.",
+            )
 
     @property
     def is_one_off(self) -> bool:
@@ -57,13 +64,18 @@ class Recorded(Result):
     def __str__(self) -> str:
         place = printable(f"{self.id} in {self.file}")
         if self.recording:
-            return f"Recording {place}. End it with `cdp record --stop`."
+            return f"Recording {place}. End it with {command('record', '--stop')}."
         if not self.steps:
             return "\n".join(["No step was recorded, so nothing was written.", *self.warnings])
         lines = [f"Recorded {len(self.steps)} step{'s' * (len(self.steps) > 1)} as {place}:"]
         lines += [f"  {number}. {step}" for number, step in enumerate(self.steps, 1)]
         if self.variables:
-            lines.append("Replay it with " + " ".join(f"--var {v}=…" for v in self.variables))
+            values = [f"{name}=…" for name in self.variables]
+            how = phrase(
+                " ".join(f"{option('var')} {value}" for value in values),
+                mcp=f"`var` or `var_secret`: {', '.join(values)}",
+            )
+            lines.append(f"Replay it with {how}")
         return "\n".join(lines + self.warnings)
 
 
@@ -94,14 +106,15 @@ async def record(ctx: CallContext, request: RecordRequest) -> Recorded:
     state = ctx.state
     if not request.is_one_off and not state.lasts:
         raise InvalidInputError(
-            "A recording between --start and --stop is held by the keeper.",
-            hint="Leave out --once.",
+            f"A recording between {option('start')} and {option('stop')} is held by the keeper.",
+            hint=f"Leave out {option('once')}.",
         )
     if request.stop:
         return _summary(await state.stop_recording())
     if state.recorder is not None:
         raise InvalidInputError(
-            "This session is recording already.", hint="End that with `cdp record --stop`."
+            "This session is recording already.",
+            hint=f"End that with {command('record', '--stop')}.",
         )
     path = ctx.path(request.file or "", writing=True)
     FlowFile(path, request.id, request.label)  # A wrong file is refused before a browser opens.

@@ -15,6 +15,7 @@ LOADING_SECONDS = 30.0
 def about(
     description: str,
     *,
+    mcp: str | None = None,
     positional: bool = False,
     short: str | None = None,
     metavar: str | None = None,
@@ -23,10 +24,11 @@ def about(
 ) -> msgspec.Meta:
     """Describe a field. The keywords shape its command-line form and stay out of JSON schemas.
 
-    `free_text` marks a positional whose value may begin with a dash.
+    `free_text` marks a positional whose value may begin with a dash. `mcp` is the description
+    for a model, where the field reads differently as a tool's argument.
     """
     shape = {"positional": positional, "short": short, "metavar": metavar, "env": env}
-    return msgspec.Meta(description=description, extra=shape | {"free_text": free_text})
+    return msgspec.Meta(description=description, extra=shape | {"free_text": free_text, "mcp": mcp})
 
 
 class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -13,6 +13,7 @@ from anyio.abc import TaskGroup, TaskStatus
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
 from cdp_client.ops.request import LOADING_SECONDS
 from cdp_client.ops.settings import Settings
+from cdp_client.spelling import command, option
 from cdp_client.util.masking import Secrets
 
 if TYPE_CHECKING:
@@ -68,7 +69,8 @@ class SessionState:
         if settings.header and settings.headers() != self._headers:
             raise InvalidInputError(
                 "This session is connected to the endpoint with other headers.",
-                hint="Run `cdp close` first, or give this connection a --session of its own.",
+                hint=f"Run {command('close')} first, or give this connection a {option('session')} "
+                "of its own.",
             )
         assert self.browser is not None
         return self.browser
@@ -123,7 +125,8 @@ class SessionState:
         if recorder is None:
             raise InvalidInputError(
                 "This session is not recording.",
-                hint="Begin with `cdp record FILE --start`. If the browser has closed since "
+                hint=f"Begin with {command('record', 'FILE', '--start')}. If the browser has "
+                "closed since "
                 "then, the steps are in that file.",
             )
         self._recording.cancel()

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.request import Request, about
+from cdp_client.spelling import option
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([!-~][ -~\t]*)", re.ASCII)
 
@@ -45,20 +46,21 @@ class Settings(Request, frozen=True, kw_only=True):
         if self.timeout is not None and not 0 < self.timeout < math.inf:
             raise InvalidInputError(
                 f"The timeout must be a positive number of seconds, not {self.timeout:g}.",
-                hint="Correct --timeout or CDP_TIMEOUT, as in --timeout 10.",
+                hint=f"Correct {option('timeout')} or CDP_TIMEOUT, as in {option('timeout')} 10.",
             )
         if self.cdp is not None and not self.cdp.strip():
             raise InvalidInputError(
-                "The endpoint is empty.", hint="Give a port or a URL, as in --cdp 9222."
+                "The endpoint is empty.", hint=f"Give a port or a URL, as in {option('cdp')} 9222."
             )
         if not self.session.strip():
             raise InvalidInputError(
-                "The session's name is empty.", hint="Give a name, as in --session work."
+                "The session's name is empty.", hint=f"Give a name, as in {option('session')} work."
             )
         if self.headers() and self.cdp is None:
             raise InvalidInputError(
-                "--header is sent to an endpoint, not to pages, and no endpoint was given.",
-                hint="Add --cdp ENDPOINT, or leave --header out.",
+                f"{option('header')} is sent to an endpoint, not to pages, and no endpoint was "
+                "given.",
+                hint=f"Add {option('cdp')} ENDPOINT, or leave {option('header')} out.",
             )
 
     def proxy(self, given: str | None = None) -> str | None:
@@ -73,7 +75,7 @@ class Settings(Request, frozen=True, kw_only=True):
                 # The line is not repeated, as it probably holds a token.
                 raise InvalidInputError(
                     "A header is not of the form 'Name: value' in printable ASCII.",
-                    hint='Quote it whole, as in --header "Authorization: Bearer TOKEN".',
+                    hint=f'Quote it whole, as in {option("header")} "Authorization: Bearer TOKEN".',
                 )
             if found[1].lower() in map(str.lower, headers):
                 raise InvalidInputError(

@@ -10,6 +10,7 @@ from cdp_client.ops.call_context import CallContext, current_page, temporary_pag
 from cdp_client.ops.definition import Reported, Result, operation
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
+from cdp_client.spelling import command, option
 from cdp_client.util.access import limits
 from cdp_client.util.urls import redact_url
 
@@ -35,19 +36,20 @@ class SnapshotRequest(Request, frozen=True, kw_only=True):
     ] = None
     page_token: PageToken = None
     urls: Annotated[bool, about("Show where links lead.")] = False
-    diff: Annotated[bool, about("Print only what changed since this tab's last snapshot.")] = False
+    diff: Annotated[bool, about("Give only what changed since this tab's last snapshot.")] = False
     tab: Tab = None
 
     def __post_init__(self) -> None:
         if self.diff and (self.max_bytes is not None or self.page_token is not None):
             raise InvalidInputError(
-                "--diff compares whole snapshots, so it takes no budget or page token.",
-                hint="Narrow it with --region or -i instead.",
+                f"{option('diff')} compares whole snapshots, so it takes no budget or page token.",
+                hint=f"Narrow it with {option('region')} or -i instead.",
             )
         if self.url is not None and self.page_token is not None:
             raise InvalidInputError(
                 "A page token is of no use with a URL, which is loaded anew each time.",
-                hint="Run `cdp open URL` first, then `cdp snapshot` without the URL.",
+                hint=f"Run {command('open', 'URL')} first, then {command('snapshot')} without the "
+                "URL.",
             )
 
     @property
@@ -77,22 +79,24 @@ class DiffResult(Result):
 
 @operation(SnapshotRequest, text_format="snapshot", seconds=LOADING_SECONDS)
 async def snapshot(ctx: CallContext, request: SnapshotRequest) -> Result:
-    """Print a page's accessibility snapshot.
+    """Give a page's accessibility snapshot.
 
     A URL or file is loaded in a throwaway headless browser or, given an endpoint, in a new tab
     that is closed again. Without one, the current tab is read as it is.
     """
     if request.diff and not ctx.state.lasts:
         raise InvalidInputError(
-            "--diff needs an earlier snapshot, and a URL or --once leaves none to compare with.",
-            hint="Run `cdp open URL` and `cdp snapshot`, and later `cdp snapshot --diff`.",
+            f"{option('diff')} needs an earlier snapshot, and a URL or {option('once')} leaves "
+            "none to compare with.",
+            hint=f"Run {command('open', 'URL')} and {command('snapshot')}, and later "
+            f"{command('snapshot', '--diff')}.",
         )
     if request.url is None:
         return await _read_current(ctx, request)
     if request.tab is not None:
         raise InvalidInputError(
-            "A URL is loaded in a tab of its own, so it cannot be combined with --tab.",
-            hint="Leave out the URL to read that tab, or --tab to load the URL.",
+            f"A URL is loaded in a tab of its own, so it cannot be combined with {option('tab')}.",
+            hint=f"Leave out the URL to read that tab, or {option('tab')} to load the URL.",
         )
     url = resolve_location(request.url, ctx.folder)
     async with temporary_page(ctx) as page:
@@ -150,7 +154,7 @@ class FindRequest(Request, frozen=True, kw_only=True):
 
 @operation(FindRequest, seconds=LOADING_SECONDS)
 async def find(ctx: CallContext, request: FindRequest) -> Reported:
-    """Find text on the page, and print each place in context, with refs."""
+    """Find text on the page, and give each place in context, with refs."""
     page = await current_page(ctx, request.tab)
     return Reported(
         await page.find(

@@ -9,6 +9,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.spelling import option
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable, quote
 from cdp_client.util.urls import MASK
@@ -41,7 +42,7 @@ class CookiesRequest(Request, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         _check_arguments(self.action, self.name, self.value)
         if self.all and (self.url is not None or self.action == "set"):
-            raise InvalidInputError("--all goes with neither --url nor set.")
+            raise InvalidInputError(f"{option('all')} goes with neither {option('url')} nor set.")
 
 
 class Cookies(Result):
@@ -91,7 +92,8 @@ async def cookies(ctx: CallContext, request: CookiesRequest) -> Cookies | Change
     host = url.netloc.rpartition("@")[2].lower().removesuffix(f":{url.port}")
     if not request.all and url.scheme not in ("http", "https"):
         raise InvalidInputError(
-            "Only web pages have cookies.", hint="Open the site, or give --url or --all."
+            "Only web pages have cookies.",
+            hint=f"Open the site, or give {option('url')} or {option('all')}.",
         )
     if request.url is not None:
         limits().check_url(url.geturl())
@@ -132,7 +134,7 @@ class StorageRequest(Request, frozen=True, kw_only=True):
             raise InvalidInputError(f"{self.action} needs a file.")
         if self.action in ("save", "load") and self.area == "session":
             raise InvalidInputError(
-                f"{self.action} covers both kinds of storage.", hint="Leave out --area."
+                f"{self.action} covers both kinds of storage.", hint=f"Leave out {option('area')}."
             )
 
 

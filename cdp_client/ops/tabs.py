@@ -17,6 +17,7 @@ from cdp_client.ops.call_context import (
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, Request, about
+from cdp_client.spelling import command, option
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable
 from cdp_client.util.urls import redact_url
@@ -93,7 +94,7 @@ async def tab_new(ctx: CallContext, request: TabNewRequest) -> TabsResult:
     is_isolated = request.isolated or request.proxy is not None
     if is_isolated and not ctx.state.lasts:
         raise InvalidInputError(
-            "An isolated tab lasts only while cdp is attached.", hint="Leave out --once."
+            "An isolated tab lasts only while cdp is attached.", hint=f"Leave out {option('once')}."
         )
     browser = await any_browser(ctx)
     async with ctx.state.turn_to_act(ctx.timeout):
@@ -170,7 +171,9 @@ async def tab_close(ctx: CallContext, request: TabCloseRequest) -> TabClosed:
     elif request.match.strip():
         page = await browser.page(request.match, timeout=ctx.settings.timeout)
     else:
-        raise InvalidInputError("The tab's name is empty.", hint="`cdp tabs` lists the tabs.")
+        raise InvalidInputError(
+            "The tab's name is empty.", hint=f"{command('tabs')} lists the tabs."
+        )
     opener = await page.opener(timeout=ctx.timeout) if page.id == state.tab_id else None
     await page.close()
     if page.id == state.tab_id:

@@ -9,6 +9,7 @@ from cdp_client.ops.actions.common import ActionRequest
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Reported, operation
 from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
+from cdp_client.spelling import command, option
 
 if TYPE_CHECKING:
     pass
@@ -95,12 +96,14 @@ async def ref(ctx: CallContext, request: RefRequest) -> Reported:
     verb, arguments = request.verb, request.arguments
     if not ctx.state.lasts:
         raise InvalidRefError(
-            "Refs and their settings are held by the keeper, so --once knows none.",
-            hint="Leave out --once.",
+            f"Refs and their settings are held by the keeper, so {option('once')} knows none.",
+            hint=f"Leave out {option('once')}.",
         )
     if verb != "settings" and len(arguments) != (verb != "log"):
         wanted = "no ref" if verb == "log" else "one ref"
-        raise InvalidInputError(f"`ref {verb}` takes {wanted}.", hint="See `cdp ref --help`.")
+        raise InvalidInputError(
+            f"`ref {verb}` takes {wanted}.", hint=f"See {command('ref', '--help')}."
+        )
     page = await current_page(ctx, request.tab)
     if verb == "settings":
         return Reported(page.promotion_settings(**dict(map(_setting, arguments))))

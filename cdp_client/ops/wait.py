@@ -10,6 +10,7 @@ from cdp_client.ops.actions.common import TARGET_HELP, locate
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.spelling import argument, command, option, phrase
 from cdp_client.tab.results import show_url
 from cdp_client.util.text import quote, shorten
 
@@ -21,10 +22,18 @@ class WaitRequest(Request, frozen=True, kw_only=True):
     target: Annotated[str | None, about(TARGET_HELP, positional=True)] = None
     state: Annotated[
         Literal["visible", "hidden", "attached", "detached"] | None,
-        about("The state of TARGET or --text to wait for; visible by default."),
+        about(
+            "The state of TARGET or --text to wait for; visible by default.",
+            mcp="The state of `target` or `text` to wait for; visible by default.",
+        ),
     ] = None
     text: Annotated[
-        str | None, about("Text to appear, inside TARGET if one is given.", metavar="TEXT")
+        str | None,
+        about(
+            "Text to appear, inside TARGET if one is given.",
+            mcp="Text to appear, inside `target` if one is given.",
+            metavar="TEXT",
+        ),
     ] = None
     url: Annotated[str | None, about("Text for the tab's URL to contain.", metavar="PART")] = None
     load: Annotated[
@@ -47,16 +56,21 @@ class WaitRequest(Request, frozen=True, kw_only=True):
         if len(conditions) != 1 or "" in (*conditions, self.text):
             raise InvalidInputError(
                 "`wait` needs one thing to wait for.",
-                hint="Give one of TARGET, --text, --url, --load, --fn, --condition and --response.",
+                hint=f"Give one of {argument('target')}, {option('text')}, {option('url')}, "
+                f"{option('load')}, {phrase(option('fn') + ', ', mcp='')}{option('condition')} "
+                f"and {option('response')}.",
             )
         if self.condition is not None:
             _parse_condition(self.condition)
         if self.state is not None and element is None:
-            raise InvalidInputError("--state is that of an element.", hint="Add TARGET or --text.")
+            raise InvalidInputError(
+                f"{option('state')} is that of an element.",
+                hint=f"Add {argument('target')} or {option('text')}.",
+            )
         if self.target is not None and self.target.replace(".", "", 1).isdecimal():
             raise InvalidInputError(
                 "`wait` waits for a condition, not for a time.",
-                hint='Name what should happen, as in `cdp wait --text "Saved"`.',
+                hint="Name what should happen, as in " + command("wait", "--text", '"Saved"') + ".",
             )
 
 
@@ -67,8 +81,8 @@ def _parse_condition(text: str) -> Condition:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InvalidInputError(
-            f"--condition is not JSON: {error}.",
-            hint="""Quote it whole, as in --condition '{"visible": "#done"}'.""",
+            f"{option('condition')} is not JSON: {error}.",
+            hint=f"Quote it whole, as in {option('condition')} " + """'{"visible": "#done"}'.""",
         ) from None
     return Condition.from_data(data)
 

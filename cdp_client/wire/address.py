@@ -17,6 +17,7 @@ from cdp_client.errors import (
     NotCdpEndpointError,
     NothingListeningError,
 )
+from cdp_client.spelling import option, phrase
 from cdp_client.wire.endpoint import UrlEndpoint, authority
 
 START_HINT = (
@@ -65,7 +66,8 @@ def checked_headers(headers: Mapping[str, str] | None) -> dict[str, str]:
             raise InvalidInputError("The header Host is not a host or host:port.", hint=hint)
         if _HANDSHAKE_HEADER.fullmatch(name):
             message = f"The header {name} belongs to the websocket handshake."
-            raise InvalidInputError(message, hint="Leave it out of `headers`.")
+            headers_option = phrase("`headers`", cli=f"`{option('header')}`")
+            raise InvalidInputError(message, hint=f"Leave it out of {headers_option}.")
     return dict(headers)
 
 

@@ -20,6 +20,7 @@ from cdp_client.errors import (
     NothingListeningError,
     TabNotFoundError,
 )
+from cdp_client.spelling import timeout_option
 from cdp_client.wire import version
 from cdp_client.wire.address import (
     ServerAddress,
@@ -47,7 +48,6 @@ LOCAL_TIMEOUT = 4.0
 # A handshake that takes longer than this is looked into.
 _SLOW_HANDSHAKE = 0.5
 _INSPECTOR_PATH = re.compile(r"/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_CONSENT_HINT = "Press Allow in the browser's remote debugging prompt, or allow more `timeout`."
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,7 +174,8 @@ class _Connector:
     def _no_consent(self) -> AccessDeniedError:
         return AccessDeniedError(
             f"The browser at {self._address} did not allow the connection in {self._timeout:g} s.",
-            hint=_CONSENT_HINT,
+            hint="Press Allow in the browser's remote debugging prompt, "
+            f"or allow more {timeout_option()}.",
         )
 
     async def _open_websocket(self, server: ServerAddress) -> Socket:

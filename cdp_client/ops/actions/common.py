@@ -13,6 +13,7 @@ from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.ops.call_context import CallContext, current_page, follow_downloads
 from cdp_client.ops.definition import Result
 from cdp_client.ops.request import Request, Tab, about
+from cdp_client.spelling import option
 
 if TYPE_CHECKING:
     from cdp_client import ActionResult, Locator, Page
@@ -29,20 +30,29 @@ Button = Annotated[Literal["left", "right", "middle"], about("The mouse button."
 
 
 class ActionRequest(Request, frozen=True, kw_only=True):
-    observe: Annotated[bool, about("Do not wait for the page to settle or show what changed.")] = (
-        True
-    )
+    observe: Annotated[
+        bool,
+        about(
+            "Do not wait for the page to settle or show what changed.",
+            mcp="Wait for the page to settle, and show what changed.",
+        ),
+    ] = True
     dialog: DialogChoice = None
     prompt_text: Annotated[
-        str | None, about("What to type into a prompt, with --dialog accept.", metavar="TEXT")
+        str | None,
+        about(
+            "What to type into a prompt, with --dialog accept.",
+            mcp="What to type into a prompt, with `dialog` accept.",
+            metavar="TEXT",
+        ),
     ] = None
     tab: Tab = None
 
     def __post_init__(self) -> None:
         if self.prompt_text is not None and self.dialog != "accept":
             raise InvalidInputError(
-                "--prompt-text is only typed into a prompt that is accepted.",
-                hint="Add --dialog accept.",
+                f"{option('prompt-text')} is only typed into a prompt that is accepted.",
+                hint=f"Add {option('dialog')} accept.",
             )
 
     def action_options(self, ctx: CallContext) -> ActionOptions:
@@ -75,8 +85,8 @@ class Acted(Result):
 def locate(ctx: CallContext, page: Page, target: str) -> Locator:
     if not ctx.state.lasts and any(isinstance(s, ByRef) for s in parse_selector(target)):
         raise InvalidRefError(
-            "Refs are held by the keeper, so a command run with --once knows none.",
-            hint="Leave out --once, here and in the snapshot, or use a selector.",
+            f"Refs are held by the keeper, so a command run with {option('once')} knows none.",
+            hint=f"Leave out {option('once')}, here and in the snapshot, or use a selector.",
         )
     return page.locator(target)
 

@@ -9,6 +9,7 @@ from cdp_client.ops.actions.common import Acted, ActionRequest, Button, acting
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import operation
 from cdp_client.ops.request import about
+from cdp_client.spelling import command
 
 
 class MouseRequest(ActionRequest, frozen=True, kw_only=True):
@@ -29,12 +30,12 @@ class MouseRequest(ActionRequest, frozen=True, kw_only=True):
             if (self.x, self.y) != (None, None):
                 raise InvalidInputError(
                     f"`mouse {self.action}` happens where the pointer is, and takes no X or Y.",
-                    hint="Go there first with `cdp mouse move X Y`.",
+                    hint=f"Go there first with {command('mouse', 'move', 'X', 'Y')}.",
                 )
         elif self.x is None or self.y is None:
             raise InvalidInputError(
                 f"`mouse {self.action}` needs X and Y.",
-                hint=f"Give both, as in `cdp mouse {self.action} 100 200`.",
+                hint=f"Give both, as in {command('mouse', self.action, '100', '200')}.",
             )
 
 

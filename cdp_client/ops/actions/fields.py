@@ -16,21 +16,28 @@ from cdp_client.ops.actions.common import (
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import operation
 from cdp_client.ops.request import LOADING_SECONDS, about
+from cdp_client.spelling import argument, option
 
 
 class TextRequest(TargetRequest, frozen=True, kw_only=True):
     text: Annotated[str | None, about("The text.", positional=True, free_text=True)] = None
     env: Annotated[
         str | None,
-        about("Take a secret from this variable, and mask it from now on.", metavar="NAME"),
+        about(
+            "Take a secret from this variable, and mask it from now on.",
+            mcp="A secret's name, for its text.",
+            metavar="NAME",
+        ),
     ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if (self.text is None) == (self.env is None):
             raise InvalidInputError(
-                "TEXT is missing." if self.text is None else "TEXT and --env were both given.",
-                hint='Give the text ("" for none), or --env NAME for a secret.',
+                f"{argument('text')} is missing."
+                if self.text is None
+                else f"{argument('text')} and {option('env')} were both given.",
+                hint=f'Give the text ("" for none), or {option("env")} NAME for a secret.',
             )
 
     @property

@@ -39,7 +39,11 @@ class DragRequest(ActionRequest, frozen=True, kw_only=True):
 class ScrollRequest(ActionRequest, frozen=True, kw_only=True):
     direction: Annotated[
         Literal["up", "down", "left", "right", "top", "bottom"] | None,
-        about("Which way. Without it: down, or --target into view.", positional=True),
+        about(
+            "Which way. Without it: down, or --target into view.",
+            mcp="Which way. Without it: down, or `target` into view.",
+            positional=True,
+        ),
     ] = None
     amount: Annotated[
         float | None, about("Pixels. Without it, most of a screenful.", positional=True)
