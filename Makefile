@@ -19,7 +19,7 @@ PEERS := $(VENV)/.installed-peers $(VENV)/.agent-browser
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo test test-install test-hosts test-apps test-visual test-dask test-faults \
-	test-load bench lint format protocol update-protocol clean browser manual
+	test-load bench lint lint-js js format protocol update-protocol clean browser manual
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -64,6 +64,12 @@ lint: $(DEV) ## Check style, types, import layers and generated code
 	$(PY) -m mypy
 	$(BIN)/lint-imports --no-logo
 	$(PY) -m protocol_gen --check
+
+lint-js: $(RUNTIME) ## Check the page scripts' types, and that their bundles are current (needs Node)
+	$(PY) -m scripts.js --check
+
+js: $(RUNTIME) ## Bundle the page scripts (needs Node)
+	$(PY) -m scripts.js
 
 format: $(DEV) ## Apply ruff's fixes and formatting
 	$(BIN)/ruff check --fix-only .

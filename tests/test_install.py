@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import venv
 import zipfile
 from pathlib import Path
@@ -64,6 +65,14 @@ def test_wheel_holds_the_whole_package_and_the_protocols_licence(source, wheel):
         assert archive.read(licence) == (source / "protocol_gen/spec/LICENSE").read_bytes()
     assert packed == expected
     assert "cdp_client/py.typed" in packed
+
+
+def test_wheel_and_source_distribution_hold_the_bundles_and_py_typed(wheel):
+    needed = {"py.typed", "injected/page.bundle.js", "injected/recorder.bundle.js"}
+    [sdist] = wheel.parent.glob("*.tar.gz")
+    with zipfile.ZipFile(wheel) as built, tarfile.open(sdist) as sources:
+        for names in (built.namelist(), sources.getnames()):
+            assert needed <= {name.partition("cdp_client/")[2] for name in names}
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git_url"])

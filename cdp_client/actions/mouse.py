@@ -151,13 +151,13 @@ async def click_if_plain(
     if element.pixels is not None or element.document.frame is not tab.frames.main:
         return None
     await world.install()
-    pressing, judging = world.start("wasPressed"), world.start("verdict")
+    pressing, judging = world.start("wasPressed"), world.start("clickOutcome")
     aiming = world.begin(Point | None, "armIfPlain", element.arg, "click")
     too_late = _stale_at()
     needs_disarming = True
     try:
         point = await aiming
-        # A verdict so early is that of a person's click.
+        # An outcome so early is that of a person's click.
         if point is None or judging.done or anyio.current_time() > too_late:
             needs_disarming = point is not None
             return None
@@ -194,7 +194,7 @@ async def _guarded(
     above = [document.world for document in click_point.local_ancestors]
     try:
         too_late = _stale_at()
-        pressing, judging = world.start("wasPressed"), world.start("verdict")
+        pressing, judging = world.start("wasPressed"), world.start("clickOutcome")
         arming = [world.begin(None, "arm", click_point.element.arg, last_event)]
         arming += [outer.begin(None, "arm", None, last_event) for outer in above]
         for step in arming:

@@ -42,7 +42,7 @@ class Traits(msgspec.Struct, rename="camel"):
 
 class Evidence(msgspec.Struct, rename="camel"):
     element: Traits
-    rivals: list[Traits] = []
+    other_matches: list[Traits] = []
     regions: list[Traits] = []
     # By position alone, from the body down.
     path: str = ""
@@ -180,7 +180,7 @@ def make_strategies(evidence: Evidence, role: str, name: str) -> list[Strategy]:
     made: dict[str, Strategy] = {}
     for strategy, matches in _unscoped(evidence.element, role, name):
         if strategy.type not in made:
-            rivals = [rival for rival in evidence.rivals if matches(rival)]
+            rivals = [rival for rival in evidence.other_matches if matches(rival)]
             if scoped := _scoped(strategy, rivals, evidence):
                 made[strategy.type] = scoped
     # What it took to tell it from its twins holds for every strategy, or a fallback such as

@@ -23,7 +23,7 @@ _NO_ROLE = AXValue("none")
 
 
 def is_dom_only(ax: AXNode) -> bool:
-    """Whether js/outline.js made this node from the DOM."""
+    """Whether snapshots/js/dom_nodes.js made this node from the DOM."""
     return ax.node_id.startswith("dom")
 
 
@@ -148,7 +148,7 @@ class Baseline:
         ]
 
     def _with_known_kin(self, facts: list[ElementFacts], churn: int) -> list[ElementFacts]:
-        """Each survey numbers the families anew; one that has a known member keeps its number."""
+        """Each reading numbers the families anew; one that has a known member keeps its number."""
         numbers = {
             fact.kin: known.kin
             for fact in facts

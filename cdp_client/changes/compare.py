@@ -121,7 +121,7 @@ async def _look(tab: Tab, deadline: Deadline) -> PageState:
 
 async def _is_worth_a_baseline(document: Document) -> bool:
     """One that is too large to read is refused more quickly without."""
-    return LARGE_DOCUMENT <= await document.world.call(int, "census", False) <= limits.MOST_NODES
+    return LARGE_DOCUMENT <= await document.world.call(int, "nodeCount", False) <= limits.MOST_NODES
 
 
 async def _read_whole(document: Document, owners: dict[int, Node]) -> PageState:

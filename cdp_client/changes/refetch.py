@@ -20,13 +20,13 @@ _MOST_CALLS = 2000
 
 
 class _Plan(msgspec.Struct):
-    """As `planChanges` in js/ledger.js gives it."""
+    """As `planChanges` in js/change_tracker.js gives it."""
 
     # The sections, and all that is above them.
     elements: list[int]
     texts: list[int]
     spine: list[int]
-    # The nodes whose facts no longer hold, unless the survey gives them again.
+    # The nodes whose facts no longer hold, unless `domFacts` gives them again.
     outdated: list[int]
     secretive: list[int]
 
@@ -44,7 +44,7 @@ class UnsureError(Exception):
 
 async def open_counter_file(document: Document) -> list[int]:
     """Have the page note its changes from here on. Gives its secretive elements."""
-    return await document.world.call(list[int], "openLedger", await pointer_listeners(document))
+    return await document.world.call(list[int], "startTracking", await pointer_listeners(document))
 
 
 async def refetch(document: Document, old: Baseline, secretive: list[int]) -> Update:
@@ -63,7 +63,7 @@ async def refetch(document: Document, old: Baseline, secretive: list[int]) -> Up
         if not plan.spine:
             same, differing = old.updated([], DomFacts(), plan.outdated)
             return Update(same, differing, plan.secretive)
-        reading_facts = world.begin(DomFacts, "survey", listened, True)
+        reading_facts = world.begin(DomFacts, "domFacts", listened, True)
     fetcher = _Fetcher(document, old)
     await fetcher.follow(plan)
     dom_facts = await reading_facts
@@ -169,7 +169,7 @@ class _Fetcher:
         replies = []
         for call in calls:
             nodes: list[AXNode] = []
-            with suppress(ProtocolError):  # It has just been removed, which the ledger notes.
+            with suppress(ProtocolError):  # It has just been removed, which the tracker notes.
                 nodes = normalized((await self._document.world.checked(call)).nodes)
             replies.append([ax for ax in nodes if ax.parent_id or ax.node_id == self._old.root])
         return replies

@@ -267,4 +267,4 @@ async def find_call_to_action(
 
 
 async def _is_veiled(tab: Tab) -> bool:
-    return await tab.frames.main.document.world.call(bool, "isVeiled")
+    return await tab.frames.main.document.world.call(bool, "isPageCovered")

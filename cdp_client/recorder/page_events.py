@@ -16,7 +16,7 @@ from cdp_client.model.ax import AXTree
 from cdp_client.model.build import describe
 from cdp_client.protocol import accessibility, dom, page, runtime
 from cdp_client.recorder.steps import Report
-from cdp_client.tab.world import Evaluated, Resolved, library_source
+from cdp_client.tab.world import Evaluated, Resolved, bundle_call
 from cdp_client.wire.call import Call
 from cdp_client.wire.codec import decode_repairing
 from cdp_client.wire.session import Session
@@ -134,11 +134,8 @@ class SessionRecorder:
 
     def install(self) -> None:
         """In the documents that lack it now, and in all later ones."""
-        source = (
-            'if (globalThis.recorder?.document !== document) (() => {"use strict";\n'
-            f"const report = (text) => globalThis.{self._name}?.(text);\n"
-            f"{library_source('recorder')}\n}})()"
-        )
+        start = bundle_call("recorder", f"(text) => globalThis.{self._name}?.(text)")
+        source = f"if (globalThis.recorder?.document !== document) {start}"
         command = page.AddScriptToEvaluateOnNewDocument(
             source=source, world_name=self._name, run_immediately=True
         )

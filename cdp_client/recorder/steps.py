@@ -14,7 +14,7 @@ Value = str | bool | list[str] | None
 
 
 class Report(msgspec.Struct):
-    """One message from the script in js/recorder. `id` numbers the steps of its document."""
+    """One message from the scripts in js/. `id` numbers the steps of its document."""
 
     kind: str
     id: int = 0

@@ -48,16 +48,16 @@ async def capture(document: Document) -> Capture:
     listened = await _prepare(document, planned=False)
     tree = accessibility.GetFullAXTree(frame_id=document.frame.id)
     if not world.changed_while_read:
-        # The page is idle while the browser ships the tree, which is time enough for the survey.
+        # The page is idle while the browser ships the tree, which is time enough for the facts.
         world.post("beforeTree")
         fetching = document.session.start_as(tree, AXTree)
-        reading_facts = world.begin(DomFacts | None, "surveyAfterTree", listened)
+        reading_facts = world.begin(DomFacts | None, "domFactsAfterTree", listened)
         nodes = (await world.checked(fetching)).nodes
         if (dom_facts := await reading_facts) is not None:
             return await complete(document, nodes, dom_facts)
         world.changed_while_read = True
-    # With the survey first, a change between the two reads makes a ref stale, never wrong.
-    facts_first = world.begin(DomFacts, "survey", listened, False)
+    # With the facts first, a change between the two reads makes a ref stale, never wrong.
+    facts_first = world.begin(DomFacts, "domFacts", listened, False)
     nodes = (await world.checked(document.session.start_as(tree, AXTree))).nodes
     return await complete(document, nodes, await facts_first)
 
@@ -78,14 +78,14 @@ async def complete(
 
 async def read_dom_facts(document: Document, *, planned: bool = False) -> DomFacts:
     listened = await (_prepare(document, planned=True) if planned else pointer_listeners(document))
-    return await document.world.call(DomFacts, "survey", listened, planned)
+    return await document.world.call(DomFacts, "domFacts", listened, planned)
 
 
 async def _prepare(document: Document, *, planned: bool) -> list[int]:
     """Like `pointer_listeners`, and refuses what is too large before any of it is fetched."""
     await document.world.install()
     nodes, levels, characters = limits.MOST_NODES, limits.MOST_LEVELS, limits.MOST_CHARACTERS
-    measuring = document.world.begin(_PageSize, "bulk", planned, nodes, levels, characters)
+    measuring = document.world.begin(_PageSize, "pageSize", planned, nodes, levels, characters)
     listened = await pointer_listeners(document)
     page_size = await measuring
     limits.refuse_above(nodes, page_size.nodes, "nodes", is_part=planned)

@@ -33,7 +33,7 @@ class _Described(msgspec.Struct):
 
 
 class FetchPlan(msgspec.Struct):
-    """What to fetch, as `planElements` or `planBox` in js/regions.js gives it."""
+    """What to fetch, as `planElements` or `planBox` in regions/js/regions.js gives it."""
 
     parts: list[_Part]
     title: str

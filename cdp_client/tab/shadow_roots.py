@@ -48,7 +48,7 @@ class Count:
         self._search = session.start(dom.PerformSearch(query=""))
         self._search.on_done = self._discard_results
         worlds = [frame.document.world for frame in root.tree if frame.session is session]
-        self._known = [w.begin(int, "census", looks_for_roots) for w in worlds if w.is_installed]
+        self._known = [w.begin(int, "nodeCount", looks_for_roots) for w in worlds if w.is_installed]
 
     def _discard_results(self) -> None:
         if self._search.has_reply:

@@ -27,7 +27,7 @@ GUARD_SECONDS = 10.0
 
 _OUR_FAULT = "This is a fault in cdp_client; please report it with the page."
 _CALL = "function(name, args) { return this.call(name, args) }"
-_REDEEM = "function(ticket, ids) { return this.redeem(ticket, ids) }"
+_FINISH_REPLY = "function(replyId, ids) { return this.finishReply(replyId, ids) }"
 _ADOPT = "function(...args) { return this.adopt(...args) }"
 _WITH_NODE_IDS = runtime.SerializationOptions(serialization="deep", max_depth=1)
 _LOST_CONTEXT = (
@@ -80,22 +80,14 @@ class _Answer(msgspec.Struct, Generic[T]):
     missing: list[int] = []
 
 
-def library_source(extra: str = "") -> str:
-    """The scripts in js/, followed by those of one of its folders."""
-    return f"const LONGEST_WATCH_MS = {GUARD_SECONDS * 1000};\n{_scripts(extra)}"
+def bundle_call(name: str, argument: str) -> str:
+    """An expression that runs a bundle of injected/, and gives its `start` this argument."""
+    return f'(() => {{"use strict";\n{_bundle(name)}return script.start({argument})}})()'
 
 
 @cache
-def _scripts(extra: str) -> str:
-    folder = Path(__file__).with_name("js")
-    first = [folder / name for name in ("bridge.js", "dom.js", "identity.js")]
-    files = first + sorted(set(folder.glob("*.js")) - set(first))
-    files += sorted((folder / extra).glob("*.js")) if extra else []
-    return "\n".join(file.read_text(encoding="utf-8") for file in files)
-
-
-def _library() -> str:
-    return f'(() => {{"use strict";\n{library_source()}\nreturn bridge}})()'
+def _bundle(name: str) -> str:
+    return (Path(__file__).parents[1] / "injected" / f"{name}.bundle.js").read_text("utf-8")
 
 
 def lost_context(error: ProtocolError) -> bool:
@@ -103,8 +95,8 @@ def lost_context(error: ProtocolError) -> bool:
 
 
 class World:
-    """Calls the functions of `api` in js/. Ids are reused by the next document, so every reply
-    is trusted only if this document was still the frame's when it came."""
+    """Calls the functions that injected/page.js lists. Ids are reused by the next document, so
+    every reply is trusted only if this document was still the frame's when it came."""
 
     def __init__(
         self, session: Session, frame_id: str, depth: int, is_current: Callable[[], bool]
@@ -134,7 +126,8 @@ class World:
                 return
             create = page.CreateIsolatedWorld(frame_id=self._frame_id, world_name=self._name)
             context = (await self.checked(self.session.start(create))).execution_context_id
-            library = runtime.Evaluate(expression=_library(), context_id=context)
+            source = bundle_call("page", str(GUARD_SECONDS * 1000))
+            library = runtime.Evaluate(expression=source, context_id=context)
             bridge = await self._value(self.session.start_as(library, Evaluated))
             self._context_id, self._bridge, self._page_document = context, bridge.object_id, ""
 
@@ -254,10 +247,10 @@ class World:
             remote = await self._value(call)
             if remote.object_id:
                 self.session.post(runtime.ReleaseObject(object_id=remote.object_id))
-                ticket, *nodes = remote.deep_serialized_value["value"]
+                reply_id, *nodes = remote.deep_serialized_value["value"]
                 ids = [node["value"]["backendNodeId"] for node in nodes]
-                redeem = self._invocation(_REDEEM, ticket["value"], ids)
-                remote = await self._value(self.session.start_as(redeem, Evaluated))
+                finish = self._invocation(_FINISH_REPLY, reply_id["value"], ids)
+                remote = await self._value(self.session.start_as(finish, Evaluated))
             answer = self._decode(remote.value or remote.deep_serialized_value["value"], shape)
             if answer.value is not msgspec.UNSET:
                 return answer.value

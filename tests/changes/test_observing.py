@@ -237,7 +237,7 @@ async def test_a_page_that_has_stopped_noting_changes_is_read_whole(page, show):
     await show(f"<p id=a>Old</p>{FILLER}")
 
     async def change_unnoted():
-        await page._tab.frames.main.document.world.call(None, "closeLedger")
+        await page._tab.frames.main.document.world.call(None, "stopTracking")
         await page.evaluate("a.textContent = 'New'")
 
     diff, was_quick = await checked_diff(page, change_unnoted)
@@ -257,7 +257,7 @@ async def test_an_action_waits_for_a_root_that_was_empty_to_be_filled(page, show
     assert '+ button "Ready"' in str(result.diff)
 
 
-@pytest.mark.parametrize("step", ["openLedger", "startWatching", "watched", "planChanges", None])
+@pytest.mark.parametrize("step", ["startTracking", "startWatching", "watched", "planChanges", None])
 async def test_an_action_runs_though_observing_it_fails(page, site, show, monkeypatch, step):
     await show("<button onclick=\"hit('go'); textContent = 'Gone'\">Go</button>")
     start = World.start

@@ -6,7 +6,7 @@ import pytest
 
 from cdp_client.changes import compare
 from cdp_client.errors import CdpError
-from cdp_client.tab.world import library_source
+from cdp_client.tab.world import bundle_call
 from tests.support.person import person_at
 from tests.support.waiting import eventually
 
@@ -47,7 +47,8 @@ NAME_THINGS = """(words, prefix) => {
   document.body.insertAdjacentHTML('beforeend', html);
 }"""
 # What our scripts ask of any element, such as `type` and `value`, which forms lack.
-WORDS = sorted(set(re.findall(r"\.([a-zA-Z]+)", library_source("recorder"))) - {"hit"})
+SCRIPTS = bundle_call("page", "") + bundle_call("recorder", "")
+WORDS = sorted(set(re.findall(r"\.([a-zA-Z]+)", SCRIPTS)) - {"hit"})
 
 
 async def agree(page, site, read):

@@ -1,37 +1,50 @@
-// The files of this folder run as one function in our isolated world, once for each document.
-// Python holds the object that it returns, so not even that world gains a global.
+// How Python calls the scripts, which run in our isolated world, once for each document.
+// Python holds the bridge, so not even that world gains a global.
 // Nodes cross the wire as their backendNodeId, which Python tells us the first time.
 
-const api = {};
-const idOfNode = new WeakMap();
+import { noteClosedRoots } from "./dom.js";
+
+export const idOfNode = new WeakMap();
 const nodeOfId = new Map();
 const collected = new FinalizationRegistry((id) => nodeWithId(id) || nodeOfId.delete(id));
 const parked = new Map();
-let tickets = 0;
+let lastReplyId = 0;
 
-const nodeWithId = (id) => nodeOfId.get(id)?.deref();
+/** @param {NodeId} id */
+export const nodeWithId = (id) => nodeOfId.get(id)?.deref();
 
+/**
+ * @param {Node} node
+ * @param {NodeId} id
+ */
 function remember(node, id) {
   idOfNode.set(node, id);
   nodeOfId.set(id, new WeakRef(node));
   collected.register(node, id);
 }
 
-// JSON text or, if it would hold nodes without ids, a ticket followed by those nodes.
+// JSON text or, if it would hold nodes without ids, the reply's id followed by those nodes.
 function reply(value = null) {
   const unnamed = new Set();
   const text = JSON.stringify({ value }, (_, item) =>
     item instanceof Node ? (idOfNode.get(item) ?? (unnamed.add(item), 0)) : item,
   );
   if (!unnamed.size) return text;
-  parked.set(++tickets, [value, [...unnamed]]);
-  parked.delete(tickets - 100); // Its caller was cancelled.
-  return [tickets, ...unnamed];
+  parked.set(++lastReplyId, [value, [...unnamed]]);
+  parked.delete(lastReplyId - 100); // Its caller was cancelled.
+  return [lastReplyId, ...unnamed];
 }
 
-const bridge = {
+/** @param {Record<string, Function>} functions */
+export const bridgeTo = (functions) => ({
+  /**
+   * @param {string} name
+   * @param {unknown[]} args
+   */
   call(name, args) {
+    /** @type {NodeId[]} */
     const missing = [];
+    /** @type {(item: any) => any} */
     const revive = (item) => {
       if (Array.isArray(item)) return item.map(revive);
       if (!item?.$node) return item;
@@ -39,17 +52,26 @@ const bridge = {
     };
     const revived = revive(args);
     if (missing.length) return JSON.stringify({ missing });
-    const value = api[name](...revived);
+    const value = functions[name](...revived);
     return value instanceof Promise ? value.then(reply) : reply(value);
   },
 
-  redeem(ticket, ids) {
-    const [value, nodes] = parked.get(ticket);
-    parked.delete(ticket);
+  /**
+   * @param {number} replyId
+   * @param {NodeId[]} ids
+   */
+  finishReply(replyId, ids) {
+    /** @type {[any, Node[]]} */
+    const [value, nodes] = parked.get(replyId);
+    parked.delete(replyId);
     nodes.forEach((node, index) => remember(node, ids[index]));
     return reply(value);
   },
 
+  /**
+   * @param {NodeId[]} ids
+   * @param {...Node} nodes
+   */
   adopt(ids, ...nodes) {
     nodes.forEach((node, index) => {
       remember(node, ids[index]);
@@ -57,6 +79,10 @@ const bridge = {
     });
     return reply();
   },
-};
+});
 
-api.unknown = (ids) => ids.filter((id) => !nodeWithId(id));
+/** @param {NodeId[]} ids */
+export const unknown = (ids) => ids.filter((id) => !nodeWithId(id));
+
+/** @param {NodeId} id */
+export const elementWithId = (id) => (nodeWithId(id) instanceof Element ? nodeWithId(id) : null);

@@ -1,22 +1,31 @@
 // The tree as it is rendered: through slots, and through open and closed shadow roots.
 
-const closedRoots = new WeakMap();
+export const closedRoots = new WeakMap();
 // Their shadow roots are the browser's own, and touching those can crash it.
 const BUILT_IN_HOSTS = /^(input|select|textarea|details|video|audio|option|optgroup|img|use)$/;
-const UNRENDERED = /^(script|style|template|noscript|head|title|meta|link)$/;
+export const UNRENDERED = /^(script|style|template|noscript|head|title|meta|link)$/;
 
-const CONTROL_ROLES =
+export const CONTROL_ROLES =
   "button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton " +
   "tab menuitem menuitemcheckbox menuitemradio treeitem";
-const withRoles = (roles) => roles.replace(/\S+/g, "[role~=$&]").replaceAll(" ", ",");
-const EDITABLE = "[contenteditable]:not([contenteditable=false])";
-const CONTROL =
+
+/** @param {string} roles */
+export const withRoles = (roles) => roles.replace(/\S+/g, "[role~=$&]").replaceAll(" ", ",");
+export const EDITABLE = "[contenteditable]:not([contenteditable=false])";
+export const CONTROL =
   `a[href],area[href],button,input,select,textarea,summary,option,${EDITABLE},` +
   withRoles(CONTROL_ROLES);
 
-// A form's fields hide its members by their names: with <input name=id>, `form.id` is that input.
-// So a node that may be a form is read as `dom(node).id`. Pass on and compare only the node itself.
-const dom = (node) => (node instanceof HTMLFormElement ? new Proxy(node, WITHOUT_FIELDS) : node);
+/**
+ * A form's fields hide its members by their names: with <input name=id>, `form.id` is that input.
+ * So a node that may be a form is read as `dom(node).id`. Pass on and compare only the node itself.
+ * @param {unknown} node
+ * @returns {any}
+ */
+export const dom = (node) =>
+  node instanceof HTMLFormElement ? new Proxy(node, WITHOUT_FIELDS) : node;
+
+/** @type {ProxyHandler<HTMLFormElement>} */
 const WITHOUT_FIELDS = {
   get(form, name) {
     const member = Reflect.get(HTMLFormElement.prototype, name, form);
@@ -26,14 +35,32 @@ const WITHOUT_FIELDS = {
   has: (_, name) => name in HTMLFormElement.prototype,
 };
 
-const isElement = (node) => dom(node).nodeType === Node.ELEMENT_NODE;
-const isCustom = (node) => !!dom(node).localName?.includes("-");
-const isText = (node) => node.nodeType === Node.TEXT_NODE;
-const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
-const shadowOf = (node) => dom(node).shadowRoot ?? closedRoots.get(node) ?? null;
-const firstClass = (element) => dom(element).classList[0] ?? "";
+/**
+ * @param {Node} node
+ * @returns {node is Element}
+ */
+export const isElement = (node) => dom(node).nodeType === Node.ELEMENT_NODE;
 
-function noteClosedRoots(node) {
+/** @param {Node} node */
+export const isCustom = (node) => !!dom(node).localName?.includes("-");
+
+/**
+ * @param {Node} node
+ * @returns {node is Text}
+ */
+export const isText = (node) => node.nodeType === Node.TEXT_NODE;
+
+/** @param {string | null} text */
+export const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+
+/** @param {Node} node */
+export const shadowOf = (node) => dom(node).shadowRoot ?? closedRoots.get(node) ?? null;
+
+/** @param {Element} element */
+export const firstClass = (element) => dom(element).classList[0] ?? "";
+
+/** @param {Node} node */
+export function noteClosedRoots(node) {
   for (
     let root = dom(node).getRootNode();
     root instanceof ShadowRoot;
@@ -43,7 +70,8 @@ function noteClosedRoots(node) {
   }
 }
 
-function childrenOf(node) {
+/** @param {Node} node */
+export function childrenOf(node) {
   const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
   if (assigned.length) return assigned;
   const children = [];
@@ -52,7 +80,8 @@ function childrenOf(node) {
   return children;
 }
 
-function childElementsOf(node) {
+/** @param {Node} node */
+export function childElementsOf(node) {
   if (node instanceof HTMLSlotElement) return childrenOf(node).filter(isElement);
   const children = [];
   let child = dom(shadowOf(node) ?? node).firstElementChild;
@@ -60,7 +89,11 @@ function childElementsOf(node) {
   return children;
 }
 
-function parentOf(node) {
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+export function parentOf(node) {
   const parent = dom(node).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!parent || !isElement(parent)) return null;
@@ -69,32 +102,58 @@ function parentOf(node) {
   return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
 
-// The node, then each ancestor.
-function lineage(node) {
+/**
+ * The node, then each ancestor.
+ * @template {Node} T
+ * @param {T | null} node
+ * @returns {(T | Element)[]}
+ */
+export function lineage(node) {
   const line = [];
-  for (; node; node = parentOf(node)) line.push(node);
+  /** @type {T | Element | null} */
+  let up = node;
+  for (; up; up = parentOf(up)) line.push(up);
   return line;
 }
 
-function markUpwards(marked, element) {
+/**
+ * @param {Set<Node>} marked
+ * @param {Node | null} element
+ */
+export function markUpwards(marked, element) {
   for (let up = element; up && !marked.has(up); up = parentOf(up)) marked.add(up);
 }
 
-function withAncestors(elements) {
+/** @param {Iterable<Node>} elements */
+export function withAncestors(elements) {
   const all = new Set();
   for (const element of elements) markUpwards(all, element);
   return all;
 }
 
-const closest = (node, selector) => lineage(node).find((up) => dom(up).matches?.(selector)) ?? null;
+/**
+ * @param {Node | null} node
+ * @param {string} selector
+ * @returns {Element | null}
+ */
+export const closest = (node, selector) =>
+  /** @type {Element} */ (lineage(node).find((up) => dom(up).matches?.(selector))) ?? null;
 
-function isWithin(node, ancestor) {
+/**
+ * @param {Node | null} node
+ * @param {Node} ancestor
+ */
+export function isWithin(node, ancestor) {
   while (node && node !== ancestor) node = parentOf(node);
   return !!node;
 }
 
-// Descendants in document order, without entering the elements that `skip` picks.
-function* descendants(root, skip = () => false) {
+/**
+ * Descendants in document order, without entering the elements that `skip` picks.
+ * @param {Node} root
+ * @param {(element: Element) => boolean} [skip]
+ */
+export function* descendants(root, skip = () => false) {
   const stack = childrenOf(root).reverse();
   while (stack.length) {
     const node = stack.pop();
@@ -105,8 +164,14 @@ function* descendants(root, skip = () => false) {
   }
 }
 
-// A document or element, and every shadow root below it.
-function rootsIn(scope) {
+/**
+ * A document or element, and every shadow root below it.
+ * @template {Scope} T
+ * @param {T} scope
+ * @returns {(T | ShadowRoot)[]}
+ */
+export function rootsIn(scope) {
+  /** @type {(T | ShadowRoot)[]} */
   const roots = [scope];
   if (shadowOf(scope)) roots.push(shadowOf(scope));
   for (const root of roots) {
@@ -117,22 +182,39 @@ function rootsIn(scope) {
   return roots;
 }
 
-const queryAll = (scope, selector) =>
+/**
+ * @param {Scope} scope
+ * @param {string} selector
+ */
+export const queryAll = (scope, selector) =>
   rootsIn(scope).flatMap((root) => [...dom(root).querySelectorAll(selector)]);
 
-function isRendered(element) {
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isRendered(element) {
   if (dom(element).checkVisibility()) return true;
   const parent = parentOf(element);
   return getComputedStyle(element).display === "contents" && !!parent && isRendered(parent);
 }
 
-const isShown = (element) =>
+/** @param {Element} element */
+export const isShown = (element) =>
   isRendered(element) && getComputedStyle(element).visibility === "visible";
 
-// Unlike `isRendered`, this does not change while an ancestor is hidden for a moment.
-const isSwitchedOff = (element) => getComputedStyle(element).display === "none";
+/**
+ * Unlike `isRendered`, this does not change while an ancestor is hidden for a moment.
+ * @param {Element} element
+ */
+export const isSwitchedOff = (element) => getComputedStyle(element).display === "none";
 
-function textOf(root, limit = Infinity, skip = isSwitchedOff) {
+/**
+ * @param {Node} root
+ * @param {number} [limit]
+ * @param {(element: Element) => boolean} [skip]
+ */
+export function textOf(root, limit = Infinity, skip = isSwitchedOff) {
   let text = "";
   for (const node of descendants(root, skip)) {
     if (isText(node)) text += node.data;
@@ -144,7 +226,11 @@ function textOf(root, limit = Infinity, skip = isSwitchedOff) {
   return squash(text);
 }
 
-function elementAt(x, y) {
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+export function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
   for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)); hit = inner) {
     if (inner === hit || dom(inner).getRootNode() !== shadowOf(hit)) break;
@@ -152,16 +238,25 @@ function elementAt(x, y) {
   return hit;
 }
 
-const referencedBy = (element, attribute) =>
+/**
+ * @param {Element} element
+ * @param {string} attribute
+ */
+export const referencedBy = (element, attribute) =>
   (dom(element).getAttribute(attribute) ?? "")
     .split(/\s+/)
-    .map((id) => id && dom(element).getRootNode().getElementById?.(id))
+    .map((/** @type {string} */ id) => id && dom(element).getRootNode().getElementById?.(id))
     .filter(Boolean);
 
 // `labels` searches the whole document for each field, so a walk over many reads an index instead.
-let labelIndex = null;
+/** @type {Map<Node, any> | null} */
+export let labelIndex = null;
 
-function withLabelIndex(walk) {
+/**
+ * @template T
+ * @param {() => T} walk
+ */
+export function withLabelIndex(walk) {
   labelIndex = new Map();
   try {
     return walk();
@@ -170,7 +265,8 @@ function withLabelIndex(walk) {
   }
 }
 
-function labelsOf(element) {
+/** @param {Element} element */
+export function labelsOf(element) {
   if (!("labels" in dom(element))) return [];
   if (!labelIndex) return [...(dom(element).labels ?? [])];
   const root = dom(element).getRootNode();
@@ -183,8 +279,11 @@ function labelsOf(element) {
   return labelIndex.get(root).get(element) ?? [];
 }
 
-// An element as an error names it: <div id="cover"> "We use cookies".
-function sketch(element) {
+/**
+ * An element as an error names it: <div id="cover"> "We use cookies".
+ * @param {Element} element
+ */
+export function sketch(element) {
   const attribute = ["id", "role", "class"].find((name) => dom(element).getAttribute(name));
   const detail = attribute
     ? ` ${attribute}="${dom(element).getAttribute(attribute).slice(0, 40)}"`
@@ -193,3 +292,62 @@ function sketch(element) {
   const text = isPage ? "" : textOf(element, 60).slice(0, 60);
   return `<${dom(element).localName}${detail}>${text && ` "${text}"`}`;
 }
+
+/**
+ * @param {string} query
+ * @param {Scope} scope
+ */
+export function xpathMatches(query, scope) {
+  const path = scope !== document && query.startsWith("/") ? `.${query}` : query;
+  const found = document.evaluate(path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const nodes = Array.from({ length: found.snapshotLength }, (_, at) => found.snapshotItem(at));
+  return /** @type {Node[]} */ (nodes).filter(isElement);
+}
+
+/** @param {Element} label */
+export const ownLabelText = (label) =>
+  textOf(
+    label,
+    300,
+    (inner) =>
+      dom(inner).matches("select,textarea") || (isSwitchedOff(inner) && !isSwitchedOff(label)),
+  );
+
+/**
+ * @param {unknown[]} some
+ * @param {unknown[]} others
+ */
+export const areSame = (some, others) =>
+  some.length === others.length && some.every((one, index) => one === others[index]);
+
+/** @param {string} text */
+export const lettersOf = (text) => text.replace(/[^\p{L}\p{N}]/gu, "").toUpperCase();
+
+/**
+ * @template T
+ * @param {Iterable<T>} items
+ * @param {number} count
+ * @returns {T[]}
+ */
+export function take(items, count) {
+  const taken = [];
+  for (const item of items) if (taken.push(item) >= count) break;
+  return taken;
+}
+
+/**
+ * @param {Element} element
+ * @param {number} most
+ */
+export const holdsAtMost = (element, most) => !dom(element).getElementsByTagName("*")[most];
+
+/** @param {Node} node */
+export const isBlockLevel = (node) =>
+  isElement(node) && !/^(inline|contents|none|ruby)/.test(getComputedStyle(node).display);
+
+export const EVERY_MUTATION = {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+};

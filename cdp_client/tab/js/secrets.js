@@ -1,5 +1,11 @@
 // Which fields hold a secret: a password, a card's number or security code, or a one-time code.
 
+import {
+  childElementsOf, descendants, dom, holdsAtMost, isText, isWithin, labelIndex, labelsOf,
+  lettersOf, lineage, ownLabelText, referencedBy, textOf,
+} from "./dom.js";
+import { fitsOneCharacter, focusedElement } from "./element_state.js";
+
 const SECRET_TOKEN = /(^|\s)((current|new)-password|cc-number|cc-csc|one-time-code)(\s|$)/i;
 const SECRET_TERMS = [
   "pass ?(word|wd|phrase|code)|passwort|kennwort|wachtwoord|lösenord|hasło|contraseña",
@@ -30,9 +36,12 @@ const MOST_BOXES = 8;
 const secretFields = new WeakSet();
 // Fields that were filled with a value that the caller called secret.
 const givenSecrets = new WeakSet();
-const verdicts = new WeakMap();
+const secrecyByWalk = new WeakMap();
 
-// "cardNumber2" and "Card number (2)" both give "card number 2".
+/**
+ * "cardNumber2" and "Card number (2)" both give "card number 2".
+ * @param {string | null} text
+ */
 const plainWords = (text) =>
   (text ?? "")
     .slice(0, 200)
@@ -41,6 +50,7 @@ const plainWords = (text) =>
     .trim()
     .toLowerCase();
 
+/** @param {Element} element */
 const wordingsOf = (element) =>
   [
     ...["name", "id", "aria-label", "placeholder", "title"].map((name) =>
@@ -51,21 +61,32 @@ const wordingsOf = (element) =>
     .filter(Boolean)
     .map(plainWords);
 
+/**
+ * @param {Element} element
+ * @returns {element is HTMLInputElement}
+ */
 const takesShortText = (element) =>
   element instanceof HTMLInputElement && /^(text|tel|number|password)$/.test(element.type);
 
-const isDrawnAsBullets = (element) =>
+/** @param {Element} element */
+export const isDrawnAsBullets = (element) =>
   (getComputedStyle(element).webkitTextSecurity || "none") !== "none";
 
+/** @param {HTMLInputElement} field */
 function isMarkedSecret(field) {
-  if (SECRET_TOKEN.test(field.getAttribute("autocomplete")) || isDrawnAsBullets(field)) return true;
+  const autocomplete = field.getAttribute("autocomplete") ?? "";
+  if (SECRET_TOKEN.test(autocomplete) || isDrawnAsBullets(field)) return true;
   const wordings = wordingsOf(field);
   if (wordings.some((words) => NAMES_A_SECRET.test(words))) return true;
   return /^(\d[ -]?){13,19}$/.test(field.value) && wordings.some((one) => NAMES_A_CARD.test(one));
 }
 
-// The row of boxes, one for each character of a code, that this field is in; else none.
-function boxesAround(field) {
+/**
+ * The row of boxes, one for each character of a code, that this field is in; else none.
+ * @param {Element} field
+ */
+export function boxesAround(field) {
+  /** @param {Element} one */
   const isBox = (one) =>
     takesShortText(one) &&
     (one.maxLength === 1 || (one.value.length <= 1 && !!one.offsetWidth && fitsOneCharacter(one)));
@@ -84,6 +105,7 @@ function boxesAround(field) {
   return boxes.includes(field) ? boxes : [];
 }
 
+/** @param {HTMLInputElement} field */
 function isCodeBox(field) {
   const boxes = boxesAround(field);
   if (!boxes.length) return false;
@@ -98,33 +120,48 @@ function isCodeBox(field) {
   );
 }
 
-// The one definition of a field whose value is masked.
-function isSecret(element) {
+/**
+ * The one definition of a field whose value is masked.
+ * @param {Element} element
+ */
+export function isSecret(element) {
   if (takesShortText(element) && element.type === "password") secretFields.add(element);
   if (secretFields.has(element) || givenSecrets.has(element)) return true;
   if (!takesShortText(element)) return false;
   // A walk asks several times, and nothing changes while its index of labels lasts.
-  if (labelIndex && !verdicts.has(labelIndex)) verdicts.set(labelIndex, new Map());
-  const known = verdicts.get(labelIndex);
-  const verdict = known?.get(element) ?? (isMarkedSecret(element) || isCodeBox(element));
-  known?.set(element, verdict);
-  return verdict;
+  if (labelIndex && !secrecyByWalk.has(labelIndex)) secrecyByWalk.set(labelIndex, new Map());
+  const known = labelIndex && secrecyByWalk.get(labelIndex);
+  const secret = known?.get(element) ?? (isMarkedSecret(element) || isCodeBox(element));
+  known?.set(element, secret);
+  return secret;
 }
 
-// To a field that the page has drawn in its place, or has moved the focus on to.
-function passSecrecy(from, to) {
+/**
+ * To a field that the page has drawn in its place, or has moved the focus on to.
+ * @param {Element} from
+ * @param {Element} to
+ */
+export function passSecrecy(from, to) {
   if (givenSecrets.has(from)) givenSecrets.add(to);
   else if (isSecret(from)) secretFields.add(to);
 }
 
-api.keepSecret = (element) => void givenSecrets.add(element);
+/** @param {Element} element */
+export const keepSecret = (element) => void givenSecrets.add(element);
 
-// Masked even from one who asks for its value.
-api.isConcealed = (field) => givenSecrets.has(field) || dom(field).type === "password";
+/**
+ * Masked even from one who asks for its value.
+ * @param {Element} field
+ */
+export const isConcealed = (field) => givenSecrets.has(field) || dom(field).type === "password";
 
-// Some pages hide a code's one field, and draw its characters in boxes of their own.
-function echoesOf(field) {
-  const value = lettersOf(field.value);
+/**
+ * Some pages hide a code's one field, and draw its characters in boxes of their own.
+ * @param {Element} field
+ */
+export function echoesOf(field) {
+  const value = lettersOf(dom(field).value);
+  /** @param {Element} element */
   const isSmall = (element) => holdsAtMost(element, MOST_BOXES * 6);
   const near = value ? lineage(field).slice(1, 4).filter(isSmall) : [];
   const drawn = near
@@ -132,3 +169,10 @@ function echoesOf(field) {
     .find((one) => lettersOf(dom(one).textContent) === value);
   return drawn && isSecret(field) ? [...descendants(drawn)].filter(isText) : [];
 }
+
+// What the focused field holds, if it is a secret one; true if the focus is inside a frame.
+export const focusedSecret = () => {
+  const field = focusedElement();
+  if (field instanceof HTMLIFrameElement || field instanceof HTMLFrameElement) return true;
+  return field && isSecret(field) ? String(dom(field).value ?? "") : null;
+};

@@ -4,14 +4,30 @@
 const ourDeferrals = { timer: 0, frame: 0 };
 let pageDeferrals = { timer: 0, frame: 0 };
 
-// These stand in for the window's in all our scripts, so that our own are not taken for the page's.
-const setTimeout = (callback, delay) => (ourDeferrals.timer++, window.setTimeout(callback, delay));
-const requestAnimationFrame = (callback) => (ourDeferrals.frame++, window.requestAnimationFrame(callback));
+/**
+ * Every script uses these two, so that our timers and frames are not taken for the page's.
+ * @param {Function} callback
+ * @param {number} [delay]
+ */
+export const ownTimeout = (callback, delay) =>
+  (ourDeferrals.timer++, window.setTimeout(callback, delay));
+
+/** @param {FrameRequestCallback} callback */
+export const ownFrame = (callback) =>
+  (ourDeferrals.frame++, window.requestAnimationFrame(callback));
+
+// How long a guard lasts. Should our client be cut off, the page must not stay deaf.
+export let longestWatchMs = 0;
+
+/** @param {number} milliseconds */
+export function setLongestWatch(milliseconds) {
+  longestWatchMs = milliseconds;
+}
 
 // Since this was last asked or, the first time, since the page began.
-function deferredWork() {
-  const timer = setTimeout(() => {}, 1000);
-  const frame = requestAnimationFrame(() => {});
+export function deferredWork() {
+  const timer = ownTimeout(() => {}, 1000);
+  const frame = ownFrame(() => {});
   clearTimeout(timer);
   cancelAnimationFrame(frame);
   const before = pageDeferrals;
@@ -21,3 +37,18 @@ function deferredWork() {
     frame: pageDeferrals.frame !== before.frame,
   };
 }
+
+// An off-screen frame gets no animation frames, hence the timer.
+export const nextFrame = () =>
+  new Promise((resolve) => {
+    ownFrame(resolve);
+    ownTimeout(resolve, window === top ? 1000 : 150);
+  });
+
+/** @returns {Promise<void>} */
+export const nextTask = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve();
+    port2.postMessage(0);
+  });

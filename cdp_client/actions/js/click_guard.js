@@ -1,0 +1,125 @@
+// Judges each event of our click as it arrives, and swallows those bound for another element.
+
+import { closedRoots, closest, dom, elementAt, isWithin, sketch } from "../../tab/js/dom.js";
+import { isDisabled } from "../../tab/js/element_state.js";
+import { isVisible } from "../../tab/js/geometry.js";
+import { longestWatchMs, nextFrame, ownTimeout } from "../../tab/js/timers.js";
+import { interceptor, plainPoint } from "../../elements/js/hit_test.js";
+import { noteFocusing } from "./focus.js";
+
+const PRESSES = ["pointerdown", "mousedown"];
+const RELEASES = ["pointerup", "mouseup"];
+const CLICKS = ["click", "auxclick", "dblclick", "contextmenu"];
+
+const STATE_ATTRIBUTES = [
+  "aria-expanded",
+  "aria-checked",
+  "aria-selected",
+  "aria-pressed",
+  "data-state",
+];
+const stateMark = (element) =>
+  STATE_ATTRIBUTES.map((name) => dom(element).getAttribute(name)).join();
+
+let guard = null;
+// What the next guard will tell. It is asked for before arming, as input overtakes later calls.
+let awaited = null;
+const guardOutcome = () =>
+  (awaited ??= { press: Promise.withResolvers(), outcome: Promise.withResolvers() });
+
+function armNothing() {
+  awaited?.press.resolve(false);
+  awaited?.outcome.resolve({});
+  awaited = null;
+}
+
+/**
+ * With no element, this document is above the target's frame and should get no event at all.
+ * @param {Element | null} element
+ * @param {string} lastEvent
+ */
+export const arm = (element, lastEvent) => {
+  guard?.stop();
+  if (element) noteFocusing(element);
+  const outcome = { pressed: false, completed: false };
+  const before = element && stateMark(element);
+  const watching = new AbortController();
+  const told = guardOutcome();
+  awaited = null;
+  const stop = () => {
+    watching.abort();
+    told.press.resolve(false);
+    if (outcome.pressed && !outcome.completed) {
+      const opensPopup =
+        dom(element).matches("select,[aria-haspopup]:not([aria-haspopup=false]),[role=combobox]") ||
+        !!dom(element).querySelector("[role=combobox][aria-expanded=true]");
+      outcome.reacted =
+        opensPopup ||
+        !dom(element).isConnected ||
+        !isVisible(element) ||
+        isDisabled(element) ||
+        stateMark(element) !== before;
+    }
+    told.outcome.resolve(outcome);
+    return outcome;
+  };
+  const judge = (event) => {
+    if (!event.isTrusted) return;
+    if (event.type === "mousedown") guard.heldCount = event.detail;
+    else if (RELEASES.includes(event.type)) guard.heldCount = 0;
+    const [target] = event.composedPath();
+    // The path stops at a closed root, so look inside it ourselves.
+    const hit = closedRoots.has(target) ? elementAt(event.clientX, event.clientY) : target;
+    const other = element ? interceptor(element, hit, outcome.pressed) : hit;
+    if (!other && !(outcome.obstacle && !outcome.pressed)) {
+      outcome.pressed = true;
+      told.press.resolve(true);
+      if (event.type !== lastEvent) return;
+      outcome.completed = true;
+      outcome.downloads = !!closest(hit, "a[download]");
+      stop();
+    } else if (!(outcome.pressed && RELEASES.includes(event.type) && isWithin(element, hit))) {
+      outcome.obstacle ??= sketch(other);
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+  for (const type of [...PRESSES, ...RELEASES, ...CLICKS]) {
+    addEventListener(type, judge, { capture: true, signal: watching.signal });
+  }
+  const timer = ownTimeout(stop, longestWatchMs);
+  watching.signal.addEventListener("abort", () => clearTimeout(timer));
+  guard = { stop, heldCount: 0 };
+};
+
+/**
+ * The usual click needs no scrolling or waiting, so one call can find its point and arm.
+ * @param {Element} element
+ * @param {string} lastEvent
+ */
+export const armIfPlain = (element, lastEvent) => {
+  const point = plainPoint(element);
+  if (point) arm(element, lastEvent);
+  else armNothing();
+  return point;
+};
+
+// Settles before the page's own handlers run, so before they can navigate or open a dialog.
+export const clickOutcome = () => guardOutcome().outcome.promise;
+// Settles at the press, so it is known even if the document is gone before the outcome.
+export const wasPressed = () => guardOutcome().press.promise;
+// The click count of a press that has had no release, or 0.
+export const heldCount = () => guard?.heldCount ?? 0;
+export const disarm = () => (armNothing(), guard?.stop());
+
+// Older Chromium drops all input until a new page has painted content, or for half a second.
+export const untilInputIsTaken = async () => {
+  const isOld = +navigator.userAgent.match(/Chrome\/(\d+)/)?.[1] < 156;
+  const parsedAt = performance.getEntriesByType("navigation")[0]?.domInteractive || Infinity;
+  const hasPainted = () => performance.getEntriesByName("first-contentful-paint").length > 0;
+  if (!isOld || hasPainted() || performance.now() > parsedAt + 2000) return;
+  await nextFrame();
+  const end = performance.now() + 550;
+  while (!hasPainted() && performance.now() < end) await nextFrame();
+  await nextFrame();
+};

@@ -1,0 +1,276 @@
+// Which sections of a document may read differently than when it was last asked.
+
+import { elementWithId } from "../../tab/js/bridge.js";
+import {
+  EVERY_MUTATION, areSame, dom, isText, lineage, referencedBy, shadowOf, withAncestors,
+  withLabelIndex,
+} from "../../tab/js/dom.js";
+import { focusedElement } from "../../tab/js/element_state.js";
+import { countNodes, everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
+import { ownTimeout } from "../../tab/js/timers.js";
+import { ASKER, questionOf } from "../../snapshots/js/dialog_question.js";
+import { MAY_GET_A_REF } from "../../snapshots/js/dom_facts.js";
+import { LONGEST_RUN, recordAt } from "../../snapshots/js/records.js";
+import { Sections, besideGap } from "./sections.js";
+import { Matching, StyleState, differs } from "./style_state.js";
+
+// In milliseconds since the last question.
+const TRACKER_LIFETIME = 300_000;
+// Past this, reading the whole document is as quick.
+const MOST_TRACKED_NODES = 3000;
+
+// These say nothing of an element's descendants, other than through their style.
+const STYLING_ATTRIBUTE = /^(class|style|id|data-.*)$/;
+const REFERRING =
+  "label,[aria-labelledby],[aria-describedby],[aria-activedescendant],[aria-owns],[usemap]";
+
+let tracker = null;
+
+class ChangeTracker {
+  // Nodes that changed; elements whose attributes or children did; and nodes taken out.
+  #dirty = new Set();
+  #styled = new Set();
+  #parents = new Set();
+  #removed = new Set();
+  #observer = new MutationObserver((mutations) => this.#note(mutations));
+  #listening = new AbortController();
+  #roots = new WeakSet();
+  #hosts = new WeakSet();
+  #styles = new StyleState();
+  #references = new WeakMap();
+  #referrers = new Matching(REFERRING);
+  #referring = [];
+  #records = new WeakMap();
+  #listened = new Set();
+  #focused = null;
+  #timer = 0;
+
+  constructor(listened) {
+    this.#poll(listened);
+    this.#followReferences();
+    this.#noteRecords([...everyMatch(MAY_GET_A_REF), ...listened]);
+    this.#clear();
+  }
+
+  end() {
+    this.#observer.disconnect();
+    this.#listening.abort();
+    clearTimeout(this.#timer);
+    if (tracker === this) tracker = null;
+  }
+
+  // Null if the whole document has to be read.
+  plan(listened, altered, hosts) {
+    this.#note(this.#observer.takeRecords());
+    altered.forEach((element) => this.#dirty.add(element));
+    if (tracker !== this || !this.#poll(listened)) return null;
+    if (this.#dirty.size || this.#parents.size)
+      this.#styles.counting.forEach((element) => this.#dirty.add(element));
+    if (!this.#followReferences()) return null;
+    this.#followRecords();
+    const sections = new Sections(hosts, listened);
+    for (const node of this.#dirty) sections.add(node);
+    for (const element of [...this.#styled, ...this.#parents]) sections.addAlone(element);
+    const plan = sections.plan(this.#removed);
+    if (plan) this.#noteRecords(sections.elements.filter((one) => dom(one).matches(MAY_GET_A_REF)));
+    this.#clear();
+    return plan;
+  }
+
+  #clear() {
+    for (const nodes of [this.#dirty, this.#styled, this.#parents, this.#removed]) nodes.clear();
+    clearTimeout(this.#timer);
+    this.#timer = ownTimeout(() => this.end(), TRACKER_LIFETIME);
+  }
+
+  #note(mutations) {
+    for (const mutation of mutations) {
+      const { type, target, attributeName } = mutation;
+      if (document.head?.contains(target)) continue;
+      if (type === "childList") this.#noteChildren(mutation);
+      else if (STYLING_ATTRIBUTE.test(attributeName)) this.#styled.add(target);
+      else if (attributeName === "slot" || target instanceof HTMLSlotElement)
+        this.#dirty.add(
+          attributeName === "slot" ? (dom(target).parentElement ?? target) : hostOf(target),
+        );
+      else this.#dirty.add(target);
+      const sets = [this.#dirty, this.#styled, this.#parents, this.#removed];
+      if (sets.some(({ size }) => size > MOST_TRACKED_NODES)) return this.end();
+    }
+  }
+
+  #noteChildren({ target, addedNodes, removedNodes, previousSibling, nextSibling }) {
+    const parent = target instanceof ShadowRoot ? target.host : target;
+    const hasSlot = (node) => node instanceof HTMLSlotElement || dom(node).querySelector?.("slot");
+    if (target === document || shadowOf(target)) this.#dirty.add(parent);
+    else if (
+      dom(target).getRootNode() !== document &&
+      [...addedNodes, ...removedNodes].some(hasSlot)
+    )
+      this.#dirty.add(hostOf(target));
+    this.#parents.add(parent);
+    for (const node of addedNodes) this.#dirty.add(node);
+    for (const node of removedNodes) this.#removed.add(node);
+    if (!removedNodes.length) return;
+    for (const node of besideGap(previousSibling, nextSibling)) this.#dirty.add(node);
+  }
+
+  // Looks for the changes that are no mutations. False if one bears on the whole document.
+  #poll(listened) {
+    this.#followRoots();
+    for (const element of [...listened, ...this.#listened]) {
+      const isPage = element === document.body || element === document.documentElement;
+      if (!isPage && listened.has(element) !== this.#listened.has(element))
+        this.#dirty.add(element);
+    }
+    this.#listened = listened;
+    const suspects = [...this.#dirty, ...this.#styled];
+    const isReshaped = [...suspects, ...this.#removed].some((node) => node && !isText(node));
+    const modals = this.#styles.modals;
+    for (const element of this.#styles.changed(suspects, listened, isReshaped))
+      this.#dirty.add(element);
+    this.#followFocus();
+    return areSame(modals, this.#styles.modals);
+  }
+
+  // Neither attaching a shadow root nor `slot.assign()` is a mutation.
+  #followRoots() {
+    for (const root of knownRoots.filter((root) => !this.#roots.has(root))) {
+      this.#observer.observe(root, EVERY_MUTATION);
+      this.#roots.add(root);
+      if (!root.host) continue;
+      this.#dirty.add(root.host);
+      const { signal } = this.#listening;
+      if (root.slotAssignment === "manual")
+        root.addEventListener("slotchange", () => this.#dirty.add(root.host), { signal });
+    }
+    // An empty root is not among the known ones, as it adds nothing to the count of nodes.
+    for (const host of everyMatch("*").filter(seemsToBeHost)) {
+      if (!this.#hosts.has(host)) this.#dirty.add(host);
+      this.#hosts.add(host);
+    }
+  }
+
+  // The focus lifts aria-hidden, and stands for the selection in some widgets.
+  #followFocus() {
+    const [before, now] = [this.#focused, (this.#focused = focusedElement())];
+    if (before === now) return;
+    for (const element of [before, now]) {
+      if (!element || element === document.body) continue;
+      const hider = lineage(element).findLast(
+        (up) => dom(up).getAttribute("aria-hidden") === "true",
+      );
+      this.#dirty.add(hider ?? element);
+    }
+    for (const tab of everyMatch("[role=tab][aria-controls]")) this.#dirty.add(tab);
+  }
+
+  // Names and descriptions that come from elsewhere. False if the tree's shape does.
+  #followReferences() {
+    const links = this.#referrers
+      .after(this.#dirty)
+      .map((element) => [element, referencesOf(element)]);
+    for (let size = -1; size !== (size = this.#dirty.size);) {
+      const above = withAncestors([...this.#dirty, ...this.#styled, ...this.#parents]);
+      const isDirty = (node) => lineage(node).some((up) => this.#dirty.has(up));
+      const isTouched = (node) => above.has(node) || isDirty(node);
+      for (const [element, now] of links) {
+        const before = this.#references.get(element) ?? [];
+        this.#references.set(element, now);
+        const isLabel = dom(element).localName === "label";
+        const leads = isLabel || dom(element).hasAttribute("aria-activedescendant");
+        const reshapes = dom(element).matches("[aria-owns],[usemap]");
+        const isAffected =
+          !areSame(before, now) ||
+          ((leads || reshapes) && isTouched(element)) ||
+          now.some(isTouched);
+        if (!isAffected) continue;
+        if (reshapes && (before.length || now.length) && tracker === this) return false;
+        this.#dirty.add(element);
+        if (leads) for (const other of [...before, ...now]) this.#dirty.add(other);
+      }
+    }
+    // A label or an owner that has gone, or has ceased to be one, leaves its mark as well.
+    const current = new Set(links.map(([element]) => element));
+    for (const [element, before] of this.#referring) {
+      if (!current.has(element)) before.forEach((other) => this.#dirty.add(other));
+    }
+    this.#referring = links;
+    return true;
+  }
+
+  #noteRecords(elements) {
+    for (const element of withAncestors(elements)) this.#records.set(element, recordText(element));
+  }
+
+  // A ref holds only while the records around its element keep their labels.
+  #followRecords() {
+    const changed = [...this.#dirty, ...this.#styled, ...this.#parents];
+    const near = new Set();
+    for (const node of withAncestors(changed.filter((one) => dom(one)?.isConnected))) {
+      near.add(node);
+      for (const step of ["previousElementSibling", "nextElementSibling"]) {
+        let sibling = node;
+        for (let left = LONGEST_RUN; left-- && (sibling = dom(sibling)[step]);) near.add(sibling);
+      }
+    }
+    for (const element of near) {
+      if (this.#records.has(element) && differs(this.#records, element, recordText(element)))
+        this.#dirty.add(element);
+    }
+  }
+}
+
+// A closed root gives itself away by a child that it leaves out, which then has no style at all.
+function seemsToBeHost(element) {
+  if (shadowOf(element)) return true;
+  const child = dom(element).firstElementChild;
+  if (!child || dom(child).checkVisibility() || !dom(element).checkVisibility()) return false;
+  return !getComputedStyle(child).display;
+}
+
+const hostOf = (node) => dom(node).getRootNode().host ?? dom(node).parentNode ?? node;
+
+function recordText(element) {
+  const record = recordAt(element);
+  const text = record ? JSON.stringify([record.cells, record.explicit, record.doubtful]) : "";
+  return dom(element).matches(ASKER) ? text + JSON.stringify(questionOf(element)) : text;
+}
+
+function referencesOf(element) {
+  const map = dom(element).useMap && `map[name="${CSS.escape(dom(element).useMap.slice(1))}"]`;
+  return [
+    ...(dom(element).ariaLabelledByElements ?? referencedBy(element, "aria-labelledby")),
+    ...(dom(element).ariaDescribedByElements ?? referencedBy(element, "aria-describedby")),
+    ...referencedBy(element, "aria-activedescendant"),
+    ...referencedBy(element, "aria-owns"),
+    dom(element).localName === "label" && dom(element).control,
+    map && dom(element).getRootNode().querySelector(map),
+  ].filter(Boolean);
+}
+
+// Custom elements can set their own roles and states where no script sees it.
+const secretiveElements = () => countNodes().custom;
+
+// A shadow root, a text or the document can listen too.
+const elementsWithIds = (ids) => new Set(ids.map(elementWithId).filter(Boolean));
+
+/**
+ * Starts anew, just before the whole document is read.
+ * @param {NodeId[]} listenedIds
+ */
+export const startTracking = (listenedIds) => {
+  tracker?.end();
+  tracker = withLabelIndex(() => new ChangeTracker(elementsWithIds(listenedIds)));
+  return secretiveElements();
+};
+
+/** @param {...NodeId[]} idLists */
+export const planChanges = (...idLists) => {
+  const [listened, altered, hosts] = idLists.map(elementsWithIds);
+  const plan = tracker?.plan(listened, altered, hosts);
+  return plan && { ...plan, secretive: secretiveElements() };
+};
+
+// As its timer does.
+export const stopTracking = () => tracker?.end();

@@ -1,0 +1,238 @@
+// Finds the items of menus, tabs and trails by their labels, and tells which a step brought up.
+
+import { nodeWithId } from "../../tab/js/bridge.js";
+import {
+  CONTROL, UNRENDERED, childrenOf, closest, descendants, dom, elementAt, firstClass, isElement,
+  isText, isWithin, lineage, parentOf, referencedBy, squash, withRoles,
+} from "../../tab/js/dom.js";
+import { clickables } from "../../tab/js/element_state.js";
+import { CONTAINER } from "../../snapshots/js/signature.js";
+import { isInert } from "../../snapshots/js/usable.js";
+
+const PATH_NAVIGATION = `nav,header,${withRoles("navigation banner menubar menu tablist tree")}`;
+const PATH_FOOTER = "footer,[role=contentinfo]";
+const PATH_PROSE = "h1,h2,h3,h4,h5,h6,[role=heading],p,th,caption,legend";
+const PATH_ORNAMENT = /badge|count|icon|caret|arrow|chevron|material-symbols/i;
+
+// The last step's item, and the labels that were in sight before it was touched.
+let pathMark = null;
+
+// Without case, accents, arrows or a count in brackets; "C++" and "1.5" keep their signs.
+const pathKey = (text) =>
+  (
+    text
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f\u00ad]|\(\d+\)\s*$/g, "")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}\p{M}]+(?:\.\d+|\+\+|#|(?<=\d)\+)?/gu) ?? [squash(text)]
+  ).join(" ");
+
+const pathOwnText = (element) =>
+  squash(
+    childrenOf(element)
+      .map((child) => (isText(child) ? child.data : " "))
+      .join(""),
+  );
+
+// Its words without those of the blocks in it, such as a submenu or a description.
+function pathLine(element, withOrnaments) {
+  const part = (child) => {
+    if (!isElement(child)) return isText(child) ? child.data : "";
+    const isOrnament = dom(child).ariaHidden === "true" || PATH_ORNAMENT.test(dom(child).classList);
+    if (UNRENDERED.test(dom(child).localName) || (isOrnament && !withOrnaments)) return " ";
+    const isInline = /^(inline|contents)/.test(getComputedStyle(child).display);
+    return isInline && dom(child).localName !== "br" ? pathLine(child, withOrnaments) : " ";
+  };
+  return childrenOf(element).map(part).join("");
+}
+
+function pathGivenName(element) {
+  const labels = referencedBy(element, "aria-labelledby").map((label) => label.textContent);
+  const isButton = dom(element).matches("input:is([type=button],[type=submit])");
+  const given =
+    dom(element).ariaLabel || dom(element).getAttribute("alt") || (isButton && dom(element).value);
+  return squash(labels.join(" ") || given || "");
+}
+
+// Each element that bears words of its own, with those words.
+function* pathLabels() {
+  for (const node of document.body ? descendants(document.body) : []) {
+    if (!isElement(node) || dom(node).matches("textarea,option")) continue;
+    const isLabelled = !dom(node).matches(`${CONTAINER},${PATH_NAVIGATION},[role=tabpanel],ul,ol`);
+    const given = isLabelled && (pathGivenName(node) || dom(node).getAttribute("title"));
+    const own = pathOwnText(node);
+    if (own || given) yield [node, own, given || ""];
+  }
+}
+
+// Menus also hide by fading, by folding to no height, and by sliding off the page.
+function pathInSight(element) {
+  if (getComputedStyle(element).display === "contents") return pathInSight(parentOf(element));
+  if (!dom(element).checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    return false;
+  const box = dom(element).getBoundingClientRect();
+  if (box.width <= 1 || box.height <= 1 || isInert(element)) return false;
+  let escapes = false;
+  for (const up of lineage(element).slice(0, -2)) {
+    const { position, overflowX, overflowY } = getComputedStyle(up);
+    if (escapes && position === "static") continue;
+    const clip = dom(up).getBoundingClientRect();
+    if (overflowY !== "visible" && clip.height <= 1) return false;
+    if (overflowX !== "visible" && clip.width <= 1) return false;
+    const isOffScreen = clip.right <= 0 || clip.left >= innerWidth;
+    if (position === "fixed") return !(isOffScreen || clip.bottom <= 0 || clip.top >= innerHeight);
+    if (position === "absolute" && clip.right + scrollX <= 0 && document.dir !== "rtl")
+      return false;
+    escapes = position === "absolute";
+  }
+  return true;
+}
+
+const pathPoints = (element) => !!element && getComputedStyle(element).cursor === "pointer";
+const pathReacts = (element) => clickables.has(element) || dom(element).hasAttribute("onclick");
+
+// What to press for a label: its control, unless the label is in a submenu within that control.
+function pathTarget(holder) {
+  const line = lineage(holder);
+  const menu = line.findIndex((up) => dom(up).matches("ul,ol,[role=menu],[role=group]"));
+  const control = line.slice(0, menu < 0 ? undefined : menu).find((up) => dom(up).matches(CONTROL));
+  return control ?? holder;
+}
+
+// Whether `element` is in the submenu, panel or section that belongs to `item`.
+function pathOwns(item, element) {
+  const panels = ["aria-controls", "aria-owns", "popovertarget"].flatMap((name) =>
+    referencedBy(item, name),
+  );
+  if (panels.some((panel) => isWithin(element, panel))) return true;
+  if (
+    dom(item).id &&
+    lineage(element).some((up) => referencedBy(up, "aria-labelledby").includes(item))
+  )
+    return true;
+  if (isWithin(element, item)) return element !== item;
+  const above = lineage(element);
+  const branch = lineage(item).find((up) => above.includes(parentOf(up)));
+  if (!branch || pathKey(dom(branch).textContent) !== pathKey(dom(item).textContent)) return false;
+  if (dom(item).localName === "summary") return true;
+  const isLike = (other) =>
+    dom(other)?.localName === dom(branch).localName && firstClass(other) === firstClass(branch);
+  let next = dom(branch).nextElementSibling;
+  // Past the arrow that stands between a parent's link and its submenu.
+  if (next && !above.includes(next) && dom(next).matches("button,svg,i,span"))
+    next = dom(next).nextElementSibling;
+  if (!above.includes(next) || isLike(dom(branch).previousElementSibling)) return false;
+  return dom(next).matches("ul,ol,[role=menu]") || !isLike(next) || !pathInSight(element);
+}
+
+function pathMatches(label) {
+  const key = pathKey(label);
+  const joined = key.replaceAll(" ", "");
+  const found = new Map();
+  for (const [holder, own, given] of pathLabels()) {
+    const add = (element, names) => {
+      const name = names.map(squash).find((one) => pathKey(one) === key);
+      const target = name !== undefined && pathTarget(element);
+      if (target && !found.has(target)) found.set(target, { holder, said: own + given, name });
+    };
+    if (given) add(holder, [given]);
+    if (!own) continue;
+    if (
+      !pathKey(own)
+        .split(" ")
+        .some((word) => joined.includes(word))
+    )
+      continue;
+    // A word set in bold is part of its parent's label.
+    let element = holder;
+    const isPart = (one) =>
+      !dom(one).matches(CONTROL) &&
+      !pathReacts(one) &&
+      /^(inline|contents)$/.test(getComputedStyle(one).display) &&
+      /[\p{L}\p{N}]/u.test(pathOwnText(parentOf(one)));
+    while (isPart(element)) element = parentOf(element);
+    add(element, [pathLine(element, true), pathLine(element, false)]);
+    const control = closest(element, CONTROL);
+    if (control) add(control, [dom(control).innerText ?? "", pathLine(control, true)]);
+  }
+  return found;
+}
+
+const pathIsNew = (holder, said) => !pathMark || pathMark.seen.get(holder) !== said;
+
+/** @param {Element | null} item */
+export const markPath = (item) => {
+  const seen = new WeakMap();
+  for (const [holder, own, given] of pathLabels()) {
+    if (pathInSight(pathTarget(holder))) seen.set(holder, own + given);
+  }
+  pathMark = { item, seen };
+};
+
+export const forgetPath = () => void (pathMark = null);
+
+/**
+ * Everything with this label, hidden or not. `scopes` and `box` are a region to keep to.
+ * @param {string} label
+ * @param {string | null} following
+ * @param {Element[]} scopes
+ * @param {Box | null} box
+ */
+export const pathItems = (label, following, scopes, box) => {
+  const from = pathMark?.item;
+  const next = following ? [...pathMatches(following).keys()] : [];
+  const isInRegion = (element) => {
+    const { left, top, right, bottom } = dom(element).getBoundingClientRect();
+    if (!box) return !scopes.length || scopes.some((scope) => isWithin(element, scope));
+    return right > box[0] && left < box[0] + box[2] && bottom > box[1] && top < box[1] + box[3];
+  };
+  const matches = [...pathMatches(label)].filter(([one]) => one !== from && isInRegion(one));
+  return matches.map(([element, { holder, said, name }]) => {
+    const state = (attribute) => dom(element).getAttribute(attribute) === "true";
+    const href = dom(element).getAttribute("href") ?? "#";
+    const pointsItself = pathPoints(element) || lineage(element).slice(0, 3).some(pathReacts);
+    return {
+      node: element,
+      exact: name === squash(label),
+      shown: pathInSight(element),
+      revealed: pathIsNew(holder, said),
+      owned: !!from && pathOwns(from, element),
+      leadsOn: next.some((other) => pathOwns(element, other)),
+      acts: dom(element).matches(CONTROL) || pointsItself,
+      prose: !!closest(element, PATH_PROSE),
+      place: closest(element, PATH_FOOTER)
+        ? "footer"
+        : closest(element, PATH_NAVIGATION)
+          ? "navigation"
+          : "content",
+      destination: /^(#!?$|javascript:)/.test(href) ? "" : String(dom(element).href),
+      stranded: dom(from)?.ariaSelected === "false",
+      toggle: dom(dom(element).nextElementSibling)?.matches("[aria-expanded=false]")
+        ? dom(element).nextElementSibling
+        : null,
+      clickOnly: dom(element).matches("summary,[role=tab],[popovertarget]"),
+      expanded: state("aria-expanded") || dom(element).matches("details[open]>summary"),
+      closed: dom(element).ariaExpanded === "false" || dom(element).ariaSelected === "false",
+    };
+  });
+};
+
+// The labels in sight, each with whether it has come up since the mark.
+export const pathNames = () =>
+  [...pathLabels()]
+    .filter(([holder, own, given]) => (own || given).length < 80 && pathInSight(pathTarget(holder)))
+    .map(([holder, own, given]) => [own || given, pathIsNew(holder, own + given)]);
+
+/**
+ * @param {NodeId} id
+ * @param {string} label
+ */
+export const isPathItem = (id, label) => pathMatches(label).has(nodeWithId(id));
+
+// Whether a backdrop fills the viewport, as that of a dialog without a role does.
+export const isPageCovered = () =>
+  lineage(elementAt(2, innerHeight / 2)).some((element) => {
+    const { width, height } = dom(element).getBoundingClientRect();
+    const floats = /fixed|absolute/.test(getComputedStyle(element).position);
+    return floats && width * height > 0.9 * innerWidth * innerHeight;
+  });

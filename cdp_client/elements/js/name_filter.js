@@ -1,0 +1,86 @@
+// Rules out elements that cannot have a name, so that the browser is asked about few of them.
+
+import { dom, labelsOf, lettersOf } from "../../tab/js/dom.js";
+import { countNodes, everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
+import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
+
+// Their names come from these attributes, their labels or their content, and from nowhere else.
+const SIMPLY_NAMED =
+  "a,button,div,span,h1,h2,h3,h4,h5,h6,tr,td,th,select,textarea," +
+  "input:not([type=file],[type=image],[type=submit]:not([value]),[type=reset]:not([value]))";
+const OWN_NAMES = ["aria-label", "title", "placeholder", "aria-placeholder", "value"];
+const NAMED_BY_ANOTHER = "[aria-labelledby],[aria-owns],[popovertarget],[interestfor],[commandfor]";
+// Inside an element, these add words that are not in its text.
+const ADDS_WORDS =
+  `${NAMED_BY_ANOTHER},[aria-label],[title],[alt],[aria-valuenow],[aria-valuetext],` +
+  "svg,slot,style,script,input,select,textarea,q,progress,meter,math,ruby,img,li,details,table,video,audio";
+// With fewer candidates, their computed styles are the quicker way to generated content.
+const MANY_CANDIDATES = 50;
+
+function isSubsequence(few, many) {
+  let at = 0;
+  for (const letter of few) if (!(at = many.indexOf(letter, at) + 1)) return false;
+  return true;
+}
+
+// A test for whether an element holds a component, or anything given words by ::before or ::after.
+function unseenWordsTest(candidates) {
+  const hasWords = ({ content }) =>
+    !!content && !!lettersOf(content.replace(/^(none|normal)$/, ""));
+  const selectors = candidates > MANY_CANDIDATES && selectorsOfRules(hasWords, candidates * 20);
+  const hosts = (selectors || [])
+    .flatMap(alternativesIn)
+    .flatMap((selector) => everyMatch(selector.replace(/(?<!\\)::?(before|after)\b.*/, ":is(*)")));
+  const holders = new Set();
+  for (const part of [...hosts, ...countNodes().custom, ...knownRoots.map((root) => root.host)]) {
+    for (let up = part; up && !holders.has(up); up = dom(up).parentElement) holders.add(up);
+  }
+  const generates = (element) =>
+    ["::before", "::after"].some((side) => hasWords(getComputedStyle(element, side)));
+  return (element) =>
+    holders.has(element) ||
+    (!selectors && [element, ...dom(element).querySelectorAll("*")].some(generates));
+}
+
+const mayDropOut = (part) =>
+  dom(part).matches("[aria-hidden],[inert],[role],button,a") ||
+  !dom(part).checkVisibility({ visibilityProperty: true }) ||
+  (!!dom(part).textContent && getComputedStyle(part).contentVisibility !== "visible");
+
+/**
+ * False only for an element whose name, wherever the browser takes it from, is not this one.
+ * @param {string} name
+ * @param {boolean} exact
+ * @param {number} candidates
+ */
+export function nameTest(name, exact, candidates) {
+  const wanted = lettersOf(name);
+  const fits = (letters) => (exact ? letters === wanted : letters.includes(wanted));
+  const holdsUnseenWords = unseenWordsTest(candidates);
+  return (element) => {
+    if (!dom(element).matches(SIMPLY_NAMED) || dom(element).matches(NAMED_BY_ANOTHER)) return true;
+    const labels = labelsOf(element);
+    let text = "";
+    for (const source of [...labels, element]) {
+      if (holdsUnseenWords(source)) return true;
+      if (source !== element && dom(source).matches(ADDS_WORDS)) return true;
+      if (dom(source).firstElementChild && dom(source).querySelector(ADDS_WORDS)) {
+        if ([...dom(source).querySelectorAll(ADDS_WORDS)].some((part) => part !== element))
+          return true;
+      }
+      text += lettersOf(dom(source).textContent);
+    }
+    if (fits(text)) return true;
+    for (const attribute of OWN_NAMES) {
+      if (
+        dom(element).hasAttribute(attribute) &&
+        fits(lettersOf(dom(element).getAttribute(attribute)))
+      )
+        return true;
+    }
+    // A part that drops out of the name joins the rest.
+    const mayLoseWords = () =>
+      labels.length || [...dom(element).querySelectorAll("*")].some(mayDropOut);
+    return isSubsequence(wanted, text) && (!wanted || !!mayLoseWords());
+  };
+}

@@ -1,0 +1,244 @@
+// The entry point of the script that `World` installs in each document.
+
+import { bridgeTo, unknown } from "../tab/js/bridge.js";
+import { focusedSecret, isConcealed, keepSecret } from "../tab/js/secrets.js";
+import { nodeCount } from "../tab/js/shadow_roots.js";
+import { setLongestWatch } from "../tab/js/timers.js";
+import { formatsWith } from "../emulation/js/locale.js";
+import {
+  databaseNames, databaseRead, databaseWrite, storageLoad, storageText,
+} from "../contexts/js/indexed_db.js";
+import { storageChange, storageItems } from "../contexts/js/storage.js";
+import { hasEdits } from "../contexts/js/unsaved_edits.js";
+import { domFacts } from "../snapshots/js/dom_facts.js";
+import { outline, place } from "../snapshots/js/dom_nodes.js";
+import { pageSize } from "../snapshots/js/page_size.js";
+import { identify } from "../snapshots/js/states.js";
+import { beforeTree, domFactsAfterTree } from "../snapshots/js/tree_race.js";
+import { fieldState, layerOver } from "../elements/js/field_state.js";
+import { areVisible, findElements, haveText } from "../elements/js/find.js";
+import {
+  contentQuad, hitTest, isStill, measure, readiness, scrollTo,
+} from "../elements/js/hit_test.js";
+import {
+  attribute, boundingQuad, innerText, ownDocument, responseStatus, textContent, title,
+} from "../elements/js/read.js";
+import {
+  anchors, areOnTop, blockAround, planBox, planElements, quadAround, stillSays, viewportSize,
+} from "../regions/js/regions.js";
+import { planChanges, startTracking, stopTracking } from "../changes/js/change_tracker.js";
+import { childrenOfEach } from "../changes/js/sections.js";
+import {
+  arm, armIfPlain, clickOutcome, disarm, heldCount, untilInputIsTaken, wasPressed,
+} from "../actions/js/click_guard.js";
+import {
+  dragIsAimed, dragMoves, dragOutcome, endDrag, isDragOver, watchDrag,
+} from "../actions/js/drag.js";
+import {
+  guardKeys, keysArrived, readBack, releaseKeys, setValue, takeFocus, trackPoint, tryValue,
+} from "../actions/js/fields.js";
+import {
+  choose, isList, isOpen, openerOf, optionsOf, scrollOptions, searchField, selectOf, shownChoice,
+  takesSeveral,
+} from "../actions/js/options.js";
+import { scrollArea, waitForFrame } from "../actions/js/scroll.js";
+import { startWatching, stopWatching, watchNewRoots, watched } from "../actions/js/settle.js";
+import {
+  addFileBytes, announceFiles, beginUpload, endUpload, givenSizes, putFiles, triedFiles,
+  watchFiles,
+} from "../actions/js/upload.js";
+import {
+  answerAgain, answerToKeys, awaitAnswer, comeBack, hasMovedText, isInSameRow, keysSent, leave,
+  stopAnswer, watchAnswer,
+} from "../actions/js/value_kept.js";
+import { areInRecord, selectorInputs } from "../chains/js/selector_inputs.js";
+import { stopAwaitingClick, untilClicked } from "../chains/js/wait_for_click.js";
+import {
+  pictureBoxes, pictureCentre, pictureCompose, pictureCut, pictureFromTop, pictureIsForeign,
+  pictureIsVisible, pictureLayOut, pictureLoadImages, picturePainted, pictureReveal,
+  pictureScrollBack, pictureStay, pictureUncovered,
+} from "../screenshots/js/annotate.js";
+import {
+  underlying, underlyingCentre, underlyingFocus, underlyingIsConnected, underlyingNeighbourhood,
+  underlyingStrayField,
+} from "../visual/js/element_at.js";
+import { appearances, areObscured, wirings } from "../discovery/js/appearance.js";
+import {
+  forgetPath, isPageCovered, isPathItem, markPath, pathItems, pathNames,
+} from "../discovery/js/menu_items.js";
+import {
+  fieldParts, shownChoices, shownErrors, shownFields, shownSlides, shownTables,
+} from "../extraction/js/forms.js";
+import { priceLines } from "../extraction/js/prices.js";
+import { holds, shownHeadings } from "../extraction/js/text.js";
+
+// What Python may call, by the name that it gives to `World.call`.
+const functions = {
+  // tab
+  unknown,
+  keepSecret,
+  isConcealed,
+  focusedSecret,
+  nodeCount,
+  // emulation
+  formatsWith,
+  // contexts
+  databaseNames,
+  databaseRead,
+  databaseWrite,
+  storageText,
+  storageLoad,
+  storageItems,
+  storageChange,
+  hasEdits,
+  // snapshots
+  domFacts,
+  place,
+  outline,
+  pageSize,
+  identify,
+  beforeTree,
+  domFactsAfterTree,
+  // elements
+  field: fieldState,
+  layerOver,
+  find: findElements,
+  haveText,
+  areVisible,
+  readiness,
+  measure,
+  scrollTo,
+  isStill,
+  hitTest,
+  contentQuad,
+  document: ownDocument,
+  title,
+  status: responseStatus,
+  innerText,
+  textContent,
+  attribute,
+  boundingQuad,
+  // regions
+  planElements,
+  planBox,
+  anchors,
+  blockAround,
+  stillSays,
+  quadAround,
+  viewportSize,
+  areOnTop,
+  // changes
+  startTracking,
+  planChanges,
+  stopTracking,
+  childrenOfEach,
+  // actions
+  arm,
+  armIfPlain,
+  clickOutcome,
+  wasPressed,
+  heldCount,
+  disarm,
+  untilInputIsTaken,
+  watchDrag,
+  dragMoves,
+  dragIsAimed,
+  isDragOver,
+  dragOutcome,
+  endDrag,
+  readBack,
+  takeFocus,
+  guardKeys,
+  keysArrived,
+  releaseKeys,
+  tryValue,
+  setValue,
+  trackPoint,
+  options: optionsOf,
+  isOpen,
+  takesSeveral,
+  searchField,
+  isList,
+  selectOf,
+  choose,
+  scrollOptions,
+  shownChoice,
+  opener: openerOf,
+  scroll: scrollArea,
+  nextFrame: waitForFrame,
+  startWatching,
+  watchNewRoots,
+  watched,
+  stopWatching,
+  beginUpload,
+  triedFiles,
+  addFileBytes,
+  putFiles,
+  announceFiles,
+  watchFiles,
+  givenSizes,
+  endUpload,
+  isInSameRow,
+  watchAnswer,
+  stopAnswer,
+  answer: awaitAnswer,
+  answerAgain,
+  answerToKeys,
+  keysSent,
+  leave,
+  comeBack,
+  hasMovedText,
+  // chains
+  evidence: selectorInputs,
+  areInRecord,
+  untilClicked,
+  stopAwaitingClick,
+  // screenshots
+  pictureCut,
+  pictureUncovered,
+  pictureBoxes,
+  pictureIsVisible,
+  pictureReveal,
+  pictureFromTop,
+  pictureCentre,
+  pictureLoadImages,
+  pictureIsForeign,
+  pictureLayOut,
+  pictureStay,
+  pictureScrollBack,
+  picturePainted,
+  pictureCompose,
+  // visual
+  underlying,
+  underlyingCentre,
+  underlyingNeighbourhood,
+  underlyingIsConnected,
+  underlyingFocus,
+  underlyingStrayField,
+  // discovery
+  appearances,
+  wirings,
+  areObscured,
+  markPath,
+  forgetPath,
+  pathItems,
+  pathNames,
+  isPathItem,
+  isPageCovered,
+  // extraction
+  shownChoices,
+  shownSlides,
+  fieldParts,
+  shownFields,
+  shownErrors,
+  shownTables,
+  priceLines,
+  holds,
+  shownHeadings,
+};
+
+/** @param {number} longestWatchMs */
+export function start(longestWatchMs) {
+  setLongestWatch(longestWatchMs);
+  return bridgeTo(functions);
+}

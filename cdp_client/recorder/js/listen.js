@@ -1,0 +1,410 @@
+// Turns input events into steps. It only listens: no event is held up, cancelled or sent again.
+
+import {
+  CONTROL, areSame, closedRoots, closest, dom, elementAt, holdsAtMost, isShown, isWithin, lineage,
+  noteClosedRoots, queryAll, squash,
+} from "../../tab/js/dom.js";
+import { focusedElement, isDisabled } from "../../tab/js/element_state.js";
+import { boxesAround, isSecret } from "../../tab/js/secrets.js";
+import { ownTimeout } from "../../tab/js/timers.js";
+import { kindOf, valueOf } from "../../snapshots/js/field_value.js";
+import { roughRole } from "../../snapshots/js/roles.js";
+import { DIALOG } from "../../snapshots/js/usable.js";
+import {
+  OPENS_POPUP, baseline, closeOutcome, hasScanned, hovered, hoversFor, lastStep, pointAt,
+  setLastStep, watchOutcome,
+} from "./changes.js";
+import { wantShadowRoot } from "./closed_roots.js";
+import { capture, knownName, nameLater, tell, wantNames } from "./names.js";
+
+const MODIFIERS = { Control: "ctrlKey", Alt: "altKey", Meta: "metaKey", Shift: "shiftKey" };
+const NAMED_KEY = /^(Enter|Escape|Tab|Backspace|Delete|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/;
+const SCROLLING_KEY = /^( |Home|End|Page(Up|Down)|Arrow\w+)$/;
+const CLICK_SLOP = 8;
+const ANSWER_MS = 300;
+const listening = new AbortController();
+let steps = 0;
+let pressed = null;
+let typing = null;
+let chooserOpener = null;
+let awaitedAnswer = null;
+// Hosts of closed shadow roots that took input before the browser had handed the root over.
+const unseenInputs = new Set();
+let lastInputAt = -Infinity;
+let namingTimer = 0;
+
+const isTyped = (element) => /text|rich|picker/.test(kindOf(element));
+const isNativeToggle = (element) => dom(element).matches("input:is([type=checkbox],[type=radio])");
+const heldModifiers = (event) => Object.keys(MODIFIERS).filter((name) => event[MODIFIERS[name]]);
+
+// The path of an event leaves out what is in a closed shadow root.
+function targetOf(event) {
+  const target = event.composedPath().find((node) => node instanceof Element);
+  if (!target || !closedRoots.has(target)) return target;
+  const isPointed = event instanceof MouseEvent && (event.clientX || event.clientY);
+  const inner = isPointed ? elementAt(event.clientX, event.clientY) : focusedElement();
+  return inner && isWithin(inner, target) ? inner : target;
+}
+
+// The control that a person means, rather than the span or the label under the pointer.
+function controlOf(target) {
+  if (dom(target).isContentEditable)
+    return lineage(target).findLast((up) => dom(up).isContentEditable);
+  const control = closest(target, `${CONTROL},label`);
+  if (dom(control)?.localName === "option") return dom(control).closest("select") ?? control;
+  if (control) return dom(control).control ?? control;
+  const line = lineage(target);
+  const hasHand = (one) => getComputedStyle(one).cursor === "pointer";
+  if (hasHand(target)) return line[line.findIndex((up) => !hasHand(up)) - 1] ?? target;
+  return (
+    line.slice(0, 4).find((up) => dom(up).hasAttribute("onclick")) ??
+    dom(target).closest("svg") ??
+    target
+  );
+}
+
+function emit(action, captured, fields = {}, before = null) {
+  const element = captured?.element;
+  closeOutcome();
+  for (const hover of element ? hoversFor(element) : []) {
+    if (lastStep?.element === element || lastStep?.element === hover.element) continue;
+    tell("step", { id: ++steps, action: "hover", element: hover.element, ...hover.seen });
+    nameLater(steps, hover);
+  }
+  tell("step", { id: ++steps, action, element, ...captured?.seen, ...fields });
+  if (captured) nameLater(steps, captured);
+  setLastStep({ id: steps, action, element, captured, at: performance.now() });
+  if (hovered) hovered.isSpent = true;
+  if (before) watchOutcome(steps, captured, before);
+}
+
+// What was seen when the person turned to an element, before their input changed it.
+function captureOnce(element) {
+  if (typing?.element === element) return typing.captured;
+  if (pressed?.element === element) return pressed.captured;
+  return capture(element);
+}
+
+// A code in a row of boxes is one step, typed into the first, if the page moves the focus on.
+function emitFill(field) {
+  if (typing?.element === field) typing.value = valueOf(field);
+  const row = isSecret(field) ? boxesAround(field) : [];
+  const goesOn = lastStep?.action === "type" && lastStep.element === row[0] && !lastStep.isOver;
+  const boxes = goesOn || field === row[0] ? row : [];
+  const [action, element] = boxes.length ? ["type", boxes[0]] : ["fill", field];
+  const value = boxes.length ? boxes.map(valueOf).join("") : valueOf(field);
+  const fields = { value, secret: isSecret(field) };
+  if (lastStep?.action === action && lastStep.element === element) {
+    tell("value", { id: lastStep.id, ...fields });
+  } else emit(action, captureOnce(element), fields);
+}
+
+// Masks, editors and rows of boxes take a key or a paste and set the value themselves.
+function emitIfChanged() {
+  const value = typing?.value != null && valueOf(typing.element);
+  if (value && value !== typing.value && dom(typing.element).isConnected) emitFill(typing.element);
+}
+
+// A press on a slider's track sets its value, which is the step.
+function emitSlide({ sliders }) {
+  const moved = sliders.find(({ element, value }) => dom(element).ariaValueNow !== value);
+  if (moved) emit("fill", capture(moved.element), { value: dom(moved.element).ariaValueNow });
+  return !!moved;
+}
+
+function slidersAt(element) {
+  const slider = "[role=slider]:not(input)";
+  const isPlain = !dom(element).matches(CONTROL);
+  const near = isPlain
+    ? lineage(element)
+        .slice(0, 3)
+        .filter((up) => holdsAtMost(up, 50))
+    : [];
+  return [element, ...near.flatMap((up) => queryAll(up, slider))]
+    .filter((one) => dom(one).matches(slider))
+    .map((one) => ({ element: one, value: dom(one).ariaValueNow }));
+}
+
+// Where the place matters, and not only the element.
+function positionIn(element, { clientX, clientY }) {
+  const isSurface = dom(element).matches("canvas,[role=application]") || isBackground(element);
+  const { x, y } = dom(element).getBoundingClientRect();
+  const position = { x: Math.round(clientX - x), y: Math.round(clientY - y) };
+  return isSurface && position.x >= 0 && position.y >= 0 ? position : undefined;
+}
+
+function emitClick({ element, captured, before, wasChecked, button, modifiers, position }) {
+  const role = roughRole(element);
+  const isPlain = !button && !modifiers.length;
+  if (
+    isPlain &&
+    /^(checkbox|switch|radio)$/.test(role) &&
+    /true|false/.test(dom(element).ariaChecked)
+  ) {
+    return emit("check", captured, { value: role === "radio" || wasChecked !== "true" });
+  }
+  const fields = { button: ["left", "middle", "right"][button], modifiers, position };
+  emit("click", captured, { ...fields, focusing: isPlain && isTyped(element) }, before);
+}
+
+function pressOn(element, event) {
+  return {
+    element,
+    captured: capture(element),
+    before: baseline(element),
+    wasChecked: dom(element).ariaChecked,
+    button: event.button,
+    modifiers: heldModifiers(event),
+    at: [event.clientX, event.clientY],
+    position: positionIn(element, event),
+    sliders: slidersAt(element),
+    // These report their own changes.
+    isDone: isNativeToggle(element) || /select|file/.test(kindOf(element)) || isDisabled(element),
+  };
+}
+
+// A click on what looks like empty space, such as a card or a backdrop, is a step if the page answers
+// it. What loses the focus has done so by now.
+function emitIfAnswered(press) {
+  const look = () => [location.href, ...queryAll(document, `${CONTROL},${DIALOG}`).filter(isShown)];
+  const before = look();
+  // Reported at once, so that it is known to be the cause of what follows.
+  emitClick(press);
+  let hasChanged = false;
+  const watch = new MutationObserver(() => (hasChanged = true));
+  watch.observe(document, { subtree: true, childList: true, characterData: true });
+  const leaving = () => (hasChanged = true);
+  navigation.addEventListener("navigate", leaving);
+  const id = steps;
+  const timer = ownTimeout(() => awaitedAnswer(), ANSWER_MS);
+  awaitedAnswer = () => {
+    awaitedAnswer = null;
+    clearTimeout(timer);
+    watch.disconnect();
+    navigation.removeEventListener("navigate", leaving);
+    if (hasChanged || !areSame(before, look())) return;
+    tell("retract", { id });
+    if (lastStep?.id === id) setLastStep(null);
+  };
+}
+
+// Empty space, which people click to take the focus away.
+const isBackground = (element) =>
+  dom(element).matches("html,body") ||
+  (!dom(element).matches(`${CONTROL},[onclick],tr,li`) &&
+    getComputedStyle(element).cursor !== "pointer" &&
+    !!dom(element).querySelector(CONTROL));
+
+// Whether a key is a step of its own, and not typing, scrolling or moving the focus.
+function isStep(event, element) {
+  const { key } = event;
+  const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  if (event.isComposing || (key.length > 1 && !NAMED_KEY.test(key))) return false;
+  if (key === "Escape" || /^F\d/.test(key)) return true;
+  const hasPopup = !!closest(element, `[role=combobox],[aria-autocomplete],${OPENS_POPUP}`);
+  if (key === "Tab") return isTyped(element) && dom(element).ariaExpanded === "true";
+  if (isTyped(element)) {
+    if (key === "Enter" || (hasPopup && /^Arrow(Up|Down)/.test(key))) return true;
+    return isChord && !event.altKey && key.length === 1 && !/[acvxyz]/i.test(key);
+  }
+  if (isChord) return true;
+  if (/select|file/.test(kindOf(element))) return false;
+  if (isNativeToggle(element)) return key === "Enter";
+  if (dom(element).matches(CONTROL)) return !(dom(element).matches("a") && SCROLLING_KEY.test(key));
+  // What is typed into an element that hides its insides may be a password.
+  return key.length > 1 ? !SCROLLING_KEY.test(key) : element === document.body && key !== " ";
+}
+
+const handlers = {
+  pointerover(event, element) {
+    wantShadowRoot(targetOf(event));
+    pointAt(element);
+  },
+
+  focusin(event, element) {
+    wantShadowRoot(targetOf(event));
+    if (typing?.element !== element) typing = null;
+    if (!knownName(element)) wantNames(element);
+  },
+
+  pointerdown(event, element) {
+    closeOutcome();
+    queryAll(document, "input[type=password]").forEach(isSecret);
+    typing = null;
+    const isPage = dom(element).matches("html,body");
+    pressed = event.button > 2 || isPage ? null : pressOn(element, event);
+  },
+
+  // Not `click`, which never comes if the press has removed or covered its element.
+  pointerup(event, element) {
+    if (!pressed || pressed.isDone) return;
+    pressed.isDone = true;
+    const moved = Math.hypot(event.clientX - pressed.at[0], event.clientY - pressed.at[1]);
+    const stayed = element === pressed.element && dom(element).matches(CONTROL);
+    if (emitSlide(pressed)) return;
+    if (isBackground(pressed.element)) return void (moved <= CLICK_SLOP && emitIfAnswered(pressed));
+    if (moved <= CLICK_SLOP || stayed) emitClick(pressed);
+    else if (getSelection().isCollapsed && !isTyped(pressed.element)) tell("drag");
+  },
+
+  pointercancel: () => (pressed = null),
+  dragstart: () => tell("drag"),
+
+  click(event, element) {
+    if (element === targetOf(event) && isNativeToggle(element)) {
+      emit("check", captureOnce(element), { value: dom(element).checked });
+      pressed = null;
+    } else if (performance.now() - lastInputAt > 1000) {
+      // Assistive technology clicks with neither a pointer nor a key.
+      const press = pressOn(element, event);
+      if (!press.isDone) emitClick(press);
+    }
+  },
+
+  dblclick(_, element) {
+    if (lastStep?.action !== "click" || lastStep.element !== element || isTyped(element)) return;
+    tell("double", { id: lastStep.id });
+  },
+
+  keydown(event, element) {
+    if (event.key === "Tab" && lastStep) lastStep.isOver = true;
+    if (!isStep(event, element)) return handlers.beforeinput(event, element);
+    const isForElement = event.key !== "Escape" && dom(element).matches(CONTROL);
+    const isLetter = event.key.length === 1 && event.key !== " ";
+    const held = heldModifiers(event);
+    const value = [
+      ...(isLetter && held.join() === "Shift" ? [] : held),
+      event.key === " " ? "Space" : event.key,
+    ].join("+");
+    emit("press", isForElement ? captureOnce(element) : null, { value }, baseline(element));
+    if (typing) typing.value = null;
+  },
+
+  beforeinput(event, element) {
+    if (!isTyped(element)) return;
+    // That Enter was only a new line.
+    const isNewLine = /^insert(LineBreak|Paragraph)/.test(event.inputType);
+    if (isNewLine && dom(element).localName !== "input" && lastStep?.action === "press") {
+      tell("retract", { id: lastStep.id });
+      setLastStep(null);
+    }
+    closeOutcome();
+    typing = { element, captured: captureOnce(element), value: valueOf(element) };
+  },
+
+  keyup: emitIfChanged,
+
+  paste(event, element) {
+    handlers.beforeinput(event, element);
+    ownTimeout(() => listening.signal.aborted || emitIfChanged());
+  },
+
+  input(_, element) {
+    const kind = kindOf(element);
+    if (isTyped(element)) emitFill(element);
+    else if (kind === "select") {
+      const labels = [...dom(element).selectedOptions].map((option) => squash(option.label));
+      emit("select", captureOnce(element), { value: dom(element).multiple ? labels : labels[0] });
+    } else if (kind === "file") {
+      const opener = chooserOpener?.input === element && chooserOpener;
+      if (opener) tell("retract", { id: dom(opener).id });
+      const value = [...dom(element).files].map((file) => file.name);
+      emit("upload", opener ? opener.captured : captureOnce(element), { value });
+      chooserOpener = null;
+    } else if (kind !== "toggle") {
+      wantShadowRoot(element);
+      unseenInputs.add(element);
+    }
+  },
+};
+
+function heedScript(event, element) {
+  if (event.type === "click" && dom(element).matches("input[type=file]")) {
+    const isByButton = /click|press/.test(lastStep?.action) && lastStep.captured;
+    if (isByButton) chooserOpener = { ...lastStep, input: element };
+  } else if (event.type === "click" && element === pressed?.element && isNativeToggle(element)) {
+    handlers.click(event, element);
+  } else if (event.type === "input" && element === focusedElement()) {
+    // No protocol command works a native list or picker, so other clients set them by script.
+    if (/select|picker/.test(kindOf(element))) handlers.input(event, element);
+  }
+}
+
+function hear(event) {
+  try {
+    const target = targetOf(event);
+    if (!target) return;
+    if (!event.isTrusted) return heedScript(event, target);
+    if (/^(key|pointer)down$/.test(event.type)) awaitedAnswer?.();
+    if (/^(key|pointer)(down|up)$/.test(event.type)) lastInputAt = performance.now();
+    handlers[event.type](event, controlOf(target));
+  } catch (error) {
+    // Thrown, it would show in the page's console.
+    tell("fault", { name: `${event.type}: ${error.name}` });
+  }
+}
+
+function onChange() {
+  listen(); // document.open() drops every listener.
+  namingTimer ||= ownTimeout(
+    () => {
+      namingTimer = 0;
+      wantNames();
+    },
+    hasScanned && performance.now() - lastInputAt > 1000 ? 250 : 20,
+  );
+}
+
+function onLeaving() {
+  if (pressed && !pressed.isDone) emitClick(pressed);
+  pressed = null;
+}
+
+const onLoaded = () => wantNames();
+
+function listen() {
+  const options = { capture: true, passive: true, signal: listening.signal };
+  for (const type of Object.keys(handlers)) addEventListener(type, hear, options);
+  addEventListener("scroll", onChange, options);
+  addEventListener("DOMContentLoaded", onLoaded, options);
+  addEventListener("pagehide", onLeaving, options);
+}
+
+const changes = new MutationObserver(onChange);
+
+/**
+ * Takes what the browser hands over: a closed shadow root, or a file input that is in no document.
+ * @param {Node} node
+ */
+export function adopt(node) {
+  if (node instanceof ShadowRoot) {
+    noteClosedRoots(node);
+    const inner = node.activeElement;
+    if (inner) wantShadowRoot(inner);
+    if (inner && isTyped(inner) && unseenInputs.delete(node.host)) emitFill(inner);
+    return wantNames(inner);
+  }
+  if (node.isConnected || !/click|press/.test(lastStep?.action) || !lastStep.captured) return;
+  chooserOpener = { ...lastStep, input: node };
+  const options = { passive: true, signal: listening.signal };
+  node.addEventListener("input", (event) => handlers.input(event, node), options);
+}
+
+export function startListening() {
+  changes.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
+  listen();
+}
+
+export function stopListening() {
+  if (unseenInputs.size) tell("hidden");
+  awaitedAnswer?.();
+  closeOutcome();
+  listening.abort();
+  changes.disconnect();
+  clearTimeout(namingTimer);
+}

@@ -1,0 +1,240 @@
+// One walk over a document for what its accessibility tree does not say.
+
+import { nodeWithId } from "../../tab/js/bridge.js";
+import {
+  CONTROL, UNRENDERED, childrenOf, closest, dom, firstClass, isElement, isShown, isText,
+  markUpwards, parentOf, queryAll, squash, withLabelIndex,
+} from "../../tab/js/dom.js";
+import { clickables, forgetClickables, scrolls } from "../../tab/js/element_state.js";
+import { hasArea } from "../../tab/js/geometry.js";
+import { echoesOf, isSecret } from "../../tab/js/secrets.js";
+import { everyMatch } from "../../tab/js/shadow_roots.js";
+import { Records, isMarkedRecord, onlyChildOf } from "./records.js";
+import { CONTAINER } from "./signature.js";
+import { gapBefore, generatedBefore } from "./spacing.js";
+import { factsOf, statesOf } from "./states.js";
+import {
+  DIALOG, isInert, isModal, isSeenThoughHidden, isTarget, servesItsItems, showsModalDialog,
+} from "./usable.js";
+import { CAPTION_OF, wordingOf } from "./wording.js";
+
+export const MAY_GET_A_REF =
+  `${CONTROL},${CONTAINER},` + "[role],[tabindex],img,svg,canvas,iframe,video,audio,search";
+// Without attributes of note, no other tag can match that, and `matches` is slow on a long list.
+const TAGS_OF_NOTE = new Set(MAY_GET_A_REF.match(/(?<=^|,)\w+/g));
+const PHRASE_TAG = /^(code|em|strong|mark|sub|sup|time|ins|abbr|dfn)$/;
+
+// The part of the document that the last plan covers.
+export let plannedScope = null;
+
+/** @param {{ wholes: Set<Node>, spine: Set<Node>, above: Node[] }} scope */
+export function setPlannedScope(scope) {
+  plannedScope = scope;
+}
+
+// Such a label only passes its clicks on, so the control's ref is enough.
+function labelsShownControl(label) {
+  const named = label.id && `[aria-labelledby~="${CSS.escape(label.id)}"]`;
+  const control = label.control ?? (named && label.getRootNode().querySelector(named));
+  return !!control && dom(control).checkVisibility();
+}
+
+/**
+ * With `planned`, only the parts of the last plan are read.
+ * @param {NodeId[]} listenedIds
+ * @param {boolean} planned
+ */
+export const domFacts = (listenedIds, planned) =>
+  withLabelIndex(() => walkForFacts(listenedIds, planned));
+
+function walkForFacts(listenedIds, planned) {
+  const scope = planned ? plannedScope : null;
+  const walked = [];
+  const listened = new Set(listenedIds.map(nodeWithId));
+  const records = new Records();
+  const found = new Map();
+  const note = (element) => found.get(element) ?? found.set(element, { states: {} }).get(element);
+  /** @type {[Element, Fields][]} */
+  const candidates = [];
+  const holders = new Set(); // Elements with a control somewhere inside.
+  const hold = (element) => markUpwards(holders, parentOf(element));
+  const reworded = new Set(); // Elements with a gap or a secret somewhere inside.
+  const labelled = [];
+
+  const top = document.documentElement;
+  /** @type {[Element, Fields][]} */
+  const stack = top ? [[top, {}]] : [];
+  while (stack.length) {
+    const [element, outer] = stack.pop();
+    const tag = dom(element).localName;
+    if (UNRENDERED.test(tag)) continue;
+    const isWhole = !scope || outer.isWhole || scope.wholes.has(element);
+    if (!isWhole && !scope.spine.has(element)) continue;
+    if (!isWhole && dom(element).querySelector(CONTROL)) holders.add(element);
+    if (scope) walked.push(element);
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (display === "none" && tag !== "area") continue;
+    const plain = dom(element)
+      .getAttributeNames()
+      .every((name) => name === "class" || name === "style");
+    const isOfNote = (!plain || TAGS_OF_NOTE.has(tag)) && dom(element).matches(MAY_GET_A_REF);
+    const isControl = isOfNote && dom(element).matches(CONTROL);
+    const here = {
+      isWhole,
+      pointer: style.cursor === "pointer",
+      inControl:
+        outer.inControl ||
+        (isControl && !dom(element).matches("[role=listbox],[role=treeitem]")) ||
+        (tag === "label" && labelsShownControl(element)),
+      hidden: outer.hidden || (!plain && dom(element).getAttribute("aria-hidden") === "true"),
+    };
+    const isInline = display === "inline" || display === "contents";
+    if (isOfNote || tag.includes("-")) {
+      Object.assign(note(element), {
+        tracked: true,
+        isControl,
+        hidden: here.hidden && !outer.inControl,
+      });
+      if (isControl && !here.hidden) hold(element);
+    }
+    const ownPointer = here.pointer && !outer.pointer;
+    const isPage = element === top || element === document.body;
+    const reacts = (ownPointer || listened.has(element)) && !here.inControl && !isPage;
+    const delegated =
+      !reacts && outer.delegates && !here.inControl && tag !== "tbody" && hasLikeNeighbour(element);
+    if (reacts || delegated) {
+      const pointer = reacts ? ownPointer : here.pointer;
+      candidates.push([element, { pointer, delegated, hidden: here.hidden }]);
+    }
+    here.inReactingTable = reacts && tag === "table";
+    here.delegates =
+      (reacts && servesItsItems(element)) || (outer.inReactingTable && tag === "tbody");
+    if (
+      !plain &&
+      (dom(element).hasAttribute("aria-current") ||
+        dom(element).getAttribute("draggable") === "true")
+    ) {
+      note(element).tracked = true;
+    }
+    if (style.textDecorationLine.includes("line-through")) note(element).states.struck = true;
+    const mayQuote = !plain && dom(element).hasAttribute("aria-labelledby");
+    if (!isWhole || mayQuote || (isControl && isSecret(element))) markUpwards(reworded, element);
+    else if (
+      "labels" in dom(element) ||
+      Object.hasOwn(CAPTION_OF, tag) ||
+      (!plain && dom(element).hasAttribute("aria-describedby"))
+    )
+      labelled.push(element);
+    if (!isInline && PHRASE_TAG.test(tag)) note(element);
+    if (!isInline && isOfNote && dom(element).matches("[role=none],[role=presentation]")) {
+      // The tree omits such a block, so the text at its two edges is marked instead.
+      for (const edge of [dom(element).firstChild, dom(element).nextSibling]) {
+        const text =
+          edge instanceof Text && edge.data.trim()
+            ? edge
+            : edge && firstTextIn(edge instanceof Text ? dom(edge).nextSibling : edge);
+        if (text) note(text);
+      }
+    }
+    if (isInline) {
+      // Plain inline elements are not in the accessibility tree at all.
+      if (
+        found.has(element) ||
+        !plain ||
+        display === "contents" ||
+        listened.has(element) ||
+        tag === "label"
+      ) {
+        note(element).inline = true;
+      }
+    } else {
+      if (scrolls(element, style))
+        Object.assign(note(element), { tracked: true }).states.scrollable = true;
+      if (style.contentVisibility === "auto" && !here.hidden) note(element).lazy = true;
+    }
+    const children = childrenOf(element);
+    for (let index = children.length; index--;) {
+      const child = children[index];
+      if (isElement(child)) stack.push([child, here]);
+      else if (isText(child) && (index || isInline) && (isWhole || scope.wholes.has(child))) {
+        const gap = gapBefore(child);
+        if (!gap) continue;
+        Object.assign(note(child), { gap, generated: generatedBefore(child), inline: true });
+        markUpwards(reworded, element);
+      }
+    }
+  }
+
+  for (const element of new Set([...labelled, ...reworded])) {
+    const wording = wordingOf(element, !reworded.has(element));
+    if (!wording) continue;
+    const inline = /^(inline|contents)$/.test(getComputedStyle(element).display);
+    Object.assign(note(element), { wording, inline });
+  }
+  for (const text of everyMatch("input[autocomplete*=one-time-code]").flatMap(echoesOf)) {
+    Object.assign(note(text), { password: true, inline: true });
+  }
+
+  if (scope) for (const element of walked) clickables.delete(element);
+  else forgetClickables();
+  for (const [element, how] of candidates.reverse()) {
+    if (!isShown(element) || !isTarget(element, how, holders)) continue;
+    clickables.add(element);
+    Object.assign(note(element), { tracked: true, isControl: true, hidden: how.hidden });
+    hold(element);
+  }
+  for (const element of scope?.above ?? []) found.delete(element);
+  return {
+    facts: finishFacts(found, records),
+    records,
+    loading: document.readyState === "loading",
+  };
+}
+
+const firstTextIn = (node) =>
+  node && document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode();
+
+const hasLikeNeighbour = (element) =>
+  [dom(element).previousElementSibling, dom(element).nextElementSibling].some(
+    (sibling) => dom(sibling)?.localName === dom(element).localName,
+  );
+
+function finishFacts(found, records) {
+  let openModals;
+  const modals = () => (openModals ??= queryAll(document, DIALOG).filter(isModal));
+  const isBlocked = showsModalDialog();
+  const kinds = new Map();
+  const serial = (key) => kinds.get(key) ?? kinds.set(key, kinds.size + 1).size;
+  const facts = [];
+  for (const [element, { tracked, isControl, hidden, states, ...others }] of found) {
+    const fact = { node: element, ...others };
+    if (tracked) {
+      Object.assign(fact, factsOf(element, records));
+      Object.assign(states, statesOf(element));
+      const family = familyOf(fact.labelsRecord ? records.list[fact.records[0]].element : element);
+      fact.kin = serial(`${serial(family)} ${dom(element).localName} ${firstClass(element)}`);
+    }
+    const isUsable = isControl || dom(element).localName === "canvas";
+    if (hidden && isUsable && isSeenThoughHidden(element, modals)) states["aria-hidden"] = true;
+    else if (Object.keys(states).length && closest(element, "[aria-hidden=true]")) continue;
+    if (Object.keys(states).length) {
+      if (isShown(element) && !isInert(element, isBlocked) && (!states.canvas || hasArea(element)))
+        fact.states = states;
+    }
+    facts.push(fact);
+  }
+  return facts;
+}
+
+// The nearest ancestor that holds more than this element's own wrappers.
+function familyOf(element) {
+  let parent = parentOf(element);
+  while (onlyChildOf(parent) && parentOf(parent) && !isMarkedRecordWithText(parent, element)) {
+    parent = parentOf(parent);
+  }
+  return parent;
+}
+
+const isMarkedRecordWithText = (parent, element) =>
+  isMarkedRecord(parent) && squash(dom(parent).textContent) !== squash(dom(element).textContent);

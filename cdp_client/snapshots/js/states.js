@@ -1,0 +1,82 @@
+// What the DOM says of one element: its records, its value and its states.
+
+import { dom, parentOf, squash } from "../../tab/js/dom.js";
+import { clickables } from "../../tab/js/element_state.js";
+import { isSecret } from "../../tab/js/secrets.js";
+import { questionAround } from "./dialog_question.js";
+import { editorText } from "./field_value.js";
+import { hintOf } from "./icon_hints.js";
+import { Records } from "./records.js";
+import { CONTAINER, roughName, signatureOf } from "./signature.js";
+import { wordingOf } from "./wording.js";
+
+/**
+ * Everything needed to check a ref without taking a snapshot.
+ * @param {Element} element
+ */
+export const identify = (element) => {
+  if (!dom(element).isConnected || dom(element).ownerDocument !== document) return null;
+  const records = new Records();
+  /** @type {Fields} */
+  const fact = { ...factsOf(element, records), states: statesOf(element) };
+  fact.wording = wordingOf(element);
+  return { facts: [fact], records };
+};
+
+/**
+ * @param {Element} element
+ * @param {Records} records
+ */
+export function factsOf(element, records) {
+  const signature = signatureOf(element);
+  const fact = { node: element, signature, records: records.around(element) };
+  fact.question = questionAround(element, records);
+  if (records.isLabelledBy(element)) fact.labelsRecord = true;
+  if (isSecret(element)) fact.password = true;
+  else fact.value = shownValue(element);
+  const isNameless = () =>
+    !/[\p{L}\p{N}]/u.test(roughName(element)) || !!dom(element).querySelector("[aria-hidden=true]");
+  if (!dom(element).matches(CONTAINER) && isNameless()) fact.hint = hintOf(element);
+  return fact;
+}
+
+// What an element shows as its value, where the browser reports something else: 0 for an empty
+// spin button, and two line breaks for each of an editor's blank lines.
+function shownValue(element) {
+  if (dom(element).getAttribute("role") === "spinbutton") {
+    const { value, ariaValueNow, ariaValueText } = dom(element);
+    return (element instanceof HTMLInputElement ? value : ariaValueNow) || ariaValueText
+      ? undefined
+      : "";
+  }
+  const isEditor = dom(element).isContentEditable && !dom(parentOf(element))?.isContentEditable;
+  return isEditor && !dom(element).ariaValueText ? editorText(element, true) : undefined;
+}
+
+/** @param {Element} element */
+export function statesOf(element) {
+  const states = {};
+  if (dom(element).matches(":placeholder-shown") && dom(element).placeholder.trim())
+    states.placeholder = squash(dom(element).placeholder);
+  for (const bound of ["min", "max"]) {
+    if (
+      (dom(element).getAttribute(`aria-value${bound}`) ??
+        (dom(element).type === "number" && dom(element)[bound])) === "0"
+    )
+      states[bound] = "0";
+  }
+  const current = dom(element).getAttribute("aria-current");
+  if (current && current !== "false") states.current = current === "true" || current;
+  if (
+    dom(element).localName === "input" &&
+    /^(file|color|date|time|month|week)/.test(dom(element).type)
+  ) {
+    states.type = dom(element).type;
+  }
+  if (dom(element).getAttribute("aria-readonly") === "true") states.readonly = true;
+  if (dom(element).matches("input:required,select:required")) states.required = true;
+  if (dom(element).getAttribute("draggable") === "true") states.draggable = true;
+  if (dom(element).localName === "canvas") states.canvas = true;
+  if (clickables.has(element)) states.clickable = true;
+  return states;
+}

@@ -1,0 +1,118 @@
+// Whether a person can see and use what the accessibility tree leaves out.
+
+import {
+  CONTROL, childrenOf, closest, dom, elementAt, firstClass, isElement, isShown, isWithin, lineage,
+  textOf,
+} from "../../tab/js/dom.js";
+import { clickables } from "../../tab/js/element_state.js";
+import { hasArea } from "../../tab/js/geometry.js";
+import { isInferredRecord, isMarkedRecord } from "./records.js";
+
+export const DIALOG = "dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]";
+export const LIST = "ul,ol,nav,menu,tbody";
+export const PAGE_PART = "main,form,[role=main],[role=application]";
+
+/**
+ * A cookie banner or a drawer parked off screen keeps no one from the page.
+ * @param {Element} dialog
+ */
+export function isModal(dialog) {
+  if (!isShown(dialog) || !hasArea(dialog)) return false;
+  const { left, right, top, bottom } = dom(dialog).getBoundingClientRect();
+  if (right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight) return false;
+  const [x, y] = [innerWidth / 2, innerHeight / 2];
+  return (
+    dom(dialog).matches("[aria-modal=true],:modal") ||
+    (left < x && x < right && top < y && y < bottom)
+  );
+}
+
+const takesPointer = (element) => getComputedStyle(element).pointerEvents !== "none";
+
+export const showsModalDialog = () => !!document.querySelector("dialog:modal");
+
+/**
+ * @param {Element} element
+ * @param {boolean} [isBlocked]
+ */
+export function isInert(element, isBlocked = showsModalDialog()) {
+  return !!closest(element, "[inert]") || (isBlocked && !closest(element, "dialog:modal"));
+}
+
+/**
+ * Whether a person sees a control that is under aria-hidden, and could use it.
+ * @param {Element} element
+ * @param {() => Element[]} modals
+ */
+export function isSeenThoughHidden(element, modals) {
+  if (!dom(element).checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    return false;
+  if (!hasArea(element) || !takesPointer(element) || closest(element, "[inert]")) return false;
+  const hider = lineage(element).findLast((up) => dom(up).getAttribute("aria-hidden") === "true");
+  if (modals().some((modal) => !isWithin(modal, hider) && !isWithin(hider, modal))) return false;
+  const box = dom(element).getBoundingClientRect();
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  if (x + scrollX < 0 || y + scrollY < 0 || x > document.documentElement.scrollWidth) return false;
+  for (const up of lineage(element).slice(1, -2)) {
+    const { overflowX, overflowY } = getComputedStyle(up);
+    const clip = dom(up).getBoundingClientRect();
+    if (/hidden|clip/.test(overflowX) && (x < clip.left || x > clip.right)) return false;
+    if (/hidden|clip/.test(overflowY) && (y < clip.top || y > clip.bottom)) return false;
+  }
+  const hit = elementAt(x, y);
+  if (hit) return isWithin(hit, hider);
+  // Off screen, it is behind whatever fixed layer fills the screen.
+  const centre = elementAt(innerWidth / 2, innerHeight / 2);
+  const isLayer = (up) => getComputedStyle(up).position === "fixed" && !isWithin(element, up);
+  return getComputedStyle(element).position !== "fixed" && !lineage(centre).some(isLayer);
+}
+
+/**
+ * Its own box, or for one without a box, such as a parent of floats, those of its children.
+ * @param {Element} element
+ */
+export function showsSomething(element) {
+  if (hasArea(element)) return takesPointer(element);
+  if (getComputedStyle(element).overflow !== "visible") return false;
+  return childrenOf(element).some((child) => isElement(child) && showsSomething(child));
+}
+
+/**
+ * Whether what makes this element clickable is meant for each of its children.
+ * @param {Element} element
+ */
+export function servesItsItems(element) {
+  if (dom(element).matches(LIST)) return true;
+  const items = [...dom(element).children];
+  const isItem = (item) =>
+    dom(item).localName === dom(items[0]).localName &&
+    firstClass(item) === firstClass(items[0]) &&
+    !!dom(item).textContent.trim();
+  return (
+    items.length > 1 &&
+    !!firstClass(items[0]) &&
+    !isMarkedRecord(element) &&
+    !isInferredRecord(element) &&
+    items.every(isItem)
+  );
+}
+
+/**
+ * A listener on a container usually serves what is inside it, and is no target itself.
+ * @param {Element} element
+ * @param {{ pointer?: boolean, delegated?: boolean }} options
+ * @param {Set<Node>} holders
+ */
+export function isTarget(element, { pointer, delegated }, holders) {
+  if (!showsSomething(element) || (!pointer && dom(element).matches(PAGE_PART))) return false;
+  const box = dom(element).getBoundingClientRect();
+  const isLarge = box.width * box.height > (innerWidth * innerHeight) / 3;
+  if (!holders.has(element)) return pointer || !isLarge || textOf(element, 200).length <= 200;
+  const ownText = textOf(
+    element,
+    1,
+    (inner) => dom(inner).matches(`${CONTROL},label`) || clickables.has(inner),
+  );
+  if (!ownText || pointer) return !!ownText;
+  return !isLarge && !delegated && (isMarkedRecord(element) || isInferredRecord(element));
+}

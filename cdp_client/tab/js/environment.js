@@ -1,8 +1,0 @@
-// Whether dates are formatted in this locale and time zone. Null stands for any.
-api.formatsWith = (locale, timeZone) => {
-  const now = new Intl.DateTimeFormat().resolvedOptions();
-  const wanted = new Intl.DateTimeFormat(locale ?? undefined, {
-    timeZone: timeZone ?? undefined,
-  }).resolvedOptions();
-  return now.locale === wanted.locale && now.timeZone === wanted.timeZone;
-};
