@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import anyio
+
 from cdp_client.protocol import Empty, target
 from cdp_client.protocol import input as input_
 from cdp_client.tab.frames import Document
@@ -18,6 +20,7 @@ from cdp_client.wire.call import Call
 _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "Z": "redo"}
 # What an on-screen keyboard reports around the text that it inserts. No shortcut is bound to it.
 UNIDENTIFIED = Key("Unidentified", key_code=229)
+_LATE_INPUT_SECONDS = 3.0
 
 
 def held_modifiers(tab: Tab) -> int:
@@ -116,3 +119,8 @@ async def insert_as_key(tab: Tab, document: Document, text: str) -> None:
         inserted.abandon()
     if inserted.done:
         inserted.result()
+        return
+    # The text may still be on its way, so the guard of the frame's new document has to stay.
+    # Input keeps its order: once a later release is acknowledged, the text has gone by.
+    with anyio.move_on_after(_LATE_INPUT_SECONDS):
+        await key_up(tab, UNIDENTIFIED)
