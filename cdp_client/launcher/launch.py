@@ -65,6 +65,9 @@ _DISABLED_FEATURES = (
     "NetworkTimeServiceQuerying",
     "OptimizationHints",
     "Translate",
+    # The address bar's suggestions, as pages that each window loads. They double a start's work.
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
 )
 _RESERVED_FLAGS = {
     "--user-data-dir": "Pass the folder as `user_data_dir`.",

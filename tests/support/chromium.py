@@ -19,6 +19,10 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # The window's own suggestions and animations are much of what a start and a new tab cost.
+    "--animation-duration-scale=0",
+    "--wm-window-animations-disabled",
+    "--disable-features=WebUIOmniboxAimPopup,WebUIOmniboxPopup",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
     "--site-per-process",
     "--window-size=1280,900",
