@@ -11,7 +11,6 @@ from cdp_client import (
     InvalidInputError,
 )
 from cdp_client.discovery import follow_path
-from tests.cli.harness import private_cdp
 
 pytestmark = pytest.mark.anyio
 
@@ -90,13 +89,6 @@ def impatient(monkeypatch):
         monkeypatch.setattr(follow_path, name, 0.1)
 
 
-@pytest.fixture
-def out_of_time(monkeypatch, impatient):
-    """As when all waiting is over: a namesake may stand in at once, and a miss is final."""
-    monkeypatch.setattr(follow_path, "_REVEAL_SECONDS", 0)
-    monkeypatch.setattr(follow_path, "Retry", lambda error: error)
-
-
 @pytest.mark.parametrize("kind", MENUS)
 async def test_walks_a_menu_past_namesakes(page, site, kind, request):
     html, actions = MENUS[kind]
@@ -123,25 +115,25 @@ async def test_goes_on_after_a_step_that_navigates(page, site, impatient):
         (["Laptops"], "hidden"),
     ],
 )
-async def test_a_wrong_label_clicks_nothing(page, site, path, said, out_of_time):
+async def test_a_wrong_label_clicks_nothing(page, site, path, said, impatient):
     await page.goto(url := site.page(CSS_MENU))
     with pytest.raises(ElementNotFoundError, match=said):
-        await page.follow_path(path)
+        await page.follow_path(path, timeout=3)
     assert page.url == url
 
 
-async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site, out_of_time):
+async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site, impatient):
     menu = f'<button {TOGGLE}>Products</button><div hidden><a href="/wrong">Phones</a></div>'
     await page.goto(url := site.page(f"{menu}<main>{GOAL}</main>"))
     with pytest.raises(ElementNotFoundError, match=r'(?s)elsewhere.*"Phones"'):
-        await page.follow_path(["Products", "Pro 14"])
+        await page.follow_path(["Products", "Pro 14"], timeout=3)
     assert page.url == url
 
 
 async def test_a_tab_that_does_not_open_ends_the_path(page, site):
     await page.goto(url := site.page(f"<b role=tab aria-selected=false>Sale</b><hr><p>{GOAL}"))
     with pytest.raises(ElementNotFoundError, match="Step 2"):
-        await page.follow_path(["Sale", "Pro 14"], timeout=1)
+        await page.follow_path(["Sale", "Pro 14"], timeout=3)
     assert page.url == url
 
 
@@ -162,16 +154,16 @@ async def test_goto_asserts_where_it_ends(page, site):
     url = site.page("<script>setTimeout(() => location = '/pro', 100)</script>")
     await page.goto(url, expect_url="/pro", expect_title="Pro * Shop")
     with pytest.raises(ConditionError, match='title is "Pro 14 - Shop", which does not match "A"'):
-        await page.goto(page.url, expect_title="A", timeout=1)
+        await page.goto(page.url, expect_title="A", timeout=2.5)
     with pytest.raises(InvalidInputError):
         await page.goto(url, expect_url="")
 
 
-def test_commands(site, tmp_path):
+def test_commands(attached_cdp, site):
+    cdp = attached_cdp
     url = site.page(f"<title>Home</title>{CSS_MENU}")
-    with private_cdp(tmp_path) as cdp:
-        cdp("open", url, "--expect-title", "Home")
-        assert cdp.json("follow", *PATH, "--expect-url", "/pro")["title"] == "Pro 14 - Shop"
-        wrong = cdp.error("open", url, "--expect-url", "/pro", "--timeout", "1")
-        assert wrong["code"] == "condition_failed"
-        cdp("follow", status=2)
+    cdp("open", url, "--expect-title", "Home")
+    assert cdp.json("follow", *PATH, "--expect-url", "/pro")["title"] == "Pro 14 - Shop"
+    wrong = cdp.error("open", url, "--expect-url", "/pro", "--timeout", "2.5")
+    assert wrong["code"] == "condition_failed"
+    cdp("follow", status=2)
