@@ -1,15 +1,29 @@
 """Counts of all that could grow, in the client and in the browser. None of them is a time."""
 
 import gc
+import http.server
+import itertools
 import json
 import os
+import socket
+import socketserver
+import sys
+import threading
 import tracemalloc
+import urllib.parse
+from collections import Counter
 from contextlib import contextmanager
 
 import anyio
 
-# What allocators and caches may add over a whole run, however long.
-SLACK_BYTES = 250_000
+from tests.support import site
+
+# What is in flight at the moment of measuring, and tables that have just been resized.
+NOISE_BYTES = 16_000
+# The test's own server runs in this process, and so does the measuring.
+_NOT_THE_CLIENT = {
+    module.__file__ for module in (http.server, socket, socketserver, threading, site, tracemalloc)
+} | {__file__}
 
 
 def scaled(count):
@@ -25,9 +39,40 @@ def tracing_memory():
         tracemalloc.stop()
 
 
-def client_bytes():
+async def _empty_pythons_caches():
+    """They are bounded, but take a long run to fill, and look like a leak until then."""
+    # asyncio keeps cancelled timers until they are over a hundred, and most of all its timers.
+    for _ in range(500):
+        with anyio.move_on_after(3600):
+            pass
+    await anyio.sleep(0.01)
+    urllib.parse.clear_cache()
+    # It keeps up to 4,096 of the strings by which attributes were looked up.
+    sys._clear_type_cache()
     gc.collect()
-    return tracemalloc.get_traced_memory()[0]
+
+
+async def client_heap():
+    """The bytes in use, by the line that allocated them."""
+    await _empty_pythons_caches()
+    heap = Counter()
+    for line in tracemalloc.take_snapshot().statistics("lineno"):
+        if line.traceback[0].filename not in _NOT_THE_CLIENT:
+            heap[str(line.traceback)] = line.size
+    return heap
+
+
+def growth(before, after):
+    most = (after - before).most_common(8)
+    lines = "".join(f"\n  {size:+,} {line}" for line, size in most)
+    return f"{after.total() - before.total():+,} bytes{lines}"
+
+
+def assert_heap_levels_off(start, middle, end):
+    """A cache fills in the run's first half and stops. A leak goes on as fast in the second."""
+    report = f"First half: {growth(start, middle)}\nSecond half: {growth(middle, end)}"
+    print(report)
+    assert end.total() - middle.total() < NOISE_BYTES, report
 
 
 def client_counts(browser):
@@ -67,16 +112,15 @@ async def counts(browser, page):
     return await browser_counts(page) | client_counts(browser)
 
 
-async def assert_flat(browser, page, step, warm_up, rounds, slack=None):
-    """Run `step(n)` to fill the caches, then for `rounds` more, in which nothing may grow."""
+async def assert_flat(browser, page, step, warm_up, half):
+    """Run `step(n)` to warm up, then for two halves of `half` rounds, in which nothing may grow."""
+    numbers, heaps, counted = itertools.count(), [], []
     with tracing_memory():
-        for n in range(warm_up):
-            await step(n)
-        before, bytes_before = await counts(browser, page), client_bytes()
-        for n in range(warm_up, warm_up + rounds):
-            await step(n)
-        after, bytes_after = await counts(browser, page), client_bytes()
-    print(f"{rounds} rounds: {bytes_after - bytes_before:+,} bytes\n{before}\n{after}")
-    grown = {k: (before[k], n) for k, n in after.items() if n > before[k] + (slack or {}).get(k, 0)}
-    assert not grown
-    assert bytes_after - bytes_before < SLACK_BYTES
+        for rounds in (warm_up, half, half):
+            for n in itertools.islice(numbers, rounds):
+                await step(n)
+            counted.append(await counts(browser, page))
+            heaps.append(await client_heap())
+    before, _, after = counted
+    assert not {name: (before[name], n) for name, n in after.items() if n > before[name]}
+    assert_heap_levels_off(*heaps)

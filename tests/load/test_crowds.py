@@ -6,10 +6,11 @@ import pytest
 from cdp_client import EventOverflowError, StaleRefError
 from cdp_client.protocol import runtime
 from cdp_client.wire.events import DEFAULT_BUFFER
-from tests.load.gauges import SLACK_BYTES, client_bytes, scaled, tracing_memory
+from tests.load.gauges import assert_heap_levels_off, client_heap, scaled, tracing_memory
 
 pytestmark = [
     pytest.mark.anyio,
+    pytest.mark.slow,
     pytest.mark.timeout(900),
     pytest.mark.parametrize("anyio_backend", ["asyncio", "trio"]),
 ]
@@ -81,10 +82,10 @@ async def test_a_flood_beside_a_subscriber_that_never_reads(browser, page, show)
             await button.click(timeout=TIMEOUT)
             clicks += 1
 
-    first, more = 2 * DEFAULT_BUFFER, scaled(100_000)
-    sizes = []
+    floods = [2 * DEFAULT_BUFFER, scaled(50_000), scaled(50_000)]
+    heaps = []
     with tracing_memory(), page.session.events(runtime.BindingCalled) as unread:
-        for count in (first, more):
+        for count in floods:
             is_flooding = True
             async with anyio.create_task_group() as tasks:
                 with page.session.events(runtime.BindingCalled, buffer=count) as followed:
@@ -93,12 +94,12 @@ async def test_a_flood_beside_a_subscriber_that_never_reads(browser, page, show)
                     await page.evaluate(FLOOD, count, timeout=600)
                 is_flooding = False
             del followed
-            sizes.append(client_bytes())
-        assert sizes[1] - sizes[0] < SLACK_BYTES
-        assert heard == first + more
+            heaps.append(await client_heap())
+        assert_heap_levels_off(*heaps)
+        assert heard == sum(floods)
         assert clicks >= 2 and await button.inner_text() == str(clicks)
         for n in range(DEFAULT_BUFFER):
             assert (await unread.receive()).payload == str(n)
         with pytest.raises(EventOverflowError) as overflow:
             await unread.receive()
-        assert overflow.value.dropped == first + more - DEFAULT_BUFFER
+        assert overflow.value.dropped == sum(floods) - DEFAULT_BUFFER

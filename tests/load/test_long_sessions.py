@@ -31,9 +31,20 @@ async def test_the_gauges_see_a_leak(page, show):
         assert after[name] - before[name] == 20, name
 
 
-async def test_ten_thousand_actions(browser, page, show, monkeypatch):
+async def test_a_hundred_bytes_lost_in_each_round_fail_the_check(browser, page):
+    lost = []
+
+    async def leak(n):
+        lost.append(bytes(100))
+
+    with pytest.raises(AssertionError, match=r"Second half: .*\n.*test_long_sessions"):
+        await assert_flat(browser, page, leak, 30, 500)
+
+
+@pytest.mark.parametrize("actions", [120, pytest.param(10_000, marks=pytest.mark.slow)])
+async def test_many_actions(actions, browser, page, show, monkeypatch):
     # So that the refs of removed elements reach their limit while warming up.
-    monkeypatch.setattr(refs, "_DEPARTED_KEPT", 20)
+    monkeypatch.setattr(refs, "_DEPARTED_KEPT", 5)
     await show(FORM)
     name, add = page.get_by_label("Name"), page.get_by_role("button", name="Add")
 
@@ -51,9 +62,10 @@ async def test_ten_thousand_actions(browser, page, show, monkeypatch):
         await add.hover()
         assert await add.evaluate("() => [rows, removed]") == [2 * n + 2] * 2
 
-    await assert_flat(browser, page, one_round, 30, 2 * scaled(10_000 / ACTIONS_IN_A_ROUND / 2))
+    await assert_flat(browser, page, one_round, 10, 2 * scaled(actions / ACTIONS_IN_A_ROUND / 4))
 
 
+@pytest.mark.slow
 async def test_a_thousand_navigations(browser, page, site):
     site.page("<button>Inner</button>", "/inner")
     site.page("<a href=/framed>On</a>", "/plain")
@@ -73,9 +85,10 @@ async def test_a_thousand_navigations(browser, page, site):
         await page.goto(f"{site.here}/framed?{n}")
         assert (await page.snapshot()).find(role="button", name="Inner")
 
-    await assert_flat(browser, page, ten_navigations, 5, scaled(100))
+    await assert_flat(browser, page, ten_navigations, 5, scaled(50))
 
 
+@pytest.mark.slow
 async def test_a_hundred_tabs_opened_and_closed(browser, page, show, site):
     await show("<p>It stays</p>")
     url = site.page("<button>Go</button>", "/brief")
@@ -86,4 +99,4 @@ async def test_a_hundred_tabs_opened_and_closed(browser, page, show, site):
         await tab.get_by_role("button").click()
         await tab.close()
 
-    await assert_flat(browser, page, visit, 5, scaled(100))
+    await assert_flat(browser, page, visit, 5, scaled(50))
