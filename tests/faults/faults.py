@@ -35,6 +35,13 @@ class Fault:
         pass
 
 
+class InstantFault(Fault):
+    """It needs no waiting, so it can strike inside a write that is not queued."""
+
+    async def strike(self, trial):
+        self.strike_at_once(trial)
+
+
 class KillBrowser(Fault):
     destroys = stops_browser = ends_connection = True
 
@@ -43,10 +50,10 @@ class KillBrowser(Fault):
         await eventually(lambda: not trial.browser.is_connected)
 
 
-class SuspendBrowser(Fault):
+class SuspendBrowser(InstantFault):
     hangs = stops_browser = True
 
-    async def strike(self, trial):
+    def strike_at_once(self, trial):
         os.killpg(trial.chromium.pid, signal.SIGSTOP)
 
     async def lift(self, trial):
@@ -138,10 +145,10 @@ class SpinFrame(SpinPage):
         return trial.person._tab.sessions()[1]
 
 
-class CutSocket(Fault):
+class CutSocket(InstantFault):
     ends_connection = True
 
-    async def strike(self, trial):
+    def strike_at_once(self, trial):
         websocket = trial.wire.transport._connection
         if hasattr(websocket, "transport"):
             websocket.transport.get_extra_info("socket").shutdown(socket.SHUT_RDWR)
@@ -149,25 +156,25 @@ class CutSocket(Fault):
             websocket.stream.socket.shutdown(socket.SHUT_RDWR)
 
 
-class CancelScope(Fault):
-    async def strike(self, trial):
+class CancelScope(InstantFault):
+    def strike_at_once(self, trial):
         trial.call_scope.cancel()
 
 
-class CancelTask(Fault):
+class CancelTask(InstantFault):
     """asyncio's own cancellation, which passes through anyio's shields."""
 
     backends = ("asyncio",)
 
-    async def strike(self, trial):
+    def strike_at_once(self, trial):
         assert isinstance(trial.task, asyncio.Task)
         trial.task.cancel()
 
 
-class CancelConnection(Fault):
+class CancelConnection(InstantFault):
     """Cancels the whole `async with connect()` block, as Ctrl-C does."""
 
     ends_connection = True
 
-    async def strike(self, trial):
+    def strike_at_once(self, trial):
         trial.connection_scope.cancel()

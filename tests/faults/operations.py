@@ -15,7 +15,7 @@ for (const type of ["mousedown", "mouseup", "keydown", "keyup"])
 _trials = itertools.count()
 
 
-class ElementDetections:
+class TrialPage:
     """One trial's page. It reports its input to the server, which outlives every fault."""
 
     def __init__(self, site, framed):

@@ -13,39 +13,64 @@ WHOLE_MATRIX = os.environ.get("FAULT_STAGES") == "all"
 
 
 class Tripwire:
-    """Stands in for a connection's transport, and holds its writer back while a fault strikes."""
+    """Stands in for a connection's transport, and lets a fault strike before one message.
 
-    def __init__(self, transport, stage, strike):
+    Messages take the path that they would take without it. Only for a fault that takes time is
+    that one message queued, as it is when the socket is busy.
+    """
+
+    def __init__(self, transport, stage, strike, strike_at_once):
         self.transport = transport
         self.sent = []
+        self.sent_at_once = 0
         # What had been sent when it struck.
         self.before = None
         self.has_struck = anyio.Event()
-        self._stage, self._strike = stage, strike
+        self._stage, self._strike, self._strike_at_once = stage, strike, strike_at_once
 
     async def send(self, data):
-        if len(self.sent) == self._stage and self.before is None:
+        if self._is_due():
             self.before = list(self.sent)
             await self._strike()
             self.has_struck.set()
-        self._count(data)
+        self.sent += _names([data])
         await self.transport.send(data)
 
-    def _count(self, data):
-        request = json.loads(data)
-        if request["method"] in ("Input.dispatchMouseEvent", "Input.dispatchKeyEvent"):
-            self.sent.append(request["params"]["type"])
-        elif request["method"] not in _UNCOUNTED:
-            self.sent.append(request["method"])
+    def send_at_once(self, messages):
+        messages = list(messages)
+        if not hasattr(self.transport, "send_at_once"):
+            return False
+        if self._is_due() and self._strike_at_once:
+            self.before = list(self.sent)
+            self._strike_at_once()
+            self.has_struck.set()
+        if self._is_due(len(_names(messages[:-1]))) or not self.transport.send_at_once(messages):
+            return False
+        self.sent += _names(messages)
+        self.sent_at_once += len(messages)
+        return True
+
+    def _is_due(self, within=0):
+        is_armed = self._stage is not None and self.before is None
+        return is_armed and self._stage <= len(self.sent) + within
 
     async def receive(self):
         return await self.transport.receive()
 
 
+def _names(messages):
+    inputs = ("Input.dispatchMouseEvent", "Input.dispatchKeyEvent")
+    return [
+        request["params"]["type"] if request["method"] in inputs else request["method"]
+        for request in map(json.loads, messages)
+        if request["method"] not in _UNCOUNTED
+    ]
+
+
 @contextmanager
-def tripwire(browser, stage=None, strike=None):
+def tripwire(browser, stage, strike, strike_at_once):
     connection = browser.session.connection
-    wire = connection._transport = Tripwire(connection._transport, stage, strike)
+    wire = connection._transport = Tripwire(connection._transport, stage, strike, strike_at_once)
     try:
         yield wire
     finally:

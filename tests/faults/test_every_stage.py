@@ -64,6 +64,13 @@ def explained(trial):
         raise
 
 
+async def test_faults_meet_the_unqueued_writes_of_asyncio(page, browser, site):
+    trial = Trial(OPERATIONS["click"], faults.Fault(), site)
+    await page.goto(trial.scene.url)
+    await trial.call(browser, page)
+    assert trial.wire.sent_at_once >= len(trial.wire.sent) > 0
+
+
 async def dry_run(operation, chromium, browser, site):
     """The messages that it sends when nothing goes wrong. The matrix follows them."""
     if operation not in _dry_runs:
@@ -98,18 +105,36 @@ async def run(trial, bystander_id):
     await no_task_but(tasks)
 
 
-@crossed(FAULTS)
-async def test_a_fault_that_spares_the_browser(
-    fault, operation, anyio_backend, chromium, browser, site, monkeypatch
-):
+@pytest.fixture
+def short_guard(fault, monkeypatch):
     if isinstance(fault, faults.CutSocket):
         monkeypatch.setattr("cdp_client.tab.world.GUARD_SECONDS", 2.0)
+
+
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: type(fault).__name__)
+async def test_a_fault_between_press_and_release(fault, short_guard, chromium, browser, site):
+    operation = OPERATIONS["click_in_frame" if fault.needs_frame else "click"]
     messages = await dry_run(operation, chromium, browser, site)
-    bystander, person = await browser.new_page(BYSTANDER), await browser.new_page()
+    stages = [messages.index("mouseReleased")]
+    await strike_at(stages, fault, operation, chromium, browser, site)
+
+
+@pytest.mark.slow
+@crossed(FAULTS)
+async def test_a_fault_that_spares_the_browser(
+    fault, operation, anyio_backend, short_guard, chromium, browser, site
+):
+    messages = await dry_run(operation, chromium, browser, site)
     turn = FAULTS.index(fault) + STRIDE // 2 * (anyio_backend == "trio")
+    stages = chosen_stages(messages, STRIDE, turn)
+    await strike_at(stages, fault, operation, chromium, browser, site)
+
+
+async def strike_at(stages, fault, operation, chromium, browser, site):
+    bystander, person = await browser.new_page(BYSTANDER), await browser.new_page()
     abandoned, clicks, strikes = [], 0, 0
     try:
-        for stage in chosen_stages(messages, STRIDE, turn):
+        for stage in stages:
             timeout = SHORT_DEADLINE if fault.hangs else LONG_DEADLINE
             while True:
                 person = await browser.new_page() if person.is_closed else person
@@ -154,6 +179,7 @@ async def guard_expires(tab):
     await eventually(is_over, 40)
 
 
+@pytest.mark.slow
 @crossed([faults.KillBrowser()])
 async def test_killing_the_browser(
     fault, operation, anyio_backend, chromium, browser, site, scratch

@@ -59,6 +59,7 @@ def test_the_browser_is_killed_during_a_click(cdp, midway, scratch):
     works_again(cdp, midway)
 
 
+@pytest.mark.slow
 def test_the_browser_is_suspended(cdp, midway):
     with suspended(pid_of_browser(cdp)):
         for command in (["snapshot"], ["click", "#quick"], ["fill", "input", "Ada"]):
@@ -67,12 +68,14 @@ def test_the_browser_is_suspended(cdp, midway):
     assert midway.clicks() == {}
 
 
+@pytest.mark.slow
 def test_close_ends_a_suspended_browser(cdp, scratch):
     with suspended(pid_of_browser(cdp)):
         assert cdp.json("close") == {"closed": "browser"}
         until(lambda: not scratch.leftovers())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM], ids=lambda s: s.name)
 def test_the_keeper_is_ended_during_a_click(cdp, midway, scratch, ending):
     with start_click(cdp, midway) as clicking:
@@ -84,6 +87,7 @@ def test_the_keeper_is_ended_during_a_click(cdp, midway, scratch, ending):
     works_again(cdp, midway)
 
 
+@pytest.mark.slow
 def test_a_suspended_keeper_fails_the_command_and_never_runs_it(cdp, midway):
     with suspended(cdp.keeper().pid):
         assert "does not answer" in cdp.error("click", "#slow", "--timeout", 1)["message"]
@@ -91,6 +95,7 @@ def test_a_suspended_keeper_fails_the_command_and_never_runs_it(cdp, midway):
     assert midway.clicks() == {"quick": 1}
 
 
+@pytest.mark.slow
 def test_the_command_is_killed_during_a_click(cdp, midway):
     keeper = cdp.keeper()
     with start_click(cdp, midway) as clicking:
@@ -101,12 +106,14 @@ def test_the_command_is_killed_during_a_click(cdp, midway):
     assert cdp.keeper() == keeper
 
 
+@pytest.mark.slow
 def test_the_page_spins_during_a_click(cdp, midway):
     with start_click(cdp, midway, timeout=4) as clicking:
         assert error_of(clicking) == "timeout"
     works_again(cdp, midway)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "code"), TAB_FAULTS)
 def test_the_tab_is_lost_during_a_command(cdp, midway, method, code):
     with cdp.start("eval", "hit('waiting'), new Promise(() => {})", "--json") as waiting:

@@ -65,6 +65,7 @@ async def test_the_browser_is_killed_during_a_click(served, midway):
         await works_again(agent, midway)
 
 
+@pytest.mark.slow
 async def test_the_browser_is_suspended(served, midway):
     async with served() as (agent, pid):
         with suspended(pid):
@@ -77,6 +78,7 @@ async def test_the_browser_is_suspended(served, midway):
         os.kill(pid, signal.SIGSTOP)
 
 
+@pytest.mark.slow
 async def test_a_click_is_cancelled_and_another_times_out(served, midway):
     async with served() as (agent, _):
         async with during_a_click(midway, failing_click(agent, "never")) as tasks:
@@ -87,6 +89,7 @@ async def test_a_click_is_cancelled_and_another_times_out(served, midway):
         assert not midway.held()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM], ids=lambda s: s.name)
 async def test_the_server_is_ended_during_a_click(served, midway, scratch, ending):
     async with served() as (agent, pid):
@@ -106,6 +109,7 @@ async def test_the_server_is_ended_during_a_click(served, midway, scratch, endin
     assert midway.clicks() == {"slow": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "code"), TAB_FAULTS)
 async def test_the_tab_is_lost_during_a_call(served, midway, method, code):
     waiting = {"expression": "hit('waiting'), new Promise(() => {})", "awaitPromise": True}

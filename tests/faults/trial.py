@@ -6,8 +6,8 @@ from contextlib import suppress
 import anyio
 
 from cdp_client import CdpError, CdpTimeoutError
-from tests.faults.faults import CancelTask, CutSocket
-from tests.faults.operations import ElementDetections
+from tests.faults.faults import CancelTask, CutSocket, InstantFault
+from tests.faults.operations import TrialPage
 from tests.faults.stages import tripwire
 from tests.support.waiting import eventually
 
@@ -37,7 +37,7 @@ async def takes_input(person):
 class Trial:
     def __init__(self, operation, fault, site, *, stage=None, timeout=LONG_DEADLINE):
         self.operation, self.fault, self.stage, self.timeout = operation, fault, stage, timeout
-        self.scene = ElementDetections(site, operation.framed)
+        self.scene = TrialPage(site, operation.framed)
         self.connection_scope, self.call_scope = anyio.CancelScope(), anyio.CancelScope()
         self.chromium = self.person = self.browser = self.page = self.wire = self.task = None
         self.result = self.error = None
@@ -51,7 +51,8 @@ class Trial:
         self.browser, self.page = browser, page
         run = await self.operation.prepare(page)
         await page.evaluate("0")
-        with tripwire(browser, self.stage, self._strike) as self.wire:
+        at_once = self._strike_at_once if isinstance(self.fault, InstantFault) else None
+        with tripwire(browser, self.stage, self._strike, at_once) as self.wire:
             with anyio.fail_after(self.timeout + _GRACE), self.call_scope:
                 try:
                     self.result = await self._in_own_task(run(timeout=self.timeout))
@@ -65,6 +66,9 @@ class Trial:
 
     async def _strike(self):
         await self.fault.strike(self)
+
+    def _strike_at_once(self):
+        self.fault.strike_at_once(self)
 
     async def _in_own_task(self, call):
         if not isinstance(self.fault, CancelTask):
