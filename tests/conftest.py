@@ -6,6 +6,7 @@ import pytest
 
 from cdp_client import connect
 from cdp_client.util.typed_secrets import typed_secrets
+from tests.cli.harness import private_cdp
 from tests.support.chromium import running_chromium
 from tests.support.servers import Server
 from tests.support.site import Site
@@ -78,3 +79,13 @@ def show(page, site):
         return await page.snapshot(**options)
 
     return load
+
+
+@pytest.fixture
+def attached_cdp(chromium, tmp_path):
+    """The command, in a new tab of the shared browser. That is quicker than to launch one."""
+    with private_cdp(tmp_path) as cdp:
+        cdp.env["CDP_URL"] = chromium.port
+        cdp("tab-new")
+        yield cdp
+        cdp("tab-close")

@@ -40,7 +40,8 @@ def test_a_backslash_stays_unless_it_escapes_something(written, meant):
     assert list(read_commands([f"do {written} next"])) == [(1, ["do", meant or written, "next"])]
 
 
-def test_each_line_is_answered_as_it_is_read(cdp, site):
+def test_each_line_is_answered_as_it_is_read(attached_cdp, site):
+    cdp = attached_cdp
     url = site.page("<button onclick=\"hit('go')\">Go</button>")
     with cdp.start("batch", "--json", stdin=subprocess.PIPE) as process:
 

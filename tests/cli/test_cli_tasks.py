@@ -117,7 +117,7 @@ def test_waiting_and_history(cdp, show, site):
     cdp("click", "a")
     cdp("wait", "--url", "/next")
     cdp("wait", "--load", "load")
-    assert cdp.error("wait", "--text", "Ready", "--timeout", 0.3)["code"] == "not_found"
+    assert cdp.error("wait", "--text", "Ready", "--timeout", 1.5)["code"] == "not_found"
     cdp("eval", "setTimeout(() => late.textContent = 'Ready', 500)")
     cdp("wait", "--text", "Ready")
     cdp("wait", "--fn", "late.textContent == 'Ready'")

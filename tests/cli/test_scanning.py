@@ -1,7 +1,8 @@
 ROWS = "".join(f"<li>Parcel {n} <button>Track</button>" for n in range(60))
 
 
-def test_scan_pages_and_pick_exits_by_its_answer(cdp, site):
+def test_scan_pages_and_pick_exits_by_its_answer(attached_cdp, site):
+    cdp = attached_cdp
     cdp("open", site.page(f"<a href=/help>Help</a><ul>{ROWS}</ul>"))
     first = cdp.json("scan", "--roles", "button")
     text = cdp("scan", "--page-token", first["next_token"]).stdout

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from cdp_client import AmbiguousError, NotActionableError
-from tests.cli.harness import private_cdp
 
 pytestmark = pytest.mark.anyio
 
@@ -113,15 +112,15 @@ async def test_only_an_offer_is_extracted_as_the_call_to_action(page, show):
         assert value or label in fact.reason
 
 
-def test_the_command(site, tmp_path):
-    with private_cdp(tmp_path) as cdp:
-        cdp("open", site.page(STYLE + big("Buy now")))
-        assert cdp("primary", status=1).stdout.startswith('Not clicked: button "Buy now" [ref=')
-        left = json.loads(cdp("primary", "--json", status=1).stdout)
-        assert (left["clicked"], left["dry_run"], left["name"]) == (False, False, "Buy now")
-        planned = cdp("primary", "--hint", "buy", "--dry-run")
-        assert planned.stdout.startswith('Would click button "Buy now"')
-        assert cdp.json("primary", "--hint", "buy")["result"]["name"] == "Buy now"
+def test_the_command(attached_cdp, site):
+    cdp = attached_cdp
+    cdp("open", site.page(STYLE + big("Buy now")))
+    assert cdp("primary", status=1).stdout.startswith('Not clicked: button "Buy now" [ref=')
+    left = json.loads(cdp("primary", "--json", status=1).stdout)
+    assert (left["clicked"], left["dry_run"], left["name"]) == (False, False, "Buy now")
+    planned = cdp("primary", "--hint", "buy", "--dry-run")
+    assert planned.stdout.startswith('Would click button "Buy now"')
+    assert cdp.json("primary", "--hint", "buy")["result"]["name"] == "Buy now"
 
 
 @pytest.mark.parametrize(

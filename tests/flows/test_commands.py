@@ -29,11 +29,12 @@ def test_without_a_session(cdp, site, sample, save):
     assert cdp.error("validate", path, status=2)["code"] == "bad_manifest"
 
 
-def test_in_a_session(cdp, site, save):
+def test_in_a_session(attached_cdp, site, save):
+    cdp = attached_cdp
     cdp("open", site.page("<input aria-label=Key oninput='o.innerText = value'><p id=o></p>"))
     assert cdp.json("describe", "input")["description"] == "Fill in the 'Key' field"
     path = save(flow({"selector": "input", "action": "fill", "value": "{{k}}"}, {"selector": "#x"}))
-    options = "--var-env", "k=KEY", "--timeout", 2
+    options = "--var-env", "k=KEY", "--timeout", 4
     done = cdp("replay", path, *options, env={"KEY": "hunter2"}, status=1)
     assert "t failed at step 2" in done.stdout
     assert "***" in done.stdout

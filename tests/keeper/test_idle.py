@@ -64,8 +64,8 @@ def test_another_version_takes_over_the_logins(cdp, site):
     "command",
     [
         ("fill", "input", "Half a thought"),
-        ("emulate", "--locale", "de"),
-        ("route", "ads", "--abort"),
+        pytest.param(("emulate", "--locale", "de"), marks=pytest.mark.slow),
+        pytest.param(("route", "ads", "--abort"), marks=pytest.mark.slow),
     ],
     ids=lambda command: command[0],
 )

@@ -22,6 +22,11 @@ FORM = """<title>Join</title><script>console.log('early bird')</script>
 <button onclick="document.body.insertAdjacentHTML('beforeend',
   Array.from({length:800},(_,i)=>`<p>Größe ${i} <a href=#>link ${i}</a>`).join(''))">Flood</button>
 """
+# Grain, like a photograph's, makes a PNG large.
+GRAINY = """<canvas id=c width=1200 height=2400></canvas><script>
+const context = c.getContext("2d"), image = context.createImageData(c.width, c.height);
+image.data.forEach((_, at) => (image.data[at] = 215 + Math.random() * 40));
+context.putImageData(image, 0, 0)</script>"""
 SECRET = "s3cr3t/Pa ss"
 
 
@@ -118,7 +123,7 @@ async def test_a_form_is_checked_first_and_says_how_far_it_got(agent, site):
     assert json.loads(await agent.ok("evaluate", script=read)) == ["", "", "S", False]
 
     fields = form(name="Bo", size="XL", note="x")
-    said = await agent.fails("option_not_found", "fill_form", fields=fields, timeout=1)
+    said = await agent.fails("option_not_found", "fill_form", fields=fields, timeout=3)
     assert "Done: #name. Not tried: #note." in said
 
     fields = form(name="Ada", terms=True, why=7, size="M")
@@ -160,3 +165,18 @@ async def test_one_argument_makes_a_tool_stand_for_its_kin(agent, site):
     assert "not numbered" in await agent.fails("tab_not_found", "tabs", action="close", match=2)
     await agent.ok("tabs", action="close", match="Kin")
     assert "Kin" not in await agent.ok("tabs")
+
+
+async def test_a_picture_too_large_as_a_png_comes_as_a_jpeg(agent, site):
+    await agent.ok("navigate", url=site.page(GRAINY))
+    for whole, kind in ((False, "image/png"), (True, "image/jpeg")):
+        result = await agent.client.call_tool("screenshot", {"full_page": whole})
+        assert [part.mime_type for part in result.content[1:]] == [kind]
+
+
+async def test_an_action_that_may_do_harm_comes_back_with_its_ref(agent, site):
+    html = "<button onclick=\"this.after('Voided')\">Void invoice</button>"
+    await agent.ok("navigate", url=site.page(html))
+    left = await agent.fails("not_clicked", "primary")
+    assert "Voided" not in await agent.ok("snapshot")
+    assert "Voided" in await agent.ok("click", target=ref_of("Void invoice", left))

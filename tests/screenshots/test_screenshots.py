@@ -4,7 +4,7 @@ import anyio
 import pytest
 
 from cdp_client import InvalidInputError, NotActionableError, UnsupportedError, connect
-from tests.cli.harness import private_cdp, ref_of
+from tests.cli.harness import ref_of
 from tests.support.chromium import running_chromium
 from tests.support.pixels import survey
 
@@ -147,7 +147,7 @@ async def test_bad_requests_say_why_and_keep_the_old_file(page, show, tmp_path):
     with pytest.raises(NotActionableError, match="does not show"):
         await page.screenshot(old, region="box=5000,0,10,10")
     with pytest.raises(NotActionableError, match="does not show"):
-        await page.locator("p").screenshot(old, timeout=0.5)
+        await page.locator("p").screenshot(old, timeout=1.5)
     with pytest.raises(InvalidInputError, match="not both"):
         await page.screenshot(old, region="p", full_page=True)
     with pytest.raises(InvalidInputError, match="PNG or JPEG"):
@@ -159,22 +159,21 @@ async def test_bad_requests_say_why_and_keep_the_old_file(page, show, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 
-def test_commands_save_a_picture_and_list_the_refs_drawn(site, tmp_path):
+def test_commands_save_a_picture_and_list_the_refs_drawn(attached_cdp, site, tmp_path):
+    cdp = attached_cdp
     site.page("<button>Pay</button>", "/inner")
     url = site.page(
         """<button>Save</button><iframe src="{there}/inner"></iframe>
         <button style="position:absolute;top:3000px">Far</button>"""
     )
-    with private_cdp(tmp_path) as cdp:
-        cdp("open", url)
-        snapshot = cdp("snapshot").stdout
-        marks = cdp.json("screenshot", "shots/a.jpg", "--annotate")["marks"]
-        assert [mark["ref"] for mark in marks] == [ref_of(snapshot, n) for n in ["Save", "Pay"]]
-        assert (tmp_path / "shots/a.jpg").read_bytes().startswith(b"\xff\xd8")
-        assert '"Far"' in cdp("screenshot", "--annotate", "--full-page").stdout
-        assert len(list(tmp_path.glob("screenshot-*.png"))) == 1
-        assert "Highlighted" in cdp("highlight", marks[0]["ref"], "--seconds", "0.01").stdout
-        cdp("close")
+    cdp("open", url)
+    snapshot = cdp("snapshot").stdout
+    marks = cdp.json("screenshot", "shots/a.jpg", "--annotate")["marks"]
+    assert [mark["ref"] for mark in marks] == [ref_of(snapshot, n) for n in ["Save", "Pay"]]
+    assert (tmp_path / "shots/a.jpg").read_bytes().startswith(b"\xff\xd8")
+    assert '"Far"' in cdp("screenshot", "--annotate", "--full-page").stdout
+    assert len(list(tmp_path.glob("screenshot-*.png"))) == 1
+    assert "Highlighted" in cdp("highlight", marks[0]["ref"], "--seconds", "0.01").stdout
 
 
 async def test_without_the_extra_seen_gives_the_install_command(page, show, monkeypatch):

@@ -109,17 +109,18 @@ async def test_silent_socket(serve, scheme):
     assert "gave no answer" in await failure(url, NotCdpEndpointError, timeout=0.3)
 
 
-async def test_silent_local_socket_is_given_up_on_early(serve):
+async def test_silent_local_socket_is_given_up_on_early(serve, monkeypatch):
+    monkeypatch.setattr(connect, "LOCAL_TIMEOUT", 0.5)
     port = serve(stay_silent).port
     messages = []
 
     async def attempt(scheme):
-        messages.append(await failure(secret_url(scheme, port), NotCdpEndpointError))
+        messages.append(await failure(secret_url(scheme, port), NotCdpEndpointError, timeout=4))
 
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(attempt, "http")
         tasks.start_soon(attempt, "ws")
-    assert ["no answer in 4 s" in message for message in messages] == [True, True]
+    assert ["no answer in 0.5 s" in message for message in messages] == [True, True]
 
 
 async def test_node_inspector(serve):
