@@ -18,6 +18,7 @@ from cdp_client.contexts.targets import Targets
 from cdp_client.emulation.settings import Emulation, check_emulation
 from cdp_client.errors import InvalidInputError, TabClosedError
 from cdp_client.page import Page, page_of
+from cdp_client.spelling import command
 from cdp_client.tab.deadline import Deadline, start_deadline
 from cdp_client.tab.tab import Tab
 
@@ -202,7 +203,7 @@ class BrowserContext:
         if self._context_state.id is None:
             raise InvalidInputError(
                 "The browser's own context cannot be closed.",
-                hint="Close its pages, or make one with `browser.new_context()`.",
+                hint=f"Close its pages, or make one with {_new_context()}.",
             )
         await lifecycle.dispose(self._targets, self._context_state)
 
@@ -247,7 +248,7 @@ class BrowserContext:
     ) -> AbstractContextManager[Deadline]:
         if self._context_state.id not in self._targets.profiles:
             raise TabClosedError(
-                "The context has been closed.", hint="Make another with `browser.new_context()`."
+                "The context has been closed.", hint=f"Make another with {_new_context()}."
             )
         return start_deadline(doing, timeout, self._targets.connection.timeout, span)
 
@@ -329,3 +330,7 @@ class NewContext:
 
     async def __aexit__(self, *_: object) -> None:
         await self._context.close()
+
+
+def _new_context() -> str:
+    return command("tab-new", "--isolated", python="`browser.new_context()`")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
-
 from cdp_client.errors import InvalidInputError, ProtocolError
 from cdp_client.protocol import page, runtime
 from cdp_client.tab.tab import Tab
 from cdp_client.tab.world import Evaluated
+from cdp_client.util.json_text import dump_json
 from cdp_client.util.text import printable, quote, shorten
 
 _MOST_MILLISECONDS = 1000
@@ -21,7 +20,7 @@ async def pattern_matches(tab: Tab, pattern: str, text: str) -> bool:
     context = (await world.checked(session.start(create))).execution_context_id
     # Only `evaluate` takes a time limit, and it takes no arguments; JSON keeps these as text.
     test = runtime.Evaluate(
-        expression=f"new RegExp({json.dumps(pattern)}).test({json.dumps(text)})",
+        expression=f"new RegExp({dump_json(pattern)}).test({dump_json(text)})",
         context_id=context,
         timeout=_MOST_MILLISECONDS,
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from cdp_client.contexts.storage_state import Database, Item, as_json
 from cdp_client.errors import InvalidInputError
 from cdp_client.protocol import storage
 from cdp_client.tab.world import World
+from cdp_client.util.json_text import load_json
 from cdp_client.util.text import printable, quote, shorten
 
 Kind = Literal["local", "session"]
@@ -32,7 +32,7 @@ class OriginStorage:
     left: list[str]
 
     async def items(self, kind: Kind) -> list[Item]:
-        pairs = json.loads(await self.world.call(str, "storageText", kind))
+        pairs = load_json(await self.world.call(str, "storageText", kind))
         if pairs is None:
             raise InvalidInputError("Its page may not use storage.")
         return [Item(*pair) for pair in pairs]
@@ -54,7 +54,7 @@ class OriginStorage:
             outcome = await self.world.call(_Outcome, "databaseRead", name, seconds_left())
             self._note(name, outcome)
             if outcome.text is not None:
-                found.append(msgspec.convert(json.loads(outcome.text), Database))
+                found.append(msgspec.convert(load_json(outcome.text), Database))
         return found
 
     async def add_databases(self, databases: list[Database], *, clear: bool) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from cdp_client.contexts.storage_state import origin_of
 from cdp_client.errors import CdpError
 from cdp_client.protocol import page
 from cdp_client.tab.frames import FrameInfo
+from cdp_client.util.json_text import dump_json
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -44,7 +44,7 @@ class WaitingItems:
         if not self.is_waiting:
             return
         session = tab.session
-        source = f"{_FILL}({json.dumps([self.origin, list(self.items.items())])})"
+        source = f"{_FILL}({dump_json([self.origin, list(self.items.items())])})"
         script = page.AddScriptToEvaluateOnNewDocument(source=source, world_name="cdp_client")
         added = session.start(script)
 

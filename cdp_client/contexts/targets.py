@@ -28,6 +28,7 @@ from cdp_client.errors import (
 )
 from cdp_client.model.refs import RefCounter
 from cdp_client.protocol import browser, target
+from cdp_client.spelling import command
 from cdp_client.tab.dialogs import watch_dialogs
 from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.util.text import quote, shorten
@@ -167,10 +168,10 @@ class Targets:
 
     async def in_front(self, tabs: list[TargetInfo]) -> set[str]:
         """The ids of each window's selected tab. Older and embedded browsers do not say."""
-        create = target.GetTargets(filter=[target.FilterEntry(type="tab")])
+        request = target.GetTargets(filter=[target.FilterEntry(type="tab")])
         front: set[str] = set()
         with suppress(ProtocolError, TabClosedError):
-            for holder in (await self.connection.root.start_as(create, _Targets)).target_infos:
+            for holder in (await self.connection.root.start_as(request, _Targets)).target_infos:
                 if (holder.embedder_data or {}).get("tabActive"):
                     alike = {tab.target_id for tab in tabs if tab.url == holder.url}
                     front |= alike if len(alike) == 1 else await self._pages_in(holder)
@@ -230,13 +231,13 @@ class Targets:
 
     async def create(self, context_id: str | None = None) -> str:
         # In the background, so that the person at the browser keeps their tab and their focus.
-        create = target.CreateTarget(
+        request = target.CreateTarget(
             url="about:blank",
             background=True,
             new_window=self.opens_windows or None,
             browser_context_id=context_id,
         )
-        call = self.connection.root.start(create)
+        call = self.connection.root.start(request)
         try:
             await call.arrival()
         except anyio.get_cancelled_exc_class():
@@ -257,11 +258,11 @@ class Targets:
     async def close(self, tab: Tab) -> None:
         if tab.session.ended is not None:
             return
-        create = target.CloseTarget(target_id=tab.id)
+        request = target.CloseTarget(target_id=tab.id)
         with anyio.move_on_after(_CLOSING_SECONDS):
             while True:
                 try:
-                    await self.connection.root.start(create)
+                    await self.connection.root.start(request)
                     # A navigation that commits just then makes the browser forget the request.
                     with anyio.move_on_after(1):
                         await tab.until(lambda: tab.session.ended, despite_block=True)

@@ -28,6 +28,7 @@ from cdp_client.elements.selectors import (
 )
 from cdp_client.errors import InvalidInputError
 from cdp_client.model.refs import parse_ref
+from cdp_client.util.json_text import load_json
 from cdp_client.util.text import quote, shorten
 
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
@@ -64,7 +65,7 @@ def parse_selector(text: str) -> Selector:
         raise InvalidInputError(f"{text!r} is not a selector.", hint=_FORMS)
     try:
         if text.lstrip().startswith("{"):
-            return (Chain.from_data(json.loads(text)).as_step(),)
+            return (Chain.from_data(load_json(text)).as_step(),)
         choices = [tuple(_step(part.strip()) for part in parts) for parts in _split(text)]
         if len(choices) == 1:
             return choices[0]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +19,7 @@ from cdp_client.launcher.executables import find_browser
 from cdp_client.ops.calls import Call
 from cdp_client.protocol import page as page_domain
 from cdp_client.tab.results import show_url
+from cdp_client.util.json_text import dump_json, load_json
 
 if TYPE_CHECKING:
     from cdp_client import Browser, Page
@@ -51,7 +51,7 @@ class SavedBrowser:
         self._state_dir = state_dir
         self._resuming = anyio.Lock()
         try:
-            data = json.loads(state_dir.saved.read_bytes())
+            data = load_json(state_dir.saved.read_bytes())
             self._waiting: _Saved | None = msgspec.convert(data, _Saved)
         except (OSError, ValueError, msgspec.ValidationError):
             self._waiting = None
@@ -79,7 +79,7 @@ class SavedBrowser:
             cookie for cookie in await CookieStore(browser.session).read() if cookie.expires == -1
         ]
         saved = _Saved(self._name, cookies, tabs)
-        write_private(self._state_dir.saved, json.dumps(msgspec.to_builtins(saved)).encode())
+        write_private(self._state_dir.saved, dump_json(msgspec.to_builtins(saved)).encode())
 
     def drop(self) -> None:
         """The browser goes on after all."""
@@ -128,7 +128,7 @@ async def _restore(
 
 
 async def _load(page: Page, tab: _Tab) -> None:
-    source = f"{_FILL_STORAGE}(...{json.dumps([tab.url, tab.session_storage])})"
+    source = f"{_FILL_STORAGE}(...{dump_json([tab.url, tab.session_storage])})"
     script = await page.session.send(page_domain.AddScriptToEvaluateOnNewDocument(source=source))
     try:
         await page.goto(tab.url, wait_until="commit")

@@ -6,7 +6,6 @@ script in each frame and worker sends the others to a port that the browser refu
 
 from __future__ import annotations
 
-import json
 import secrets
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -23,6 +22,7 @@ from cdp_client.network.in_flight import WITHOUT_BODIES
 from cdp_client.protocol import fetch, inspector, network, page, runtime
 from cdp_client.tab.child_targets import cover
 from cdp_client.tab.tab import Attached, Tab
+from cdp_client.util.json_text import dump_json
 from cdp_client.wire.session import Session
 
 _NOWHERE = "not-allowed.invalid:9/?url="
@@ -53,8 +53,8 @@ class SocketGuard:
         self._sessions: set[Session] = set()
         event = secrets.token_hex(8)
         source = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-        self._script = f"({source})(...{json.dumps([allow_list.origins, _NOWHERE, event])})"
-        self._undo = f"dispatchEvent(new Event({json.dumps(event)}))"
+        self._script = f"({source})(...{dump_json([allow_list.origins, _NOWHERE, event])})"
+        self._undo = f"dispatchEvent(new Event({dump_json(event)}))"
 
     async def start(self, ownership: Ownership | None) -> None:
         def set_up_worker(session: Session, event: Attached) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from urllib.parse import parse_qsl
 from cdp_client.errors import InvalidInputError
 from cdp_client.network.interception import WireRequest
 from cdp_client.network.redaction import Redactor
+from cdp_client.util.json_text import load_json
 from cdp_client.util.text import printable, shorten
 
 
@@ -126,7 +126,7 @@ class Response:
 
 def _parsed(text: str, whose: str) -> Any:
     try:
-        return json.loads(text.removeprefix("\ufeff"))
+        return load_json(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise InvalidInputError(
             f"The {whose}'s body is not JSON: {error}.", hint="Read it as text."

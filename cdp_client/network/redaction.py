@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 
+from cdp_client.util.json_text import load_json
 from cdp_client.util.masking import MASK, Span, mask_spans
 from cdp_client.util.secret_names import (
     is_code_or_key,
@@ -62,7 +63,7 @@ class Redactor:
 
     def body(self, text: str) -> str:
         try:
-            data = json.loads(text)
+            data = load_json(text)
             masked = self.data(data)
         except (ValueError, RecursionError):
             return self.text(text)

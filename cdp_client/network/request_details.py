@@ -18,6 +18,7 @@ from cdp_client.network.messages import Request, Response
 from cdp_client.network.patterns import url_test
 from cdp_client.network.redaction import Redactor
 from cdp_client.network.request_log import RequestLog
+from cdp_client.spelling import option, phrase
 from cdp_client.tab.deadline import checked_seconds, start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import clip, escape_controls, printable, quote, shorten
@@ -112,7 +113,8 @@ class Exchange:
                 shown = headers[:_MOST_HEADERS]
                 lines += (f"  {shorten(printable(f'{k}: {v}'), 300)}" for k, v in shown)
                 if len(shown) < len(headers):
-                    lines.append(f"  and {len(headers) - len(shown)} more, which --json shows")
+                    way = phrase(f", which {option('json')} shows", mcp="")
+                    lines.append(f"  and {len(headers) - len(shown)} more{way}")
             if note := self.facts.get(f"{side}_body_note"):
                 lines.append(f"{side.title()} body: {note}")
             if body := self.facts.get(f"{side}_body"):
@@ -130,7 +132,7 @@ def _body_facts(side: str, data: bytes, redactor: Redactor) -> dict[str, str]:
     masked = redactor.body(text if len(text) < 1_000_000 else text[: 4 * _MOST_BODY_BYTES])
     facts = {f"{side}_body": clip(masked, _MOST_BODY_BYTES)}
     if facts[f"{side}_body"] != masked:
-        way = "; --save FILE writes it all" if side == "response" else ""
+        way = phrase(f"; {option('save')} FILE writes it all", mcp="") if side == "response" else ""
         facts[f"{side}_body_note"] = f"the start of {len(data):,} bytes{way}."
     return facts
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -16,6 +15,7 @@ from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.spelling import command, option, phrase
+from cdp_client.util.json_text import dump_json
 
 if TYPE_CHECKING:
     from cdp_client import Page
@@ -78,7 +78,7 @@ class Printed(Result):
         return self.text
 
     def to_json(self) -> str:
-        return json.dumps(self.data, ensure_ascii=False)
+        return dump_json(self.data)
 
     @property
     def exit_status(self) -> int:
@@ -188,7 +188,7 @@ async def validate(ctx: CallContext, request: ValidateRequest) -> Printed:
     if request.format == "junit":
         text = report.to_junit(request.file)
     elif request.format == "json":
-        text = json.dumps(data, ensure_ascii=False)
+        text = dump_json(data)
     return Printed(text, data, report.ok)
 
 
@@ -223,7 +223,7 @@ class Described(Result):
         return str(self.description)
 
     def to_json(self) -> str:
-        return json.dumps(self.description.to_dict(), ensure_ascii=False)
+        return dump_json(self.description.to_dict())
 
 
 @operation(DescribeRequest)

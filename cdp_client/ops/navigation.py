@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -18,6 +17,7 @@ from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.spelling import command, option
 from cdp_client.tab.results import Download
+from cdp_client.util.json_text import dump_json
 from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Navigated(Result):
         data = msgspec.to_builtins(shown)
         if self.downloads:
             data |= msgspec.to_builtins(Downloaded(self.downloads))
-        return json.dumps(data, ensure_ascii=False)
+        return dump_json(data)
 
 
 class Closed(Result):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +10,8 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Reported, Result, operation
 from cdp_client.ops.request import Request, Tab, about
+from cdp_client.spelling import command, option
+from cdp_client.util.json_text import load_json
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -36,12 +37,13 @@ class RequestsRequest(Request, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.number is None and (self.save is not None or self.reveal):
             raise InvalidInputError(
-                "--save and --reveal are for one request.",
-                hint="Add its number from `cdp requests`.",
+                f"{option('save')} and {option('reveal')} are for one request.",
+                hint=f"Add its number from {command('requests')}.",
             )
         if self.number is not None and (self.filter is not None or self.failed or self.clear):
             raise InvalidInputError(
-                "--filter, --failed and --clear are for the list.", hint="Leave out the number."
+                f"{option('filter')}, {option('failed')} and {option('clear')} are for the list.",
+                hint="Leave out the number.",
             )
 
 
@@ -63,7 +65,8 @@ class RouteRequest(Request, frozen=True, kw_only=True):
         if not fits or None not in (self.body, self.file):
             raise InvalidInputError(
                 "`route` needs a URL and one thing to do with its requests.",
-                hint="Give --abort, or --body or --file (with --status), or --remove.",
+                hint=f"Give {option('abort')}, or {option('body')} or {option('file')} (with "
+                f"{option('status')}), or {option('remove')}.",
             )
 
 
@@ -87,8 +90,10 @@ class HeadersRequest(Request, frozen=True, kw_only=True):
         is_stray = not (self.headers or has_user) and (self.env, self.origin) != (None, None)
         if ways > 1 or is_stray or (has_user and self.env is None) or self.proxy > has_user:
             raise InvalidInputError(
-                "`headers` takes headers, or a user with a password, or --clear.",
-                hint='Write `cdp headers "X-Team: a"` or `cdp headers --user ada --env PASSWORD`.',
+                f"`headers` takes headers, or a user with a password, or {option('clear')}.",
+                hint="Write "
+                + command("headers", '"X-Team: a"')
+                + f" or {command('headers', '--user', 'ada', '--env', 'PASSWORD')}.",
             )
 
     @property
@@ -127,7 +132,7 @@ async def requests(ctx: CallContext, request: RequestsRequest) -> Result:
     found = next((it for it in entries if it.number == request.number), None)
     if found is None:
         raise InvalidInputError(
-            f"The log holds no request {request.number}.", hint="`cdp requests` lists them."
+            f"The log holds no request {request.number}.", hint=f"{command('requests')} lists them."
         )
     if request.save is None:
         return Reported(await describe_request(found, request.reveal, timeout))
@@ -160,8 +165,9 @@ async def _page_to_prepare(ctx: CallContext, tab: str | None) -> Page:
     """Rules are often set before the first page is opened."""
     if not ctx.state.lasts:
         raise InvalidInputError(
-            "Routes and headers end with the connection, so with --once they would do nothing.",
-            hint="Leave out --once.",
+            f"Routes and headers end with the connection, so with {option('once')} they would do "
+            "nothing.",
+            hint=f"Leave out {option('once')}.",
         )
     browser = await any_browser(ctx)
     if ctx.state.page is None and not await browser.tabs(timeout=ctx.timeout):
@@ -187,7 +193,7 @@ def _pattern(request: RouteRequest) -> str | re.Pattern[str] | None:
 
 def _guess_type(body: str) -> str:
     try:
-        json.loads(body)
+        load_json(body)
     except (ValueError, RecursionError):
         return f"text/{'html' if body.lstrip().startswith('<') else 'plain'}; charset=utf-8"
     return "application/json"
@@ -215,7 +221,9 @@ async def route(ctx: CallContext, request: RouteRequest) -> InForce:
     page = await _page_to_prepare(ctx, request.tab)
     routes = own_scope(tab_of(page)).part(Routes)
     if request.remove and not routes.remove(pattern) and pattern is not None:
-        raise InvalidInputError("This tab has no such route.", hint="`cdp route` lists them.")
+        raise InvalidInputError(
+            "This tab has no such route.", hint=f"{command('route')} lists them."
+        )
     if pattern is not None and not request.remove:
         async with changing_requests(
             targets_of(page), tab_of(page), "Adding the route", ctx.timeout

@@ -12,6 +12,7 @@ from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.network import Reveal
 from cdp_client.ops.request import Request, Tab, about
 from cdp_client.spelling import command, option, phrase
+from cdp_client.util.json_text import load_json
 from cdp_client.util.text import clip, escape_controls
 
 _MOST_BYTES = 20_000
@@ -39,7 +40,7 @@ class SendRequest(Request, frozen=True, kw_only=True):
 
     def parsed(self) -> dict[str, Any]:
         try:
-            params = json.loads(self.params)
+            params = load_json(self.params)
         except (ValueError, RecursionError) as error:
             params = error
         if not isinstance(params, dict):

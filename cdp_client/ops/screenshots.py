@@ -13,6 +13,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, Region, Request, Tab, about
+from cdp_client.spelling import option, phrase
 from cdp_client.util.access import limits
 from cdp_client.util.text import mention, printable
 
@@ -25,6 +26,7 @@ class ScreenshotRequest(Request, frozen=True, kw_only=True):
         str | None,
         about(
             "A .png or .jpg file to write. Without it, a new PNG in this folder.",
+            mcp="A .png or .jpg file to write. Without it, none is written.",
             positional=True,
             metavar="FILE",
         ),
@@ -52,7 +54,8 @@ class ScreenshotResult(Result):
         for listed, mark in enumerate(self.marks):
             line = f"- {mention(mark.role, mark.name, mark.ref)}"
             if (room := room - len(line.encode()) - 1) < 0:
-                lines.append(f"# {len(self.marks) - listed} more are drawn; --json lists them all.")
+                way = phrase(f"; {option('json')} lists them all", mcp="")
+                lines.append(f"# {len(self.marks) - listed} more are drawn{way}.")
                 break
             lines.append(line)
         return "\n".join(lines)

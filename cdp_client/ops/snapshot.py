@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
@@ -12,6 +11,7 @@ from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
 from cdp_client.spelling import command, option
 from cdp_client.util.access import limits
+from cdp_client.util.json_text import dump_json
 from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class DiffResult(Result):
         return str(self.diff)
 
     def to_json(self) -> str:
-        return json.dumps(self.diff.to_dict(), ensure_ascii=False)
+        return dump_json(self.diff.to_dict())
 
 
 @operation(SnapshotRequest, text_format="snapshot", seconds=LOADING_SECONDS)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from cdp_client.errors import InvalidInputError
@@ -12,6 +11,7 @@ from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.spelling import argument, command, option, phrase
 from cdp_client.tab.results import show_url
+from cdp_client.util.json_text import load_json
 from cdp_client.util.text import quote, shorten
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def _parse_condition(text: str) -> Condition:
     from cdp_client.chains.conditions import Condition
 
     try:
-        data = json.loads(text)
+        data = load_json(text)
     except (ValueError, RecursionError) as error:
         raise InvalidInputError(
             f"{option('condition')} is not JSON: {error}.",

@@ -14,6 +14,7 @@ from typing import Any
 from cdp_client.errors import EvaluationError, InvalidInputError
 from cdp_client.protocol import runtime
 from cdp_client.tab.world import Remote
+from cdp_client.util.json_text import load_json
 
 _LARGEST_EXACT = 2**53
 
@@ -108,7 +109,7 @@ def read_primitive(remote: Remote) -> Any:
 
 def read_written(text: str) -> Any:
     try:
-        return json.loads(text)
+        return load_json(text)
     except (TypeError, ValueError):
         raise EvaluationError(
             "The script's result cannot be read: the page has replaced JSON.stringify, or a "

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from typing import Any
 
+from cdp_client.util.json_text import dump_json, load_json
+
 MASK = "***"
 Span = tuple[int, int]
 
@@ -145,4 +147,4 @@ class Secrets:
         """Mask inside the values, so that the document stays valid and keeps its shape."""
         if not self._known:
             return document
-        return json.dumps(mask_values(json.loads(document), self.mask), ensure_ascii=False)
+        return dump_json(mask_values(load_json(document), self.mask))

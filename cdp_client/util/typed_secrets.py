@@ -7,13 +7,13 @@ gone. Nobody declared these to be secrets, so one such as `123` or `admin` must 
 from __future__ import annotations
 
 import base64
-import json
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from cdp_client.errors import CdpError
+from cdp_client.util.json_text import dump_json, load_json
 from cdp_client.util.masking import Secret, Span, is_whole_word, mask_spans, mask_values
 
 T = TypeVar("T", bound=type)
@@ -98,9 +98,9 @@ class TypedSecrets:
     def mask_json(self, document: str) -> str:
         if not self._known:
             return document
-        data = json.loads(document)
+        data = load_json(document)
         masked = self.mask_data(data)
-        return document if masked == data else json.dumps(masked, ensure_ascii=False)
+        return document if masked == data else dump_json(masked)
 
     def mask_data(self, data: Any) -> Any:
         return mask_values(data, self.mask) if self._known else data

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import replace
 from typing import Any
 
 import anyio
 
 from cdp_client.errors import InvalidInputError, NotCdpEndpointError, NothingListeningError
+from cdp_client.util.json_text import load_json
 from cdp_client.wire.address import START_HINT, ServerAddress, status_error
 from cdp_client.wire.endpoint import UrlEndpoint, parse_url
 from cdp_client.wire.http_get import Reply, fetch
@@ -88,7 +88,7 @@ def websocket_endpoint(asked: UrlEndpoint, reply: Reply) -> UrlEndpoint:
 
 def _fields(reply: Reply) -> dict[str, Any]:
     try:
-        fields = json.loads(reply.body)
+        fields = load_json(reply.body)
     except (ValueError, RecursionError):
         return {}
     return fields if isinstance(fields, dict) else {}

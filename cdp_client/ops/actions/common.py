@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -14,6 +13,7 @@ from cdp_client.ops.call_context import CallContext, current_page, follow_downlo
 from cdp_client.ops.definition import Result
 from cdp_client.ops.request import Request, Tab, about
 from cdp_client.spelling import option
+from cdp_client.util.json_text import dump_json
 
 if TYPE_CHECKING:
     from cdp_client import ActionResult, Locator, Page
@@ -79,7 +79,7 @@ class Acted(Result):
         return str(self.result)
 
     def to_json(self) -> str:
-        return json.dumps(self.result.to_dict(), ensure_ascii=False)
+        return dump_json(self.result.to_dict())
 
 
 def locate(ctx: CallContext, page: Page, target: str) -> Locator:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +13,7 @@ from cdp_client.ops.actions.common import ActionRequest, locate
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import about
+from cdp_client.util.json_text import dump_json
 from cdp_client.util.text import clip, printable, shorten
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class Filled(Result):
     def to_json(self) -> str:
         fields = [field.to_dict() for field in self.fields]
         diff = None if self.diff is None else self.diff.to_dict()
-        return json.dumps({"fields": fields, "diff": diff}, ensure_ascii=False)
+        return dump_json({"fields": fields, "diff": diff})
 
 
 @operation(FormRequest)
