@@ -2,7 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 URL = examples/shop.html
 VERSION =
-WORKERS = 2
+# For two cores: a test spends about a third of its time waiting.
+WORKERS = 3
 BENCH =
 
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
@@ -18,8 +19,8 @@ PEERS := $(VENV)/.installed-peers $(VENV)/.agent-browser
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test test-install test-hosts test-apps test-visual test-dask test-faults \
-	test-load bench lint lint-js js format protocol update-protocol clean browser manual
+.PHONY: help demo dev test test-slow test-install test-hosts test-apps test-visual test-dask \
+	test-faults test-load bench lint lint-js js format protocol update-protocol clean browser manual
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -30,30 +31,35 @@ demo: export DEMO_URL := $(value URL)
 demo: browser ## Print a page's snapshot (URL=... for your own)
 	@$(BIN)/cdp snapshot "$$DEMO_URL"
 
-test: lint browser manual ## Lint, then test the core and play the gauntlet
+dev: $(DEV) browser manual ## Install what lint and the quick tests need
+
+test: dev ## Run the quick tests
 	$(PY) -m pytest -n $(WORKERS)
+
+test-slow: dev ## Run the tests marked slow: mostly the fault matrix and the full load
+	$(PY) -m pytest -n $(WORKERS) -m slow
 
 test-install: $(DEV) browser ## Install from a wheel and from git, and run the result
 	$(PY) -m pytest tests/test_install.py
 
 test-hosts: $(DEV) $(HOSTS) $(VISUAL) ## Test against real CEF and Qt WebEngine (Linux, large download)
 	@$(PY) -m scripts.host_libraries
-	$(PY) -m pytest tests/hosts
+	$(PY) -m pytest -n 2 tests/hosts
 
 test-apps: $(DEV) $(APPS) $(WIDGETS) browser ## Do real tasks in Django's admin and in widget libraries
-	$(PY) -m pytest -n $(WORKERS) tests/apps
+	$(PY) -m pytest -n 2 tests/apps
 
 test-visual: $(DEV) $(VISUAL) browser ## Test what reads pixels, with the visual extra
-	$(PY) -m pytest -n $(WORKERS) tests/ocr tests/visual
+	$(PY) -m pytest -n 2 tests/ocr tests/visual
 
 test-dask: $(DEV) $(DASK) browser ## Run the Dask example on a local two-worker cluster
 	$(PY) -m pytest tests/cluster
 
 test-faults: $(DEV) browser ## Break the browser, keeper and MCP server at every stage of a call
-	$(PY) -m pytest -n $(WORKERS) tests/faults
+	$(PY) -m pytest -n $(WORKERS) -m "" tests/faults
 
 test-load: $(DEV) browser ## Drive many tabs and long sessions, and watch for growth
-	$(PY) -m pytest -n $(WORKERS) --dist worksteal tests/load
+	$(PY) -m pytest -n $(WORKERS) -m "" tests/load
 
 bench: $(DEV) $(PEERS) browser manual ## Compare speed and memory with peers (BENCH=... for options)
 	$(PY) -m benchmarks.peers $(BENCH)
