@@ -1,4 +1,4 @@
-"""From what an element and its rivals look like, to the strategies that find it alone."""
+"""From what an element and the other matches look like, to the strategies that find it alone."""
 
 from __future__ import annotations
 
@@ -154,23 +154,23 @@ def strategy_for_container(traits: Traits) -> Strategy | None:
     return Strategy("css", traits.tag) if traits.tag in ("header", "footer") else None
 
 
-def _scoped(strategy: Strategy, rivals: Sequence[Traits], evidence: Evidence) -> Strategy | None:
-    """The strategy, narrowed until no rival is left."""
+def _scoped(strategy: Strategy, others: Sequence[Traits], evidence: Evidence) -> Strategy | None:
+    """The strategy, narrowed until no other match is left."""
     own = evidence.element
-    for region in evidence.regions if rivals else ():
+    for region in evidence.regions if others else ():
         within = strategy_for_container(region)
         # A named region says more than the text that happens to lead it.
-        if within and within.name and not any(region.node in rival.regions for rival in rivals):
+        if within and within.name and not any(region.node in other.regions for other in others):
             return msgspec.structs.replace(strategy, within=within)
     record: list[str] = []
     for label in _labels(own):
-        if len(left := [rival for rival in rivals if _is_in(rival, label)]) < len(rivals):
-            record, rivals = [*(x for x in record if not label.startswith(x)), label], left
-    if not rivals:
+        if len(left := [other for other in others if _is_in(other, label)]) < len(others):
+            record, others = [*(x for x in record if not label.startswith(x)), label], left
+    if not others:
         return msgspec.structs.replace(strategy, record=record)
     for region in evidence.regions:
         within = strategy_for_container(region)
-        if within and not any(region.node in rival.regions for rival in rivals):
+        if within and not any(region.node in other.regions for other in others):
             return msgspec.structs.replace(strategy, record=record, within=within)
     return None
 
@@ -180,10 +180,10 @@ def make_strategies(evidence: Evidence, role: str, name: str) -> list[Strategy]:
     made: dict[str, Strategy] = {}
     for strategy, matches in _unscoped(evidence.element, role, name):
         if strategy.type not in made:
-            rivals = [rival for rival in evidence.other_matches if matches(rival)]
-            if scoped := _scoped(strategy, rivals, evidence):
+            others = [other for other in evidence.other_matches if matches(other)]
+            if scoped := _scoped(strategy, others, evidence):
                 made[strategy.type] = scoped
-    # What it took to tell it from its twins holds for every strategy, or a fallback such as
+    # What it took to tell it from its duplicates holds for every strategy, or a fallback such as
     # a numbered test id could come to mean another row.
     record = made["role"].record if "role" in made else []
     for strategy in made.values():
@@ -194,5 +194,5 @@ def make_strategies(evidence: Evidence, role: str, name: str) -> list[Strategy]:
 
 
 def last_resort(evidence: Evidence) -> Strategy:
-    """By position, for an element that nothing else tells from its twins."""
+    """By position, for an element that nothing else tells from its duplicates."""
     return Strategy("css", evidence.path, evidence.element.text or None)

@@ -246,9 +246,9 @@ class _ClickWatch:
     async def listen(self, deadline: Deadline) -> None:
         for element in await _matches(self._tab, "click", self._where, deadline):
             if element not in self._waits:
-                ticket = secrets.token_hex(8)
-                call = element.world.start("untilClicked", element.arg, ticket)
-                self._waits[element] = ticket, call
+                wait_id = secrets.token_hex(8)
+                call = element.world.start("untilClicked", element.arg, wait_id)
+                self._waits[element] = wait_id, call
 
     async def check(self, deadline: Deadline) -> None:
         for element, (_, call) in list(self._waits.items()):
@@ -261,8 +261,8 @@ class _ClickWatch:
         raise _unmet("click", f"{_name(self._where)} was not clicked")
 
     def stop(self) -> None:
-        for element, (ticket, call) in self._waits.items():
-            element.world.post("stopAwaitingClick", ticket)
+        for element, (wait_id, call) in self._waits.items():
+            element.world.post("stopAwaitingClick", wait_id)
             call.abandon()
 
 

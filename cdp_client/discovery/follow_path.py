@@ -288,7 +288,7 @@ class PathFollower:
         best = best_items(usable, is_first=not index)
         documents = {element.document for element, _ in found} | {self.tab.frames.main.document}
         if not any(item.acts for item in best) and not documents <= self._dom_facts_of:
-            # Only a survey tells which plain elements have listeners, and opens closed roots.
+            # Only `domFacts` tells which plain elements have listeners, and opens closed roots.
             await take_snapshot(self.tab, self.deadline)
             self._dom_facts_of |= documents
             return await self._locate(index)

@@ -87,7 +87,7 @@ class Surroundings(NamedTuple):
     has_fields: bool = False
 
 
-def surroundings(root: Node, ref: str, *, is_veiled: bool = False) -> Surroundings | None:
+def surroundings(root: Node, ref: str, *, is_covered: bool = False) -> Surroundings | None:
     """The dialog that it is in, or else its section and those that contain that one."""
     holders = _holders(root, ref)
     if not holders:
@@ -106,7 +106,7 @@ def surroundings(root: Node, ref: str, *, is_veiled: bool = False) -> Surroundin
         text = "" if node.name_is_content else squash(node.name)
         is_label = text in labels and len(text.split()) <= _LONGEST_FIELD_LABEL
         texts.append("" if is_label and not _QUESTION.search(text) else text)
-    return Surroundings(list(filter(None, texts)), is_veiled or dialog is not None, bool(fields))
+    return Surroundings(list(filter(None, texts)), is_covered or dialog is not None, bool(fields))
 
 
 def _holders(root: Node, ref: str) -> list[Node]:

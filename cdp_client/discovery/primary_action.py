@@ -250,7 +250,7 @@ async def find_call_to_action(
     dialog = dialogs[-1] if dialogs and region is None else None
     if dialog is not None:
         pressable = [one for one in pressable if dialog in one.groups]
-    elif covered and in_reach and await _is_veiled(tab):
+    elif covered and in_reach and await _is_covered(tab):
         # An overlay without a role hides the page, and what is off screen with it.
         pressable = in_reach
     collapse(pressable)
@@ -259,12 +259,12 @@ async def find_call_to_action(
     if best and best.destructive and (hint or harmless.depends_on_surroundings(best.name)):
         # The question that it answers may lie outside the region.
         root = (await look(tab, deadline)).root
-        around = harmless.surroundings(root, best.ref, is_veiled=await _is_veiled(tab))
+        around = harmless.surroundings(root, best.ref, is_covered=await _is_covered(tab))
         [control] = [one for one in pressable if one.ref == best.ref]
         best.destructive = doubt_about(control, None, around) is not None
         return replace(ranking, doubt=doubt_about(control, hint, around))
     return ranking
 
 
-async def _is_veiled(tab: Tab) -> bool:
+async def _is_covered(tab: Tab) -> bool:
     return await tab.frames.main.document.world.call(bool, "isPageCovered")

@@ -65,7 +65,7 @@ class ElementFacts(msgspec.Struct, gc=False, rename="camel"):
     node: int = 0
     # Changes whenever the element's role or name may have; cheap to compute again.
     signature: str | None = None
-    # Indexes into `Survey.records`, innermost first.
+    # Indexes into `DomFacts.records`, innermost first.
     records: tuple[int, ...] = ()
     # The element's own text is the label of its innermost record.
     labels_record: bool = False

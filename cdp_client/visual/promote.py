@@ -50,7 +50,7 @@ async def look_under(
     plain = [one for one in found if one and not (one.facts.is_native or one.facts.is_page)]
     if not plain:
         return found
-    # Only a survey knows which plain elements are listened to.
+    # Only `domFacts` knows which plain elements are listened to.
     area = Area(main, box=around)
     if len({one.element for one in plain}) == 1:
         element = plain[0].element
