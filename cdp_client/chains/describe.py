@@ -57,7 +57,7 @@ class Description(msgspec.Struct):
     role: str
     name: str
     ref: str | None = None
-    # Nothing but its position tells it from its twins, so the chain will not survive a reorder.
+    # Only its position tells it from its duplicates, so the chain will not survive a reorder.
     by_position: bool = False
 
     @property

@@ -144,7 +144,7 @@ async def _update(document: Document, last: _Reading, owners: dict[int, Node]) -
     part = narrow(old, new, differing, last.ref_index)
     exact = {s.nodes[key].backend_id for s in (old, new) for key in part.exact if key in s.nodes}
     ref_index = revise(last.ref_index, new.tree(part.kept, owners), exact, old, new, document.refs)
-    # A change can cost a twin elsewhere its ref.
+    # A change can cost a duplicate elsewhere its ref.
     differing |= {
         new.by_element[key]
         for key, member in ref_index.items()

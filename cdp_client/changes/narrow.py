@@ -33,8 +33,8 @@ def narrow(old: Baseline, new: Baseline, differing: Iterable[str], anchors: Cont
     exact = {old.root, new.root}
     tops: set[str] = set()
     for side in (old, new):
-        verdicts: dict[str, bool] = {}
-        tops.update(_widened(side, seed, verdicts) for seed in seeds if seed in side.nodes)
+        indivisible: dict[str, bool] = {}
+        tops.update(_widened(side, seed, indivisible) for seed in seeds if seed in side.nodes)
     around: set[str] = set()
     for side in (old, new):
         for top in tops & side.nodes.keys():
@@ -78,13 +78,13 @@ def _name(ax: AXNode) -> str:
     return "" if str(ax.role.value).startswith("Layout") else str(ax.name.value or "")
 
 
-def _widened(side: Baseline, node_id: str, verdicts: dict[str, bool]) -> str:
+def _widened(side: Baseline, node_id: str, indivisible: dict[str, bool]) -> str:
     """The outermost ancestor whose own line may depend on all that it holds."""
     top = node_id
     for ax in side.ancestors(node_id):
-        if ax.node_id not in verdicts:
-            verdicts[ax.node_id] = ax.node_id != side.root and _is_indivisible(side, ax)
-        if verdicts[ax.node_id]:
+        if ax.node_id not in indivisible:
+            indivisible[ax.node_id] = ax.node_id != side.root and _is_indivisible(side, ax)
+        if indivisible[ax.node_id]:
             top = ax.node_id
     return top
 

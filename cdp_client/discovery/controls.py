@@ -56,7 +56,7 @@ class Appearance(msgspec.Struct, rename="camel"):
 
 
 @dataclass(eq=False, slots=True)
-class Candidate:
+class Control:
     node: Node
     name: str
     order: int = 0
@@ -77,7 +77,7 @@ class Candidate:
     wiring: tuple[object, ...] = ()
     named_by_pixels: bool = False
     # Its true duplicates, itself among them.
-    variants: list[Candidate] = field(default_factory=list)
+    variants: list[Control] = field(default_factory=list)
 
     @property
     def ref(self) -> str:
@@ -101,10 +101,10 @@ class Candidate:
         return any(group.role in kinds for group in self.groups)
 
 
-def gather(root: Node) -> list[Candidate]:
+def gather(root: Node) -> list[Control]:
     """Every control, in document order."""
     told_apart = duplicate_contexts(root)
-    found: list[Candidate] = []
+    found: list[Control] = []
     heading = lead_in = ""
     row_text = cache(_first_words)
     # A string marks the end of a landmark, and is the heading that held before it.
@@ -120,7 +120,7 @@ def gather(root: Node) -> list[Candidate]:
             group = next((group.name for group in reversed(groups) if group.name), "")
             context = told_apart.get(node) or record or group or heading
             context = "" if context == name else context
-            one = Candidate(node, name, len(found), depth, groups, heading, lead_in, context)
+            one = Control(node, name, len(found), depth, groups, heading, lead_in, context)
             one.row_text = row_text(row) if row else ""
             if not name and one.row_text and re.fullmatch(r"\d+ of \d+", context):
                 one.context = f"{shorten(squash(one.row_text), 60)} / {context}"
@@ -156,13 +156,13 @@ def _content(node: Node) -> str:
     return "" if is_container or "editable" in node.states else node.text[:_LONGEST_TEXT]
 
 
-def count_names(candidates: list[Candidate]) -> None:
+def count_names(candidates: list[Control]) -> None:
     counts = Counter(one.name.casefold() for one in candidates)
     for one in candidates:
         one.uniqueness = 1 / counts[one.name.casefold()] if one.name else 0.0
 
 
-def lookalikes(candidates: Iterable[Candidate]) -> list[list[Candidate]]:
+def lookalikes(candidates: Iterable[Control]) -> list[list[Control]]:
     """The sets of controls that are duplicates if their records and wiring agree too."""
     alike = defaultdict(list)
     for one in candidates:
@@ -173,9 +173,9 @@ def lookalikes(candidates: Iterable[Candidate]) -> list[list[Candidate]]:
     return [group for group in alike.values() if len(group) > 1]
 
 
-def collapse(ranked: list[Candidate]) -> list[Candidate]:
+def collapse(ranked: list[Control]) -> list[Control]:
     """Only the best of each set of true duplicates, which lists them all as its `variants`."""
-    hidden: set[Candidate] = set()
+    hidden: set[Control] = set()
     for group in lookalikes(ranked):
         same = defaultdict(list)
         for one in group:
@@ -188,8 +188,8 @@ def collapse(ranked: list[Candidate]) -> list[Candidate]:
     return [one for one in ranked if one not in hidden]
 
 
-async def read_controls(tab: Tab, deadline: Deadline, region: Region | None) -> list[Candidate]:
-    async def attempt() -> list[Candidate]:
+async def read_controls(tab: Tab, deadline: Deadline, region: Region | None) -> list[Control]:
+    async def attempt() -> list[Control]:
         candidates = gather((await look(tab, deadline, region)).root)
         await measure(tab, candidates)
         return candidates
@@ -197,7 +197,7 @@ async def read_controls(tab: Tab, deadline: Deadline, region: Region | None) -> 
     return await retry(deadline, attempt)
 
 
-def by_document(tab: Tab, candidates: Iterable[Candidate]) -> dict[Document, list[Candidate]]:
+def by_document(tab: Tab, candidates: Iterable[Control]) -> dict[Document, list[Control]]:
     groups = defaultdict(list)
     for one in candidates:
         if document := document_of(tab, one.ref):
@@ -205,7 +205,7 @@ def by_document(tab: Tab, candidates: Iterable[Candidate]) -> dict[Document, lis
     return groups
 
 
-def node_ids(candidates: Iterable[Candidate]) -> list[int]:
+def node_ids(candidates: Iterable[Control]) -> list[int]:
     return [one.node.backend_node_id for one in candidates]
 
 
@@ -215,7 +215,7 @@ async def viewport_of(tab: Tab) -> Box:
     )
 
 
-async def measure(tab: Tab, candidates: list[Candidate]) -> None:
+async def measure(tab: Tab, candidates: list[Control]) -> None:
     """Fill in `looks` and `wiring`, with two calls to each document."""
     viewport = await viewport_of(tab)
     for one in candidates:
@@ -234,7 +234,7 @@ async def measure(tab: Tab, candidates: list[Candidate]) -> None:
                 one.wiring = (document, record, None if one.destination else target, *section)
 
 
-async def _measure_looks(document: Document, own: list[Candidate], viewport: Box) -> None:
+async def _measure_looks(document: Document, own: list[Control], viewport: Box) -> None:
     seen = await document.world.call(list[Appearance | None], "appearances", node_ids(own))
     left, top, right, bottom = await quad_on_page(document, [0, 0, 1, 1]) or (0, 0, 0, 0)
     across, down = right - left, bottom - top
@@ -246,9 +246,9 @@ async def _measure_looks(document: Document, own: list[Candidate], viewport: Box
             one.looks = looks
 
 
-async def obscured(tab: Tab, candidates: Iterable[Candidate]) -> set[Candidate]:
+async def obscured(tab: Tab, candidates: Iterable[Control]) -> set[Control]:
     """Those on screen that are covered or clipped away."""
-    found: set[Candidate] = set()
+    found: set[Control] = set()
     for document, own in by_document(tab, candidates).items():
         with reading_frame(document.frame):
             answers = await document.world.call(list[bool], "areObscured", node_ids(own))

@@ -40,7 +40,7 @@ class PathItem(msgspec.Struct, rename="camel"):
     node: int
     exact: bool
     shown: bool
-    # It was not in sight before the previous step.
+    # It was not visible before the previous step.
     revealed: bool
     # It is in the previous item's submenu or panel.
     owned: bool
@@ -302,7 +302,7 @@ class PathFollower:
         return chosen[0]
 
     async def _already_there(self, usable: list[PathItem], every: list[PathItem]) -> list[PathItem]:
-        """Namesakes from before the previous step count only if that step opened nothing."""
+        """Same-named items from before the previous step count only if that step opened nothing."""
         is_early = anyio.current_time() < self._clicked_at + _REVEAL_SECONDS
         if not usable or not self._clicked_at or any(i.owned or i.stranded for i in every):
             return []

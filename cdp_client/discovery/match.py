@@ -11,7 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from cdp_client.discovery import vocabulary
-from cdp_client.discovery.controls import Candidate
+from cdp_client.discovery.controls import Control
 from cdp_client.discovery.vocabulary import likeness, stem, stems
 from cdp_client.util.text import squash
 
@@ -44,11 +44,11 @@ class _Evidence(NamedTuple):
     weights: dict[str, float]
 
 
-def _evidence(one: Candidate) -> _Evidence:
+def _evidence(one: Control) -> _Evidence:
     node = one.node
     aliases = [node.description, *(str(node.states.get(s, "")) for s in ("placeholder", "hint"))]
     label = stems(one.name) or stems(_SYMBOLS.get(one.name, "") or " ".join(aliases))
-    # The "2 of 3" that numbers twins is not on the page, so "order 2" must not find it.
+    # The "2 of 3" that numbers duplicates is not on the page, so "order 2" must not find it.
     context = _NUMBERING.sub("", one.context)
     is_row_mark = not label and node.role in _MARKS
     if not label and not one.name:
@@ -134,7 +134,7 @@ class _Query:
         self.specific = {word for part in capitalised for word in stems(part)} & {*self.telling}
         self.has_unknown = any(not self.akin[word] for word in self.telling)
 
-    def match(self, one: Candidate, known: _Evidence) -> float:
+    def match(self, one: Control, known: _Evidence) -> float:
         """How much of the query it explains, and how much of its label the query does."""
         label, weights = known
         role = one.node.role
@@ -201,7 +201,7 @@ def _keep_nth(index: int, scores: list[float], kinds: list[object]) -> list[floa
     return result
 
 
-def match_all(query: str, candidates: Sequence[Candidate]) -> list[float]:
+def match_all(query: str, candidates: Sequence[Control]) -> list[float]:
     """From 0 to 1 for each. The candidates are in document order."""
     literal = squash(query).casefold()
     evidence = [_evidence(one) for one in candidates]

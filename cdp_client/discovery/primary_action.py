@@ -9,7 +9,7 @@ from typing import Any, Literal
 import msgspec
 
 from cdp_client.discovery import action_words, harmless
-from cdp_client.discovery.controls import Appearance, Candidate, collapse, obscured, read_controls
+from cdp_client.discovery.controls import Appearance, Control, collapse, obscured, read_controls
 from cdp_client.discovery.match import match_all
 from cdp_client.discovery.rank import SURE_MATCH, prominence
 from cdp_client.errors import AmbiguousError, ElementNotFoundError, NotActionableError
@@ -28,7 +28,7 @@ Refusal = Literal["none", "close_call", "disabled"]
 # Below the first a control is an ordinary link; a plain button needs only the second.
 _CLEAR_SCORE = 0.3
 _LEAST_SCORE = 0.18
-# A rival within this share of the best score makes it a close call.
+# A runner-up within this share of the best score makes it a close call.
 _CLOSE_CALL = 0.12
 _MOST_LISTED = 8
 _MOST_WORDS = 8
@@ -130,14 +130,14 @@ class PrimaryAction(CallToAction, kw_only=True):
         return "Not clicked: " + "\n".join(lines)
 
 
-def is_pressable(one: Candidate) -> bool:
+def is_pressable(one: Control) -> bool:
     node = one.node
     is_plain_element = "clickable" in node.states and node.role not in roles.CONTROLS
     return one.looks.shown and (node.role in _PRESSED or is_plain_element) and node.role != "canvas"
 
 
 def doubt_about(
-    one: Candidate, hint: str | None, around: harmless.Surroundings | None = None
+    one: Control, hint: str | None, around: harmless.Surroundings | None = None
 ) -> str | None:
     """Why it must be left unpressed; None if it is known to be harmless, or the hint names it."""
     if hint and harmless.is_asked_for(one.name, hint, around):
@@ -153,7 +153,7 @@ def is_offer(label: str) -> bool:
     return harmless.explains_itself(label) or (is_plain and action_words.starts_forward(label))
 
 
-def _dominance(one: Candidate) -> float:
+def _dominance(one: Control) -> float:
     looks, node = one.looks, one.node
     wording = action_words.urgency(one.name)
     score = 0.55 * prominence(looks) + 0.2 * max(0, wording) + 0.1 * (node.role != "link")
@@ -173,20 +173,20 @@ def _dominance(one: Candidate) -> float:
     return score
 
 
-def _scored(candidates: Sequence[Candidate], hint: str | None) -> list[tuple[Candidate, float]]:
+def _scored(candidates: Sequence[Control], hint: str | None) -> list[tuple[Control, float]]:
     if hint is None:
         scored = [(one, _dominance(one)) for one in candidates]
     else:
         fits = zip(candidates, match_all(hint, candidates), strict=True)
         scored = [(c, fit * (0.7 + 0.3 * _dominance(c))) for c, fit in fits if fit >= SURE_MATCH]
-    # Links to one address, and duplicates, are no rivals.
-    best: dict[object, tuple[Candidate, float]] = {}
+    # Links to one address, and duplicates, do not compete.
+    best: dict[object, tuple[Control, float]] = {}
     for one, score in sorted(scored, key=lambda pair: -pair[1]):
         best.setdefault(one.destination or (one.variants or [one])[0], (one, score))
     return list(best.values())
 
 
-def _stands_out(one: Candidate, score: float, *, is_crowded: bool) -> bool:
+def _stands_out(one: Control, score: float, *, is_crowded: bool) -> bool:
     urgency, looks = action_words.urgency(one.name), one.looks
     # Among many, a link is no call to action just for being long or for holding a verb.
     is_bare_link = one.node.role == "link" and looks.fill < _LEAST_FILL and not looks.primary
@@ -196,11 +196,11 @@ def _stands_out(one: Candidate, score: float, *, is_crowded: bool) -> bool:
     return score >= (_LEAST_SCORE if is_plain_button else _CLEAR_SCORE)
 
 
-def drawn_buttons(seen: Sequence[VisualItem], known: Sequence[CallToAction]) -> list[Candidate]:
+def drawn_buttons(seen: Sequence[VisualItem], known: Sequence[CallToAction]) -> list[Control]:
     """Buttons in pixels, but for those that the DOM has already had judged by name."""
     judged = {call.ref for call in known if call.name}
     return [
-        Candidate(
+        Control(
             Node("button", item.name or item.text, ref=item.ref),
             item.name or item.text,
             looks=Appearance(item.box, True, True, _DRAWN_FILL, item.box.height / 2.5),
@@ -212,7 +212,7 @@ def drawn_buttons(seen: Sequence[VisualItem], known: Sequence[CallToAction]) -> 
     ]
 
 
-def judge(candidates: Sequence[Candidate], hint: str | None = None) -> ActionRanking:
+def judge(candidates: Sequence[Control], hint: str | None = None) -> ActionRanking:
     scored = _scored(list(filter(is_pressable, candidates)), hint)
     calls = {
         one: CallToAction(

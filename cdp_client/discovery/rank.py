@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from cdp_client.discovery.controls import Appearance, Candidate
+from cdp_client.discovery.controls import Appearance, Control
 from cdp_client.discovery.match import SURE_MATCH as SURE_MATCH
 from cdp_client.discovery.match import match_all
 from cdp_client.model import roles
@@ -17,7 +17,7 @@ RankingMode = Literal["semantic", "structural", "visual"]
 
 # A control that fits a query less than this is not listed.
 LEAST_MATCH = 0.15
-# A rival whose score is within this share of the best makes it a near tie.
+# A runner-up whose score is within this share of the best makes it a near tie.
 _NEAR_TIE = 0.06
 _MINOR_ROLES = {"option": 0.6, "gridcell": 0.5, "scrollbar": 0.2, "canvas": 0.4}
 
@@ -36,7 +36,7 @@ class Signals(msgspec.Struct):
 
 
 class Ranked(NamedTuple):
-    candidate: Candidate
+    candidate: Control
     score: float
     signals: Signals
 
@@ -49,7 +49,7 @@ def prominence(looks: Appearance) -> float:
     return 0.45 * size + 0.4 * min(1, looks.fill * 1.5) + 0.15 * min(1, looks.font_size / 24)
 
 
-def _role_confidence(one: Candidate) -> float:
+def _role_confidence(one: Control) -> float:
     node = one.node
     if node.role in _MINOR_ROLES:
         return _MINOR_ROLES[node.role]
@@ -58,7 +58,7 @@ def _role_confidence(one: Candidate) -> float:
     return 0.7 if "clickable" in node.states or "editable" in node.states else 0.3
 
 
-def _place(one: Candidate) -> float:
+def _place(one: Control) -> float:
     if one.is_in(roles.DIALOGS):
         return 1.0
     if one.is_in(("contentinfo",)):
@@ -68,7 +68,7 @@ def _place(one: Candidate) -> float:
     return 0.7 if one.is_in(("main", "form")) else 0.55
 
 
-def _standing(one: Candidate, signals: Signals, mode: RankingMode) -> float:
+def _standing(one: Control, signals: Signals, mode: RankingMode) -> float:
     if mode == "visual":
         return signals.visual_match
     if mode == "structural":
@@ -80,7 +80,7 @@ def _standing(one: Candidate, signals: Signals, mode: RankingMode) -> float:
 
 
 def rank(
-    candidates: Sequence[Candidate], query: str | None = None, mode: RankingMode = "semantic"
+    candidates: Sequence[Control], query: str | None = None, mode: RankingMode = "semantic"
 ) -> list[Ranked]:
     """Best first, and equals in document order. A query leaves out what does not fit it."""
     matches = match_all(query, candidates) if query else [None] * len(candidates)
@@ -108,7 +108,7 @@ def rank(
 
 
 def distinct(ranked: Sequence[Ranked]) -> list[Ranked]:
-    """The best of each outcome: links to one address, or duplicates, are no rivals."""
+    """The best of each outcome: links to one address, or duplicates, do not compete."""
     best: dict[object, Ranked] = {}
     for entry in ranked:
         one = entry.candidate
@@ -117,5 +117,5 @@ def distinct(ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def near_ties(ranked: Sequence[Ranked], margin: float = _NEAR_TIE) -> list[Ranked]:
-    """The best, and every rival that is too close to it to call."""
+    """The best, and every runner-up that is too close to it to call."""
     return [entry for entry in distinct(ranked) if entry.score >= ranked[0].score * (1 - margin)]

@@ -11,7 +11,7 @@ from typing import get_args
 
 from cdp_client import telemetry
 from cdp_client.chains.describe import describe
-from cdp_client.discovery.controls import Candidate, collapse, count_names, obscured, read_controls
+from cdp_client.discovery.controls import Control, collapse, count_names, obscured, read_controls
 from cdp_client.discovery.harmless import does_more_than
 from cdp_client.discovery.rank import SURE_MATCH, Ranked, RankingMode, distinct, near_ties, rank
 from cdp_client.discovery.results import Picked, ScanItem, ScanPage
@@ -42,7 +42,7 @@ _TALLEST = 300
 _INSIDE = 0.7
 
 
-async def label_from_pixels(tab: Tab, deadline: Deadline, candidates: list[Candidate]) -> None:
+async def label_from_pixels(tab: Tab, deadline: Deadline, candidates: list[Control]) -> None:
     """Only controls that are on screen and uncovered are read; nothing is scrolled."""
     extra.require()
     document = tab.frames.main.document
@@ -69,7 +69,7 @@ async def label_from_pixels(tab: Tab, deadline: Deadline, candidates: list[Candi
     count_names(candidates)
 
 
-def _could_show_label(one: Candidate) -> bool:
+def _could_show_label(one: Control) -> bool:
     node, looks = one.node, one.looks
     # What a field shows is its value, which may be a secret.
     holds_value = node.role in FIELDS or "editable" in node.states
@@ -88,7 +88,7 @@ _MOST_CANDIDATES = 8
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ScanFilter:
     """What a scan asks for. Whatever is false was not given."""
 
     region: Region | None = None
@@ -109,7 +109,7 @@ class Wanted:
 
 @dataclass
 class _Listing:
-    wanted: Wanted
+    wanted: ScanFilter
     items: list[ScanItem]
     hint: str
     page_size: int | None
@@ -137,7 +137,7 @@ def checked_words(text: object, what: str) -> str:
     return text.strip()
 
 
-async def ranked_controls(tab: Tab, deadline: Deadline, wanted: Wanted) -> list[Ranked]:
+async def ranked_controls(tab: Tab, deadline: Deadline, wanted: ScanFilter) -> list[Ranked]:
     """Every control that is wanted, duplicates too."""
     mode = wanted.ranking_mode or "semantic"
     telemetry.count("ranking.mode_usage", mode=mode)
@@ -154,7 +154,7 @@ def collapsed(ranked: list[Ranked]) -> list[Ranked]:
     return [entry for entry in ranked if entry.candidate in kept]
 
 
-async def _list(tab: Tab, deadline: Deadline, wanted: Wanted) -> _Listing:
+async def _list(tab: Tab, deadline: Deadline, wanted: ScanFilter) -> _Listing:
     if isinstance(wanted.expand, str):
         ref = wanted.expand
         found = await retry(deadline, lambda: SelectorFinder(tab, (ByRef(ref),))(deadline))
@@ -172,7 +172,7 @@ async def _list(tab: Tab, deadline: Deadline, wanted: Wanted) -> _Listing:
     return _Listing(wanted, items, _how_to_narrow([e.candidate for e in shown]), None, {0: 1})
 
 
-def _how_to_narrow(listed: list[Candidate]) -> str:
+def _how_to_narrow(listed: list[Control]) -> str:
     if not listed:
         return "Try other words, roles or region; visual-scan reads what is only drawn."
     kinds = Counter(one.node.role for one in listed).most_common(3)
@@ -198,7 +198,7 @@ async def scan(
     token: str | None,
     timeout: float | None,
 ) -> ScanPage:
-    wanted = Wanted(
+    wanted = ScanFilter(
         region,
         checked_roles(roles),
         None if query in (None, "") else checked_words(query, "The query"),
@@ -211,7 +211,7 @@ async def scan(
 
 
 async def _page_of_controls(
-    tab: Tab, deadline: Deadline, wanted: Wanted, page_size: int | None, token: str | None
+    tab: Tab, deadline: Deadline, wanted: ScanFilter, page_size: int | None, token: str | None
 ) -> ScanPage:
     if page_size is not None and (type(page_size) is not int or page_size < 1):
         raise InvalidInputError(f"The page size {page_size!r} is not a positive whole number.")
@@ -240,12 +240,12 @@ async def _page_of_controls(
     return result
 
 
-def _check_continuation(wanted: Wanted, listing: _Listing, start: int) -> None:
+def _check_continuation(wanted: ScanFilter, listing: _Listing, start: int) -> None:
     if start not in listing.depths:
         raise InvalidInputError(
             "No page of that scan ended with this token.", hint="Copy the token whole."
         )
-    for name in (field.name for field in fields(Wanted)):
+    for name in (field.name for field in fields(ScanFilter)):
         given, first = getattr(wanted, name), getattr(listing.wanted, name)
         if given and given != (first or ("semantic" if name == "ranking_mode" else None)):
             raise InvalidInputError(
@@ -268,7 +268,7 @@ async def pick(
     if ref is not None and hint is not None:
         raise InvalidInputError("Give a ref or a hint, not both.")
     words = parse_ref(ref) if ref is not None else checked_words(hint, "The hint")
-    wanted = Wanted(region, checked_roles(roles), words, ranking_mode, False, label_pixels)
+    wanted = ScanFilter(region, checked_roles(roles), words, ranking_mode, False, label_pixels)
     with suppress(InvalidRefError):
         ref = parse_ref(words)
     with start_deadline("Picking", timeout, tab.timeout, span="pick") as deadline:
@@ -291,7 +291,7 @@ async def pick_ref(tab: Tab, deadline: Deadline, ref: str) -> Picked:
     return await retry(deadline, attempt)
 
 
-async def _pick_by_words(tab: Tab, deadline: Deadline, wanted: Wanted) -> Picked:
+async def _pick_by_words(tab: Tab, deadline: Deadline, wanted: ScanFilter) -> Picked:
     ranked = collapsed(await ranked_controls(tab, deadline, wanted))
     hint = brief(wanted.query or "", 120)
     if not ranked:

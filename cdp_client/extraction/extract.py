@@ -13,7 +13,7 @@ import msgspec
 
 from cdp_client import telemetry
 from cdp_client.errors import CdpError, ExtractorError, InvalidInputError, PageChangedError
-from cdp_client.extraction.facts import Fact, Facts, FieldLike, Wanted, parse_fields
+from cdp_client.extraction.facts import Fact, Facts, FieldLike, WantedField, parse_fields
 from cdp_client.extraction.source import Source
 from cdp_client.regions.resolve import resolve_region
 from cdp_client.regions.spec import Region
@@ -128,7 +128,7 @@ async def extract(
 
 
 async def _read_facts(
-    tab: Tab, deadline: Deadline, fields: list[Wanted], region: Region | None, page: object
+    tab: Tab, deadline: Deadline, fields: list[WantedField], region: Region | None, page: object
 ) -> Facts:
     plan = [(wanted, *find_extractor(wanted.field)) for wanted in fields]
     for wanted, name, _, builtin in plan:
@@ -170,7 +170,7 @@ def next_facts(tab: Tab, token: str) -> Facts:
 
 
 async def _run(
-    extractor: Extractor, source: Source, wanted: Wanted, builtin: BuiltinExtractor | None
+    extractor: Extractor, source: Source, wanted: WantedField, builtin: BuiltinExtractor | None
 ) -> Fact:
     source.strategy, source.text_includes = wanted.strategy, wanted.text_includes
     try:

@@ -71,7 +71,7 @@ def says(text: str, wanted: str | None) -> bool:
     return not wanted or squash(wanted).casefold() in squash(text).casefold()
 
 
-class Wanted(NamedTuple):
+class WantedField(NamedTuple):
     """One field of a request. `key` is its name in the answer."""
 
     key: str
@@ -80,13 +80,13 @@ class Wanted(NamedTuple):
     strategy: Strategy | None = None
 
 
-def parse_fields(fields: object) -> list[Wanted]:
+def parse_fields(fields: object) -> list[WantedField]:
     if isinstance(fields, str | Mapping):
         fields = [fields]
     given = list(fields) if isinstance(fields, Iterable) else []
     if not given:
         raise InvalidInputError("Name at least one field to extract.", hint=_FORMS)
-    wanted: dict[str, Wanted] = {}
+    wanted: dict[str, WantedField] = {}
     for one in map(_parse_field, given):
         if wanted.setdefault(one.key, one) != one:
             raise InvalidInputError(
@@ -108,7 +108,7 @@ class _Field(msgspec.Struct, forbid_unknown_fields=True):
     key: str | None = msgspec.field(default=None, name="as")
 
 
-def _parse_field(given: object) -> Wanted:
+def _parse_field(given: object) -> WantedField:
     try:
         one = _Field(given) if isinstance(given, str) else msgspec.convert(given, _Field)
     except msgspec.ValidationError as error:
@@ -121,7 +121,7 @@ def _parse_field(given: object) -> Wanted:
             f"{quote(shorten(hint.strategy))} is not a strategy.", hint="Use ax, dom or visual."
         )
     text = squash(hint.camel or hint.text_includes or "") or None
-    return Wanted(one.key or one.field, one.field, text, strategy)
+    return WantedField(one.key or one.field, one.field, text, strategy)
 
 
 @masks_typed_secrets

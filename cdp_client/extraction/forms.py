@@ -1,4 +1,4 @@
-"""The stock extractors of what a page holds now: choices, slide, fields, errors and tables."""
+"""The built-in extractors of what a page holds now: choices, slide, fields, errors and tables."""
 
 from __future__ import annotations
 

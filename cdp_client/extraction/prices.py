@@ -150,10 +150,10 @@ def choose_price(
     backed = dict(_declared(declared))
     scores = {offer: _score(offer, pool, backed) for offer in pool}
     best = max(pool, key=scores.__getitem__)
-    rivals = [offer for offer in pool if not _agree(offer.money, best.money)]
-    close = [offer for offer in rivals if scores[best] - scores[offer] < _CLEAR_LEAD]
+    runners_up = [offer for offer in pool if not _agree(offer.money, best.money)]
+    close = [offer for offer in runners_up if scores[best] - scores[offer] < _CLEAR_LEAD]
     if best.line.listed and not names_a_total(best.words):
-        close = rivals
+        close = runners_up
     if best.kind == "range":
         return Fact(reason="A range of prices is shown. Choose an option first."), None
     if close:
@@ -164,7 +164,7 @@ def choose_price(
         return Fact(reason=f"{quote(best.text)} could be one amount or two numbers."), None
     if not is_code(currency):
         currency = backed.get(amount) or currency
-    confidence = 0.6 if best.kind == "rate" else 0.8 if rivals else 0.9
+    confidence = 0.6 if best.kind == "rate" else 0.8 if runners_up else 0.9
     confidence += 0.08 * (amount in backed) - 0.15 * (best.money.currency is None)
     return Fact(float(amount), confidence=confidence, text=best.text, currency=currency), best.piece
 

@@ -1,4 +1,4 @@
-"""The stock extractors of what a page is about: its title, its price and its call to action."""
+"""The built-in extractors of what a page is about: its title, its price and its call to action."""
 
 from __future__ import annotations
 
@@ -142,16 +142,16 @@ async def cta(source: Source) -> Fact:
     """The dominant control, if it is harmless or offers something, even while it is disabled."""
     if source.strategy == "visual":
         return await _cta_seen(source)
-    verdict = await find_call_to_action(
+    ranking = await find_call_to_action(
         source.tab, source.deadline, source.region, source.text_includes
     )
-    if (best := verdict.best) and source.fits(best.name, best.context):
-        if verdict.doubt and not is_offer(best.name):
+    if (best := ranking.best) and source.fits(best.name, best.context):
+        if ranking.doubt and not is_offer(best.name):
             dominant = mention(best.role, best.name, best.ref)
-            return Fact(reason=f"The dominant control is {dominant}. {verdict.doubt}")
+            return Fact(reason=f"The dominant control is {dominant}. {ranking.doubt}")
         return Fact(best.name, best.ref, min(0.95, 0.4 + 0.6 * best.score), best.name)
-    if verdict.refusal == "close_call":
-        names = ", ".join(quote(shorten(one.name, 40)) for one in verdict.candidates[:4])
+    if ranking.refusal == "close_call":
+        names = ", ".join(quote(shorten(one.name, 40)) for one in ranking.candidates[:4])
         return Fact(reason=f"It could be {names}. Name a region, or some of its text.")
     return Fact(reason="No control stands out as a call to action.")
 

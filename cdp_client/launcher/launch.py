@@ -20,6 +20,7 @@ import anyio.to_thread
 
 from cdp_client.errors import CdpError, InvalidInputError, LaunchError
 from cdp_client.launcher.executables import find_browser
+from cdp_client.spelling import option, phrase, timeout_option
 from cdp_client.wire.address import find_routes
 from cdp_client.wire.connect import checked_timeout, connect_socket
 from cdp_client.wire.endpoint import parse_url
@@ -279,7 +280,7 @@ async def _await_first_tab(
         await anyio.sleep(0.02)
     raise LaunchError(
         f"{process.executable} quit just after it had started.",
-        hint="Run it by hand with the same `args` to see why.",
+        hint=f"Run it by hand{phrase(' with the same `args`', cli='')} to see why.",
     )
 
 
@@ -302,7 +303,7 @@ def _launch_error(
             return LaunchError(f"{executable} could not be run: {detail}.", hint=hint)
         case "silent":
             what = f"was not ready within {timeout:g} s"
-            hint = f"Allow more time with `timeout`. {hint}"
+            hint = f"Allow more time with {timeout_option()}. {hint}"
         case "no_port":
             what = "would not open a debugging port"
             hint = (
@@ -316,9 +317,13 @@ def _launch_error(
     if own_profile and status in (0, _PROFILE_IN_USE):
         hint = "Another browser may be using `user_data_dir`: close it, or attach with connect()."
     elif re.search(r"Missing X server|platform failed to initialize", detail):
-        hint = "There is no display: launch headless, or under xvfb-run."
+        headless = phrase("launch headless", cli=f"leave out {option('headed')}")
+        hint = f"There is no display: {headless}, or under xvfb-run."
     elif "No usable sandbox" in detail:
-        hint = 'Allow user namespaces or, for pages that you trust, pass args=["--no-sandbox"].'
+        hint = "Allow user namespaces or, for pages that you trust, " + phrase(
+            'pass args=["--no-sandbox"].',
+            cli=f"start it with --no-sandbox yourself and give {option('cdp')}.",
+        )
     output = f" Its last output:\n{detail}" if detail else ""
     return LaunchError(f"{executable} {what}.{output}", hint=hint)
 

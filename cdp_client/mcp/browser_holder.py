@@ -1,4 +1,4 @@
-"""The server's desk, which is replaced when its browser goes."""
+"""The server's session, which is replaced when its browser goes."""
 
 from __future__ import annotations
 

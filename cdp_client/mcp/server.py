@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 
 from cdp_client.mcp.browser_holder import BrowserHolder
 from cdp_client.mcp.options import Options
-from cdp_client.mcp.service import Reply, Service
+from cdp_client.mcp.service import Service, ToolReply
 from cdp_client.ops.version import client_version
 
 
@@ -48,7 +48,7 @@ def _server(service: Service) -> Server[Any]:
     )
 
 
-def _result(reply: Reply) -> types.CallToolResult:
+def _result(reply: ToolReply) -> types.CallToolResult:
     content: list[types.ContentBlock] = [types.TextContent(type="text", text=reply.text)]
     if reply.picture is not None:
         kind = "image/png" if reply.picture.startswith(b"\x89PNG") else "image/jpeg"

@@ -42,7 +42,7 @@ class Record(msgspec.Struct, gc=False, frozen=True):
     cells: tuple[str, ...] = ()
     # Marked up as one, rather than inferred from its like siblings.
     explicit: bool = False
-    # Perhaps no record, or with no name of its own: good only for telling twins apart.
+    # Perhaps no record, or with no name of its own: good only for telling duplicates apart.
     doubtful: bool = False
 
 

@@ -37,7 +37,7 @@ class Fingerprint:
     signature: str | None = None
     # The text of every record around it, innermost first.
     surroundings: tuple[Cells, ...] = ()
-    # The leading cells that identify its record; more than one where twins need it.
+    # The leading cells that identify its record; more than one where duplicates need it.
     record: tuple[Cells, ...] = ()
     # No other element has this role, name and record. None if no others were looked at.
     unique: bool | None = True

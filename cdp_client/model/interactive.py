@@ -18,7 +18,7 @@ _LONGEST_CLUE = 60
 
 
 def keep_interactive(root: Node) -> Node:
-    """A copy with only controls, what frames them, and alerts. Twins get their `context`."""
+    """A copy with only controls, what frames them, and alerts. Duplicates get their `context`."""
     contexts = duplicate_contexts(root)
     nodes = list(root.walk())
     announced: set[Node] = set()
@@ -106,7 +106,7 @@ def _brief(clue: str) -> str:
 
 
 def _tell_apart(duplicates: list[Node], clues: dict[Node, list[str]]) -> dict[Node, str]:
-    """Add clues only while they help. Twins that no clue separates are numbered."""
+    """Add clues only while they help. Duplicates that no clue separates are numbered."""
     told: dict[Node, list[str]] = {node: [] for node in duplicates}
     groups = [duplicates]
     for kind in range(len(clues[duplicates[0]])):

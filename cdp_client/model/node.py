@@ -25,7 +25,7 @@ class Node(msgspec.Struct, eq=False):
     ref: str | None = None
     children: list[Node] = []
     url: str | None = None
-    # The label of the row or card that it is in, or of whatever else tells it from its twins.
+    # The label of the row or card that it is in, or of whatever else tells it from its duplicates.
     context: str = ""
     # The name only repeats the children, so the text form leaves it out.
     name_is_content: bool = False

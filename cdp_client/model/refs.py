@@ -122,7 +122,7 @@ class DocumentRefs:
         return [self.current[print_.node].ref for print_ in prints]
 
     def assign_some(self, prints: Sequence[Fingerprint]) -> list[str]:
-        """Refs for a part of a document. Twins outside it are unknown, so new refs never heal."""
+        """Refs for a part of a document. Duplicates elsewhere are unknown: new refs never heal."""
         refs = []
         for print_ in prints:
             if print_.node in self._latest and not self.has_changed(print_):
@@ -155,7 +155,7 @@ class DocumentRefs:
         )
 
     def include(self, print_: Fingerprint) -> str:
-        """A ref for one element that is seen by itself, without its twins."""
+        """A ref for one element that is seen by itself, without its duplicates."""
         if self._latest.get(print_.node) is self.current.get(print_.node, False) or (
             print_.node in self._latest and not self.has_changed(print_)
         ):
@@ -188,13 +188,13 @@ class DocumentRefs:
             entry = Entry(self.counter.next(), print_, self._looks, self._looks)
             self.entries[entry.ref] = self._latest[print_.node] = entry
         else:
-            # A label that was once needed stays, or its twin's leaving would loosen the check.
+            # A label that was once needed stays, or its duplicate's leaving would loosen the check.
             if _detail(entry.shown) > _detail(print_) and all(
                 any(cells[: len(label)] == label for cells in print_.surroundings)
                 for label in entry.shown.record
             ):
                 print_.record = entry.shown.record
-            # What had a twin can never be healed with certainty: the twin may be what is left.
+            # What had a duplicate never heals, as the duplicate may be what is left.
             if entry.shown.unique is False and print_.record == entry.shown.record:
                 print_.unique = False
             entry.shown, entry.last_seen = print_, self._looks

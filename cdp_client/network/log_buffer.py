@@ -18,11 +18,11 @@ _LEVELS = {"error": "error", "assert": "error", "pageerror": "error"} | {
 }
 
 
-class Entry(Protocol):
+class LogEntry(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 
 
-E = TypeVar("E", bound=Entry)
+E = TypeVar("E", bound=LogEntry)
 
 
 class Entries(list[E]):

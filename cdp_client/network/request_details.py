@@ -52,11 +52,11 @@ class ResponseInfo:
             return
         self._last = response
         try:
-            verdict = self._test(response)
-            if hasattr(verdict, "__await__"):
-                getattr(verdict, "close", bool)()
+            matches = self._test(response)
+            if hasattr(matches, "__await__"):
+                getattr(matches, "close", bool)()
                 raise InvalidInputError("The test of a response must be a plain function.")
-            self._found = response if verdict else None
+            self._found = response if matches else None
         except Exception as error:
             self._found = error
 

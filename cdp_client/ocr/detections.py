@@ -67,7 +67,7 @@ def most_like(wanted: str, detections: Sequence[Detection]) -> list[Detection]:
 
 
 def surroundings(anchor: Detection, detections: Sequence[Detection]) -> Box:
-    """The box around a sighting, widened so that it cuts through none of its neighbours."""
+    """The box around a detection, widened so that it cuts through none of its neighbours."""
     reach = grown(anchor.box, *_REACH)
     boxes = [reach, *(grown(one.box, 4, 4) for one in detections if one.box.intersect(reach))]
     corners = (corner for box in boxes for corner in (box.at(0, 0), box.at(1, 1)))

@@ -25,6 +25,6 @@ async def read_pixels(tab: Tab, box: Box | None, deadline: Deadline) -> list[Det
 
 
 async def still_shows(tab: Tab, detection: Detection, deadline: Deadline) -> bool:
-    """Whether its text is where it was. Only that spot is read."""
+    """Whether its text is where it was. Only that box is read."""
     now = await read_pixels(tab, grown(detection.box, 8, 8), deadline)
     return any(likeness(detection.text, one.text) == 1 for one in now)

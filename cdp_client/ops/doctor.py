@@ -35,7 +35,7 @@ class DoctorRequest(Request, frozen=True, kw_only=True):
         return True
 
 
-class Check(msgspec.Struct, omit_defaults=True):
+class DoctorCheck(msgspec.Struct, omit_defaults=True):
     name: str
     ok: bool
     detail: str
@@ -46,7 +46,7 @@ class Check(msgspec.Struct, omit_defaults=True):
 
 class Diagnosis(Result):
     ok: bool = True
-    checks: list[Check] = msgspec.field(default_factory=list)
+    checks: list[DoctorCheck] = msgspec.field(default_factory=list)
     tabs: list[TabRow] = msgspec.field(default_factory=list)
 
     @property
@@ -119,9 +119,9 @@ async def _check_attaching(ctx: CallContext, diagnosis: Diagnosis, tab: str | No
 
 
 @contextmanager
-def _checking(diagnosis: Diagnosis, name: str) -> Iterator[Check]:
+def _checking(diagnosis: Diagnosis, name: str) -> Iterator[DoctorCheck]:
     """Record one check; an error inside is its finding."""
-    check = Check(name, ok=True, detail="")
+    check = DoctorCheck(name, ok=True, detail="")
     diagnosis.checks.append(check)
     try:
         yield check

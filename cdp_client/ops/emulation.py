@@ -133,7 +133,7 @@ class PdfRequest(Request, frozen=True, kw_only=True):
             )
 
 
-class Printed(Result):
+class PdfResult(Result):
     path: str
     bytes: int
 
@@ -142,7 +142,7 @@ class Printed(Result):
 
 
 @operation(PdfRequest, seconds=LOADING_SECONDS)
-async def pdf(ctx: CallContext, request: PdfRequest) -> Printed:
+async def pdf(ctx: CallContext, request: PdfRequest) -> PdfResult:
     """Print the page to a PDF file."""
     name = request.path or f"page-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.pdf"
     path = ctx.path(name, writing=True)
@@ -156,7 +156,7 @@ async def pdf(ctx: CallContext, request: PdfRequest) -> Printed:
         margin={"top": "1cm", "right": "1cm", "bottom": "1cm", "left": "1cm"},
         timeout=ctx.timeout,
     )
-    return Printed(str(path), len(data))
+    return PdfResult(str(path), len(data))
 
 
 class ReadRequest(Request, frozen=True, kw_only=True):

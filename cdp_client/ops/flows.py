@@ -69,7 +69,7 @@ class ValidateRequest(RunRequest, frozen=True, kw_only=True):
     format: Annotated[Literal["text", "json", "junit"], about("The report's form.")] = "text"
 
 
-class Printed(Result):
+class FlowOutput(Result):
     text: str
     data: dict[str, Any]
     ok: bool = True
@@ -133,7 +133,7 @@ async def _page_for(
                     hint=f"Give {option('url')} URL, run {command('open', 'URL')} first, or name a "
                     f"browser with {option('cdp')}.",
                 )
-            # Not the desk's, which would stay as this session's browser.
+            # Not the session's, which would stay as this session's browser.
             max_wait = max(settings.timeout or 0, LOADING_SECONDS)
             launching = launch(proxy=settings.proxy(), timeout=max_wait)
             page = await (await stack.enter_async_context(launching)).page()
@@ -149,7 +149,7 @@ async def _page_for(
 
 
 @operation(RunRequest, reach="launches", text_format="checks")
-async def replay(ctx: CallContext, request: RunRequest) -> Printed:
+async def replay(ctx: CallContext, request: RunRequest) -> FlowOutput:
     """Run a manifest's flows, and stop at the first step that fails.
 
     With no endpoint and no open session, they run in a throwaway headless browser.
@@ -162,11 +162,11 @@ async def replay(ctx: CallContext, request: RunRequest) -> Printed:
             report = await replay(page._tab, page._targets, plan, ctx.settings.timeout, ctx.note)
         except FlowError as error:
             report = error.report
-    return Printed(str(report), report.to_dict(), report.ok)
+    return FlowOutput(str(report), report.to_dict(), report.ok)
 
 
 @operation(ValidateRequest, reach="launches")
-async def validate(ctx: CallContext, request: ValidateRequest) -> Printed:
+async def validate(ctx: CallContext, request: ValidateRequest) -> FlowOutput:
     """Report each of a manifest's targets as ok, drifted, ambiguous or broken.
 
     Nothing is clicked without --walk. The exit status is 1 if one is ambiguous or broken.
@@ -189,7 +189,7 @@ async def validate(ctx: CallContext, request: ValidateRequest) -> Printed:
         text = report.to_junit(request.file)
     elif request.format == "json":
         text = dump_json(data)
-    return Printed(text, data, report.ok)
+    return FlowOutput(text, data, report.ok)
 
 
 class ExportRequest(FileRequest, frozen=True, kw_only=True):
@@ -199,13 +199,13 @@ class ExportRequest(FileRequest, frozen=True, kw_only=True):
 
 
 @operation(ExportRequest)
-async def export(ctx: CallContext, request: ExportRequest) -> Printed:
+async def export(ctx: CallContext, request: ExportRequest) -> FlowOutput:
     """Give a manifest's flows as a Python script."""
     from cdp_client.flows.export import export_script
 
     path = ctx.path(request.file)
     script = export_script(path, request.id, url=_url(ctx, request))
-    return Printed(script, {"script": script})
+    return FlowOutput(script, {"script": script})
 
 
 class DescribeRequest(Request, frozen=True, kw_only=True):

@@ -52,7 +52,7 @@ class SendRequest(Request, frozen=True, kw_only=True):
         return params
 
 
-class Reply(Result):
+class RawReply(Result):
     reply: dict[str, Any]
 
     def __str__(self) -> str:
@@ -68,7 +68,7 @@ class Reply(Result):
 
 
 @operation(SendRequest)
-async def send(ctx: CallContext, request: SendRequest) -> Reply:
+async def send(ctx: CallContext, request: SendRequest) -> RawReply:
     """Send a raw protocol command and give its reply."""
     from cdp_client.network.interception import has_rules
     from cdp_client.network.redaction import Redactor
@@ -95,4 +95,4 @@ async def send(ctx: CallContext, request: SendRequest) -> Reply:
         ) from error
     if request.method == "Fetch.enable":
         ctx.note(f"Requests now hang unanswered until Fetch.disable; see {command('route')}.")
-    return Reply(Redactor(request.reveal).data(reply))
+    return RawReply(Redactor(request.reveal).data(reply))

@@ -38,7 +38,7 @@ class SessionState:
         self.page: Page | None = None
         #: The tabs that have been current, the latest last.
         self.used_pages: list[Page] = []
-        #: The current tab, which may have been chosen before this desk existed.
+        #: The current tab, which may have been chosen before this state existed.
         self.tab_id: str | None = None
         self.on_choice: Callable[[str], None] | None = None
         self.secrets = Secrets()

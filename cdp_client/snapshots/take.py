@@ -1,4 +1,4 @@
-"""A snapshot of a whole tab: every frame's tree, given refs and grafted in place."""
+"""A snapshot of a whole tab: every frame's tree, given refs and attached in place."""
 
 from __future__ import annotations
 

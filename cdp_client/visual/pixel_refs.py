@@ -100,7 +100,7 @@ class _Duplicates:
         return next((_plain(one.text) for one in [*filter(_has_words, row), *row]), "")
 
     def labels(self, pixel_target: PixelTarget) -> list[str]:
-        """Its row's or, as on a card, the nearest that are nearer to it than to any twin."""
+        """Its row's or, as on a card, the nearest that are nearer to it than to any duplicate."""
         if label := self.row_label(pixel_target):
             return [label]
         near = sorted(
@@ -123,7 +123,7 @@ def _record_of(pixel_target: PixelTarget, detected: Sequence[PixelTarget]) -> st
 def recognise(
     entry: VisualEntry, detected: Sequence[PixelTarget], looked_at: Box, size: Point
 ) -> PixelTarget | str:
-    """The entry's mark in a new scene, or why none is certain to be it."""
+    """The entry's mark among new detections, or why none is certain to be it."""
     then = entry.pixel_target
     duplicates = [pixel_target for pixel_target in entry.detected if looks_like(pixel_target, then)]
     alike = [pixel_target for pixel_target in detected if looks_like(pixel_target, then)]
@@ -156,7 +156,7 @@ def recognise(
     )
     if isinstance(duplicate, PixelTarget):
         return duplicate
-    # Without a label to follow, it is known by its place among twins that all kept theirs.
+    # Without a label to follow, it is known by its place among duplicates that all kept theirs.
     in_view = [
         pixel_target for pixel_target in duplicates if holds(looked_at, middle(pixel_target.box))
     ]

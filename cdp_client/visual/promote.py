@@ -32,7 +32,7 @@ _LEAST_SHARE = 0.15
 
 
 @dataclass
-class Match:
+class ElementMatch:
     """How well some pixels fit the element under them."""
 
     likeness: float | None
@@ -79,34 +79,36 @@ def fills(under: Underlying, box: Box) -> bool:
     return share >= _LEAST_SHARE and holds(box, middle(own))
 
 
-def judge(tab: Tab, under: Underlying, text: str, box: Box) -> Match:
+def judge(tab: Tab, under: Underlying, text: str, box: Box) -> ElementMatch:
     facts, least = under.facts, tab.part(Promotions).settings.min_similarity
     likeness = max((similarity(text, own) for own in facts.texts), default=None) if text else None
     is_alike = likeness is not None and likeness >= least
     is_whole = fills(under, box)
     if facts.is_page or facts.is_frame:
-        return Match(None, 0, "no element of its own is there")
+        return ElementMatch(None, 0, "no element of its own is there")
     if facts.is_surface and not facts.is_native:
-        return Match(None, 0, "it is drawn on a canvas or a picture")
+        return ElementMatch(None, 0, "it is drawn on a canvas or a picture")
     if facts.is_picture:
         # A click on a canvas lands at its middle, so only a control that is all label will do.
         is_labelled_control = facts.is_control and is_whole and not facts.is_surface
         has_own_text = facts.is_control and is_alike and facts.element != facts.hit
         if not (is_labelled_control or (has_own_text and is_whole)):
-            return Match(None, 0, "it is drawn on a canvas or a picture")
+            return ElementMatch(None, 0, "it is drawn on a canvas or a picture")
         likeness = likeness if is_alike else None
     elif facts.is_control and is_whole and not facts.over_picture and len(text) <= 2:
         # An icon is often read as a letter or two.
         likeness = likeness if is_alike else None
     elif likeness is not None and not is_alike:
-        return Match(likeness, 0, f"the element's text is only {likeness:.2f} like it")
+        return ElementMatch(likeness, 0, f"the element's text is only {likeness:.2f} like it")
     elif likeness is None and facts.over_picture and text:
-        return Match(None, 0, "it is drawn on a picture beneath the element")
-    return Match(likeness, confidence_of(likeness, is_control=facts.is_control, fills=is_whole))
+        return ElementMatch(None, 0, "it is drawn on a picture beneath the element")
+    return ElementMatch(
+        likeness, confidence_of(likeness, is_control=facts.is_control, fills=is_whole)
+    )
 
 
 async def promote_element(
-    tab: Tab, under: Underlying, match: Match, source: Source, point: Point, text: str
+    tab: Tab, under: Underlying, match: ElementMatch, source: Source, point: Point, text: str
 ) -> tuple[Found, PromotionEvidence] | str:
     """The element's durable ref with its evidence, or why it gets none."""
     least = tab.part(Promotions).settings.min_confidence

@@ -17,7 +17,7 @@ from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.evidence import Promotions, RefStatus, confidence_of, intent_likeness
 from cdp_client.visual.pixel_refs import holds, middle, part_of, read_alike, share_of
 from cdp_client.visual.promote import (
-    Match,
+    ElementMatch,
     durable,
     judge,
     look_under,
@@ -88,12 +88,12 @@ async def promote(tab: Tab, deadline: Deadline, ref: str) -> RefStatus:
         status = await _status(tab, found)
         if status.status != "pixels" or status.box is None:
             return status
-        verdict = await _promote_box(tab, deadline, found.handle, status.box, found.name)
-        if isinstance(verdict, str):
-            note_attempt(tab, "promote", ref, verdict)
-            status.note = f"Not promoted: {verdict}. {_STAYS_PIXELS}"
+        promoted = await _promote_box(tab, deadline, found.handle, status.box, found.name)
+        if isinstance(promoted, str):
+            note_attempt(tab, "promote", ref, promoted)
+            status.note = f"Not promoted: {promoted}. {_STAYS_PIXELS}"
             return status
-        outcome = verdict
+        outcome = promoted
     element, evidence = outcome
     entry.promoted_to = element.ref
     note_attempt(tab, "promote", element.ref, evidence)
@@ -167,19 +167,19 @@ def _mismatch(point: Point, what: str, intent: str, reason: str) -> NotActionabl
     )
 
 
-def _judge_intent(tab: Tab, under: Underlying, intent: str) -> Match:
+def _judge_intent(tab: Tab, under: Underlying, intent: str) -> ElementMatch:
     facts, least = under.facts, tab.part(Promotions).settings.min_similarity
     if facts.is_page or facts.is_frame or not (facts.is_control or facts.texts or facts.is_picture):
-        return Match(None, 0, "no element of its own is there")
+        return ElementMatch(None, 0, "no element of its own is there")
     likeness = intent_likeness(intent, facts.texts)
     # A class name may bear the intent out, but is too weak to speak against it.
     if (hinted := intent_likeness(intent, [facts.hint]) or 0) >= least and likeness is None:
         likeness = hinted
     if likeness is None:
-        return Match(None, _SURE_OF_A_BARE_HIT)
+        return ElementMatch(None, _SURE_OF_A_BARE_HIT)
     if likeness < least:
-        return Match(likeness, 0, f"its text is only {likeness:.2f} like the intent")
-    return Match(likeness, confidence_of(likeness, is_control=facts.is_control, fills=True))
+        return ElementMatch(likeness, 0, f"its text is only {likeness:.2f} like the intent")
+    return ElementMatch(likeness, confidence_of(likeness, is_control=facts.is_control, fills=True))
 
 
 async def _point_at_pixels(

@@ -110,7 +110,7 @@ async def ref_for(
         if entry.digest == digest:
             is_same = same_place(entry.latest, pixel_target, detected.size)
         else:
-            # Judging each twin against each would cost more than a new ref does.
+            # Judging each duplicate against each would cost more than a new ref does.
             is_likely = not is_bare and (
                 len(like) == 1 or same_place(entry.pixel_target, pixel_target, detected.size)
             )
@@ -197,7 +197,7 @@ async def _box_of(surface: Handle, entry: VisualEntry) -> Box:
 
 
 async def _bring_into_view(surface: Handle, pixels: LocatedPixels) -> str:
-    """What keeps the pointer from the spot, if anything."""
+    """What keeps the pointer from the pixels, if anything."""
     element = handle_on_pixels(surface, pixels)
     try:
         try:
@@ -260,7 +260,7 @@ async def _is_there_still(tab: Tab, detected: ElementDetections, pixel_target: P
     view, whole = await decoded(tab), detected.whole
     box = part_of(pixel_target.box, whole)
     has_duplicates = sum(looks_like(pixel_target, other) for other in detected.marks) > 1
-    # A twin is known by its row.
+    # A duplicate is known by its row.
     patch = Box(whole.x, box.y, whole.width, box.height) if has_duplicates else box
     if view.digest(patch) == detected.view.digest(patch):
         return True

@@ -269,7 +269,7 @@ async def _show(tab: Tab, deadline: Deadline, region: Region) -> Box:
 
 
 class _Namer:
-    """Gives each sighting its element's ref or, failing that, one to its pixels."""
+    """Gives each detection its element's ref or, failing that, one to its pixels."""
 
     def __init__(
         self,
@@ -281,7 +281,7 @@ class _Namer:
     ) -> None:
         self._tab, self._view, self._later = tab, view, later
         self._read, self._detections = read, detections
-        self._scenes: dict[Handle, ElementDetections] = {}
+        self._by_surface: dict[Handle, ElementDetections] = {}
 
     async def item(self, seen: Detection, under: Underlying) -> VisualItem | None:
         tab, facts = self._tab, under.facts
@@ -305,16 +305,16 @@ class _Namer:
             )
         if facts.secret:
             return None
-        if under.surface not in self._scenes:
-            self._scenes[under.surface] = await self._detections_of(facts.surface_box, is_drawn)
-        detected = self._scenes[under.surface]
+        if under.surface not in self._by_surface:
+            self._by_surface[under.surface] = await self._detections_of(facts.surface_box, is_drawn)
+        detected = self._by_surface[under.surface]
         ref = await ref_for(tab, under, detected, detected.counterpart(seen))
         if outcome is not None:
             note_attempt(tab, "scan", ref, outcome)
         return VisualItem(ref, text, seen.kind, seen.box, sure, text, seen.kind)
 
     async def _detections_of(self, whole: Box, is_drawn: bool) -> ElementDetections:
-        """A picture is read beyond the region, where a thing's twins and its label may be."""
+        """A picture is read beyond the region, where a thing's duplicates and its label may be."""
         shown = self._view.picture.box.intersect(whole) or whole
         is_read = all(holds(grown(self._read, 1, 1), shown.at(end, end)) for end in (0, 1))
         if is_drawn and not is_read:

@@ -24,7 +24,7 @@ _ESCAPES = re.compile(
 _NOTHING = msgspec.Raw(b"{}")
 
 
-class Failure(msgspec.Struct, gc=False):
+class ErrorReply(msgspec.Struct, gc=False):
     code: int = 0
     message: str = ""
     data: Any = None
@@ -38,7 +38,7 @@ class Envelope(msgspec.Struct, gc=False):
     session_id: str = msgspec.field(default="", name="sessionId")
     result: msgspec.Raw = _NOTHING
     params: msgspec.Raw = _NOTHING
-    error: Failure | None = None
+    error: ErrorReply | None = None
 
 
 class Addressed(msgspec.Struct, gc=False):

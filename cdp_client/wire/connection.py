@@ -23,7 +23,7 @@ from cdp_client.wire.call import Call
 from cdp_client.wire.codec import (
     Addressed,
     Envelope,
-    Failure,
+    ErrorReply,
     decode_payload,
     decode_repairing,
     encode_request,
@@ -155,7 +155,7 @@ class Connection:
             session.block(None)
 
 
-def _translate(failure: Failure, call: Call[Any]) -> ProtocolError | TabClosedError:
+def _translate(failure: ErrorReply, call: Call[Any]) -> ProtocolError | TabClosedError:
     if failure.code == _UNKNOWN_SESSION:
         return TabClosedError(_CLOSED)
     reason = f"{failure.message} ({failure.data})" if failure.data else failure.message

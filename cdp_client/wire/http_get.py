@@ -26,14 +26,14 @@ _MAX_REPLY = 1 << 20
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class HttpReply:
     status: int
     body: bytes = field(repr=False)
 
 
 async def fetch(
     server: ServerAddress, resource: str, connected: anyio.Event | None = None
-) -> Reply:
+) -> HttpReply:
     """The caller sets the deadline, and learns from `connected` how far it got."""
     endpoint = server.endpoint
     stream: ByteStream | None = None
@@ -99,7 +99,7 @@ async def _tunnel(server: ServerAddress) -> ByteStream:
 
 async def _exchange(
     stream: ByteStream, method: str, resource: str, headers: Mapping[str, str]
-) -> Reply:
+) -> HttpReply:
     lines = [f"{method} {resource} HTTP/1.1", *(f"{k}: {v}" for k, v in headers.items())]
     await stream.send("\r\n".join([*lines, "", ""]).encode())
     received = b""
@@ -124,7 +124,7 @@ class _Recording(io.BytesIO):
         return self
 
 
-def _parse(received: bytes, *, ended: bool, head_only: bool) -> Reply | None:
+def _parse(received: bytes, *, ended: bool, head_only: bool) -> HttpReply | None:
     """The reply, or None while more is to come. Only a 200's body is of use."""
     from http.client import HTTPException, HTTPResponse, IncompleteRead
 
@@ -134,13 +134,13 @@ def _parse(received: bytes, *, ended: bool, head_only: bool) -> Reply | None:
     try:
         response.begin()
         if head_only or response.status != 200:
-            return Reply(response.status, b"")
+            return HttpReply(response.status, b"")
         if response.length is None and not response.chunked and not ended:
             return None
         if (response.length or 0) > _MAX_REPLY:
-            return Reply(200, b"")
-        return Reply(200, response.read())
+            return HttpReply(200, b"")
+        return HttpReply(200, response.read())
     except IncompleteRead:
-        return Reply(200, b"") if ended else None
+        return HttpReply(200, b"") if ended else None
     except HTTPException:
         raise ValueError("not HTTP") from None

@@ -11,7 +11,7 @@ from cdp_client.errors import InvalidInputError, NotCdpEndpointError, NothingLis
 from cdp_client.util.json_text import load_json
 from cdp_client.wire.address import START_HINT, ServerAddress, status_error
 from cdp_client.wire.endpoint import UrlEndpoint, parse_url
-from cdp_client.wire.http_get import Reply, fetch
+from cdp_client.wire.http_get import HttpReply, fetch
 
 _OTHER_RUNTIMES = ("node.js", "deno", "bun")
 
@@ -20,7 +20,7 @@ class SilentServerError(NotCdpEndpointError):
     """The server takes connections and says nothing."""
 
 
-async def ask_version(server: ServerAddress, max_wait: float) -> tuple[ServerAddress, Reply]:
+async def ask_version(server: ServerAddress, max_wait: float) -> tuple[ServerAddress, HttpReply]:
     """Fetch /json/version, and return with it the route whose Host the server took."""
     endpoint = server.endpoint
     base = "" if endpoint.websocket else endpoint.path
@@ -47,7 +47,7 @@ def silence_error(endpoint: UrlEndpoint, waited: float) -> SilentServerError:
     )
 
 
-def refuse_other_runtime(endpoint: UrlEndpoint, reply: Reply) -> None:
+def refuse_other_runtime(endpoint: UrlEndpoint, reply: HttpReply) -> None:
     """JavaScript runtimes speak the protocol too, but have no pages."""
     product = str(_fields(reply).get("Browser", "")).partition("/")[0].lower()
     if product in _OTHER_RUNTIMES:
@@ -57,7 +57,7 @@ def refuse_other_runtime(endpoint: UrlEndpoint, reply: Reply) -> None:
         )
 
 
-def websocket_endpoint(asked: UrlEndpoint, reply: Reply) -> UrlEndpoint:
+def websocket_endpoint(asked: UrlEndpoint, reply: HttpReply) -> UrlEndpoint:
     """The websocket that the reply names, as seen from our side of any tunnel or container."""
     if reply.status != 200:
         raise status_error(asked, reply.status)
@@ -86,7 +86,7 @@ def websocket_endpoint(asked: UrlEndpoint, reply: Reply) -> UrlEndpoint:
     return replace(asked, websocket=True, path=path, query=query)
 
 
-def _fields(reply: Reply) -> dict[str, Any]:
+def _fields(reply: HttpReply) -> dict[str, Any]:
     try:
         fields = load_json(reply.body)
     except (ValueError, RecursionError):

@@ -7,7 +7,7 @@ import pytest
 
 from cdp_client.errors import InvalidInputError, NotCdpEndpointError
 from cdp_client.wire.endpoint import ProfileEndpoint, parse_endpoint
-from cdp_client.wire.http_get import Reply
+from cdp_client.wire.http_get import HttpReply
 from cdp_client.wire.version import websocket_endpoint
 
 
@@ -100,7 +100,7 @@ def test_any_text_parses_or_is_refused():
     ],
 )
 def test_the_named_websocket_is_seen_from_our_side(asked, named, expected):
-    reply = Reply(200, f'{{"webSocketDebuggerUrl": "{named}"}}'.encode())
+    reply = HttpReply(200, f'{{"webSocketDebuggerUrl": "{named}"}}'.encode())
     assert websocket_endpoint(parse_endpoint(asked), reply) == parse_endpoint(expected)
 
 
@@ -109,7 +109,7 @@ def test_the_named_websocket_is_seen_from_our_side(asked, named, expected):
 )
 def test_other_json_is_not_a_browser(body):
     with pytest.raises(NotCdpEndpointError):
-        websocket_endpoint(parse_endpoint("box:1"), Reply(200, body))
+        websocket_endpoint(parse_endpoint("box:1"), HttpReply(200, body))
 
 
 def test_parsing_imports_no_network_library():
