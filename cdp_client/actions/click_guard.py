@@ -2,16 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+import anyio
+import msgspec
 
 from cdp_client.actions import mouse
-from cdp_client.actions.keyboard import holding
-from cdp_client.actions.mouse import Button, guarded_click
+from cdp_client.actions.keyboard import held_modifiers, holding
+from cdp_client.actions.mouse import Button
 from cdp_client.actions.run import ActionRun
-from cdp_client.elements.hit_test import NotActionable, wait_for_click_point
+from cdp_client.elements.hit_test import ClickPoint, NotActionable, wait_for_click_point
+from cdp_client.errors import (
+    BrowserClosedError,
+    CdpError,
+    DialogOpenError,
+    TabCrashedError,
+)
+from cdp_client.tab import world
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import Key
+from cdp_client.tab.tab import Tab
+from cdp_client.tab.world import Evaluated, World
+from cdp_client.util.geometry import Point
 from cdp_client.util.text import printable
+from cdp_client.wire.call import Call
+
+
+class ClickOutcome(msgspec.Struct):
+    """What the guard in the page saw of a click."""
+
+    pressed: bool = False
+    completed: bool = False
+    # What the swallowed events were bound for.
+    obstacle: str = ""
+    # The press alone changed the element, as it does for a menu.
+    reacted: bool = False
+    downloads: bool = False
+
+
+def _stale_at() -> float:
+    """A guard ends by itself, so one whose arming took half of its lifetime is not used."""
+    return anyio.current_time() + world.GUARD_SECONDS / 2
 
 
 async def click_element(
@@ -24,7 +57,7 @@ async def click_element(
     """Click, and raise `NotActionable` unless the element itself got the click."""
     was_committed = run.committed
     is_simple = (button, count) == ("left", 1) and not keys
-    outcome = await mouse.click_if_plain(run.tab, element, run.commit) if is_simple else None
+    outcome = await click_if_plain(run.tab, element, run.commit) if is_simple else None
     if outcome is None:
         click_point = await wait_for_click_point(element)
         with holding(run.tab, keys):
@@ -43,3 +76,121 @@ async def click_element(
         raise NotActionable(f"is covered by {cover}")
     else:
         raise NotActionable("never received the click that was sent, which is not repeated")
+
+
+async def click_if_plain(
+    tab: Tab, element: Handle, on_sent: Callable[[], None]
+) -> ClickOutcome | None:
+    """A guarded left click in two round trips; None, with no input sent, if it needs a hit test."""
+    world = element.world
+    if element.pixels is not None or element.document.frame is not tab.frames.main:
+        return None
+    await world.install()
+    pressing, reporting = world.start("wasPressed"), world.start("clickOutcome")
+    arming = world.begin(Point | None, "armIfPlain", element.arg, "click")
+    too_late = _stale_at()
+    needs_disarming = True
+    try:
+        point = await arming
+        # An outcome so early is that of a person's click.
+        if point is None or reporting.done or anyio.current_time() > too_late:
+            needs_disarming = point is not None
+            return None
+        on_sent()
+        sending = _send_click(tab, world, point, "left", 1, reporting)
+        outcome = await _send_and_read_outcome(tab, world, pressing, reporting, sending)
+        needs_disarming = not outcome.completed
+        return outcome
+    finally:
+        if needs_disarming:
+            world.post("disarm")
+
+
+async def guarded_click(
+    tab: Tab, click_point: ClickPoint, button: Button, count: int, on_sent: Callable[[], None]
+) -> ClickOutcome:
+    last_event = {"right": "contextmenu", "middle": "auxclick"}.get(button)
+    last_event = last_event or ("click" if count == 1 else "dblclick")
+    send = partial(_send_click, tab, click_point.element.world, click_point.point, button, count)
+    return await _guarded(tab, click_point, last_event, on_sent, send)
+
+
+async def guarded_press(
+    tab: Tab, click_point: ClickPoint, on_sent: Callable[[], None]
+) -> ClickOutcome:
+    """Press the left button and keep it down. The caller releases it."""
+
+    async def send(reporting: Call[Evaluated]) -> None:
+        await mouse.move(tab, click_point.page_point)
+        await mouse.press(tab, "left")
+
+    return await _guarded(tab, click_point, "pointerdown", on_sent, send)
+
+
+async def _guarded(
+    tab: Tab,
+    click_point: ClickPoint,
+    last_event: str,
+    on_sent: Callable[[], None],
+    send: Callable[[Call[Evaluated]], Awaitable[None]],
+) -> ClickOutcome:
+    world = click_point.element.world
+    above = [document.world for document in click_point.local_ancestors]
+    try:
+        too_late = _stale_at()
+        pressing, reporting = world.start("wasPressed"), world.start("clickOutcome")
+        arming = [world.begin(None, "arm", click_point.element.arg, last_event)]
+        arming += [outer.begin(None, "arm", None, last_event) for outer in above]
+        for step in arming:
+            await step
+        if anyio.current_time() > too_late:
+            raise NotActionable("is in a page that answers too slowly for a click to be checked")
+        on_sent()
+        outcome = await _send_and_read_outcome(tab, world, pressing, reporting, send(reporting))
+        for outer in above if not outcome.pressed else ():
+            outcome.obstacle = (
+                outcome.obstacle or (await outer.call(ClickOutcome, "disarm")).obstacle
+            )
+        return outcome
+    finally:
+        for armed in (world, *above):
+            armed.post("disarm")
+
+
+async def _send_and_read_outcome(
+    tab: Tab,
+    world: World,
+    pressing: Call[Evaluated],
+    reporting: Call[Evaluated],
+    sending: Awaitable[None],
+) -> ClickOutcome:
+    try:
+        await sending
+        if not reporting.done:
+            world.post("disarm")
+        return await world.read(reporting, ClickOutcome)
+    except CdpError as error:
+        # The press itself may have navigated, closed the tab or opened a dialog.
+        if reporting.done:
+            with suppress(CdpError):
+                return await world.read(reporting, ClickOutcome)
+        if isinstance(error, TabCrashedError | BrowserClosedError):
+            raise
+        # Or the document went for reasons of its own, before the press could reach it.
+        pressed = isinstance(error, DialogOpenError) or await world.has_confirmed(pressing)
+        return ClickOutcome(pressed=pressed, reacted=pressed)
+
+
+async def _send_click(
+    tab: Tab, world: World, point: Point, button: Button, count: int, reporting: Call[Evaluated]
+) -> None:
+    """The browser drops input while a dialog is open, so a release that met one is sent again."""
+    earlier = tab.dialogs[-1] if tab.dialogs else None
+    await mouse.click_at(tab, point, button, count, world.session)
+    if not reporting.done and tab.dialogs and tab.dialogs[-1] is not earlier:
+        await tab.until(lambda: tab.dialog is None)
+        if held := await world.call(int, "heldCount"):
+            details = {"button": button, "click_count": held, "modifiers": held_modifiers(tab)}
+            await world.session.start(
+                mouse.mouse_event("mouseReleased", point, buttons=0, **details)
+            )

@@ -8,6 +8,7 @@ import anyio
 import msgspec
 
 from cdp_client.actions import mouse
+from cdp_client.actions.click_guard import guarded_press
 from cdp_client.actions.drop_requests import Sent, watch_sending
 from cdp_client.actions.run import ActionRun
 from cdp_client.elements.by_ref import Finder, Found
@@ -74,7 +75,7 @@ async def _press_move_release(
 ) -> None:
     tab, world, (x, y) = run.tab, click_point.element.world, click_point.page_point
     try:
-        outcome = await mouse.guarded_press(tab, click_point, run.commit)
+        outcome = await guarded_press(tab, click_point, run.commit)
         if not outcome.pressed:
             run.retract()
             raise NotActionable(f"is covered by {printable(outcome.obstacle) or 'something'}")

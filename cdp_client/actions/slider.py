@@ -6,6 +6,7 @@ import math
 from contextlib import suppress
 
 from cdp_client.actions import keyboard, mouse, text_input
+from cdp_client.actions.click_guard import guarded_press
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.value_kept import watch_answer
 from cdp_client.elements.by_ref import Found
@@ -141,7 +142,7 @@ class _Slider:
                 Point, "trackPoint", control.arg, fraction, self._field.vertical
             )
             try:
-                if not (await mouse.guarded_press(tab, click_point, self._run.commit)).pressed:
+                if not (await guarded_press(tab, click_point, self._run.commit)).pressed:
                     return
                 shift = (
                     click_point.page_point[0] - click_point.frame_point[0],

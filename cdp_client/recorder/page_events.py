@@ -38,14 +38,14 @@ class _ContextEvent(msgspec.Struct, rename="camel"):
     payload: str = ""
 
 
-class _DomNode(msgspec.Struct, rename="camel"):
+class _ShadowTreeNode(msgspec.Struct, rename="camel"):
     backend_node_id: int
     shadow_root_type: str = ""
-    shadow_roots: list[_DomNode] = []
+    shadow_roots: list[_ShadowTreeNode] = []
 
 
-class _Described(msgspec.Struct):
-    node: _DomNode
+class _DescribedTree(msgspec.Struct):
+    node: _ShadowTreeNode
 
 
 @dataclass(eq=False)
@@ -85,7 +85,9 @@ class DocumentRecorder:
         for host in await self._nodes("hosts()"):
             with suppress(ProtocolError):
                 command = dom.DescribeNode(backend_node_id=host, depth=0)
-                for root in (await self.session.start_as(command, _Described)).node.shadow_roots:
+                for root in (
+                    await self.session.start_as(command, _DescribedTree)
+                ).node.shadow_roots:
                     if root.shadow_root_type == "closed":
                         await self.hand_over(root.backend_node_id)
 
@@ -109,12 +111,14 @@ class DocumentRecorder:
 
 
 class SessionRecorder:
-    """Hands each report of a session's documents to `hear`, inside the reader."""
+    """Hands each report of a session's documents to `on_report`, inside the reader."""
 
-    def __init__(self, session: Session, hear: Callable[[DocumentRecorder, Report], None]) -> None:
+    def __init__(
+        self, session: Session, on_report: Callable[[DocumentRecorder, Report], None]
+    ) -> None:
         self.session = session
         self.document_recorders: dict[int, DocumentRecorder] = {}
-        self._hear = hear
+        self._on_report = on_report
         self._name = f"cdp_recorder_{secrets.token_hex(4)}"
         self._scripts: list[Call[page.AddScriptToEvaluateOnNewDocumentResult]] = []
         self._undo = undo = ExitStack()
@@ -195,4 +199,4 @@ class SessionRecorder:
                 report = decode_repairing(event.payload.encode(), Report)
             except msgspec.DecodeError:
                 report = Report("fault", name="an unreadable report")
-            self._hear(document_recorder, report)
+            self._on_report(document_recorder, report)

@@ -40,7 +40,7 @@ class RecordedAction:
     tab: int = 0
     value: Value = field(default=None, repr=False)
     secret: bool = False
-    # Equal for two deeds on the same element.
+    # Equal for two actions on the same element.
     element: object = None
     role: str = ""
     name: str = ""
