@@ -29,7 +29,13 @@ _ATTACH_TIMEOUT = 3.0
 
 
 class Browser:
-    """A connected browser. Get one from `connect` or `launch`."""
+    """A connected browser. Get one from `connect` or `launch`.
+
+    Attributes:
+        version: The browser's name and version.
+        address: Where it is connected to.
+        pid: Its process id if `launch` started it, or else None.
+    """
 
     def __init__(self, targets: Targets, version: str, address: str, page_id: str | None) -> None:
         self.version = version
@@ -41,7 +47,7 @@ class Browser:
 
     @property
     def session(self) -> Session:
-        """For commands to the browser itself."""
+        """The browser's own protocol session, for raw commands that concern no one tab."""
         return self._targets.connection.root
 
     @property
@@ -51,15 +57,25 @@ class Browser:
 
     @property
     def is_connected(self) -> bool:
+        """Whether the connection is still open."""
         return self.session.ended is None
 
     async def tabs(self, *, timeout: float | None = None) -> list[TabInfo]:
-        """The open tabs. Listing them attaches to none."""
+        """List the open tabs, without attaching to any."""
         with start_deadline("Listing tabs", timeout, self._timeout, span="pages"):
             return [info.as_tab() for info in await self._targets.tabs()]
 
     async def page(self, match: str | None = None, *, timeout: float | None = None) -> Page:
-        """An open tab: the one whose id, URL or title matches, or else the one in front."""
+        """Attach to a tab that is already open, and wait until it answers.
+
+        Args:
+            match: The tab's id, or a part of its URL or title. By default, the tab in front.
+            timeout: Seconds for the whole call.
+
+        Raises:
+            TabNotFoundError: No tab matches, or several do.
+            TabBlockedError: The tab does not answer, as when it already shows a dialog.
+        """
         with start_deadline(
             "Attaching to the tab", timeout, self._timeout, span="page"
         ) as deadline:
@@ -75,7 +91,12 @@ class Browser:
             return page_of(tab, self._targets, context_of)
 
     async def new_page(self, url: str | None = None, *, timeout: float | None = None) -> Page:
-        """Open a tab, without taking the user's focus, and load `url` in it."""
+        """Open a tab without taking the user's focus. With a `url`, wait until that has loaded.
+
+        Raises:
+            UnsupportedError: This host cannot open tabs; use `page()`.
+            NavigationError: The server could not be reached. The tab is closed again.
+        """
         return await self.contexts[0].new_page(url, timeout=timeout)
 
     @property
@@ -94,9 +115,22 @@ class Browser:
         timeout: float | None = None,
         **emulation: Unpack[Emulation],
     ) -> NewContext:
-        """Tabs with cookies and storage of their own. Use it with `async with`, or await it.
+        """Make a set of tabs with cookies and storage of their own.
 
-        It is disposed of when the block ends, on `close()`, or when the connection does.
+        Use it with `async with`, or await it. It is disposed of when the block ends, on `close()`,
+        or when the connection ends.
+
+        Args:
+            storage_state: A saved login to start with: a file or dict from `storage_state()`.
+            proxy: The proxy that its requests go through.
+            downloads_path: The folder for its downloads.
+            extra_http_headers: Headers to send to every site.
+            http_credentials: A dict of `username`, `password` and `origin`.
+            timeout: Seconds for making it.
+            **emulation: The settings of `Page.emulate`, for all its tabs.
+
+        Raises:
+            UnsupportedError: This host cannot make contexts.
         """
         options = ContextOptions(
             storage_state, proxy, downloads_path, extra_http_headers, http_credentials, emulation
@@ -120,10 +154,18 @@ def targets_of(owner: Browser | Page) -> Targets:
 async def connect(
     endpoint: EndpointLike, *, headers: Mapping[str, str] | None = None, timeout: float = 30.0
 ) -> AsyncIterator[Browser]:
-    """Attach to a running browser, and leave it as it was on exit.
+    """Attach to a running browser for an `async with` block, and leave it as it was on exit.
 
-    `endpoint` is a port, "host:port", an http(s) or ws(s) URL, or a profile folder. `timeout`
-    bounds the connecting and is the default for every later call.
+    Args:
+        endpoint: A port, `"host:port"`, an http(s) or ws(s) URL, or a profile folder.
+        headers: Headers for the connection, such as a hosted browser's token.
+        timeout: Seconds for connecting, and the default for every later call.
+
+    Raises:
+        NothingListeningError: Nothing accepts connections there.
+        NotCdpEndpointError: What answers is not a browser's debugging port.
+        AccessDeniedError: The endpoint refused us.
+        BrowserTooOldError: Its Chromium is too old.
     """
     checked_seconds(timeout)
     async with (
@@ -147,9 +189,20 @@ async def launch(
     downloads_path: str | os.PathLike[str] | None = None,
     timeout: float = 30.0,
 ) -> AsyncIterator[Browser]:
-    """Start Chrome, Chromium or Edge with a temporary profile, and end it on exit.
+    """Start Chrome, Chromium or Edge for an `async with` block, and end it on exit.
 
-    Downloads go to `downloads_path` or else to a temporary folder, which is removed on exit.
+    Args:
+        executable: The browser's path. By default an installed one is looked for.
+        headless: Whether it runs without a window.
+        args: More command-line flags for it.
+        user_data_dir: A profile folder to use and keep. By default a temporary one is used.
+        proxy: The proxy that its requests go through.
+        downloads_path: The folder for downloads. By default a temporary one, removed on exit.
+        timeout: Seconds for starting, and the default for every later call.
+
+    Raises:
+        BrowserNotFoundError: No browser is installed where we looked.
+        LaunchError: It was found but did not start.
     """
     from cdp_client.contexts import lifecycle
     from cdp_client.launcher.launch import checked_args, start_browser

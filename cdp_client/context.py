@@ -34,7 +34,11 @@ Filter = str | re.Pattern[str] | None
 
 
 class BrowserContext:
-    """Get one from `browser.new_context()`, `browser.contexts` or `page.context`."""
+    """A set of tabs that share cookies, storage and settings.
+
+    Get one from `browser.new_context()`, `browser.contexts` or `page.context`. Once it is closed,
+    using it raises `TabClosedError`.
+    """
 
     def __init__(
         self, targets: Targets, context_state: ContextState, tab: Tab | None = None
@@ -46,14 +50,19 @@ class BrowserContext:
 
     @property
     def pages(self) -> list[Page]:
-        """Its tabs that are in use. `browser.tabs()` lists the others too."""
+        """Its tabs that are attached to. `browser.tabs()` lists the others too."""
         return [
             page_of(tab, self._targets, context_of)
             for tab in self._targets.tabs_in(self._context_state)
         ]
 
     async def new_page(self, url: str | None = None, *, timeout: float | None = None) -> Page:
-        """Open a tab, without taking the user's focus, and load `url` in it."""
+        """Open a tab without taking the user's focus. With a `url`, wait until that has loaded.
+
+        Raises:
+            UnsupportedError: This host cannot open tabs.
+            NavigationError: The server could not be reached. The tab is closed again.
+        """
         targets, target_id = self._targets, None
         try:
             with self._deadline("Opening a tab", timeout, "new_page") as deadline:
@@ -83,7 +92,10 @@ class BrowserContext:
     async def add_cookies(
         self, cookies: Iterable[Mapping[str, Any]], *, timeout: float | None = None
     ) -> None:
-        """Each has a name, a value, and a url or a domain. One that is not kept raises."""
+        """Set cookies. Each is a dict with a `name`, a `value`, and a `url` or a `domain`.
+
+        It raises if a cookie is malformed, or if the browser does not keep it.
+        """
         from cdp_client.contexts.storage_state import check_cookies
 
         checked = check_cookies(cookies)
@@ -98,7 +110,7 @@ class BrowserContext:
         path: Filter = None,
         timeout: float | None = None,
     ) -> None:
-        """Remove all cookies, or those that fit every filter."""
+        """Remove all cookies, or those that fit every filter: a whole text or a pattern."""
         with self._deadline("Removing cookies", timeout) as deadline:
             store = await self._store(deadline)
             await store.remove(
@@ -112,7 +124,11 @@ class BrowserContext:
     async def storage_state(
         self, path: str | os.PathLike[str] | None = None, *, timeout: float | None = None
     ) -> dict[str, Any]:
-        """Cookies, web storage and IndexedDB, in Playwright's format. `path` is kept private."""
+        """Save a login: the cookies, web storage and IndexedDB, in Playwright's format.
+
+        With a `path` it is also written to a file that only you can read. Whatever could not be
+        saved is named in a warning.
+        """
         state, missing = await self._save(path, timeout)
         _warn(missing)
         document: dict[str, Any] = msgspec.to_builtins(state)
@@ -199,7 +215,11 @@ class BrowserContext:
             await hold_popups(self._targets)
 
     async def close(self) -> None:
-        """Close its tabs and forget its cookies and storage."""
+        """Close its tabs and forget its cookies and storage.
+
+        Raises:
+            InvalidInputError: It is the browser's own context, which cannot be closed.
+        """
         if self._context_state.id is None:
             raise InvalidInputError(
                 "The browser's own context cannot be closed.",

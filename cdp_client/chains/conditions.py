@@ -80,7 +80,20 @@ class StateIs(msgspec.Struct, omit_defaults=True):
 
 
 class Condition(msgspec.Struct, omit_defaults=True):
-    """Every key that is given must hold."""
+    """Something to wait for or assert. Every field that is given must hold.
+
+    A dict with the same keys does as well: `{"visible": "#done", "url_contains": "/thanks"}`.
+
+    Attributes:
+        url_contains: The URL holds this text.
+        url_matches: The URL matches this JavaScript regular expression.
+        visible: This selector's element is visible.
+        exists: This selector's element is in the page, visible or not.
+        attribute: The element of `selector` has the attribute `name`, with `value` if given.
+        value: What the element of `selector` holds `equals` or `contains` a text.
+        click: A click has reached this selector's element or, if true, the step's own.
+        aria_state: The element of `selector` is in `state` or, with `value` false, is not.
+    """
 
     url_contains: Text | None = None
     url_matches: Annotated[str, msgspec.Meta(min_length=1, max_length=1000)] | None = None
@@ -119,6 +132,7 @@ class Condition(msgspec.Struct, omit_defaults=True):
 
     @property
     def is_empty(self) -> bool:
+        """Whether it asks for nothing."""
         return not any(msgspec.structs.astuple(self))
 
     def chains(self) -> Iterator[tuple[str, Chain]]:
@@ -131,6 +145,7 @@ class Condition(msgspec.Struct, omit_defaults=True):
                 yield f"{key}.selector", as_chain(part.selector)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, as a manifest holds it."""
         return msgspec.to_builtins(self)  # type: ignore[no-any-return]
 
 

@@ -53,15 +53,26 @@ _CALLS = {"click": "click()", "fill": "fill(text)", "select": "select_option(lab
 
 
 class Description(msgspec.Struct):
+    """How to find an element again, from `locator.describe()`.
+
+    Attributes:
+        chain: A selector for it that outlasts the page.
+        role: Its role.
+        name: Its accessible name.
+        ref: Its ref.
+        by_position: Only its position tells it from its duplicates, so the chain will not survive
+            a change of order.
+    """
+
     chain: Chain
     role: str
     name: str
     ref: str | None = None
-    # Only its position tells it from its duplicates, so the chain will not survive a reorder.
     by_position: bool = False
 
     @property
     def usual_action(self) -> str:
+        """What is usually done to an element of this role, such as `click`."""
         return _USUAL_ACTION.get(self.role, "click")
 
     def instruction(self, action: str | None = None) -> str:
@@ -75,14 +86,17 @@ class Description(msgspec.Struct):
 
     @property
     def description(self) -> str:
+        """The `instruction` for its usual action."""
         return self.instruction()
 
     @property
     def python(self) -> str:
+        """A line of Python that finds it and does its usual action."""
         call = _CALLS.get(self.usual_action, "check()")
         return f"await {python_locator(self.chain)}.{call}"
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with the chain both as data and as one line."""
         return {
             "description": self.description,
             "selector": self.chain.to_dict(),

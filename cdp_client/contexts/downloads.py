@@ -76,7 +76,13 @@ async def finished(targets: Targets, tab: Tab, earlier: set[str], seconds: float
 
 
 class DownloadedFile:
-    """A download that has ended."""
+    """A download that has ended, from `page.expect_download()`.
+
+    Attributes:
+        url: Where it came from.
+        suggested_filename: The name that the page or the server gave it.
+        download: Its entry in `page.downloads`.
+    """
 
     def __init__(self, download: Download) -> None:
         self.url = download.url
@@ -84,10 +90,16 @@ class DownloadedFile:
         self.download = download
 
     async def failure(self) -> str | None:
+        """None if it is complete, or else `"canceled"`."""
         return None if self.download.state == "completed" else "canceled"
 
     async def path(self) -> Path:
-        """Where the file is."""
+        """Where the file is.
+
+        Raises:
+            NavigationError: The download failed or was cancelled.
+            UnsupportedError: The browser saved it on another machine.
+        """
         download = self.download
         if download.state != "completed":
             raise NavigationError(
@@ -102,7 +114,11 @@ class DownloadedFile:
         return Path(download.path)
 
     async def save_as(self, path: FilePath) -> Path:
-        """Copy it to this name or, if that is taken, to "name (1)". Returns the final path."""
+        """Copy it to this name or, if that is taken, to "name (1)", and return the final path.
+
+        Raises:
+            InvalidInputError: The path cannot be written. It also raises what `path` does.
+        """
         return await anyio.to_thread.run_sync(_copy, await self.path(), checked_path(path))
 
     def __str__(self) -> str:

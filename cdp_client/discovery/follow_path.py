@@ -67,13 +67,20 @@ class PathItem(msgspec.Struct, rename="camel"):
 
 @masks_typed_secrets
 class Followed(msgspec.Struct):
-    """What was done for each label (`click`, `hover` or `already open`), and where it led."""
+    """The result of `page.follow_path`.
+
+    Attributes:
+        steps: What was done for each label: `click`, `hover` or `already open`.
+        url: The URL at the end.
+        title: The title at the end; empty if the page could not say.
+    """
 
     steps: list[ActionResult]
     url: str
     title: str
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with secrets in URLs masked."""
         steps = [step.to_dict() for step in self.steps]
         return {"steps": steps, "url": redact_url(self.url), "title": self.title}
 

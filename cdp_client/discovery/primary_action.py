@@ -42,13 +42,23 @@ _PAGE_FURNITURE = ("navigation", "contentinfo", "banner", "complementary", "sear
 
 
 class CallToAction(msgspec.Struct):
+    """A button or link that may be the main one of a page or a region.
+
+    Attributes:
+        ref: Its ref.
+        role: Its role.
+        name: Its accessible name.
+        context: The label of the row or card that it is in.
+        score: From 0 to 1, by its looks, wording and place, and by the hint if there is one.
+        destructive: It may do harm. Anything that is not known to be harmless counts.
+        disabled: It cannot be used now.
+    """
+
     ref: str
     role: str
     name: str
     context: str
-    # From 0 to 1, by its looks, its wording and its place, and by the hint if there is one.
     score: float
-    # It may do harm: anything that is not known to be harmless counts, whatever the hint.
     destructive: bool = False
     disabled: bool = False
 
@@ -102,20 +112,27 @@ class ActionRanking:
 
 
 class PrimaryAction(CallToAction, kw_only=True):
-    """The dominant call to action. It is false, with a `reason`, if it is left to the caller."""
+    """The result of `page.primary_action`. It is false if the click is left to you.
+
+    Attributes:
+        source: Whether it was found in the page's elements or in its pixels.
+        others: The runners-up, best first.
+        reason: Why it was not clicked; None if nothing speaks against that.
+        dry_run: Whether you asked for no click.
+        result: The click's result; None unless it was clicked.
+    """
 
     source: Literal["dom", "pixels"]
-    # The runners-up, best first.
     others: list[CallToAction]
     reason: str | None = None
     dry_run: bool = False
-    # None unless it was clicked.
     result: ActionResult | None = None
 
     def __bool__(self) -> bool:
         return self.reason is None
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with `clicked` added."""
         result = self.result and self.result.to_dict()
         return {**msgspec.to_builtins(self), "result": result, "clicked": result is not None}
 

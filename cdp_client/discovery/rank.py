@@ -23,15 +23,21 @@ _MINOR_ROLES = {"option": 0.6, "gridcell": 0.5, "scrollbar": 0.2, "canvas": 0.4}
 
 
 class Signals(msgspec.Struct):
-    # 1 for a role that the browser reports; less where only a listener or a cursor suggests one.
+    """What a scanned control's score is made of.
+
+    Attributes:
+        role_confidence: 1 for a role that the browser reports; less if only a listener or a
+            cursor suggests one.
+        text_uniqueness: 1 over the number of controls in the region that have its name.
+        depth: Levels below the top of the region, as a snapshot shows them.
+        visual_match: How much it looks like something to act on: on screen, large and filled.
+        text_match: How well it fits the query; None without one.
+    """
+
     role_confidence: float
-    # 1 over the number of controls in the region that have its name.
     text_uniqueness: float
-    # Levels below the top of the region, as a snapshot shows them.
     depth: int
-    # How much it looks like something to act on: on screen, large and filled.
     visual_match: float
-    # How well it fits the query, if there is one.
     text_match: float | None = None
 
 

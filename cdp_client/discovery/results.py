@@ -24,6 +24,21 @@ def _number(value: float) -> str:
 
 @masks_typed_secrets
 class ScanItem(msgspec.Struct):
+    """A control that `page.scan` lists.
+
+    Attributes:
+        ref: Its ref.
+        role: Its role.
+        name: Its accessible name.
+        context: The label of the row or card that it is in.
+        score: What it is ranked by; higher is better.
+        signals: What the score is made of.
+        states: Such as `checked` or `disabled`.
+        variant_count: How many duplicates it stands for, itself included.
+        variants: Their refs.
+        named_by_pixels: Its name was read from its pixels.
+    """
+
     ref: str
     role: str
     name: str
@@ -31,13 +46,13 @@ class ScanItem(msgspec.Struct):
     score: float
     signals: Signals
     states: dict[str, State] = {}
-    # How many true duplicates it stands for, itself included, and their refs.
     variant_count: int = 1
     variants: list[str] = []
     named_by_pixels: bool = False
 
     @classmethod
     def of(cls, entry: Ranked, *, collapsed: bool = True) -> ScanItem:
+        """Internal: make the item for a ranked control."""
         one, node = entry.candidate, entry.candidate.node
         variants = [other.ref for other in one.variants] if collapsed else []
         return cls(
@@ -55,6 +70,7 @@ class ScanItem(msgspec.Struct):
 
     @property
     def mention(self) -> str:
+        """The control in one line, as a scan prints it."""
         line = clip(self.role, 30) + (f" {brief(self.name, 120)}" if self.name else "")
         for name in _MARKS:
             if value := self.states.get(name):
@@ -72,15 +88,26 @@ class ScanItem(msgspec.Struct):
 
 @masks_typed_secrets
 class ScanPage(msgspec.Struct):
+    """The result of `page.scan`: one part of the ranked controls.
+
+    Attributes:
+        items: The controls in this part, best first.
+        total: How many there are in all.
+        estimated_remaining: How many come after this part.
+        next_token: What to pass as `page_token` for the next part; None after the last.
+        ranking_mode: How they were ranked.
+        hint: How to narrow the scan or, if nothing was found, to widen it.
+    """
+
     items: list[ScanItem]
     total: int
     estimated_remaining: int
     next_token: str | None
     ranking_mode: RankingMode
-    # How to narrow the scan or, if nothing was found, to widen it.
     hint: str
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         return msgspec.to_builtins(self)  # type: ignore[no-any-return]
 
     def __str__(self) -> str:
@@ -98,7 +125,19 @@ class ScanPage(msgspec.Struct):
 
 @masks_typed_secrets
 class Picked(msgspec.Struct):
-    """One element with its chain and box or, with `ref` None, the candidates for the hint."""
+    """The result of `page.pick`. It is false if no one control was a clear winner.
+
+    Attributes:
+        ref: The control's ref; None if none was chosen.
+        role: Its role.
+        name: Its accessible name.
+        context: The label of the row or card that it is in.
+        score: How well it fits the hint; None if it was picked by ref.
+        chain: A selector for it that outlasts the page; None for pixels.
+        box: Its place in the viewport, in CSS pixels; None if it takes up no room.
+        candidates: If none was chosen, the nearest ones.
+        reason: Why none was chosen.
+    """
 
     ref: str | None = None
     role: str = ""
@@ -106,16 +145,15 @@ class Picked(msgspec.Struct):
     context: str = ""
     score: float | None = None
     chain: Chain | None = None
-    # In the viewport's CSS pixels; None if it takes up no room.
     box: Box | None = None
     candidates: list[ScanItem] = []
-    # Why none was chosen.
     reason: str = ""
 
     def __bool__(self) -> bool:
         return self.ref is not None
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         data: dict[str, Any] = msgspec.to_builtins(self)
         return data | {"box": self.box and self.box._asdict()}
 

@@ -28,21 +28,30 @@ Text = Annotated[str, msgspec.Meta(min_length=1, max_length=10_000)]
 
 
 class Strategy(msgspec.Struct, omit_defaults=True):
-    """One way to find an element."""
+    """One way to find an element, as a part of a `Chain`.
+
+    Attributes:
+        type: What `value` is: a test id, a role, an ARIA label, a CSS selector or a text.
+        value: What to look for.
+        name: For `role`, the whole accessible name. For `css`, the element's whole text.
+        tag: For `text`, the element's tag.
+        exact: For `text`, whether a part of the element's text is not enough.
+        record: The labels of the rows or cards around the element.
+        within: The region or frame to look in.
+        top_frame: Look in no inner frame.
+    """
 
     type: StrategyType
     value: Text
-    # For `role`, the whole accessible name. For `css`, the whole text that the element must have.
     name: str | None = None
-    # For `text`: the element's tag, and whether a part of its text is not enough.
     tag: Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z*][\w-]*$")] | None = None
     exact: bool = False
-    # Where to look: the labels of the rows or cards around it, a region or frame, no frame at all.
     record: list[Text] = []
     within: Strategy | None = None
     top_frame: bool = False
 
     def steps(self, *, loosely: bool = False) -> Selector:
+        """Internal: the strategy as the steps of a locator's selector."""
         outer = self.within.steps() if self.within else ()
         filters = [InRecord(label) for label in self.record]
         return (*outer, *self._own_steps(loosely), *filters, *[InTopFrame()] * self.top_frame)
@@ -68,12 +77,23 @@ class Strategy(msgspec.Struct, omit_defaults=True):
 
 
 class Chain(msgspec.Struct):
-    """Strategies in the order to try them. `str()` is the one-line spelling."""
+    """A selector that outlasts a page: several ways to find one element.
+
+    `page.locator` takes it, and `str()` gives it as one line.
+
+    Attributes:
+        strategies: The ways, in the order to try them.
+    """
 
     strategies: Annotated[list[Strategy], msgspec.Meta(min_length=1, max_length=50)]
 
     @classmethod
     def from_data(cls, data: ChainLike) -> Chain:
+        """Make a chain from the dict that `to_dict` gives.
+
+        Raises:
+            InvalidInputError: The data is not a chain.
+        """
         if isinstance(data, Chain):
             return data
         try:
@@ -87,9 +107,11 @@ class Chain(msgspec.Struct):
         return chain
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, as a manifest holds it."""
         return msgspec.to_builtins(self)  # type: ignore[no-any-return]
 
     def as_step(self) -> FirstOf:
+        """Internal: the chain as one step of a locator's selector."""
         # Files that predate role strategies count on a part of the text being enough.
         is_lenient = all(strategy.type != "role" for strategy in self.strategies)
         return FirstOf(

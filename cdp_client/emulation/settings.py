@@ -14,6 +14,13 @@ ColorScheme = Literal["light", "dark", "no-preference"]
 
 
 class ViewportSize(TypedDict):
+    """The size of a viewport, as a dict.
+
+    Attributes:
+        width: In CSS pixels.
+        height: In CSS pixels.
+    """
+
     width: int
     height: int
 

@@ -58,7 +58,16 @@ _registered: dict[str, Extractor] = {}
 
 
 def register_extractor(name: str, extractor: Extractor | None) -> None:
-    """Add a field for this process, or replace one. None takes it away again."""
+    """Add a field to `page.extract` for this process, or replace one.
+
+    Args:
+        name: The field's name.
+        extractor: A function, plain or async, that is given the region to read and returns a
+            `Fact`, a bare value or None. None in its place removes the field again.
+
+    Raises:
+        InvalidInputError: The name is empty, or the extractor is not a function.
+    """
     if not isinstance(name, str) or not name or not (extractor is None or callable(extractor)):
         raise InvalidInputError(
             "An extractor needs a name and a function.",

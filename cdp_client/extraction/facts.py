@@ -23,18 +23,25 @@ _LONGEST_LINE_BYTES = 900
 
 @masks_typed_secrets
 class Fact(msgspec.Struct):
-    """Something read from the page. It is false if absent: `value` is None, and `reason` says why.
+    """Something that `page.extract` read. It is false if the page lacks it.
 
-    A fact about several elements, such as a form's, has one of its `parts` for each.
+    Attributes:
+        value: What was read; None if it is absent.
+        ref: The element that it was read from.
+        confidence: How sure the reading is, from 0 to 1.
+        text: The value as the page shows it.
+        currency: For a price, its currency.
+        name: For a part, what it belongs to: a field's label, or a table's caption.
+        parts: For a fact about several elements, such as a form, one fact for each.
+        strategy: How it was read: `dom`, `ax` (the accessibility tree) or `visual`.
+        reason: Why it is absent.
     """
 
     value: Any = None
     ref: str | None = None
     confidence: float = 0.0
-    # The value as the page shows it.
     text: str | None = None
     currency: str | None = None
-    # What a part belongs to: a field's label, or a table's caption.
     name: str | None = None
     parts: list[Fact] = []
     strategy: str | None = None
@@ -44,6 +51,7 @@ class Fact(msgspec.Struct):
         return self.value is not None
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         own = {"value": self.value, "ref": self.ref, "confidence": self.confidence}
         more = ("text", "currency", "name", "strategy", "reason")
         own |= {key: getattr(self, key) for key in more if getattr(self, key)}
@@ -126,7 +134,10 @@ def _parse_field(given: object) -> WantedField:
 
 @masks_typed_secrets
 class Facts(Mapping[str, Fact]):
-    """Facts by field. The values are whole; only the printed form comes 2 KB at a time."""
+    """The result of `page.extract`: a mapping of each field's name to its `Fact`.
+
+    The values are whole; only the printed form comes 2 KB at a time.
+    """
 
     def __init__(self, facts: dict[str, Fact], paging_key: str = "", start: int = 0) -> None:
         self._facts = facts
@@ -154,6 +165,7 @@ class Facts(Mapping[str, Fact]):
         return page_token(self._key, end) if end < len(self._lines) else None
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, by field."""
         return {key: fact.to_dict() for key, fact in self.items()}
 
     def _printed(self, count: int) -> str:

@@ -85,7 +85,11 @@ def read_checked(path: FilePath) -> tuple[dict[str, Any], Manifest]:
 
 
 def load_manifest(path: FilePath) -> Manifest:
-    """Read and check a manifest. A fault is reported with its line or JSON path."""
+    """Read and check a manifest file.
+
+    Raises:
+        ManifestError: It cannot be read or is wrong. The message gives the line or JSON path.
+    """
     return read_checked(path)[1]
 
 

@@ -119,7 +119,16 @@ class Defaults(msgspec.Struct, omit_defaults=True):
 
 
 class Manifest(msgspec.Struct, omit_defaults=True, kw_only=True):
-    """Flows that can be replayed and validated. Unknown keys are allowed, and kept."""
+    """Flows that can be replayed and validated. Unknown keys are allowed, and kept.
+
+    Attributes:
+        version: The version of the file format.
+        meta: Notes of your own.
+        defaults: Settings for every step, such as the timeout.
+        start_url: Where a replay begins.
+        variables: The values that a replay can be given, by name.
+        targets: The flows, each with its id and its steps.
+    """
 
     version: Annotated[int, msgspec.Meta(ge=1, le=VERSION)] | None = None
     meta: dict[str, Any] = {}
@@ -130,7 +139,7 @@ class Manifest(msgspec.Struct, omit_defaults=True, kw_only=True):
 
     @property
     def timeout(self) -> float | None:
-        """In seconds."""
+        """The manifest's default timeout in seconds, if it sets one."""
         milliseconds = self.defaults.timeout_ms if self.defaults else None
         return None if milliseconds is None else milliseconds / 1000
 
@@ -163,4 +172,5 @@ class Manifest(msgspec.Struct, omit_defaults=True, kw_only=True):
         return chosen
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         return msgspec.to_builtins(self)  # type: ignore[no-any-return]

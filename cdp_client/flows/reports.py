@@ -57,16 +57,25 @@ class StepFailure(msgspec.Struct):
 
 
 class ReplayReport(msgspec.Struct):
-    # The ids of the targets that were run to their end.
+    """The result of `page.replay`. A `FlowError` has one too, as its `report`.
+
+    Attributes:
+        passed: The ids of the targets that were run to their end.
+        steps: The steps that were done.
+        failure: The step that failed, if one did.
+    """
+
     passed: list[str] = []
     steps: list[StepDone] = []
     failure: StepFailure | None = None
 
     @property
     def ok(self) -> bool:
+        """Whether no step failed."""
         return self.failure is None
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with `ok` added."""
         return {"ok": self.ok, **msgspec.to_builtins(self)}
 
     def __str__(self) -> str:
@@ -119,18 +128,27 @@ class TargetReport(msgspec.Struct):
 
 
 class ValidationReport(msgspec.Struct):
+    """The result of `page.validate`.
+
+    Attributes:
+        targets: For each target, its status and the checks behind it.
+        strict: Whether a drifted target counts as a failure.
+    """
+
     targets: list[TargetReport]
-    # Whether drift is a failure.
     strict: bool = False
 
     def fails(self, target: TargetReport) -> bool:
+        """Whether this target is ambiguous or broken or, with `strict`, has drifted."""
         return target.status in ("ambiguous", "broken", *["drifted"] * self.strict)
 
     @property
     def ok(self) -> bool:
+        """Whether no target fails."""
         return not any(map(self.fails, self.targets))
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         targets = [
             {"id": target.id, "status": target.status, "checks": msgspec.to_builtins(target.checks)}
             for target in self.targets

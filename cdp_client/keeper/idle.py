@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from cdp_client.browser import targets_of
 from cdp_client.errors import TabCrashedError
 from cdp_client.network.credentials import ExtraHeaders
 from cdp_client.network.routing import Routes
@@ -21,7 +22,7 @@ _ATTACH_TIMEOUT = 3.0
 
 def has_settings(state: SessionState, browser: Browser) -> bool:
     """Those that end with the connection. Some hold passwords, so none is written down."""
-    targets = browser._targets
+    targets = targets_of(browser)
     profile = targets.profiles[None]
     scopes = [own_scope(tab) for tab in targets.attached.values()]
     return bool(
@@ -36,7 +37,7 @@ def has_settings(state: SessionState, browser: Browser) -> bool:
 
 
 def is_in_use(state: SessionState, browser: Browser) -> bool:
-    tabs = browser._targets.attached.values()
+    tabs = targets_of(browser).attached.values()
     return (
         state.headed  # A person may be at its window.
         or (state.recorder is not None and not state.recorder.has_ended)
@@ -48,7 +49,7 @@ def is_in_use(state: SessionState, browser: Browser) -> bool:
 async def has_unsaved_work(browser: Browser) -> bool:
     """Whether a field of any tab is edited, or a page guards against leaving."""
     for info in await browser.tabs():
-        tab = await browser._targets.attach(info.id, _ATTACH_TIMEOUT)
+        tab = await targets_of(browser).attach(info.id, _ATTACH_TIMEOUT)
         for frame in tab.frames:
             if isinstance(frame.session.blocked, TabCrashedError):
                 continue

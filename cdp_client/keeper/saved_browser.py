@@ -17,6 +17,7 @@ from cdp_client.errors import CdpError
 from cdp_client.keeper.state_dir import StateDir, write_private
 from cdp_client.launcher.executables import find_browser
 from cdp_client.ops.calls import Call
+from cdp_client.page import tab_of
 from cdp_client.protocol import page as page_domain
 from cdp_client.tab.results import show_url
 from cdp_client.util.json_text import dump_json, load_json
@@ -72,7 +73,7 @@ class SavedBrowser:
         for info in await browser.tabs():
             tabs.append(tab := _Tab(info.url, info.id == state.tab_id))
             with anyio.move_on_after(_READ_SECONDS), suppress(CdpError):
-                world = (await browser.page(info.id))._tab.frames.main.document.world
+                world = tab_of(await browser.page(info.id)).frames.main.document.world
                 items = await world.call(list[tuple[str, str]] | None, "storageItems", "session")
                 tab.session_storage = items or []
         cookies = [

@@ -17,10 +17,19 @@ from cdp_client.util.urls import redact_url
 
 @masks_typed_secrets
 class PageResult(msgspec.Struct):
-    """`str()` is one line of JSON. An HTTP error has both an `error` and a `snapshot`."""
+    """What `snapshot_many` got from one URL. `str()` is one line of JSON.
 
-    index: int  # The URL's place in the input, from 0.
-    url: str  # As it was given.
+    Attributes:
+        index: The URL's place in the input, from 0.
+        url: The URL as it was given.
+        status: The HTTP status, if there was a response.
+        snapshot: The page's snapshot. An HTTP error has both this and an `error`.
+        dialogs: The dialogs that the page opened.
+        error: Why it failed, if it did.
+    """
+
+    index: int
+    url: str
     status: int | None = None
     snapshot: Snapshot | None = None
     dialogs: list[Dialog] = []
@@ -28,6 +37,7 @@ class PageResult(msgspec.Struct):
 
     @property
     def ok(self) -> bool:
+        """Whether there was no error."""
         return self.error is None
 
     def to_dict(self, *, tree: bool = False) -> dict[str, Any]:

@@ -57,14 +57,28 @@ async def snapshot_many(
     wait_until: WaitUntil = "load",
     timeout: float = 30.0,
 ) -> AsyncIterator[AsyncIterator[PageResult]]:
-    """Snapshot each URL, `jobs` at a time, and give the results as they finish.
+    """Snapshot each URL, several at a time, and give the results as they finish.
 
-        async with snapshot_many(urls, jobs=8) as results:
-            async for result in results: ...
+    ```python
+    async with snapshot_many(urls, jobs=8) as results:
+        async for result in results:
+            print(result.url, result.ok)
+    ```
 
-    A page's failure is its result's `error`. `browser` is one to use, or a function such as
-    `lambda: connect(9222)` that opens one, and is called again if that one dies. By default one
-    is launched. `urls` is read only as fast as the results are.
+    A page that fails does not raise: the cause is its result's `error`.
+
+    Args:
+        urls: The pages. They are read only as fast as the results are.
+        browser: One to use, or a function such as `lambda: connect(9222)` that opens one and is
+            called again if that one dies. By default one is launched.
+        jobs: How many pages load at once.
+        interactive: Keep only the controls.
+        viewport: Read only what is on screen.
+        region: Read only this part of each page.
+        link_urls: Add the targets of links.
+        max_bytes: Cut each snapshot to this size.
+        wait_until: The stage of loading to wait for, as in `Page.goto`.
+        timeout: Seconds for each page.
     """
     if isinstance(urls, str | bytes) or not isinstance(urls, Iterable):
         raise InvalidInputError("`urls` is not a list of URLs.", hint="Put even one in a list.")

@@ -30,8 +30,10 @@ _RESTARTED = (
 
 def _keep_console(state: SessionState) -> None:
     """In an attached browser too, or what earlier pages logged would be lost."""
+    from cdp_client.page import tab_of
+
     if state.page is not None:
-        state.page._tab.part(ConsoleLog)
+        tab_of(state.page).part(ConsoleLog)
 
 
 class BrowserHolder:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import anyio
 import msgspec
 
+from cdp_client.browser import targets_of
 from cdp_client.errors import CdpError, CdpTimeoutError, ProtocolError, UnsupportedError
 from cdp_client.mcp.allow_list import AllowList, NotAllowedError
 from cdp_client.mcp.ownership import Ownership
@@ -57,7 +58,7 @@ class OriginFilter:
         # The first request to each origin, of those that were not for a document.
         self._blocked: dict[str, str] = {}
         self._blocked_count = 0
-        targets = browser._targets
+        targets = targets_of(browser)
         self._ownership = Ownership(targets, allow_list) if browser.pid is None else None
         browser.session.listen(fetch.RequestPaused, _Paused, self._judge)
 
@@ -65,7 +66,9 @@ class OriginFilter:
         with anyio.move_on_after(_TIMEOUT):
             await self._intercept()
             if self._allow_list.origins:
-                sockets = SocketGuard(self._browser._targets, self._allow_list, self._note_blocked)
+                sockets = SocketGuard(
+                    targets_of(self._browser), self._allow_list, self._note_blocked
+                )
                 await sockets.start(self._ownership)
             await self._confine_downloads()
             self.is_on = True
@@ -75,7 +78,7 @@ class OriginFilter:
     async def _confine_downloads(self) -> None:
         """In a folder of their own, as it is the page that names them."""
         folder = self._allow_list.check_path(Path(DOWNLOADS_FOLDER))
-        downloads = self._browser._targets.downloads
+        downloads = targets_of(self._browser).downloads
         if self._browser.pid is None:
             # The browser's setting would hold for the person's own downloads too.
             await downloads.collect_in(folder)
@@ -135,7 +138,7 @@ class OriginFilter:
         if ownership and not await ownership.is_ours(event.frame_id, is_document=is_document):
             session.post(fetch.ContinueRequest(request_id=event.request_id))
             return
-        is_of_tab = is_document and event.frame_id in self._browser._targets.known
+        is_of_tab = is_document and event.frame_id in targets_of(self._browser).known
         if is_of_tab or not event.request.url.startswith("http"):
             self._refusals.append(Refusal(error, is_of_tab))
         else:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import anyio
 import msgspec
 
+from cdp_client.browser import targets_of
 from cdp_client.errors import CdpError
 from cdp_client.mcp.allow_list import AllowList
 from cdp_client.protocol import page
@@ -44,11 +45,11 @@ async def allow_shown_files(browser: Browser, allow_list: AllowList) -> None:
 
     async def allow_resources(tab_id: str) -> None:
         with anyio.move_on_after(_TIMEOUT * 2), suppress(CdpError):
-            tab = await browser._targets.attach(tab_id, _TIMEOUT)
+            tab = await targets_of(browser).attach(tab_id, _TIMEOUT)
             try:
                 reply = await tab.session.start_as(page.GetResourceTree(), _Reply)
             finally:
-                browser._targets.detach(tab)
+                targets_of(browser).detach(tab)
             for url in reply.frame_tree.urls():
                 allow_list.allow_shown(url)
 

@@ -33,22 +33,31 @@ class Change(msgspec.Struct, omit_defaults=True):
 
 @masks_typed_secrets
 class SnapshotDiff(msgspec.Struct, omit_defaults=True):
-    """Falsy when nothing changed. Focus is left out: every action moves it."""
+    """What changed between two snapshots. It is false if nothing did.
+
+    A move of the focus is left out, as every action moves it.
+
+    Attributes:
+        changes: What was added, removed or changed.
+        omitted: How many more changes there were than it had room for.
+    """
 
     changes: list[Change]
-    # How many more changes there were than a bounded diff has room for.
     omitted: int = 0
 
     @property
     def added(self) -> list[Change]:
+        """The changes that add a node."""
         return [change for change in self.changes if change.kind == "added"]
 
     @property
     def removed(self) -> list[Change]:
+        """The changes that remove a node."""
         return [change for change in self.changes if change.kind == "removed"]
 
     @property
     def changed(self) -> list[Change]:
+        """The changes to a node that is in both snapshots."""
         return [change for change in self.changes if change.kind == "changed"]
 
     def __bool__(self) -> bool:
@@ -66,6 +75,7 @@ class SnapshotDiff(msgspec.Struct, omit_defaults=True):
         return "\n".join(lines) or "Nothing changed."
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         return msgspec.to_builtins(self)  # type: ignore[no-any-return]
 
     def bounded(self, max_bytes: int) -> SnapshotDiff:

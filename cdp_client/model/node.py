@@ -15,7 +15,21 @@ _HANDLES = frozenset(("clickable", "editable", "scrollable", "draggable", "focus
 
 
 class Node(msgspec.Struct, eq=False):
-    """An element, or a run of text (role `text`, with the words in `name`)."""
+    """An element of a snapshot, or a run of text (role `text`, with the words in `name`).
+
+    Attributes:
+        role: What it is, such as `button` or `heading`.
+        name: Its accessible name.
+        value: What a field holds.
+        description: Its accessible description.
+        states: Such as `checked`, `disabled` or `level`.
+        ref: What to act on it by. Only controls, and containers such as dialogs, have one.
+        children: The nodes inside it.
+        url: A link's target.
+        context: The label of its row or card, or whatever else tells it from its duplicates.
+        name_is_content: The name only repeats the children, so the text form leaves it out.
+        backend_node_id: The browser's id for the element, for raw commands.
+    """
 
     role: str
     name: str = ""
@@ -25,14 +39,13 @@ class Node(msgspec.Struct, eq=False):
     ref: str | None = None
     children: list[Node] = []
     url: str | None = None
-    # The label of the row or card that it is in, or of whatever else tells it from its duplicates.
     context: str = ""
-    # The name only repeats the children, so the text form leaves it out.
     name_is_content: bool = False
     backend_node_id: int = 0
 
     @property
     def is_control(self) -> bool:
+        """Whether a person can act on it, as on a button, a field or a canvas."""
         if self.role in roles.CONTROLS or self.role == "canvas":
             return True
         return not _HANDLES.isdisjoint(self.states)
@@ -59,6 +72,7 @@ class Node(msgspec.Struct, eq=False):
                 stack += node.children[::-1]
 
     def walk_with_depth(self) -> Iterator[tuple[Node, int]]:
+        """Like `walk`, with each node's number of levels below this one."""
         stack = [(self, 0)]
         while stack:
             node, depth = stack.pop()

@@ -62,14 +62,19 @@ class VisualEntry:
 
 
 class PromotionEvidence(msgspec.Struct, frozen=True):
-    """Why some pixels, or a point, were taken to be an element."""
+    """Why some pixels, or a point, were taken to be an element.
+
+    Attributes:
+        source: The kind of call that made the link.
+        point: Where in the viewport the element was found.
+        text: What was read there, or the pointer's intent.
+        similarity: How like the element's words that text is; None if either has no words.
+        confidence: How sure the link is, from 0 to 1.
+    """
 
     source: Literal["scan", "pointer", "promote"]
-    # Where the hit test was made, in the page's viewport.
     point: Point
-    # What was read there, or the intent.
     text: str
-    # None if there were no words on one side or the other.
     similarity: float | None
     confidence: float
 

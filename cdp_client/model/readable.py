@@ -97,7 +97,15 @@ def readable(root: Node) -> str:
 
 @masks_typed_secrets
 class ReadableText(msgspec.Struct):
-    """A page's words, or a part of them. `next_token` leads to the next part."""
+    """The result of `page.readable_text`: a page's words, or a part of them.
+
+    Attributes:
+        url: The page's URL.
+        title: Its title.
+        text: The words, in reading order.
+        next_token: What to pass as `page_token` for the next part; None after the last.
+        remaining_bytes: How much text comes after this part.
+    """
 
     url: str
     title: str

@@ -45,7 +45,14 @@ class Match(msgspec.Struct):
 
 @masks_typed_secrets
 class Matches(msgspec.Struct):
-    """One page of the places where a text occurs."""
+    """The result of `page.find`: some of the places where a text occurs.
+
+    Attributes:
+        items: The places in this part, each with its context and ref.
+        total: How many there are in all.
+        estimated_remaining: How many come after this part.
+        next_token: What to pass as `page_token` for the next part; None after the last.
+    """
 
     items: list[Match]
     total: int
@@ -59,6 +66,7 @@ class Matches(msgspec.Struct):
         return len(self.items)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         return msgspec.to_builtins(self)  # type: ignore[no-any-return]
 
     def __str__(self) -> str:

@@ -57,7 +57,17 @@ _SAVE_AGAIN = "Give the output of `snapshot.to_json()` or `cdp snapshot --json`.
 
 @masks_typed_secrets
 class Snapshot:
-    """`str()` gives the YAML text; `snapshot[ref]` and `find` give nodes."""
+    """A page as a tree. `str()` gives its YAML text; `snapshot[ref]` and `find` give nodes.
+
+    Attributes:
+        url: The page's URL.
+        title: Its title.
+        root: The top `Node`.
+        interactive: Whether only controls were kept.
+        urls: Whether the text shows the targets of links.
+        next_token: If it was cut to a size, what to pass as `page_token` for the next part.
+        omitted: If it was cut to a size, an outline of what is left.
+    """
 
     def __init__(
         self, url: str, title: str, root: Node, *, interactive: bool = False, urls: bool = False
@@ -124,6 +134,7 @@ class Snapshot:
 
     @property
     def header(self) -> str:
+        """The first line of the text: the title and the URL, with secrets masked."""
         title = f"{printable(redact_url(self.title))} - " if self.title.strip() else ""
         url = printable(redact_url(self.url))
         line = f"# {title}{url[:500]}{'…' * (len(url) > 500)}"
@@ -142,6 +153,7 @@ class Snapshot:
         return f"<Snapshot of {printable(redact_url(self.url))}>"
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `to_json` writes it."""
         nodes = []
         for node, depth in self.root.walk_with_depth():
             stored = _StoredNode(depth, *(getattr(node, field) for field in _SHARED_FIELDS))
@@ -153,6 +165,7 @@ class Snapshot:
         return msgspec.to_builtins(whole)  # type: ignore[no-any-return]
 
     def to_json(self) -> str:
+        """The snapshot as JSON, to store and to load again with `from_json`."""
         return msgspec.json.encode(self.to_dict()).decode()
 
     @classmethod

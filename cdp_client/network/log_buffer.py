@@ -63,31 +63,42 @@ class Entries(list[E]):
 
 @dataclass(frozen=True, repr=False)
 class ConsoleMessage:
-    """`text` is as the page gave it; the printed and JSON forms mask secrets."""
+    """A message of the page's console. Its printed and JSON forms mask secrets.
 
-    #: As in Playwright: log, warning, error, debug and so on; "pageerror" if it was thrown.
+    Attributes:
+        type: `log`, `warning`, `error`, `debug` and so on; `pageerror` if it was thrown.
+        text: The text as the page gave it, with nothing masked.
+        url: The script that wrote it.
+        line: The line in that script, from 1; 0 if unknown.
+        column: The column in that line.
+        timestamp: Seconds since 1970.
+    """
+
     type: str
     text: str
     url: str = ""
-    line: int = 0  # From 1; 0 if unknown.
+    line: int = 0
     column: int = 0
-    timestamp: float = 0  # Seconds since 1970.
+    timestamp: float = 0
 
     @property
     def level(self) -> str:
+        """How serious its `type` is, such as `error`, `warning` or `info`."""
         return _LEVELS.get(self.type, "info")
 
     @property
     def location(self) -> dict[str, Any]:
-        """Counted from 0, as in Playwright."""
+        """Where it was written, with the line and column counted from 0 as in Playwright."""
         line, column = max(self.line - 1, 0), max(self.column - 1, 0)
         return {"url": self.url, "lineNumber": line, "columnNumber": column}
 
     @property
     def shown_text(self) -> str:
+        """`text` with secrets masked."""
         return Redactor().text(self.text)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with secrets masked."""
         place = {"url": Redactor().url(self.url), "line": self.line, "column": self.column}
         return {"type": self.type, "text": self.shown_text, **place, "timestamp": self.timestamp}
 
@@ -102,11 +113,18 @@ class ConsoleMessage:
 
 @dataclass(frozen=True, repr=False)
 class PageError(ConsoleMessage):
-    """An exception or a rejection that the page did not catch."""
+    """An exception or a rejection that the page did not catch.
+
+    Attributes:
+        name: The error's class, such as `TypeError`.
+        message: The error's message.
+        stack: Its stack trace.
+    """
 
     name: str = ""
     message: str = ""
     stack: str = ""
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with the stack, and with secrets masked."""
         return super().to_dict() | {"stack": Redactor().text(self.stack)}

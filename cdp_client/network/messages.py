@@ -21,14 +21,27 @@ def lower_names(headers: dict[str, str]) -> dict[str, str]:
 
 @dataclass(eq=False, repr=False)
 class Request:
+    """A request that a page made.
+
+    Attributes:
+        url: Its URL, with nothing masked.
+        method: Such as `GET`.
+        resource_type: Such as `document`, `fetch` or `image`.
+        headers: Its headers, with names in lower case.
+        post_data_buffer: Its body.
+        has_post_data: Whether it has a body, even one that was too large to keep.
+        number: Its place in the tab's log, from 1; 0 for a request that a route holds.
+        response: The response, once it has begun to arrive.
+        failure: The browser's reason, if the request failed.
+        is_finished: Whether it has ended.
+    """
+
     url: str
     method: str
     resource_type: str
     headers: dict[str, str]
     post_data_buffer: bytes | None
-    #: Also true of a body that was too large to keep.
     has_post_data: bool = False
-    #: Its place in the tab's log, from 1; 0 for a request that a route holds.
     number: int = 0
     response: Response | None = None
     failure: str | None = None
@@ -36,16 +49,19 @@ class Request:
 
     @classmethod
     def of(cls, sent: WireRequest, resource_type: str) -> Request:
+        """Internal: make a request from the browser's event."""
         headers, kind = lower_names(sent.headers), resource_type.lower() or "other"
         return cls(sent.url, sent.method, kind, headers, sent.body, sent.has_post_data)
 
     @property
     def post_data(self) -> str | None:
+        """The body as text; None if there is none."""
         data = self.post_data_buffer
         return None if data is None else data.decode(errors="replace")
 
     @property
     def post_data_json(self) -> Any:
+        """The body parsed as JSON, or as a dict if it is a form; None if there is none."""
         if self.post_data is None:
             return None
         if "x-www-form-urlencoded" in self.headers.get("content-type", ""):
@@ -54,14 +70,17 @@ class Request:
 
     @property
     def has_failed(self) -> bool:
+        """Whether it failed, or was answered with a status of 400 or more."""
         return self.failure is not None or (
             self.response is not None and self.response.status >= 400
         )
 
     def is_navigation_request(self) -> bool:
+        """Whether it loads a page or a frame."""
         return self.resource_type == "document"
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with secrets masked."""
         return {
             "number": self.number,
             "method": self.method,
@@ -84,6 +103,15 @@ class Request:
 
 @dataclass(eq=False, repr=False)
 class Response:
+    """A server's answer to a `Request`.
+
+    Attributes:
+        request: What was asked.
+        status: The HTTP status, such as 200.
+        status_text: Its words, such as `OK`.
+        headers: Its headers, with names in lower case.
+    """
+
     request: Request
     status: int
     status_text: str
@@ -92,17 +120,24 @@ class Response:
 
     @property
     def url(self) -> str:
+        """The URL of its request."""
         return self.request.url
 
     @property
     def ok(self) -> bool:
+        """Whether the status is from 200 to 299."""
         return 200 <= self.status < 300
 
     async def body(self, *, timeout: float | None = None) -> bytes:
-        """Waits until the whole of it has come."""
+        """Wait until the whole body has come, and return it.
+
+        Raises:
+            BodyUnavailableError: There is none, or the browser no longer holds it.
+        """
         return await self._read(timeout)
 
     async def text(self, *, timeout: float | None = None) -> str:
+        """The `body` as text."""
         body = await self.body(timeout=timeout)
         named = re.search(r"charset=\"?([\w-]+)", self.headers.get("content-type", ""))
         try:
@@ -115,6 +150,7 @@ class Response:
                 return body.decode(errors="replace")
 
     async def json(self, *, timeout: float | None = None) -> Any:
+        """The `body` parsed as JSON."""
         return _parsed(await self.text(timeout=timeout), "response")
 
     def __str__(self) -> str:

@@ -41,7 +41,13 @@ _REASONS = {reason.lower(): reason for reason in _KNOWN_REASONS}
 
 
 class Route:
-    """A request that waits. Its handler must answer it once, before it returns."""
+    """A request that waits for a handler given to `page.route`.
+
+    The handler must call one of these methods, once, before it returns.
+
+    Attributes:
+        request: The request.
+    """
 
     def __init__(self, paused: Paused) -> None:
         self.request = Request.of(paused.request, paused.resource_type)
@@ -49,6 +55,11 @@ class Route:
         self._is_handled = False
 
     async def abort(self, error_code: str = "failed") -> None:
+        """Make the request fail, with a network error such as `"failed"` or `"timedout"`.
+
+        Raises:
+            InvalidInputError: There is no such error code.
+        """
         reason = _REASONS.get(str(error_code).lower())
         if reason is None:
             raise InvalidInputError(
@@ -66,7 +77,7 @@ class Route:
         path: str | os.PathLike[str] | None = None,
         content_type: str | None = None,
     ) -> None:
-        """Answer it without asking the server."""
+        """Answer it without asking the server. The body is `body`, `json` or the file at `path`."""
         stub = Stub.of(
             status=status,
             headers=headers,

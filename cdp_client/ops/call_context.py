@@ -109,9 +109,10 @@ async def follow_downloads(ctx: CallContext, page: Page) -> None:
     """
     import anyio
 
+    from cdp_client.browser import targets_of
     from cdp_client.contexts.lifecycle import keep_downloads
 
-    targets, browser = page._targets, ctx.state.browser
+    targets, browser = targets_of(page), ctx.state.browser
     profile = targets.context_of(page.id)
     with anyio.move_on_after(ctx.timeout):
         if profile.id is None and (browser is None or browser.pid is None):

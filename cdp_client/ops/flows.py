@@ -154,12 +154,16 @@ async def replay(ctx: CallContext, request: RunRequest) -> FlowOutput:
 
     With no endpoint and no open session, they run in a throwaway headless browser.
     """
+    from cdp_client.browser import targets_of
     from cdp_client.flows.replay import replay
+    from cdp_client.page import tab_of
 
     plan = _plan(ctx, request, acts=True)
     async with _page_for(ctx, request, plan, aside=False) as page:
         try:
-            report = await replay(page._tab, page._targets, plan, ctx.settings.timeout, ctx.note)
+            report = await replay(
+                tab_of(page), targets_of(page), plan, ctx.settings.timeout, ctx.note
+            )
         except FlowError as error:
             report = error.report
     return FlowOutput(str(report), report.to_dict(), report.ok)
@@ -171,13 +175,15 @@ async def validate(ctx: CallContext, request: ValidateRequest) -> FlowOutput:
 
     Nothing is clicked without --walk. The exit status is 1 if one is ambiguous or broken.
     """
+    from cdp_client.browser import targets_of
     from cdp_client.flows.validate import validate
+    from cdp_client.page import tab_of
 
     plan = _plan(ctx, request, acts=request.walk)
     async with _page_for(ctx, request, plan, aside=True) as page:
         report = await validate(
-            page._tab,
-            page._targets,
+            tab_of(page),
+            targets_of(page),
             plan,
             update=request.update,
             strict=request.strict,

@@ -72,13 +72,14 @@ async def send(ctx: CallContext, request: SendRequest) -> RawReply:
     """Send a raw protocol command and give its reply."""
     from cdp_client.network.interception import has_rules
     from cdp_client.network.redaction import Redactor
+    from cdp_client.page import tab_of
 
     if request.browser:
         session = (await running_browser(ctx)).session
     else:
         page = await current_page(ctx, request.tab)
         session = page.session
-        if request.method in ("Fetch.enable", "Fetch.disable") and has_rules(page._tab):
+        if request.method in ("Fetch.enable", "Fetch.disable") and has_rules(tab_of(page)):
             raise InvalidInputError(
                 f"{request.method} would undo the rules for this tab's requests.",
                 hint=f"Use {command('route')} and {command('headers')} to change them.",

@@ -139,6 +139,8 @@ class SessionState:
         self.is_released = True
 
     def choose(self, page: Page) -> Page:
+        from cdp_client.page import tab_of
+
         self.page, self.tab_id = page, page.id
         others = [used for used in self.used_pages if used is not page and not used.is_closed]
         self.used_pages = [*others, page]
@@ -148,9 +150,9 @@ class SessionState:
 
             # The browser replays no requests. It does replay the open page's console, and pages
             # can tell when that is watched, so in someone else's browser it waits to be asked.
-            page._tab.part(RequestLog)
+            tab_of(page).part(RequestLog)
             if self.browser is not None and self.browser.pid is not None:
-                page._tab.part(ConsoleLog)
+                tab_of(page).part(ConsoleLog)
         if self.recorder is not None and not self._recording.cancel_called:
             self.recorder.follow(page)
         if self.on_choice is not None:

@@ -106,6 +106,7 @@ async def snapshot(ctx: CallContext, request: SnapshotRequest) -> Result:
 
 
 async def _read_current(ctx: CallContext, request: SnapshotRequest) -> Result:
+    from cdp_client.page import tab_of
     from cdp_client.regions.snapshot import first_part
 
     page, budget = await current_page(ctx, request.tab), limits().snapshot_bytes
@@ -118,7 +119,7 @@ async def _read_current(ctx: CallContext, request: SnapshotRequest) -> Result:
         return DiffResult(changes if budget is None else changes.bounded(budget))
     if request.diff:
         ctx.note("This tab has no earlier snapshot with these options, so here is all of it.")
-    return SnapshotResult(now if budget is None else first_part(page._tab, now, budget))
+    return SnapshotResult(now if budget is None else first_part(tab_of(page), now, budget))
 
 
 async def _capture(ctx: CallContext, page: Page, request: SnapshotRequest) -> Snapshot:

@@ -186,9 +186,10 @@ async def _transfer(ctx: CallContext, request: StorageRequest) -> Transferred:
 
 async def _edit(ctx: CallContext, request: StorageRequest, page: Page) -> Result:
     from cdp_client.contexts.storage import change_items, read_items
+    from cdp_client.page import tab_of
     from cdp_client.tab.deadline import start_deadline
 
-    tab, name = page._tab, request.name
+    tab, name = tab_of(page), request.name
     with start_deadline("Using the storage", ctx.timeout, tab.timeout) as deadline:
         if name is not None and request.action == "set":
             await change_items(tab, request.area, [(name, request.value)])

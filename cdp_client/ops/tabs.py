@@ -105,6 +105,8 @@ async def tab_new(ctx: CallContext, request: TabNewRequest) -> TabsResult:
 async def _open_tab(
     ctx: CallContext, browser: Browser, url: str | None, is_isolated: bool, proxy: str | None
 ) -> Page:
+    from cdp_client.browser import targets_of
+
     context = browser.contexts[0]
     try:
         if is_isolated:
@@ -120,7 +122,7 @@ async def _open_tab(
                 if not navigation.ok or navigation.kind in ("download", "no_content"):
                     ctx.note(str(navigation))
         except BaseException:
-            await page._targets.discard(page.id)
+            await targets_of(page).discard(page.id)
             _go_back_to(ctx, previous)
             raise
     finally:
@@ -140,7 +142,9 @@ async def _isolated_context(
 
 
 async def _close_empty_contexts(browser: Browser) -> None:
-    targets = browser._targets
+    from cdp_client.browser import targets_of
+
+    targets = targets_of(browser)
     in_use = {targets.context_of(target_id) for target_id in targets.known}
     for context in browser.contexts[1:]:
         if context._context_state not in in_use:
@@ -196,6 +200,8 @@ async def _row_of(ctx: CallContext, tab_id: str) -> TabsResult:
 
 
 async def list_tabs(ctx: CallContext) -> TabsResult:
+    from cdp_client.browser import targets_of
+
     browser = await running_browser(ctx)
     current = ctx.state.tab_id
     return TabsResult(
@@ -205,7 +211,7 @@ async def list_tabs(ctx: CallContext) -> TabsResult:
                 *_url_and_title(tab.url, tab.title),
                 tab.type,
                 tab.id == current,
-                browser._targets.context_of(tab.id).id is not None,
+                targets_of(browser).context_of(tab.id).id is not None,
             )
             for tab in await browser.tabs(timeout=ctx.timeout)
         ]

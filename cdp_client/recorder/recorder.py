@@ -254,7 +254,12 @@ async def open_recording(tab: Tab, targets: Targets, file: FlowFile) -> AsyncIte
 
 
 class Recorder:
-    """A recording, during and after its `async with` block."""
+    """A recording from `page.record()`, during and after its `async with` block.
+
+    Attributes:
+        id: The id of the target that it writes.
+        path: The manifest file, if there is one.
+    """
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
@@ -269,6 +274,7 @@ class Recorder:
 
     @property
     def steps(self) -> list[Step]:
+        """The steps that have been recorded so far."""
         own = (target for target in self.manifest.targets if target.id == self.id)
         return [step for target in own for step in target.path or ()]
 
@@ -288,6 +294,7 @@ class Recorder:
         self._recording.follow(page._tab)
 
     async def wait_until_ended(self) -> None:
+        """Wait, with no timeout, until all its tabs have closed or the browser has gone."""
         while not self.has_ended:
             await anyio.sleep(0.1)
 

@@ -20,6 +20,15 @@ def show_url(url: str) -> str:
 
 @masks_typed_secrets
 class TabInfo(msgspec.Struct):
+    """An open tab, as `browser.tabs()` lists it.
+
+    Attributes:
+        id: What to give `browser.page()` to attach to it.
+        url: The URL that it shows.
+        title: Its title.
+        type: `page`, or in an embedded host `webview` or `app`.
+    """
+
     id: str
     url: str
     title: str
@@ -34,7 +43,16 @@ class TabInfo(msgspec.Struct):
 
 
 class Navigation(msgspec.Struct):
-    """Where a navigation ended. `status` is None where no HTTP response was involved."""
+    """Where a navigation ended.
+
+    Attributes:
+        url: The URL that was reached, after any redirects.
+        status: The HTTP status; None if there was no HTTP response.
+        kind: `document` for a new page; else `same_document`, `cache_restore`, `download` or
+            `no_content`.
+        dialogs: The dialogs that opened on the way, with how each was answered.
+        stopped_script: A script of the old page would not end, and was stopped.
+    """
 
     url: str
     status: int | None = None
@@ -44,6 +62,7 @@ class Navigation(msgspec.Struct):
 
     @property
     def ok(self) -> bool:
+        """False if the server answered with a status of 400 or more."""
         return self.status is None or self.status < 400
 
     def __str__(self) -> str:
@@ -63,7 +82,14 @@ class Navigation(msgspec.Struct):
 
 @masks_typed_secrets
 class Dialog(msgspec.Struct):
-    """An alert, confirm, prompt or beforeunload dialog."""
+    """A JavaScript dialog.
+
+    Attributes:
+        type: `alert`, `confirm`, `prompt` or `beforeunload`.
+        message: The text that it shows.
+        default_value: What a prompt's field starts with.
+        outcome: Whether it is still open, or how it was answered.
+    """
 
     type: str
     message: str
@@ -76,7 +102,15 @@ class Dialog(msgspec.Struct):
 
 
 class Download(msgspec.Struct):
-    """`state` stays "begun" where the host does not tell how a download goes on."""
+    """A file that a tab began to download.
+
+    Attributes:
+        url: Where it comes from.
+        suggested_filename: The name that the page or the server gave it.
+        id: The browser's id for it.
+        state: How far it is. It stays `begun` if the host does not tell how downloads go on.
+        path: Where it was saved, if that is known.
+    """
 
     url: str
     suggested_filename: str = ""
@@ -108,31 +142,48 @@ class FailedRequest(msgspec.Struct):
 
 @masks_typed_secrets
 class ActionResult(msgspec.Struct, omit_defaults=True):
-    """What an action was done to, and what came of it."""
+    """What an action was done to, and what came of it. `print` shows it in a few lines.
+
+    Attributes:
+        action: What was done, such as `click`.
+        role: The element's role.
+        name: The element's accessible name.
+        ref: The element's ref.
+        healed: The ref's element had been replaced, and the action went to its one successor.
+        renamed_from: The name that the snapshot showed, if the element now has another.
+        strategy: For a chain, the type of the strategy that matched.
+        strategy_index: That strategy's place in the chain, from 0.
+        value: What the control holds now; masked for a password or a secret.
+        notes: Anything else worth knowing, as sentences.
+        navigation: The navigation that it caused, if any.
+        new_tabs: The tabs that it opened.
+        downloads: The downloads that it began.
+        dialogs: The dialogs that it opened, with how each was answered.
+        diff: With `observe=True`, what changed on the page.
+        alerts: With `observe=True`, the alerts that came and went.
+        failed_requests: With `observe=True`, the requests that failed.
+    """
 
     action: str
     role: str = ""
     name: str = ""
     ref: str | None = None
-    # The ref's node had been replaced, and the action went to its one certain successor.
     healed: bool = False
     renamed_from: str | None = None
-    # For a chain: the type of the strategy that matched, and its place, counted from 0.
     strategy: str | None = None
     strategy_index: int | None = None
-    # What the control holds now; masked for a password or a secret.
     value: str | None = None
     notes: list[str] = []
     navigation: Navigation | None = None
     new_tabs: list[TabInfo] = []
     downloads: list[Download] = []
     dialogs: list[Dialog] = []
-    # These three are filled by `observe=True`. `alerts` are those that came and went.
     diff: SnapshotDiff | None = None
     alerts: list[str] = []
     failed_requests: list[FailedRequest] = []
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with secrets in URLs masked."""
         data: dict[str, Any] = msgspec.to_builtins(self)
         located = (data.get(key, []) for key in ("new_tabs", "downloads", "failed_requests"))
         for item in [data.get("navigation"), *(item for items in located for item in items)]:

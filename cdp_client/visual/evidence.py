@@ -33,14 +33,20 @@ _FILLER = frozenset({
 
 
 class PromotionSettings(msgspec.Struct, frozen=True, kw_only=True):
-    """Thresholds are from 0 to 1, and lifetimes in seconds."""
+    """When a ref to pixels is promoted, that is, tied to the element that draws them.
+
+    Attributes:
+        auto_promote: Whether a visual scan promotes what it can.
+        min_confidence: The least confidence that a promotion needs, from 0 to 1.
+        min_similarity: How like the element's words the text that was read must be, from 0 to 1.
+        visual_lifetime: Seconds that a ref to pixels lasts after they were last seen.
+        promotion_lifetime: Seconds that a promotion's evidence is kept. The ref outlives it.
+    """
 
     auto_promote: bool = True
     min_confidence: float = 0.75
     min_similarity: float = 0.7
-    # How long a ref to pixels lasts after they were last seen.
     visual_lifetime: float = 300.0
-    # How long a promotion's evidence is kept. The element's own ref outlives it.
     promotion_lifetime: float = 900.0
 
     def __post_init__(self) -> None:
@@ -54,6 +60,11 @@ class PromotionSettings(msgspec.Struct, frozen=True, kw_only=True):
                 raise InvalidInputError(f"{name} is {wanted}, not {value!r}.")
 
     def changed(self, changes: dict[str, Any]) -> PromotionSettings:
+        """A copy with these fields changed.
+
+        Raises:
+            InvalidInputError: There is no such setting, or its value is wrong.
+        """
         if unknown := changes.keys() - self.__struct_fields__:
             raise InvalidInputError(
                 f"There is no setting {min(unknown)!r}.",
@@ -62,6 +73,7 @@ class PromotionSettings(msgspec.Struct, frozen=True, kw_only=True):
         return PromotionSettings(**self.to_dict() | changes)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         return msgspec.structs.asdict(self)
 
     def __str__(self) -> str:
@@ -69,7 +81,19 @@ class PromotionSettings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class RefStatus(msgspec.Struct):
-    """What a ref names now."""
+    """What a ref names now. It is false if the ref cannot be used.
+
+    Attributes:
+        ref: The ref.
+        status: `element`; `promoted` (an element found by its pixels); `pixels`; `obscured`
+            (pixels that something hides); `stale`; or `invalidated`.
+        role: The role of what it names.
+        name: Its name or text.
+        box: Its place in the viewport, in CSS pixels.
+        evidence: Why it was promoted.
+        note: Why it has this status, or what to do next.
+        action: What `page.pointer` did there, if it was asked to act.
+    """
 
     ref: str
     status: Literal["element", "promoted", "pixels", "obscured", "stale", "invalidated"]
@@ -78,7 +102,6 @@ class RefStatus(msgspec.Struct):
     box: Box | None = None
     evidence: PromotionEvidence | None = None
     note: str = ""
-    # What a pointer did there, if it was asked to act.
     action: ActionResult | None = None
 
     def __bool__(self) -> bool:
@@ -86,13 +109,16 @@ class RefStatus(msgspec.Struct):
 
     @property
     def promoted(self) -> bool:
+        """Whether it names an element that was found by its pixels."""
         return self.status == "promoted"
 
     @property
     def ok(self) -> bool:
+        """Whether the ref can be used now."""
         return self.status in ("element", "promoted", "pixels")
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with `ok` added."""
         box = self.box and self.box._asdict()
         action = self.action and self.action.to_dict()
         return {**msgspec.to_builtins(self), "box": box, "action": action, "ok": self.ok}

@@ -45,22 +45,31 @@ _LONGEST_NAME_BYTES = 200
 
 @masks_typed_secrets
 class VisualItem(msgspec.Struct):
-    """Something seen. `box` is in CSS pixels of the viewport."""
+    """Something that `page.visual_scan` saw.
+
+    Attributes:
+        ref: What to act on it by.
+        name: The text that was read, or the name of the element that draws it.
+        role: That element's role if it was promoted; otherwise the same as `kind`.
+        box: Its place in the viewport, in CSS pixels.
+        confidence: How sure the reading is, from 0 to 1.
+        text: The text that was read.
+        kind: What it looks like: `button`, `text` or `shape`.
+        evidence: Why it was taken to be an element, if it was.
+    """
 
     ref: str
     name: str
-    # The element's role if it was promoted; otherwise button, text or shape.
     role: str
     box: Box
     confidence: float
-    # What was read, where `name` may be the element's own.
     text: str = ""
-    # What it looks like: button, text or shape.
     kind: str = "text"
     evidence: PromotionEvidence | None = None
 
     @property
     def promoted(self) -> bool:
+        """Whether its ref names an element, and not just pixels."""
         return self.evidence is not None
 
     def absorb(self, other: VisualItem) -> None:
@@ -73,6 +82,7 @@ class VisualItem(msgspec.Struct):
         self.confidence = max(self.confidence, other.confidence)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with `promoted` added."""
         return {**msgspec.to_builtins(self), "box": self.box._asdict(), "promoted": self.promoted}
 
     def __str__(self) -> str:
@@ -84,7 +94,14 @@ class VisualItem(msgspec.Struct):
 
 @masks_typed_secrets
 class VisualScan(msgspec.Struct):
-    """One page of a visual scan."""
+    """The result of `page.visual_scan`: one part of what was seen.
+
+    Attributes:
+        items: The things in this part, best first.
+        total: How many there are in all.
+        estimated_remaining: How many come after this part.
+        next_token: What to pass as `page_token` for the next part; None after the last.
+    """
 
     items: list[VisualItem]
     total: int
@@ -92,6 +109,7 @@ class VisualScan(msgspec.Struct):
     next_token: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         return {**msgspec.structs.asdict(self), "items": [item.to_dict() for item in self.items]}
 
     def __str__(self) -> str:

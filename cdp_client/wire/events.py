@@ -61,6 +61,7 @@ class EventStream(Generic[E]):
         self._changed = Signal()
 
     def push(self, method: str, params: msgspec.Raw) -> None:
+        """Internal: add an event, or count it as dropped if the stream is full."""
         queue = self._queue
         if len(queue) < self._buffer and self._bytes < _MAX_BUFFERED_BYTES:
             queue.append((method, params))
@@ -77,12 +78,18 @@ class EventStream(Generic[E]):
         self._changed.notify()
 
     def close(self) -> None:
+        """Stop collecting events. Leaving the `with` block does this."""
         self._closed = True
         self._unsubscribe()
         self._changed.notify()
 
     async def receive(self, timeout: float | None = None) -> E:
-        """The next event, within `timeout` seconds."""
+        """Wait for the next event, for at most `timeout` seconds.
+
+        Raises:
+            CdpTimeoutError: None came in time.
+            EventOverflowError: Events were dropped here. The stream can be read on.
+        """
         seconds = seconds_or(self._timeout, timeout)
         with anyio.move_on_after(seconds):
             async for event in self:

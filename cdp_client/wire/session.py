@@ -69,7 +69,11 @@ class SharedConnection(Protocol):
 
 
 class Session:
-    """Sends commands to a target, or to the browser itself, and hands out its events."""
+    """Sends raw protocol commands to a tab or to the browser, and hands out its events.
+
+    Get one from `page.session` or `browser.session`. Most programs need only `send`, `send_raw`,
+    `events` and `raw_events`.
+    """
 
     def __init__(
         self, connection: SharedConnection, session_id: str, parent: Session | None
@@ -88,7 +92,12 @@ class Session:
         self._enabled_by_user: set[str] = set()
 
     async def send(self, command: Command[R], *, timeout: float | None = None) -> R:
-        """Send a typed command and return its typed result."""
+        """Send a command from `cdp_client.protocol`, and wait for its typed result.
+
+        Raises:
+            ProtocolError: The browser answered with an error.
+            CdpTimeoutError: It did not answer in time.
+        """
         seconds = seconds_or(self.connection.timeout, timeout)
         await anyio.lowlevel.checkpoint_if_cancelled()
         return await self._within(self.start(command), seconds)
@@ -96,7 +105,7 @@ class Session:
     async def send_raw(
         self, method: str, params: Mapping[str, Any] | None = None, *, timeout: float | None = None
     ) -> dict[str, Any]:
-        """Send any command by its wire name, with plain JSON in and out."""
+        """Like `send`, for a command by name (`"Page.reload"`), with dicts in and out."""
         if not isinstance(method, str) or not isinstance(params, Mapping | None):
             raise InvalidInputError(
                 "`send_raw` takes a command's name and a dict of parameters.",
@@ -190,9 +199,11 @@ class Session:
             self.post(enable)
 
     def is_enabled(self, method: str) -> bool:
+        """Whether a domain is on, given its command's name, such as `"Network.enable"`."""
         return bool(self._leases[method]) or method in self._enabled_by_user
 
     def dispatch(self, method: str, params: msgspec.Raw) -> None:
+        """Internal: pass an event from the socket to its listeners."""
         for listener in self._listeners.get(method, ()):
             self.connection.shielded(listener, method, params)
 
@@ -208,6 +219,7 @@ class Session:
         self._announce()
 
     def end(self, error: CdpError) -> None:
+        """Internal: mark the session as over, so that its calls and streams fail with `error`."""
         if self.ended is not None:
             return
         self.ended = error
@@ -219,10 +231,12 @@ class Session:
         self._announce()
 
     def fail_streams(self, error: CdpError) -> None:
+        """Internal: end every open event stream with this error."""
         for stream in self._streams:
             stream.fail(_renewed(error))
 
     def raise_if_unusable(self) -> None:
+        """Raise the error that ended or blocks this session, if there is one."""
         if error := self.ended or self.blocked:
             raise _renewed(error)
 
