@@ -14,3 +14,5 @@ default_role = "code"
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 napoleon_use_ivar = True
+# The built-in `type` in an annotation is taken for several attributes of that name.
+suppress_warnings = ["ref.python"]
