@@ -13,13 +13,14 @@ DEV := $(VENV)/.installed-dev
 HOSTS := $(VENV)/.installed-hosts
 APPS := $(VENV)/.installed-apps
 DASK := $(VENV)/.installed-dask
+DOCS := $(VENV)/.installed-docs
 VISUAL := $(VENV)/.extra-visual
 WIDGETS := $(VENV)/.widgets
 PEERS := $(VENV)/.installed-peers $(VENV)/.agent-browser
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo dev test test-slow test-install test-hosts test-apps test-visual test-dask \
+.PHONY: help demo docs dev test test-slow test-install test-hosts test-apps test-visual test-dask \
 	test-faults test-load bench lint lint-js js format protocol update-protocol clean browser manual
 
 help: ## List the targets
@@ -76,6 +77,9 @@ lint-js: $(RUNTIME) ## Check the page scripts' types, and that their bundles are
 
 js: $(RUNTIME) ## Bundle the page scripts (needs Node)
 	$(PY) -m scripts.js
+
+docs: $(DOCS) ## Build the manual into build/docs, and fail on a broken link
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/docs
 
 format: $(DEV) ## Apply ruff's fixes and formatting
 	$(BIN)/ruff check --fix-only .
