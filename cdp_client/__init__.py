@@ -1,9 +1,9 @@
 """Drive Chromium, CEF and Electron through the accessibility tree, over raw CDP."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
+TYPE_CHECKING = False  # Every `cdp` command imports this file, and typing is slow to import.
 if TYPE_CHECKING:
+    from typing import Any
+
     from cdp_client.browser import Browser, connect, launch
     from cdp_client.chains.conditions import Condition
     from cdp_client.chains.describe import Description
@@ -219,7 +219,9 @@ _MODULES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
+    from importlib import import_module
+
     if name == "__version__":
         return import_module("importlib.metadata").version("ax-cdp-client")
     if name not in __all__:

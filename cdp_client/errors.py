@@ -327,3 +327,10 @@ class ExtractorError(CdpError):
 
     code = "extractor_failed"
     hint = "Mend or remove the package that offers it. Other fields still work."
+
+
+class OutputError(CdpError):
+    """The result could not be written."""
+
+    code = "output_failed"
+    hint = "Check the disk and the file that the output goes to."

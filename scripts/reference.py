@@ -7,12 +7,16 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from cdp_client.cli.fields import CliOptions, Field, all_fields, fields_of
-from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
-from cdp_client.mcp.options import parser
+from cdp_client.cli.fields import (
+    COMMANDS,
+    CliOptions,
+    Field,
+    command_fields,
+    description_of,
+    fields_of,
+)
 from cdp_client.mcp.tool_list import FOLDED, GROUPS, TOOLS
 from cdp_client.mcp.tools import HELP, Tool
-from cdp_client.ops import OPERATIONS, load_operation
 from cdp_client.ops.settings import Settings
 
 FOLDER = Path(__file__).parent.parent / "docs" / "reference"
@@ -56,15 +60,8 @@ def cli_reference() -> str:
     shared = [*fields_of(Settings), *fields_of(CliOptions)]
     blocks = ["# Command reference", _ORIGIN, "These options follow any command but `mcp`:"]
     blocks += _table(["Option", "Meaning"], map(_field_row, shared))
-    for name in OPERATIONS:
-        operation = load_operation(name)
-        blocks += _command(name, operation.description, all_fields(operation), shared)
-    blocks += _command("batch", OWN_COMMANDS["batch"], batch_fields(), shared)
-    flags = (
-        [f"`{flag.option_strings[-1]} {flag.metavar or ''}".strip() + "`", flag.help or ""]
-        for flag in parser()._actions
-    )
-    blocks += ["## mcp", OWN_COMMANDS["mcp"], *_table(["Option", "Meaning"], flags)]
+    for name in COMMANDS:
+        blocks += _command(name, description_of(name), command_fields(name), shared)
     return "\n\n".join(blocks) + "\n"
 
 

@@ -17,7 +17,7 @@ from cdp_client.actions.observe import Observer
 from cdp_client.protocol import runtime
 
 PLAYWRIGHT, CDP_USE, AGENT_BROWSER = "Playwright", "cdp-use", "agent-browser"
-BARE, IMPORTS = "bare getFullAXTree", "importing typer and msgspec"
+BARE, PYTHON = "bare getFullAXTree", "python -c pass"
 
 WORKS: dict[str, Callable[[Clients], Awaitable[Row]]] = {}
 
@@ -244,11 +244,11 @@ async def command(clients: Clients) -> Row:
     await clients.cdp_command("open", clients.manual + "index.html")
     trials = {
         US: timed(partial(clients.cdp_command, "get", "title")),
-        IMPORTS: timed(Program([sys.executable, "-c", "import typer, msgspec"], {})),
+        PYTHON: timed(Program([sys.executable, "-c", "pass"], {})),
         AGENT_BROWSER: timed(partial(clients.agent_browser, "get", "title")),
     }
     samples = await in_turn(trials, 21, 1)
-    return Row("A command through the keeper", "ms", samples, [Target(IMPORTS, margin=30)])
+    return Row("A command through the keeper", "ms", samples, [Target(PYTHON, 1 / 3)])
 
 
 @work

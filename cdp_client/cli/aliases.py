@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from cdp_client.cli.fields import COMMANDS
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops import OPERATIONS
 from cdp_client.util.urls import redact_url
 
 # The words that begin a command line, and what they stand for. Each has one possible meaning.
-_COMMANDS = {
+_ALIASES = {
     "goto": "open",
     "navigate": "open",
     "go-back": "back",
@@ -85,8 +86,8 @@ def expand(words: list[str]) -> list[str]:
     first = re.sub(r"(?<=[a-z])(?:_|(?=[A-Z]))", "-", words[0]).lower()
     for count in (2, 1):
         phrase = " ".join([first, *words[1:count]])
-        if phrase in _COMMANDS:
-            return [*_COMMANDS[phrase].split(), *words[count:]]
+        if phrase in _ALIASES:
+            return [*_ALIASES[phrase].split(), *words[count:]]
         if phrase in _ELSEWHERE:
             raise InvalidInputError(f"No such command: {phrase}", hint=_ELSEWHERE[phrase])
     return [first, *words[1:]] if first in OPERATIONS else words
@@ -104,15 +105,13 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 
 def unknown_command(name: str) -> InvalidInputError:
-    from cdp_client.cli.own_commands import OWN_COMMANDS
-
     if name.startswith("-"):
         return InvalidInputError(
             f"Expected a command before {name.partition('=')[0]}.",
             hint="Options follow the command, as in `cdp tabs --cdp 9222`.",
         )
-    near = nearest(name, [*OPERATIONS, *OWN_COMMANDS, *_COMMANDS])
-    guess = f"Did you mean `cdp {_COMMANDS.get(near, near)}`? " if near else ""
+    near = nearest(name, [*COMMANDS, *_ALIASES])
+    guess = f"Did you mean `cdp {_ALIASES.get(near, near)}`? " if near else ""
     return InvalidInputError(
         f"No such command: {redact_url(name)}", hint=f"{guess}`cdp --help` lists the commands."
     )

@@ -1,30 +1,28 @@
-"""Read a command line as a request.
-
-The words are split here rather than by typer, which takes text such as `-5` for an option and
-would add its import to the time of every command. msgspec checks the values.
-"""
+"""Turn a command line into a call. The keeper does this if one is running, or else `run.py`."""
 
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from cdp_client.cli.aliases import OPTIONS, nearest, unknown_command
-from cdp_client.cli.fields import CliOptions, Field, ManyPages, all_fields, fields_of
+from cdp_client import telemetry
+from cdp_client.cli.aliases import expand, unknown_command
+from cdp_client.cli.fields import COMMANDS, CliOptions, Field, ManyPages, fields_of
+from cdp_client.cli.typer_commands import help_hint, read_words
 from cdp_client.errors import InvalidInputError
+from cdp_client.keeper.messages import CommandLine
 from cdp_client.ops import OPERATIONS, load_operation
-from cdp_client.ops.definition import Operation
+from cdp_client.ops.calls import Call
+from cdp_client.ops.definition import Operation, TextFormat
 from cdp_client.ops.request import Request
 from cdp_client.ops.settings import Settings
+from cdp_client.wire.endpoint import ProfileEndpoint, parse_endpoint
 
 RequestT = TypeVar("RequestT", bound=Request)
-
-_LONG_OPTION = re.compile(r"--[a-z][a-z-]*")
-_SHORT_OPTION = re.compile(r"-[A-Za-z]+")
 
 
 class Command(NamedTuple):
@@ -37,105 +35,72 @@ class Command(NamedTuple):
     cli_options: CliOptions
     many: ManyPages
 
+    @property
+    def text_format(self) -> TextFormat:
+        return "plain" if self.cli_options.json else self.operation.text_format
 
-def parse(
-    name: str, arguments: list[str], shared: Mapping[str, Any] | None = None
-) -> Command | None:
-    """What a command line asks for, or None if that is help. Its options win over `shared`."""
-    if name not in OPERATIONS:
-        raise unknown_command(name)
-    operation = load_operation(name)
-    hint = f"Run `cdp {name} --help` to see what it takes."
-    values, extra = split_options(arguments, all_fields(operation), hint)
-    if values.get("help"):
+    @property
+    def needs_keeper(self) -> bool:
+        return not (self.cli_options.once or self.request.is_one_off or self.many.from_ is not None)
+
+
+def call_for_keeper(line: CommandLine) -> tuple[Call, TextFormat] | None:
+    """What a keeper is to do for a command line, or None if that takes the caller's own process."""
+    name, *words = expand(line.arguments)
+    if name not in OPERATIONS or (values := read_values(name, words)).get("help"):
         return None
-    if extra:
-        # They are not repeated: an unquoted header leaves its token here.
+    command = build_command(name, values, line.environment)
+    if (
+        not command.needs_keeper
+        or command.operation.reach == "releases"  # The caller waits for the keeper's end.
+        or (command.settings.cdp or "").lstrip().startswith("~")  # The caller's home folder.
+        or not line.environment.keys() >= set(command.request.variables)
+    ):
+        return None
+    return call_for(command, line.folder, line.environment), command.text_format
+
+
+def read_values(name: str, words: list[str]) -> dict[str, Any]:
+    """The text that the words after a command give for each of its fields."""
+    if name not in COMMANDS:
+        raise unknown_command(name)
+    values, extra = read_words(name, words)
+    if not extra or values.get("help"):
+        return values
+    if name == "batch":
         raise InvalidInputError(
-            f"Too many arguments for `cdp {name}`.", hint=f"Quote any value with spaces. {hint}"
+            "`cdp batch` takes its commands from standard input.",
+            hint="Run `cdp batch < FILE`, or pipe them in.",
         )
-    values = {**(shared or {}), **values}
-    settings = fill(Settings, values, hint)
-    request = fill(operation.request_type, values, hint)
-    many = fill(ManyPages, values if name == "snapshot" else {}, hint)
-    return Command(name, operation, request, settings, fill(CliOptions, values, hint), many)
+    # They are not repeated: an unquoted header leaves its token here.
+    raise InvalidInputError(
+        f"Too many arguments for `cdp {name}`.",
+        hint=f"Quote any value with spaces. {help_hint(name)}",
+    )
 
 
-def split_options(
-    arguments: list[str], fields: list[Field], hint: str
-) -> tuple[dict[str, Any], bool]:
-    """Each field's words, and whether any were left over."""
-    slots = [field for field in fields if field.shape["positional"]]
-    options = {name: field for field in fields if field not in slots for name in field.spellings}
-    listed, options = options, _other_spellings(fields) | options
-    values: dict[str, Any] = {}
-    loose: list[str] = []
-    options_ended = False
-    words = iter(arguments)
-    for word in words:
-        name, equals, attached = word.partition("=")
-        if word[:2] in options and word[2:].isdigit():  # As in -j4.
-            name, equals, attached = word[:2], "=", word[2:]
-        slot = _slot_for(len(loose), slots, values)
-        awaits_text = bool(slot and slot.shape["free_text"]) and arguments != ["-h"]
-        is_option = _LONG_OPTION.fullmatch(name) or (
-            not awaits_text and _SHORT_OPTION.fullmatch(name)
-        )
-        if word == "--" and not options_ended:
-            options_ended = True
-        elif is_option and not options_ended:
-            if name not in options:
-                as_text = "If it is the text, put it last, after `--`. " if awaits_text else ""
-                near = nearest(name, listed) if name.startswith("--") else None
-                guess = f"Did you mean {near}? " if near else ""
-                raise InvalidInputError(f"No such option: {name}", hint=guess + as_text + hint)
-            field = options[name]
-            if field.type is bool and equals:
-                raise InvalidInputError(f"{name} takes no value.", hint=hint)
-            value = (
-                not field.default
-                if field.type is bool
-                else attached
-                if equals
-                else next(words, None)
-            )
-            if value is None:
-                raise InvalidInputError(f"{name} needs a value.", hint=hint)
-            _store(values, field, value)
-        else:
-            loose.append(word)
-    places = [_slot_for(place, slots, values) for place in range(len(loose))]
-    for slot, word in zip(places, loose, strict=True):
-        if slot is not None:
-            _store(values, slot, word)
-    return values, None in places
+def build_command(name: str, values: Mapping[str, Any], environment: Mapping[str, str]) -> Command:
+    operation = load_operation(name)
+    settings = fill(Settings, name, values, environment)
+    request = fill(operation.request_type, name, values, environment)
+    many = fill(ManyPages, name, values if name == "snapshot" else {}, environment)
+    cli_options = fill(CliOptions, name, values, environment)
+    return Command(name, operation, request, settings, cli_options, many)
 
 
-def _slot_for(place: int, slots: list[Field], named: Mapping[str, Any]) -> Field | None:
-    """The field of the positional word at this place, among those not given by name."""
-    free = [slot for slot in slots if slot.repeats or slot.name not in named]
-    return next((slot for at, slot in enumerate(free) if at == place or slot.repeats), None)
-
-
-def _store(values: dict[str, Any], field: Field, value: object) -> None:
-    values[field.name] = (*values.get(field.name, ()), value) if field.repeats else value
-
-
-def _other_spellings(fields: list[Field]) -> dict[str, Field]:
-    """Any argument can be given under its name in the API, even one that is a positional here."""
-    by_name = {field.name: field for field in fields if field.type is not bool or not field.default}
-    named = {f"--{name.rstrip('_').replace('_', '-')}": field for name, field in by_name.items()}
-    return named | {option: by_name[name] for option, name in OPTIONS.items() if name in by_name}
-
-
-def fill(request_type: type[RequestT], values: Mapping[str, Any], hint: str) -> RequestT:
+def fill(
+    request_type: type[RequestT],
+    name: str,
+    values: Mapping[str, Any],
+    environment: Mapping[str, str],
+) -> RequestT:
     """Build a request from the command line, then the environment, then its defaults."""
-    given = {}
+    given, hint = {}, help_hint(name)
     for field in fields_of(request_type):
         value, source = values.get(field.name), field.label
         if value is None and field.shape["env"]:
             source = field.shape["env"]
-            value = os.environ.get(source) or None
+            value = environment.get(source) or None
         choices = field.choices and f"Give one of {', '.join(field.choices)}."
         if value is None:
             if field.required:
@@ -156,3 +121,25 @@ def _convert(value: Any, field: Field) -> Any:
     if field.type in (str, str | None, tuple[str, ...]):
         return value  # A file name need not be valid Unicode.
     return msgspec.convert(value, field.type, strict=False)
+
+
+def call_for(command: Command, folder: str, environment: Mapping[str, str]) -> Call:
+    """Everything of the caller's that the operation needs, wherever it runs."""
+    request, settings = command.request, command.settings
+    return Call(
+        name=command.name,
+        arguments=msgspec.structs.asdict(request),
+        settings=settings if request.is_one_off else _with_absolute_profile(settings, folder),
+        folder=folder,
+        variables={name: environment[name] for name in request.variables if name in environment},
+        as_json=command.cli_options.json,
+        telemetry=environment.get(telemetry.VARIABLE, ""),
+    )
+
+
+def _with_absolute_profile(settings: Settings, folder: str) -> Settings:
+    if settings.cdp is None or not isinstance(parse_endpoint(settings.cdp), ProfileEndpoint):
+        return settings
+    profile = parse_endpoint(Path(folder, os.path.expanduser(settings.cdp.strip())))
+    assert isinstance(profile, ProfileEndpoint)
+    return msgspec.structs.replace(settings, cdp=str(profile.folder))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,15 +15,15 @@ import msgspec
 
 from cdp_client.cli import output
 from cdp_client.cli.aliases import expand
-from cdp_client.cli.app import fill, parse, split_options
+from cdp_client.cli.app import build_command, fill, read_values
 from cdp_client.cli.dispatch import perform
-from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
+from cdp_client.cli.failures import error_fields, print_failure
+from cdp_client.cli.fields import OWN_COMMANDS
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.calls import Answer, Failure, failure_from
 from cdp_client.ops.definition import TextFormat
 from cdp_client.ops.settings import Settings
 
-_HINT = "Run `cdp batch --help` to see what it takes."
 # After a command, `#save` is a selector: only a # that stands alone begins a comment.
 _COMMENT = re.compile(r"\s*#(?:\s|\Z)")
 # Unlike a shell's, a backslash stays unless what follows it needs one.
@@ -36,19 +37,9 @@ _ENDED_BY_SIGNAL = 128
 Words = list[str] | InvalidInputError
 
 
-def run_batch(arguments: list[str]) -> int:
-    shared, extra = split_options(arguments, batch_fields(), _HINT)
-    if shared.get("help"):
-        from cdp_client.cli.help import command_help
-
-        output.print_text(command_help("batch"))
-        return 0
-    if extra:
-        raise InvalidInputError(
-            "`cdp batch` takes its commands from standard input.",
-            hint="Run `cdp batch < FILE`, or pipe them in.",
-        )
-    fill(Settings, shared, _HINT)
+def run_batch(shared: Mapping[str, Any]) -> int:
+    """Each line's own options win over `shared`, those of `cdp batch`."""
+    fill(Settings, "batch", shared, os.environ)
     first_failure = 0
     for number, words in read_commands(_standard_input()):
         status = _answer(number, words, shared)
@@ -145,7 +136,7 @@ def _answer(number: int, words: Words, shared: Mapping[str, Any]) -> int:
         output.print_text(outcome.text, text_format)
     if isinstance(outcome, Failure):
         placed = msgspec.structs.replace(outcome, message=f"Line {number}: {outcome.message}")
-        output.print_error(placed, as_json=as_json)
+        print_failure(placed, as_json=as_json)
     elif outcome.exit_status:
         output.print_note(
             f"Line {number} ended with status {outcome.exit_status}.", as_json=as_json
@@ -156,21 +147,23 @@ def _answer(number: int, words: Words, shared: Mapping[str, Any]) -> int:
 def _perform(words: list[str], shared: Mapping[str, Any]) -> tuple[Answer | Failure, TextFormat]:
     if not words:
         raise InvalidInputError("The command is missing.", hint="`cdp --help` lists the commands.")
-    words = expand(words)
-    command = None if words[0] in OWN_COMMANDS else parse(words[0], words[1:], shared)
+    name, *arguments = expand(words)
+    command = None
+    if name not in OWN_COMMANDS and not (values := read_values(name, arguments)).get("help"):
+        command = build_command(name, {**shared, **values}, os.environ)
     if command is None or command.many.from_ is not None:
         raise InvalidInputError(
             "Help, `batch`, `mcp` and `snapshot --from` cannot be part of a batch.",
             hint="Run it by itself.",
         )
-    return perform(command), "plain" if command.cli_options.json else command.operation.text_format
+    return perform(command), command.text_format
 
 
 def _json_answer(number: int, outcome: Answer | Failure) -> str:
     """One line for every command, so that a program can wait for it."""
     answer: dict[str, Any] = {"line": number, "ok": not outcome.exit_status}
     if isinstance(outcome, Failure):
-        answer["error"] = output.error_fields(outcome)
+        answer["error"] = error_fields(outcome)
     else:
         answer["result"] = json.loads(outcome.text or "null")
     return json.dumps(answer, ensure_ascii=False)

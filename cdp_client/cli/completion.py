@@ -1,80 +1,74 @@
-"""What may come next on a command line. The shells' scripts ask for it as `cdp __complete`."""
+"""Shell completion, which typer does."""
 
 from __future__ import annotations
 
-import re
+import os
+from pathlib import Path
+from typing import Any
 
-from cdp_client.cli.fields import Field, all_fields
-from cdp_client.cli.own_commands import OWN_COMMANDS, batch_fields
-from cdp_client.ops import OPERATIONS, load_operation
+from typer import _completion_shared as scripts
+from typer import completion
+from typer.core import TyperCommand, TyperGroup
 
-#: The whole answer where the shell should offer file names.
-FILES = ":files"
-SHELLS = ("bash", "zsh", "fish")
-_PROGRAM_OPTIONS = ("--help", "--version", "--install-completion", "--show-completion")
-_NAMES_A_FILE = re.compile(r"\b(?:FILES?|PATH|FOLDER|DIR)\b")
+from cdp_client.cli.fields import COMMANDS
+from cdp_client.cli.typer_commands import typer_command
+from cdp_client.errors import InvalidInputError
 
-
-def candidates(words: list[str]) -> list[str]:
-    """For the words after `cdp`, the last of which is being typed."""
-    *before, typed = words or [""]
-    offered = _offers(before, typed)
-    return offered if offered == [FILES] else [word for word in offered if word.startswith(typed)]
-
-
-def _offers(before: list[str], typed: str) -> list[str]:
-    if not before:
-        return list(_PROGRAM_OPTIONS) if typed.startswith("-") else [*OPERATIONS, *OWN_COMMANDS]
-    name, *arguments = before
-    if name.endswith("-completion"):
-        return [] if arguments else list(SHELLS)
-    if name == "mcp":
-        return _mcp_offers(arguments[-1] if arguments else "")
-    fields = _fields(name)
-    slots = [field for field in fields if field.shape["positional"]]
-    options = {word: field for field in fields if field not in slots for word in field.spellings}
-    awaited: Field | None = None
-    for word in arguments:
-        if word == "=":  # Bash makes three words of --name=value.
-            continue
-        if awaited is not None:
-            awaited = None
-        elif word == "--":
-            options = {}
-        elif word.partition("=")[0] in options:
-            awaited = options[word] if word in options and options[word].type is not bool else None
-        elif slots and not slots[0].repeats:
-            del slots[0]
-    if awaited is not None:
-        return _values(awaited)
-    option, equals, _ = typed.partition("=")
-    if equals and option in options:
-        values = _values(options[option])
-        return values if values == [FILES] else [f"{option}={value}" for value in values]
-    if slots and not typed.startswith("-"):
-        return _values(slots[0])
-    return [word for word in options if word.startswith("--")]
+_VARIABLE = "_CDP_COMPLETE"
+# Where typer puts each shell's script, in the home folder.
+_SCRIPTS = {
+    "bash": ".bash_completions/cdp.sh",
+    "zsh": ".zfunc/_cdp",
+    "fish": ".config/fish/completions/cdp.fish",
+}
 
 
-def _mcp_offers(previous: str) -> list[str]:
-    from cdp_client.mcp.options import parser
-    from cdp_client.mcp.tool_list import GROUPS
+class _Commands(TyperGroup):
+    """Loads only the commands that are asked for."""
 
-    options = dict(re.findall(r"\[(--[\w-]+) ?([^]]*)\]", parser().format_usage()))
-    if value := options.get(previous):
-        return (
-            [*GROUPS, "all"] if value == "GROUPS" else [FILES] * bool(_NAMES_A_FILE.search(value))
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> TyperCommand | None:
+        return typer_command(cmd_name) if cmd_name in COMMANDS else None
+
+
+def complete() -> int:
+    """Print what may come next on the command line that the shell has put in the environment."""
+    completion.get_completion_inspect_parameters()  # Registers the shells.
+    program = _Commands(name="cdp", params=typer_command("").params, add_help_option=False)
+    return completion.shell_complete(program, {}, "cdp", _VARIABLE, os.environ[_VARIABLE])
+
+
+def script(shell: str) -> str:
+    return scripts.get_completion_script(
+        prog_name="cdp", complete_var=_VARIABLE, shell=_checked(shell)
+    )
+
+
+def install(shell: str) -> str:
+    """Write the script where the shell will read it, and say so."""
+    shell = _checked(shell)
+    path = Path.home() / _SCRIPTS[shell]
+    instead = f"Have your shell read the output of `cdp --show-completion {shell}` instead."
+    try:
+        # Another program may be called cdp too.
+        if path.exists() and b"_cdp_complete" not in path.read_bytes().lower():
+            raise InvalidInputError(
+                f"{path} exists and is not our completion script, so it was not replaced.",
+                hint=instead,
+            )
+        scripts.install(shell, "cdp", _VARIABLE)
+    except (OSError, UnicodeError) as error:
+        raise InvalidInputError(f"Completion cannot be installed: {error}.", hint=instead) from None
+    return f"Installed {shell} completion in {path}. It works in new terminals."
+
+
+def _checked(shell: str) -> str:
+    shell = shell or Path(os.environ.get("SHELL", "")).stem
+    if shell not in _SCRIPTS:
+        raise InvalidInputError(
+            f"There is no completion for {shell!r}." if shell else "Your shell is not known.",
+            hint=f"Name one of {', '.join(_SCRIPTS)}, as in `cdp --show-completion bash`.",
         )
-    return [*options, "--help"]
-
-
-def _fields(name: str) -> list[Field]:
-    if name == "batch":
-        return batch_fields()
-    return all_fields(load_operation(name)) if name in OPERATIONS else []
-
-
-def _values(field: Field) -> list[str]:
-    if field.choices:
-        return list(field.choices)
-    return [FILES] if _NAMES_A_FILE.search(field.shape["metavar"] or field.name.upper()) else []
+    return shell

@@ -4,31 +4,30 @@ from __future__ import annotations
 
 import os
 
-import msgspec
-
-from cdp_client import telemetry
 from cdp_client.cli import output
-from cdp_client.cli.app import Command
+from cdp_client.cli.app import Command, call_for
 from cdp_client.errors import InvalidInputError
 from cdp_client.keeper.client import ask
 from cdp_client.keeper.state_dir import find_state_dir
 from cdp_client.ops.call_context import no_running_browser
-from cdp_client.ops.calls import Answer, Call, Failure
-from cdp_client.ops.settings import Settings
-from cdp_client.wire.endpoint import ProfileEndpoint, parse_endpoint
+from cdp_client.ops.calls import Answer, Failure
+
+_KEEPER_MODULE = "cdp_client.cli.keeper_process"
 
 
 def perform(command: Command) -> Answer | Failure:
-    call, reach = _call_for(command), command.operation.reach
+    call, reach = call_for(command, _current_folder(), os.environ), command.operation.reach
 
     def note(text: str) -> None:
         output.print_note(text, as_json=call.as_json)
 
     # Letting go is about the keeper, so --once cannot mean to pass it by.
-    if reach == "releases" or not (command.cli_options.once or command.request.is_one_off):
+    if reach == "releases" or command.needs_keeper:
         start = reach == "launches" or (reach == "attaches" and call.settings.cdp is not None)
-        home = find_state_dir(call.settings)
-        if outcome := ask(home, call, note, start=start, ending=reach == "releases"):
+        state_dir = find_state_dir(call.settings)
+        state_dir.link_from(command.settings)
+        ending = reach == "releases"
+        if outcome := ask(state_dir, _KEEPER_MODULE, call, note, start=start, ending=ending):
             return outcome
         if reach != "releases":
             raise no_running_browser()
@@ -41,29 +40,10 @@ def perform(command: Command) -> Answer | Failure:
         return Answer("", 128 + interruption.signal_number)
 
 
-def _call_for(command: Command) -> Call:
-    """Everything of the caller's that the operation needs, wherever it runs."""
+def _current_folder() -> str:
     try:
-        folder = os.getcwd()
+        return os.getcwd()
     except OSError:
         raise InvalidInputError(
             "The current folder no longer exists.", hint="Change to one that does."
         ) from None
-    names = command.request.variables
-    return Call(
-        name=command.name,
-        arguments=msgspec.structs.asdict(command.request),
-        settings=command.settings if command.request.is_one_off else _anchored(command.settings),
-        folder=folder,
-        variables={name: os.environ[name] for name in names if name in os.environ},
-        as_json=command.cli_options.json,
-        telemetry=os.environ.get(telemetry.VARIABLE, ""),
-    )
-
-
-def _anchored(settings: Settings) -> Settings:
-    """With a profile folder's path made absolute."""
-    endpoint = None if settings.cdp is None else parse_endpoint(settings.cdp)
-    if isinstance(endpoint, ProfileEndpoint):
-        return msgspec.structs.replace(settings, cdp=str(endpoint.folder))
-    return settings

@@ -1,16 +1,48 @@
-"""A request's fields as a command line sees them."""
+"""The commands, and their fields as a command line sees them."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 import msgspec
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.definition import Operation
+from cdp_client.ops import OPERATIONS, load_operation
 from cdp_client.ops.request import Request, about
 from cdp_client.ops.settings import Settings
+
+# These run operations, rather than being one.
+OWN_COMMANDS = {
+    "batch": """Run commands from standard input, one a line.
+
+    A line is quoted as in a shell, or is a JSON array of words. Each is answered as it is read,
+    and they share the session's tab and refs. The options given here apply to every line.
+    """,
+    "mcp": "Serve these commands to an agent, as an MCP server on standard input and output.",
+}
+COMMANDS = (*OPERATIONS, *OWN_COMMANDS)
+_SUMMARY = "Drive Chromium, CEF and Electron through the accessibility tree."
+
+Help = Annotated[bool, about("Show this help.", short="-h")]
+
+
+class ProgramOptions(Request, frozen=True, kw_only=True):
+    """The options that take the place of a command."""
+
+    install_completion: Annotated[
+        bool, about("Install completion for your shell, or name one: bash, zsh or fish.")
+    ] = False
+    show_completion: Annotated[bool, about("Print its script instead.")] = False
+    version: Annotated[bool, about("Show the version.", short="-V")] = False
+    help: Help = False
+
+
+class BatchOptions(Request, frozen=True, kw_only=True):
+    keep_going: Annotated[
+        bool, about("Go on after a failure, and exit with the first one's status.", short="-k")
+    ] = False
 
 
 class CliOptions(Request, frozen=True, kw_only=True):
@@ -18,7 +50,7 @@ class CliOptions(Request, frozen=True, kw_only=True):
 
     once: Annotated[bool, about("Use no keeper, and leave nothing attached.")] = False
     json: Annotated[bool, about("Print results and errors as JSON.")] = False
-    help: Annotated[bool, about("Show this help.", short="-h")] = False
+    help: Help = False
 
 
 class ManyPages(Request, frozen=True, kw_only=True):
@@ -94,7 +126,22 @@ def fields_of(request_type: type[Request]) -> list[Field]:
     return fields
 
 
-def all_fields(operation: Operation[Any]) -> list[Field]:
-    own = [ManyPages] if operation.request_type.__name__ == "SnapshotRequest" else []
-    groups: list[type[Request]] = [operation.request_type, *own, Settings, CliOptions]
-    return [field for group in groups for field in fields_of(group)]
+@cache
+def command_fields(name: str) -> list[Field]:
+    """All that a command takes. The empty name stands for `cdp` itself."""
+    if not name:
+        return fields_of(ProgramOptions)
+    shared = [*fields_of(Settings), *fields_of(CliOptions)]
+    if name == "mcp":
+        from cdp_client.mcp.options import McpFlags
+
+        return [*fields_of(McpFlags), *(field for field in shared if field.name == "help")]
+    if name == "batch":  # Its refs live in the keeper.
+        return [*fields_of(BatchOptions), *(field for field in shared if field.name != "once")]
+    many = fields_of(ManyPages) if name == "snapshot" else []
+    return [*fields_of(load_operation(name).request_type), *many, *shared]
+
+
+def description_of(name: str) -> str:
+    """A command's help. The empty name stands for `cdp` itself."""
+    return (OWN_COMMANDS.get(name) or load_operation(name).description) if name else _SUMMARY

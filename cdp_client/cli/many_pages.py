@@ -12,6 +12,7 @@ from pathlib import Path
 
 import anyio
 import anyio.to_thread
+import typer
 
 from cdp_client import telemetry
 from cdp_client.browser import Browser, connect, launch
@@ -19,7 +20,6 @@ from cdp_client.cli import output
 from cdp_client.cli.app import Command
 from cdp_client.cli.hints import in_cli_terms
 from cdp_client.cli.in_process import Interrupted, cancel_on_signals, ref_numbering
-from cdp_client.cli.progress import Progress
 from cdp_client.cli.results_file import ResultsFile, match_finished, open_results
 from cdp_client.errors import InvalidInputError
 from cdp_client.many import snapshot_many
@@ -42,10 +42,9 @@ def snapshot_list(command: Command) -> int:
         note(f"Skipped as a header: line {', '.join(map(str, header_lines))} of the list.")
     retrying = urls if command.many.retry_failed else ()
     with open_results(command.many.output, _shaping_options(command), retrying) as results:
-        run = _Run(command, urls, results)
-        progress = run.progress
-        if progress.done:
-            note(f"Resuming: {progress.done} of {len(urls)} URLs already have their line.")
+        run = _ListRun(command, urls, results)
+        if run.done:
+            note(f"Resuming: {run.done} of {len(urls)} URLs already have their line.")
         try:
             with (
                 ref_numbering(command.settings) as number_refs,
@@ -56,17 +55,15 @@ def snapshot_list(command: Command) -> int:
             note(run.how_to_go_on())
             return 128 + interruption.signal_number
         except Exception:
-            if progress.done:
+            if run.done:
                 note(run.how_to_go_on())
             raise
-    if progress.failed:
+    if run.failed:
         again = (
             " --retry-failed tries them again." if command.many.output not in (None, "-") else ""
         )
-        note(
-            f"{progress.failed} of {progress.done} URLs failed; their lines hold the errors.{again}"
-        )
-    return 1 if progress.failed else 0
+        note(f"{run.failed} of {run.done} URLs failed; their lines hold the errors.{again}")
+    return 1 if run.failed else 0
 
 
 def _check_options(command: Command) -> None:
@@ -113,15 +110,28 @@ def _read_list(name: str) -> UrlList:
     return found
 
 
-class _Run:
+class _ListRun:
     def __init__(self, command: Command, urls: list[str], results: ResultsFile) -> None:
         self._command, self._urls, self._results = command, urls, results
-        self._done = match_finished(urls, results.finished)
-        failed = sum(not ok for ok in self._done.values())
-        self.progress = Progress(len(urls), len(self._done), failed)
+        self._resumed = match_finished(urls, results.finished)
+        self.done = len(self._resumed)
+        self.failed = sum(not ok for ok in self._resumed.values())
+        self._bar = typer.progressbar(
+            range(len(urls) - self.done),
+            width=24,
+            bar_template="[%(bar)s] %(info)s",
+            show_percent=False,
+            item_show_func=lambda _: self._counts(),
+            file=sys.stderr,
+            # Lines that go to the terminal show the progress themselves.
+            hidden=not os.isatty(2) or results.is_terminal or os.environ.get("TERM") == "dumb",
+        )
+
+    def _counts(self) -> str:
+        return f"{self.done}/{len(self._urls)}" + f", {self.failed} failed" * bool(self.failed)
 
     def how_to_go_on(self) -> str:
-        stopped = f"Stopped after {self.progress.done} of {self.progress.total} URLs."
+        stopped = f"Stopped after {self.done} of {len(self._urls)} URLs."
         if self._command.many.output not in (None, "-"):
             return f"{stopped} Run the same command to go on."
         if self._results.is_file:
@@ -130,13 +140,10 @@ class _Run:
 
     async def perform(self, number_refs: Callable[[RefCounter], None]) -> None:
         scope = anyio.CancelScope()
-        with cancel_on_signals(scope), scope:
-            try:
-                await self._visit_all(number_refs)
-            finally:
-                self.progress.clear()
+        with cancel_on_signals(scope), scope, self._bar:
+            await self._snapshot_all(number_refs)
 
-    async def _visit_all(self, number_refs: Callable[[RefCounter], None]) -> None:
+    async def _snapshot_all(self, number_refs: Callable[[RefCounter], None]) -> None:
         request, settings, many = self._command.request, self._command.settings, self._command.many
         assert isinstance(request, SnapshotRequest)
         timeout = settings.timeout or LOADING_SECONDS
@@ -164,7 +171,6 @@ class _Run:
             wait_until=many.wait_until or "load",
             timeout=timeout,
         ) as results:
-            self.progress.draw()
             for result in refused:
                 if not await self._write(result):
                     return
@@ -179,7 +185,7 @@ class _Run:
         places, locations, refused = [], [], []
         folder = Path.cwd()
         for index, entry in enumerate(self._urls):
-            if index not in self._done:
+            if index not in self._resumed:
                 try:
                     locations.append(resolve_location(entry, folder))
                     places.append(index)
@@ -197,9 +203,9 @@ class _Run:
         if self._results.is_file:
             is_wanted = write()
         else:
-            self.progress.clear()
             # A reader that pauses must not make the pages that are loading miss their deadlines.
             is_wanted = await anyio.to_thread.run_sync(write, abandon_on_cancel=True)
-        self.progress.count(ok=result.ok)
-        self.progress.draw()
+        self.done += 1
+        self.failed += not result.ok
+        self._bar.update(1)
         return is_wanted

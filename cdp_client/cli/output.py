@@ -1,4 +1,7 @@
-"""Everything that `cdp` prints goes through here: UTF-8, with no raw control characters."""
+"""Everything that `cdp` prints goes through here: UTF-8, with no raw control characters.
+
+Every command imports this, so it uses only the quickest modules of the standard library.
+"""
 
 from __future__ import annotations
 
@@ -8,30 +11,22 @@ import os
 import re
 import sys
 from contextlib import suppress
-from typing import TextIO
 
-from cdp_client.cli.hints import in_cli_terms
-from cdp_client.errors import CdpError
-from cdp_client.ops.calls import Failure
-from cdp_client.ops.definition import TextFormat
+TYPE_CHECKING = False  # Importing typing takes longer than a command does.
+if TYPE_CHECKING:
+    from typing import TextIO
+
+    from cdp_client.ops.definition import TextFormat
 
 # C0 but for the tab and the newline, DEL, C1, and the marks that reorder a line on screen.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_SNAPSHOT_LINE = re.compile(
-    r'^#.*|^( *- )([\w/-]+)( "(?:[^"\\\n]|\\.)*")?((?: \[[^]\n]*\])*)', re.MULTILINE
-)
-_VERDICT = re.compile(r"^(?:ok|FAIL)\b", re.MULTILINE)
-
-
-class OutputError(CdpError):
-    """The result could not be written."""
-
-    code = "output_failed"
-    hint = "Check the disk and the file that the output goes to."
+_SNAPSHOT_LINE = r'(?m)^#.*|^( *- )([\w/-]+)( "(?:[^"\\\n]|\\.)*")?((?: \[[^]\n]*\])*)'
+_CHECK_RESULT = r"(?m)^(?:ok|FAIL)\b"
+_COLOURS = {"red": 31, "green": 32, "yellow": 33, "cyan": 36}
 
 
 def print_text(text: str, text_format: TextFormat = "plain") -> None:
-    text = _harmless(text.rstrip("\n"))
+    text = _escape_controls(text.rstrip("\n"))
     if not text:
         return
     if _shows_colour(sys.stdout):
@@ -41,43 +36,41 @@ def print_text(text: str, text_format: TextFormat = "plain") -> None:
     except OSError as error:
         # A reader that has seen enough is no failure. Windows reports it as EINVAL.
         if error.errno not in (errno.EPIPE, errno.EINVAL):
+            from cdp_client.errors import OutputError
+
             raise OutputError(f"Could not write the result: {error.strerror}.") from None
 
 
 def print_note(note: str, *, as_json: bool) -> None:
-    _print_aside(_json({"note": note}) if as_json else _labelled("note", "yellow", note))
+    _print_to_stderr(_json({"note": note}) if as_json else _labelled("note", "yellow", note))
 
 
-def error_fields(error: Failure) -> dict[str, str]:
-    return {"code": error.code, "message": error.message, "hint": in_cli_terms(error.hint)}
-
-
-def print_error(error: Failure, *, as_json: bool) -> None:
+def print_error(error: dict[str, str], *, as_json: bool) -> None:
     if as_json:
-        _print_aside(_json({"error": error_fields(error)}))
+        _print_to_stderr(_json({"error": error}))
     else:
-        _print_aside(_labelled("error", "red", error.message))
-        _print_aside(_labelled("hint", "cyan", in_cli_terms(error.hint)))
+        _print_to_stderr(_labelled("error", "red", error["message"]))
+        _print_to_stderr(_labelled("hint", "cyan", error["hint"]))
 
 
 def _json(value: object) -> str:
     # Unlike orjson, this accepts the lone surrogates that undecodable arguments become.
-    return _harmless(json.dumps(value, ensure_ascii=False))
+    return _escape_controls(json.dumps(value, ensure_ascii=False))
 
 
 def _labelled(label: str, colour: str, text: str) -> str:
     label += ":"
     if _shows_colour(sys.stderr):
         label = _style(label, colour, bold=True)
-    return f"{label} " + _harmless(text).replace("\n", "\n  ")
+    return f"{label} " + _escape_controls(text).replace("\n", "\n  ")
 
 
-def _print_aside(line: str) -> None:
+def _print_to_stderr(line: str) -> None:
     with suppress(OSError):
         _write_line(sys.stderr, line)
 
 
-def _harmless(text: str) -> str:
+def _escape_controls(text: str) -> str:
     """Escape in the one form that JSON and quoted YAML both read back."""
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
@@ -106,9 +99,11 @@ def _shows_colour(stream: TextIO | None) -> bool:
 
 def _coloured(text: str, text_format: TextFormat) -> str:
     if text_format == "snapshot":
-        return _SNAPSHOT_LINE.sub(_coloured_node, text)
+        return re.sub(_SNAPSHOT_LINE, _coloured_node, text)
     if text_format == "checks":
-        return _VERDICT.sub(lambda v: _style(v[0], "green" if v[0] == "ok" else "red"), text)
+        return re.sub(
+            _CHECK_RESULT, lambda v: _style(v[0], "green" if v[0] == "ok" else "red"), text
+        )
     return text
 
 
@@ -120,7 +115,6 @@ def _coloured_node(line: re.Match[str]) -> str:
     return indent + "".join(_style(part, colour) for part, colour in parts if part)
 
 
-def _style(text: str, colour: str | None = None, *, bold: bool | None = None) -> str:
-    import typer  # Slow to import, and output to a pipe never needs it.
-
-    return typer.style(text, colour, bold=bold)
+def _style(text: str, colour: str | None = None, *, bold: bool = False) -> str:
+    start = (f"\x1b[{_COLOURS[colour]}m" if colour else "") + "\x1b[1m" * bold
+    return f"{start}{text}\x1b[0m"

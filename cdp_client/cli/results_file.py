@@ -13,8 +13,7 @@ from pathlib import Path
 
 import msgspec
 
-from cdp_client.cli.output import OutputError
-from cdp_client.errors import InvalidInputError
+from cdp_client.errors import InvalidInputError, OutputError
 from cdp_client.keeper.locks import LockBusy, locked
 from cdp_client.many.result import shown_url
 from cdp_client.util.files import FileKind, replacing
@@ -36,6 +35,7 @@ class ResultsFile:
     def __init__(self, descriptor: int, finished: list[Finished]) -> None:
         self.finished = finished
         self.is_file = stat.S_ISREG(os.fstat(descriptor).st_mode)
+        self.is_terminal = os.isatty(descriptor)
         self._descriptor = descriptor
 
     def write(self, line: str) -> bool:
@@ -70,8 +70,8 @@ def open_results(
                 descriptor = stack.enter_context(open(path, "ab", buffering=0)).fileno()
                 results = ResultsFile(descriptor, [])
                 if results.is_file:
-                    stack.enter_context(_alone_in(path))
-                    results.finished = _take_up(path, options, strict=True)
+                    stack.enter_context(_locked_for_writing(path))
+                    results.finished = _read_finished(path, options, strict=True)
         except LockBusy:
             raise InvalidInputError(
                 f"Another run is writing to {name}.", hint="Wait for it, or name another file."
@@ -84,15 +84,15 @@ def open_results(
         yield results
 
 
-def _alone_in(path: Path) -> AbstractContextManager[object]:
+def _locked_for_writing(path: Path) -> AbstractContextManager[object]:
     # On Windows, a lock would keep us out as well.
     return nullcontext() if sys.platform == "win32" else locked(path, 0)
 
 
 def _drop_failures(path: Path, options: str, urls: set[str]) -> None:
     """In one step, so that an interruption loses no line."""
-    with _alone_in(path):
-        finished = _take_up(path, options, strict=True)
+    with _locked_for_writing(path):
+        finished = _read_finished(path, options, strict=True)
         kind = FileKind("a file of results", lambda _: True)  # Every line has just been checked.
         with replacing(path, kind) as new, open(path, "rb") as old:
             for result, line in zip(finished, filter(bytes.strip, old), strict=True):
@@ -108,11 +108,11 @@ def _finished_in_stdout(options: str) -> list[Finished]:
         is_appending = fcntl.fcntl(_STDOUT, fcntl.F_GETFL) & os.O_APPEND
         if is_appending and stat.S_ISREG(os.fstat(_STDOUT).st_mode):
             with suppress(OSError):
-                return _take_up(Path(f"/proc/self/fd/{_STDOUT}"), options, strict=False)
+                return _read_finished(Path(f"/proc/self/fd/{_STDOUT}"), options, strict=False)
     return []
 
 
-def _take_up(path: Path, options: str, *, strict: bool) -> list[Finished]:
+def _read_finished(path: Path, options: str, *, strict: bool) -> list[Finished]:
     """Read the whole lines, and cut off one that was half written."""
     finished = []
     decoder = msgspec.json.Decoder(Finished)

@@ -7,7 +7,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 if sys.platform == "win32":
     import msvcrt
@@ -42,9 +41,9 @@ class LockBusy(OSError):
 
 
 @contextmanager
-def locked(path: Path, max_wait: float) -> Iterator[int]:
+def locked(path: str | os.PathLike[str], timeout: float) -> Iterator[int]:
     """Hold a file's lock, and yield its descriptor."""
-    deadline = time.monotonic() + max_wait
+    deadline = time.monotonic() + timeout
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
         while not _try_lock(descriptor):
@@ -59,7 +58,7 @@ def locked(path: Path, max_wait: float) -> Iterator[int]:
         os.close(descriptor)
 
 
-def is_locked(path: Path) -> bool:
+def is_locked(path: str | os.PathLike[str]) -> bool:
     try:
         with locked(path, 0):
             return False

@@ -27,7 +27,7 @@ class RefCounterFile:
         self._reserved = 0
 
     def number(self, counter: RefCounter) -> None:
-        """Have a new browser's counter go on from the ledger."""
+        """Have a new browser's counter go on from the file's number."""
         with locked(self._path, _TIMEOUT) as file:
             counter.issued = self._reserved = _read(file)
         self._counter, counter.on_issue = counter, self._on_issue

@@ -7,6 +7,7 @@ import math
 import os
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 import anyio
@@ -15,18 +16,21 @@ from anyio.streams.buffered import BufferedByteReceiveStream
 
 from cdp_client.errors import BrowserClosedError, CdpError
 from cdp_client.keeper import messages
+from cdp_client.keeper.address import Address, code_version
+from cdp_client.keeper.messages import Accepted, CommandLine, Declined
 from cdp_client.keeper.ref_counter import RefCounterFile
 from cdp_client.keeper.saved_browser import SavedBrowser
-from cdp_client.keeper.state_dir import Address, StateDir, code_version
+from cdp_client.keeper.state_dir import StateDir, folder_name
 from cdp_client.ops.calls import Answer, Call, Failure, answer, failure_from
+from cdp_client.ops.definition import TextFormat
 from cdp_client.ops.session_state import SessionState, open_session
 
 _FIRST_CALL_TIMEOUT = 30.0
-_TALK_TIMEOUT = 10.0
+_MESSAGE_TIMEOUT = 10.0
 _SAVING_TIMEOUT = 10.0
 _LONGEST_KNOCK = 200
 _LONGEST_CALL = 64 << 20
-_LINE_FAULTS = (
+_CONNECTION_ERRORS = (
     OSError,
     anyio.EndOfStream,
     anyio.IncompleteRead,
@@ -34,9 +38,13 @@ _LINE_FAULTS = (
     anyio.BrokenResourceError,
 )
 
+#: Parses a command line. None or an error means that the caller must deal with it.
+CommandParser = Callable[[CommandLine], tuple[Call, TextFormat] | None]
+
 
 class Keeper:
-    def __init__(self, state_dir: StateDir, idle_seconds: float) -> None:
+    def __init__(self, state_dir: StateDir, idle_seconds: float, parse: CommandParser) -> None:
+        self._parse = parse
         self._state_dir = state_dir
         self._idle_seconds = idle_seconds
         self._told_to_stop = False
@@ -78,7 +86,13 @@ class Keeper:
             port = listener.extra(SocketAttribute.local_port)
             tasks.start_soon(listener.serve, lambda stream: self._serve(state, saved, stream))
             self._state_dir.write_address(
-                Address(os.getpid(), port, self._knock, self._reply, code_version())
+                Address(
+                    pid=os.getpid(),
+                    port=port,
+                    knock=self._knock,
+                    reply=self._reply,
+                    code_version=code_version(),
+                )
             )
             while not self._is_done(state):
                 with anyio.move_on_after(0.25):
@@ -90,7 +104,7 @@ class Keeper:
                 self._state_dir.address.unlink()
             for call in self._calls:
                 call.cancel()
-            with anyio.move_on_after(_TALK_TIMEOUT):
+            with anyio.move_on_after(_MESSAGE_TIMEOUT):
                 while self._calls:  # Each tells its caller why it ended.
                     await anyio.sleep(0.005)
             tasks.cancel_scope.cancel()
@@ -120,25 +134,47 @@ class Keeper:
     async def _serve(self, state: SessionState, saved: SavedBrowser, stream: SocketStream) -> None:
         lines = BufferedByteReceiveStream(stream)
         async with stream:
-            with suppress(*_LINE_FAULTS):
-                with anyio.fail_after(_TALK_TIMEOUT):
+            with suppress(*_CONNECTION_ERRORS):
+                with anyio.fail_after(_MESSAGE_TIMEOUT):
                     knock = await lines.receive_until(b"\n", _LONGEST_KNOCK)
                 # A caller that is turned away here has sent nothing yet, and starts a successor.
                 if not hmac.compare_digest(knock, self._knock.encode()) or self._is_done(state):
                     return
                 self._calls.add(work := anyio.CancelScope())
+                is_used = False
                 try:
                     await stream.send(self._reply.encode() + b"\n")
-                    with anyio.fail_after(_TALK_TIMEOUT):
+                    with anyio.fail_after(_MESSAGE_TIMEOUT):
                         line = await lines.receive_until(b"\n", _LONGEST_CALL)
                     if line == messages.STOP:
                         self.stop()
-                    else:
-                        await _respond(state, saved, line, stream, work)
+                    elif call := await self._accept(line, stream):
+                        is_used = True
+                        await _respond(state, saved, call, stream, work)
                 finally:
                     self._calls.remove(work)
-                    self._has_served, self._last_used = True, time.monotonic()
+                    if is_used:
+                        self._has_served, self._last_used = True, time.monotonic()
                     self._call_ended.set()
+
+    async def _accept(self, line: bytes, stream: SocketStream) -> Call | None:
+        """The call to perform. If there is none, the caller has been told."""
+        try:
+            request = messages.decode_request(line)
+        except Exception as error:
+            await stream.send(messages.encode(failure_from(error)))
+            return None
+        if isinstance(request, Call):
+            return request
+        call = None
+        response: Accepted | Declined = Declined()
+        with suppress(Exception):  # The caller meets the same error, and reports it.
+            parsed = self._parse(request)
+            if parsed and folder_name(parsed[0].settings) == self._state_dir.folder.name:
+                call, text_format = parsed
+                response = Accepted(call.as_json, text_format, messages.seconds_allowed(call))
+        await stream.send(messages.encode(response))
+        return call
 
 
 async def _save(state: SessionState, saved: SavedBrowser, *, by_choice: bool) -> bool:
@@ -162,7 +198,7 @@ async def _save(state: SessionState, saved: SavedBrowser, *, by_choice: bool) ->
 async def _respond(
     state: SessionState,
     saved: SavedBrowser,
-    line: bytes,
+    call: Call,
     stream: SocketStream,
     work: anyio.CancelScope,
 ) -> None:
@@ -175,14 +211,14 @@ async def _respond(
     )
 
     async def cancel_on_hang_up() -> None:
-        with suppress(*_LINE_FAULTS):
+        with suppress(*_CONNECTION_ERRORS):
             await stream.receive()
         work.cancel()
 
     async def send_notes() -> None:
-        with notes, suppress(*_LINE_FAULTS):
+        with notes, suppress(*_CONNECTION_ERRORS):
             async for text in notes:
-                with anyio.fail_after(_TALK_TIMEOUT):
+                with anyio.fail_after(_MESSAGE_TIMEOUT):
                     await stream.send(messages.encode(messages.Note(text)))
 
     def note(text: str) -> None:
@@ -195,7 +231,6 @@ async def _respond(
             sending.start_soon(send_notes)
             with say, work:
                 try:
-                    call: Call = messages.decode_call(line)
                     if call.name != "close":
                         await saved.resume(state, call, note)
                 except Exception as error:
@@ -203,7 +238,7 @@ async def _respond(
                 else:
                     outcome = await answer(call, state, note)
         watching.cancel_scope.cancel()
-    with anyio.fail_after(_TALK_TIMEOUT):
+    with anyio.fail_after(_MESSAGE_TIMEOUT):
         await stream.send(messages.encode(outcome))
 
 

@@ -14,10 +14,10 @@ from cdp_client.errors import KeeperError
 from cdp_client.keeper.state_dir import StateDir
 
 
-def start_keeper(state_dir: StateDir, deadline: float) -> None:
-    """Return once it listens, or has found another in its place."""
+def start_keeper(state_dir: StateDir, module: str, deadline: float) -> None:
+    """Run `module` as the keeper. Returns once it listens, or has found another in its place."""
     process = _detached(
-        [sys.executable, "-P", "-m", "cdp_client.keeper", str(state_dir.folder)],
+        [sys.executable, "-P", "-m", module, str(state_dir.folder)],
         cwd=state_dir.folder,
         env=_environment(),
         stdin=subprocess.DEVNULL,

@@ -6,23 +6,20 @@ import os
 import signal
 from importlib.util import find_spec
 
+import anyio
+
 from cdp_client.errors import UnsupportedError
-from cdp_client.mcp.options import parser, read_options
+from cdp_client.mcp.options import McpFlags, read_options
 
 
-def main(arguments: list[str]) -> int:
-    options = read_options(arguments)
-    if options is None:
-        print(parser().format_help(), end="")
-        return 0
+def run_server(flags: McpFlags) -> int:
+    options = read_options(flags)
     # The second came with version 2 of the SDK.
     if find_spec("mcp") is None or find_spec("mcp_types") is None:
         raise UnsupportedError(
             "The MCP server needs the mcp extra, which is not installed.",
             hint='Run: pip install "ax-cdp-client[mcp]"',
         )
-    import anyio
-
     from cdp_client.mcp.server import serve
 
     for name, value in options.secrets.items():

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
+from typing import Annotated
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.mcp.allow_list import AllowList, Origin
 from cdp_client.mcp.tool_list import GROUPS
+from cdp_client.ops.request import Request, about
 from cdp_client.ops.settings import Settings
 from cdp_client.util.proxy import parse_proxy
 from cdp_client.util.text import decode_text, printable, quote
@@ -30,55 +30,49 @@ class Options:
     secrets: dict[str, str]
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        if message.startswith("unrecognized"):
-            # Only the options are repeated: an unquoted header leaves its token here.
-            message = " ".join(["Not understood:", *re.findall(r" (--[a-z-]+)", message)])
-        raise InvalidInputError(message, hint="Run `cdp mcp --help` to see what it takes.")
+class McpFlags(Request, frozen=True, kw_only=True):
+    """As they were typed. `read_options` checks them."""
+
+    cdp: Annotated[
+        str | None, about("Attach to a running browser.", metavar="ENDPOINT", env="CDP_URL")
+    ] = None
+    header: Annotated[
+        tuple[str, ...], about("A header for a hosted endpoint. Repeatable.", metavar="NAME:VALUE")
+    ] = ()
+    headed: Annotated[bool, about("Launch the browser with a window.")] = False
+    proxy: Annotated[
+        str | None, about("Launch it behind this proxy (CDP_PROXY).", metavar="PROXY")
+    ] = None
+    timeout: Annotated[
+        float | None, about("Seconds allowed for each step.", metavar="SECONDS", env="CDP_TIMEOUT")
+    ] = None
+    tools: Annotated[
+        tuple[str, ...],
+        about(f"More tools, with commas: {', '.join(GROUPS)}, or all.", metavar="GROUPS"),
+    ] = ()
+    allow_dir: Annotated[
+        tuple[str, ...],
+        about("A folder whose files may be read and written. Repeatable.", metavar="FOLDER"),
+    ] = ()
+    allowed_origins: Annotated[
+        tuple[str, ...],
+        about(
+            "All that pages may reach, with commas: https://example.com, *.example.com, "
+            "localhost:*.",
+            metavar="ORIGINS",
+        ),
+    ] = ()
+    secret: Annotated[
+        tuple[str, ...],
+        about("An environment variable to fill by name, unseen. Repeatable.", metavar="NAME"),
+    ] = ()
+    secrets_file: Annotated[
+        tuple[str, ...], about("A file of more secrets, as NAME=VALUE lines.", metavar="FILE")
+    ] = ()
 
 
-def parser() -> argparse.ArgumentParser:
-    made = _Parser(
-        prog="cdp mcp",
-        description="Serve the browser to an MCP client over standard input and output.",
-        allow_abbrev=False,
-        add_help=False,
-    )
-
-    def repeatable(flag: str, metavar: str, text: str) -> None:
-        made.add_argument(flag, metavar=metavar, help=text, action="append", default=[])
-
-    made.add_argument("--cdp", metavar="ENDPOINT", help="Attach to a running browser (CDP_URL).")
-    repeatable("--header", "NAME:VALUE", "A header for a hosted endpoint. Repeatable.")
-    made.add_argument("--headed", action="store_true", help="Launch the browser with a window.")
-    made.add_argument("--proxy", metavar="PROXY", help="Launch it behind this proxy (CDP_PROXY).")
-    made.add_argument(
-        "--timeout", type=float, metavar="SECONDS", help="Allowed for each step (CDP_TIMEOUT)."
-    )
-    repeatable("--tools", "GROUPS", f"More tools, with commas: {', '.join(GROUPS)}, or all.")
-    repeatable("--allow-dir", "FOLDER", "A folder whose files may be read and written. Repeatable.")
-    repeatable(
-        "--allowed-origins",
-        "ORIGINS",
-        "All that pages may reach, with commas: https://example.com, *.example.com, localhost:*.",
-    )
-    repeatable("--secret", "NAME", "An environment variable to fill by name, unseen. Repeatable.")
-    repeatable("--secrets-file", "FILE", "A file of more secrets, as NAME=VALUE lines.")
-    made.add_argument("-h", "--help", action="store_true", help="Show this help.")
-    return made
-
-
-def read_options(arguments: list[str]) -> Options | None:
-    """What the flags ask for, or None if that is help."""
-    given = parser().parse_args(arguments)
-    if given.help:
-        return None
-    settings = Settings(
-        cdp=given.cdp if given.cdp is not None else os.environ.get("CDP_URL") or None,
-        header=tuple(given.header),
-        timeout=given.timeout if given.timeout is not None else _timeout_from_environment(),
-    )
+def read_options(given: McpFlags) -> Options:
+    settings = Settings(cdp=given.cdp, header=given.header, timeout=given.timeout)
     if settings.cdp is not None:
         parse_endpoint(settings.cdp)
         if given.headed or given.proxy:
@@ -101,18 +95,8 @@ def read_options(arguments: list[str]) -> Options | None:
     return Options(settings, given.headed, proxy, groups, allow_list, secrets)
 
 
-def _listed(values: list[str]) -> list[str]:
+def _listed(values: tuple[str, ...]) -> list[str]:
     return [word for value in values for word in re.split(r"[,;\s]+", value) if word]
-
-
-def _timeout_from_environment() -> float | None:
-    text = os.environ.get("CDP_TIMEOUT")
-    try:
-        return float(text) if text else None
-    except ValueError:
-        raise InvalidInputError(
-            f"CDP_TIMEOUT cannot be {text!r}.", hint="Give a number of seconds."
-        ) from None
 
 
 def _groups(names: list[str]) -> frozenset[str]:

@@ -6,12 +6,12 @@ import pytest
 
 from cdp_client import InvalidInputError
 from cdp_client.cli.aliases import expand
-from cdp_client.cli.app import parse
+from cdp_client.cli.app import build_command, read_values
 
 
 def understood(line):
     name, *arguments = expand(shlex.split(line))
-    return parse(name, arguments)
+    return build_command(name, read_values(name, arguments), {})
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,15 @@ from importlib.metadata import version
 import msgspec
 import pytest
 
-from cdp_client.cli.app import parse
-from cdp_client.cli.help import command_help, overview
+from cdp_client.cli.app import build_command, read_values
+from cdp_client.cli.typer_commands import command_help, overview
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops import OPERATIONS, load_operation
 from cdp_client.ops.locations import resolve_location
+
+
+def parse(name, words):
+    return build_command(name, read_values(name, words), {})
 
 
 def test_version(cdp):
@@ -41,7 +45,22 @@ def test_help_is_printed(cdp):
 
 
 @pytest.mark.parametrize(
-    "text", ["-5", "", "-", "-h", "-x y", "--", "-- Choose --", "--a b", "a=b"]
+    "text",
+    [
+        "-5",
+        "",
+        "-",
+        "-h",
+        "-x y",
+        "--",
+        "-- Choose --",
+        "--a b",
+        "a=b",
+        "-1h",
+        "-a=b",
+        "\0-",
+        "\udcff",
+    ],
 )
 def test_text_may_look_like_anything(text):
     words = ["e5", text, "--timeout=2"] if text != "--" else ["--timeout", "2", "e5", "--", text]
@@ -56,6 +75,15 @@ def test_words_become_a_request():
     assert (wheel.x, wheel.y, wheel.observe) == (-0.5, -200, False)
     click = parse("click", ["@e5", "--modifiers", "Shift+Alt", "--modifiers", "Meta"]).request
     assert (click.keys, click.observe) == (["Shift", "Alt", "Meta"], True)
+    assert parse("snapshot", ["--from", "-", "-j4"]).many.jobs == 4
+    assert parse("wait", ["--text", "--json"]).request.text == "--json"
+    find = parse("find", ["-x", "-s", "main"]).request
+    assert (find.text, find.region) == ("-x", "main")
+
+
+@pytest.mark.parametrize("words", [["-h"], ["-h", "e5"], ["e5", "Ada", "-h"]])
+def test_a_short_option_outside_the_text_is_an_option(words):
+    assert read_values("fill", words)["help"]
 
 
 def test_a_request_survives_serialising():
@@ -66,13 +94,14 @@ def test_a_request_survives_serialising():
 
 def test_parsing_imports_only_what_the_command_needs():
     script = (
-        "import sys; from cdp_client.cli.program import parse;"
-        "parse('snapshot', ['a.example', '-i', '--timeout', '2']); print(*sys.modules)"
+        "import sys; from cdp_client.cli.run import app;"
+        "values = app.read_values('snapshot', ['a.example', '-i', '--timeout', '2']);"
+        "app.build_command('snapshot', values, {}); print(*sys.modules)"
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "cdp_client.ops.snapshot" in loaded
     heavy = {"anyio", "asyncio", "websockets", "pydantic", "rich", "cdp_client.protocol"}
-    assert not loaded & (heavy | {"typer", "cdp_client.ops.doctor", "cdp_client.browser"})
+    assert not loaded & (heavy | {"cdp_client.ops.doctor", "cdp_client.browser"})
 
 
 @pytest.mark.parametrize(
@@ -92,6 +121,9 @@ def test_parsing_imports_only_what_the_command_needs():
         (["tabs", "--header", "Bearer hunter2"], 2, "Name: value"),
         (["tabs", "--header", "Authorization:", "Bearer", "hunter2"], 2, "Quote"),
         (["tabs", "--header", "Authorization: hunter2"], 2, "no endpoint"),
+        (["tabs", "--heder=Authorization: hunter2"], 2, "Did you mean --header?"),
+        (["tabs", "--json=hunter2"], 2, "does not take a value"),
+        (["mcp", "--secret", "NAME", "hunter2"], 2, "Too many arguments"),
         (["fill", "e5"], 2, "TEXT is missing"),
         (["fill", "e5", "--no-obsreve"], 2, "after `--`"),
         (["fill", "e5", "hunter2", "--env", "X"], 2, "both"),

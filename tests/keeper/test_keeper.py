@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from cdp_client import connect
-from cdp_client.keeper.state_dir import code_version
+from cdp_client.keeper.address import code_version
 from tests.cli.harness import ref_of, until
 from tests.support.chromium import running_chromium
 
@@ -180,20 +180,59 @@ def test_close_ends_a_keeper_that_does_not_answer(attached):
     assert not attached.state_dirs()
 
 
-def test_a_call_through_a_keeper_imports_little(attached, port):
+def test_a_call_through_a_keeper_imports_little(attached):
     script = (
-        "import sys; from cdp_client.cli.program import run;"
-        "assert run(['hover', 'button']) == 0; print(*sys.modules)"
+        "import sys; before = set(sys.modules); from cdp_client.cli import main;"
+        "assert main() == 0; print(*sys.modules.keys() - before, file=sys.stderr)"
     )
     env = os.environ | {name: str(value) for name, value in attached.env.items()}
-    loaded = set(
-        subprocess.check_output([sys.executable, "-c", script], env=env, text=True).split()
-    )
-    assert "cdp_client.keeper.client" in loaded
-    heavy = {"anyio", "asyncio", "websockets", "orjson", "typer", "subprocess"}
-    assert not loaded & (
-        heavy | {"cdp_client.protocol", "cdp_client.tab.tab", "cdp_client.actions"}
-    )
+    for words in (
+        ["hover", "button"],
+        ["eval", "--", "--cdp.length"],
+        ["tabs", "--session=default"],
+    ):
+        attached("eval", "window.cdp = [1]")
+        done = subprocess.run(
+            [sys.executable, "-c", script, *words],
+            env=env,
+            text=True,
+            capture_output=True,
+            check=True,
+        )
+        loaded = set(done.stderr.split())
+        assert "cdp_client.keeper.connection" in loaded
+        assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {
+            "cdp_client"
+        }
+        assert not loaded & {"typing", "pathlib", "subprocess", "cdp_client.ops"}
+
+
+def test_a_value_that_looks_like_an_option_chooses_no_keeper(attached, site):
+    attached("open", site.page("<title>Other</title>", "/other"), "--new-tab", "--session", "b")
+    attached("eval", "document.title = '--session=b'")
+    assert attached("get", "title", "--tab", "--session=b").stdout == "--session=b\n"
+    assert attached("get", "title", "--session", "b").stdout == "Other\n"
+
+
+def test_a_keeper_reads_the_variables_and_folder_of_the_caller(cdp, port, tmp_path):
+    cdp("tabs", "--cdp", port, env={"CDP_TIMEOUT": 20, "WORD": "old"})
+    cdp.env["CDP_URL"] = port
+    (folder := tmp_path / "inner").mkdir()
+    (folder / "a.html").write_text("<input oninput='document.title = value.length'>")
+    cdp("open", "a.html", cwd=folder)
+    cdp("fill", "input", "--env", "WORD", env={"WORD": "longer"})
+    assert cdp("get", "title").stdout == "6\n"
+    assert "WORD" in cdp("fill", "input", "--env", "WORD", status=2).stderr
+    assert "CDP_TIMEOUT" in cdp("tabs", env={"CDP_TIMEOUT": "soon"}, status=2).stderr
+    assert cdp.error("click", "--nope", status=2)["code"] == "invalid_input"
+    assert cdp("click", "--help").stdout.startswith("Usage: cdp click")
+
+
+def test_a_relative_profile_means_that_of_the_current_folder(cdp, tmp_path):
+    with running_chromium() as browser:
+        relative = f"./{browser.profile.name}"
+        cdp("tabs", "--cdp", relative, cwd=browser.profile.parent)
+        assert "no profile folder" in cdp("tabs", "--cdp", relative, status=2).stderr
 
 
 def test_an_unusable_state_folder_is_explained_and_once_does_without(cdp, port, tmp_path):

@@ -4,9 +4,10 @@ from pathlib import Path
 import anyio
 import pytest
 
+from cdp_client.cli.app import fill, read_values
 from cdp_client.errors import InvalidInputError
 from cdp_client.mcp.allow_list import AllowList, NotAllowedError, Origin
-from cdp_client.mcp.options import read_options
+from cdp_client.mcp.options import McpFlags, read_options
 from tests.mcp.harness import serving
 
 
@@ -157,7 +158,7 @@ def test_a_folder_is_uploaded_only_if_all_of_it_may_be(folders):
 
 def test_no_folder_is_allowed_unasked():
     with pytest.raises(NotAllowedError):
-        read_options([]).allow_list.check_path(Path.cwd() / "README.md")
+        read_options(McpFlags()).allow_list.check_path(Path.cwd() / "README.md")
 
 
 @pytest.mark.parametrize(
@@ -175,5 +176,5 @@ def test_no_folder_is_allowed_unasked():
 )
 def test_bad_flags_are_refused(flags):
     with pytest.raises(InvalidInputError) as raised:
-        read_options(flags)
+        read_options(fill(McpFlags, "mcp", read_values("mcp", flags), {}))
     assert "hunter2" not in str(raised.value)

@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from cdp_client import InvalidInputError
-from cdp_client.cli.completion_scripts import install
+from cdp_client.cli.completion import install
 from cdp_client.flows.files import write_document
 from cdp_client.ops.network import _save_body
 from cdp_client.telemetry import SettingError
@@ -50,12 +50,12 @@ def test_a_response_replaces_only_an_unedited_response(tmp_path):
 
 
 def test_manifests_telemetry_and_completion_leave_other_files_alone(tmp_path, monkeypatch):
-    path = tmp_path / "fish/completions/cdp.fish"
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    assert install(["fish"]) == install(["fish"])
+    path = tmp_path / ".config/fish/completions/cdp.fish"
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert install("fish") == install("fish")
     path.write_bytes(OTHERS[0])
     with pytest.raises(InvalidInputError, match="not replaced"):
-        install(["fish"])
+        install("fish")
     with pytest.raises(InvalidInputError, match="not replaced"):
         write_document(path, {"targets": []})
     with pytest.raises(SettingError, match="not a telemetry file"):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import anyio
 
+from cdp_client.cli.app import call_for_keeper
 from cdp_client.keeper.locks import LockBusy, locked
 from cdp_client.keeper.server import Keeper, idle_seconds
 from cdp_client.keeper.state_dir import StateDir
@@ -15,7 +16,7 @@ from cdp_client.keeper.state_dir import StateDir
 
 def main() -> None:
     state_dir = StateDir(Path(sys.argv[1]))
-    keeper = Keeper(state_dir, idle_seconds())
+    keeper = Keeper(state_dir, idle_seconds(), call_for_keeper)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: keeper.stop())
     # Losing the lock means that another keeper is there to do the job.
