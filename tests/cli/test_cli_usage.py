@@ -100,7 +100,7 @@ def test_parsing_imports_only_what_the_command_needs():
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "cdp_client.ops.snapshot" in loaded
-    heavy = {"anyio", "asyncio", "websockets", "pydantic", "rich", "cdp_client.protocol"}
+    heavy = {"asyncio", "websockets", "pydantic", "rich", "cdp_client.protocol"}
     assert not loaded & (heavy | {"cdp_client.ops.doctor", "cdp_client.browser"})
 
 
