@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import anyio
 
+from cdp_client.contexts.downloads import until_ended
 from cdp_client.errors import CdpError
 from cdp_client.protocol import Empty, runtime, target
 from cdp_client.tab.activity import ActivityLog
@@ -86,7 +87,7 @@ async def report(tab: Tab, activity: ActivityLog, result: ActionResult, deadline
         with optional_wait(deadline, _DOWNLOAD_SECONDS), suppress(CdpError):
             # The browser's own word of a download follows the tab's, and precedes this reply.
             await tab.session.connection.root.start_as(target.GetTargetInfo(), Empty).arrival()
-            await tab.until(lambda: all(d.state != "in_progress" for d in activity.downloads))
+            await until_ended(tab, activity.downloads)
     known = tab.known_tabs
     result.new_tabs = [known[i].as_tab() for i in activity.new_tab_ids if i in known]
     if tab.session.ended is not None:

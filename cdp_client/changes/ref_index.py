@@ -6,11 +6,11 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from cdp_client.changes.baseline import Baseline
-from cdp_client.model import roles
 from cdp_client.model.ax import ElementFacts
 from cdp_client.model.fingerprints import Fingerprint, likeness, take_fingerprints
 from cdp_client.model.node import Node
 from cdp_client.model.refs import DocumentRefs
+from cdp_client.snapshots.take import deserving_refs
 
 
 class IndexedRef(NamedTuple):
@@ -21,14 +21,6 @@ class IndexedRef(NamedTuple):
 
 
 RefIndex = dict[int, IndexedRef]
-
-
-def deserving_refs(root: Node) -> dict[int, Node]:
-    return {
-        node.backend_node_id: node
-        for node in root.walk()
-        if node.backend_node_id and (node.is_control or node.role in roles.SCOPES)
-    }
 
 
 def index_refs(root: Node, baseline: Baseline, refs: DocumentRefs) -> RefIndex:

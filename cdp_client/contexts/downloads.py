@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from cdp_client.util.files import FilePath, checked_path
 from cdp_client.util.text import printable, quote
 
 _RESTORING_SECONDS = 2.0
+_ANNOUNCING_SECONDS = 1.0
 
 
 @asynccontextmanager
@@ -59,20 +60,38 @@ async def saving_in(
 
 async def finished(targets: Targets, tab: Tab, earlier: set[str], seconds: float) -> Download:
     """The first download that is not among the `earlier`. One that outlasts the wait is ended."""
-
-    def begun() -> list[Download]:
-        return [d for d in tab.downloads if d.id not in earlier and d.state != "begun"]
-
     with start_deadline("Waiting for a download", None, seconds, span="wait") as deadline:
         deadline.reach("none began")
-        await tab.until(begun)
-        download = begun()[0]
+        download = await _next_download(tab, earlier)
         deadline.reach(f"{quote(download.suggested_filename)} was not complete, and was cancelled")
         try:
-            await tab.until(lambda: download.state != "in_progress")
+            await until_ended(tab, [download])
         finally:
             targets.downloads.cancel(download, targets.context_of(tab.id).id)
     return download
+
+
+async def await_downloads(tab: Tab, seconds: float, earlier: set[str] | None = None) -> None:
+    """Wait for those in progress and, given the `earlier` ones, first for a new one."""
+    with anyio.move_on_after(seconds), suppress(CdpError):
+        if earlier is not None:
+            with anyio.move_on_after(_ANNOUNCING_SECONDS):
+                await _next_download(tab, earlier)
+        await until_ended(tab, tab.downloads)
+
+
+async def until_ended(tab: Tab, downloads: Collection[Download]) -> None:
+    """Wait until none of them is in progress. The collection may grow meanwhile."""
+    await tab.until(lambda: all(download.state != "in_progress" for download in downloads))
+
+
+async def _next_download(tab: Tab, earlier: set[str]) -> Download:
+    def new() -> list[Download]:
+        # The tab may announce it before the browser, which alone follows it up.
+        return [d for d in tab.downloads if d.id not in earlier and d.state != "begun"]
+
+    await tab.until(new)
+    return new()[0]
 
 
 class DownloadedFile:

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import msgspec
 
-from cdp_client.errors import CdpError, InvalidInputError
+from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import DialogChoice, locate
 from cdp_client.ops.call_context import DOWNLOADS_FOLDER, CallContext, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.tab.results import Download
 from cdp_client.util.urls import redact_url
-
-if TYPE_CHECKING:
-    from cdp_client import Page
-
-_ANNOUNCING_SECONDS = 1.0
 
 
 class DownloadRequest(Request, frozen=True, kw_only=True):
@@ -45,12 +39,14 @@ class Downloaded(Result):
 async def download(ctx: CallContext, request: DownloadRequest) -> Downloaded:
     """Click, wait for the download, and give its path. No file is overwritten."""
     from cdp_client.contexts.download_events import move_beside
+    from cdp_client.contexts.downloads import await_downloads
+    from cdp_client.page import tab_of
 
     if request.target is None:
         if request.path is not None:
             raise InvalidInputError("A path needs a target to click.")
         page = await current_page(ctx, request.tab)
-        await await_downloads(page, ctx.timeout)
+        await await_downloads(tab_of(page), ctx.timeout)
         return Downloaded(page.downloads)
     text = request.path or f"{DOWNLOADS_FOLDER}/"
     path = ctx.path(text, writing=True)
@@ -70,17 +66,3 @@ async def download(ctx: CallContext, request: DownloadRequest) -> Downloaded:
         except OSError as error:
             ctx.note(f"It could not be given that name: {error.strerror}.")
     return Downloaded([file.download])
-
-
-async def await_downloads(page: Page, seconds: float, earlier: set[str] | None = None) -> None:
-    """Wait for those in progress and, given the `earlier` ones, first for a new one."""
-    import anyio
-
-    with anyio.move_on_after(seconds), suppress(CdpError):
-        if earlier is not None:
-            with anyio.move_on_after(_ANNOUNCING_SECONDS):
-                # The tab may announce it before the browser, which alone follows it up.
-                await page._tab.until(
-                    lambda: {d.id for d in page.downloads if d.state != "begun"} - earlier
-                )
-        await page._tab.until(lambda: all(d.state != "in_progress" for d in page.downloads))

@@ -12,7 +12,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import DialogChoice
 from cdp_client.ops.call_context import CallContext, any_browser, current_page, follow_downloads
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.downloads import Downloaded, await_downloads
+from cdp_client.ops.downloads import Downloaded
 from cdp_client.ops.locations import resolve_location
 from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
 from cdp_client.spelling import command, option
@@ -99,6 +99,9 @@ class Closed(Result):
 @operation(OpenRequest, seconds=LOADING_SECONDS, reach="launches")
 async def open_page(ctx: CallContext, request: OpenRequest) -> Navigated:
     """Load a URL or a file in the current tab, launching a browser if there is none."""
+    from cdp_client.contexts.downloads import await_downloads
+    from cdp_client.page import tab_of
+
     url = resolve_location(request.url, ctx.folder)
     state = ctx.state
     if request.headed and ctx.settings.cdp is not None:
@@ -144,7 +147,7 @@ async def open_page(ctx: CallContext, request: OpenRequest) -> Navigated:
         )
     if navigation.kind != "download":
         return Navigated(navigation)
-    await await_downloads(page, ctx.timeout, earlier)
+    await await_downloads(tab_of(page), ctx.timeout, earlier)
     return Navigated(navigation, [d for d in page.downloads if d.id not in earlier])
 
 

@@ -36,17 +36,22 @@ async def read_document(document: Document) -> Node:
     return _tree_with_refs(document, await capture(document), ())
 
 
+def deserving_refs(root: Node) -> dict[int, Node]:
+    """The nodes that get a ref, by the browser's id for each."""
+    return {
+        node.backend_node_id: node
+        for node in root.walk()
+        if node.backend_node_id and (node.is_control or node.role in roles.SCOPES)
+    }
+
+
 @collector_paused()
 def _tree_with_refs(document: Document, seen: Capture, frame_owners: Container[int]) -> Node:
     facts = {fact.node: fact for fact in seen.dom_facts.facts}
     root = build_tree(seen.nodes, facts, frame_owners)
     if seen.dom_facts.loading:
         root.states["loading"] = True
-    wanted = {
-        node.backend_node_id: node
-        for node in root.walk()
-        if node.backend_node_id and (node.is_control or node.role in roles.SCOPES)
-    }
+    wanted = deserving_refs(root)
     prints = take_fingerprints(wanted.values(), facts, seen.dom_facts.records)
     refs = (document.refs.assign_some if seen.is_partial else document.refs.assign)(prints)
     for node, print_, ref in zip(wanted.values(), prints, refs, strict=True):
