@@ -699,11 +699,11 @@ class Page(LocatorRoot):
     ) -> AbstractAsyncContextManager[Awaited[Page]]:
         """Wait for the first tab or window that the page opens during or after a block.
 
-        ```python
-        async with page.expect_popup() as info:
-            await page.get_by_text("Help").click()
-        popup = await info.value
-        ```
+        For example::
+
+            async with page.expect_popup() as info:
+                await page.get_by_text("Help").click()
+            popup = await info.value
 
         Raises:
             CdpTimeoutError: None opened in time, or its server did not answer.
@@ -722,11 +722,11 @@ class Page(LocatorRoot):
     ) -> AbstractAsyncContextManager[Awaited[DownloadedFile]]:
         """Wait until the first download that begins during or after a block has ended.
 
-        ```python
-        async with page.expect_download() as info:
-            await page.get_by_text("Export").click()
-        await (await info.value).save_as("report.csv")
-        ```
+        For example::
+
+            async with page.expect_download() as info:
+                await page.get_by_text("Export").click()
+            await (await info.value).save_as("report.csv")
 
         The file goes to `folder`, else to the context's `downloads_path`, else to a folder that
         lasts as long as the connection. Afterwards the browser's settings are as before.
@@ -775,11 +775,11 @@ class Page(LocatorRoot):
     ) -> AbstractAsyncContextManager[ResponseInfo]:
         """Wait for a response that an `async with` block causes.
 
-        ```python
-        async with page.expect_response("**/api/orders") as info:
-            await page.get_by_text("Save").click()
-        response = await info.value
-        ```
+        For example::
+
+            async with page.expect_response("**/api/orders") as info:
+                await page.get_by_text("Save").click()
+            response = await info.value
 
         Args:
             url_or_predicate: A URL glob, a regular expression, or a function that takes a

@@ -59,11 +59,11 @@ async def snapshot_many(
 ) -> AsyncIterator[AsyncIterator[PageResult]]:
     """Snapshot each URL, several at a time, and give the results as they finish.
 
-    ```python
-    async with snapshot_many(urls, jobs=8) as results:
-        async for result in results:
-            print(result.url, result.ok)
-    ```
+    For example::
+
+        async with snapshot_many(urls, jobs=8) as results:
+            async for result in results:
+                print(result.url, result.ok)
 
     A page that fails does not raise: the cause is its result's `error`.
 

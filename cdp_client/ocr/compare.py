@@ -11,6 +11,7 @@ import anyio.to_thread
 from cdp_client.errors import UnsupportedError
 from cdp_client.model.pixel_targets import Colour
 from cdp_client.ocr import extra
+from cdp_client.ocr.extra import INSTALL_HINT
 from cdp_client.tab.screenshot import Picture, capture_viewport
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
@@ -55,7 +56,7 @@ def _decode(png: bytes) -> Any:
     except (ImportError, OSError) as error:
         raise UnsupportedError(
             f"The visual extra does not load: {error}",
-            hint='Run: pip install "ax-cdp-client[visual]"',
+            hint=INSTALL_HINT,
         ) from error
     pixels = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
     if pixels is None:

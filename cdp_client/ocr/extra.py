@@ -15,9 +15,8 @@ from cdp_client.tab.screenshot import Picture
 from cdp_client.util.geometry import Box
 
 _MODULES = ("cv2", "numpy", "onnxruntime", "rapidocr")
-_INSTALL = (
-    'In the clone of ax-cdp-client, run: pip install ".[visual]"\n'
-    'Without a clone, run: pip install onnxruntime "rapidocr>=3.10,<4"'
+INSTALL_HINT = (
+    'Run: pip install "/path/to/clone[visual]", with the path of your clone of cdp_client.'
 )
 
 
@@ -28,7 +27,7 @@ def is_available() -> bool:
 
 def require() -> None:
     if not is_available():
-        raise UnsupportedError("Reading pixels needs the visual extra.", hint=_INSTALL)
+        raise UnsupportedError("Reading pixels needs the visual extra.", hint=INSTALL_HINT)
 
 
 async def read(picture: Picture, box: Box) -> list[Detection]:
@@ -47,4 +46,6 @@ def _loading() -> Iterator[None]:
     try:
         yield
     except (ImportError, OSError) as error:
-        raise UnsupportedError(f"The visual extra does not load: {error}", hint=_INSTALL) from error
+        raise UnsupportedError(
+            f"The visual extra does not load: {error}", hint=INSTALL_HINT
+        ) from error

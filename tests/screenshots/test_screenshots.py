@@ -179,7 +179,7 @@ def test_commands_save_a_picture_and_list_the_refs_drawn(attached_cdp, site, tmp
 async def test_without_the_extra_seen_gives_the_install_command(page, show, monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
     await show("Checkout")
-    with pytest.raises(UnsupportedError, match=r'pip install "\.\[visual\]"'):
+    with pytest.raises(UnsupportedError, match=r'pip install "/path/to/clone\[visual\]"'):
         await page.snapshot(region="seen=Checkout")
 
 
