@@ -6,10 +6,20 @@ from tests.hosts.hosts import cef
 
 
 @pytest.fixture(scope="module")
-def port():
-    """One host for all the cases, as each begins by loading its own page."""
+def shared_port():
+    """One host serves the cases in turn, as each begins by loading its own page."""
     with cef("about:blank") as listening:
         yield listening
+
+
+@pytest.fixture
+def port(case, request):
+    if case.get("leaves_a_process_hung"):
+        # The host would put the next case's frame in that process.
+        with cef("about:blank") as listening:
+            yield listening
+    else:
+        yield request.getfixturevalue("shared_port")
 
 
 @pytest.mark.anyio
