@@ -41,7 +41,7 @@ class NotAllowedError(CdpError):
     hint = "Only the user can allow it, with the server's flags."
 
 
-class Origin(NamedTuple):
+class AllowedOrigin(NamedTuple):
     """With no scheme, http or https; with no port, the scheme's own."""
 
     scheme: str | None
@@ -49,7 +49,7 @@ class Origin(NamedTuple):
     port: str | None
 
     @classmethod
-    def parse(cls, text: str) -> Origin:
+    def parse(cls, text: str) -> AllowedOrigin:
         if found := _ORIGIN.fullmatch(text.lower()):
             with suppress(UnicodeError):
                 return cls(found["scheme"], _ascii(found["host"].strip("[]")), found["port"])
@@ -92,7 +92,11 @@ class AllowList(Limits):
     picture_bytes = 3_700_000
 
     def __init__(
-        self, folders: Sequence[Path], origins: Sequence[Origin], *, hidden: Sequence[Path] = ()
+        self,
+        folders: Sequence[Path],
+        origins: Sequence[AllowedOrigin],
+        *,
+        hidden: Sequence[Path] = (),
     ) -> None:
         # With none allowed, what is written goes to a new folder, which is made when first needed.
         own = Path(tempfile.gettempdir(), f"cdp-mcp-{secrets.token_hex(8)}")

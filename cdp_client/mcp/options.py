@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.allow_list import AllowList, Origin
+from cdp_client.mcp.allow_list import AllowedOrigin, AllowList
 from cdp_client.mcp.tool_list import GROUPS
 from cdp_client.ops.request import Request, about
 from cdp_client.ops.settings import Settings
@@ -87,7 +87,7 @@ def read_options(given: McpFlags) -> Options:
     secrets = {name: value for file in files for name, value in _secrets_in(file).items()}
     secrets |= {name: _variable(name) for name in given.secret}
     # An empty list must not mean "anywhere".
-    origins = [Origin.parse(text) for text in _listed(given.allowed_origins)]
+    origins = [AllowedOrigin.parse(text) for text in _listed(given.allowed_origins)]
     if given.allowed_origins and not origins:
         raise InvalidInputError("--allowed-origins is empty.", hint="Name one, or leave it out.")
     allow_list = AllowList([*map(_folder, given.allow_dir)], origins, hidden=files)

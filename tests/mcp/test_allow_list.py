@@ -6,7 +6,7 @@ import pytest
 
 from cdp_client.cli.app import fill, read_values
 from cdp_client.errors import InvalidInputError
-from cdp_client.mcp.allow_list import AllowList, NotAllowedError, Origin
+from cdp_client.mcp.allow_list import AllowedOrigin, AllowList, NotAllowedError
 from cdp_client.mcp.options import McpFlags, read_options
 from tests.mcp.harness import serving
 
@@ -140,7 +140,7 @@ async def check_the_persons_tab_is_free_but_unread(agent, site, page):
     ],
 )
 def test_origins(url, is_allowed):
-    origins = map(Origin.parse, ["https://example.com/", "*.shop.test", "localhost:*"])
+    origins = map(AllowedOrigin.parse, ["https://example.com/", "*.shop.test", "localhost:*"])
     allow_list = AllowList([], list(origins))
     try:
         allow_list.check_url(url)
