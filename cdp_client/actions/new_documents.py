@@ -3,6 +3,8 @@
 Input goes to whatever a frame shows by then, so only a script that runs first in each new document
 can stop it. Taking that script away must survive a dialog, a crash and a cancelled caller, so it is
 driven by replies and not by a task.
+
+A page from the back/forward cache runs no such script, so input stops once one may be on its way.
 """
 
 from __future__ import annotations
@@ -51,11 +53,17 @@ class _Reply(msgspec.Struct, rename="camel"):
     result: world.Remote | None = None
 
 
+class _Started(msgspec.Struct, rename="camel"):
+    frame_id: str
+    navigation_type: str = ""
+
+
 class NewDocuments:
     """The guards of one attempt at an action."""
 
     def __init__(self, tab: Tab) -> None:
         self.swallowed_keys = False
+        self.is_traversing_history = False
         self._tab = tab
         self._name = f"guard_{secrets.token_hex(4)}"
         self._known: set[Document] = set()
@@ -66,6 +74,8 @@ class NewDocuments:
         """In force from the reply to the block's first call, which precedes any input."""
         self._known = {known.document for known in self._tab.frames}
         with ExitStack() as undo:
+            listen = self._tab.session.listen
+            undo.callback(listen(page.FrameStartedNavigating, _Started, self._on_started))
             if frame is self._tab.frames.main:
                 self._guard(frame.session, undo)
             else:
@@ -77,6 +87,11 @@ class NewDocuments:
     def is_settled(self) -> bool:
         """Whether every document that has come so far has told what it swallowed."""
         return not self._unanswered or all(f.document in self._known for f in self._tab.frames)
+
+    def _on_started(self, event: _Started) -> None:
+        is_main = event.frame_id == self._tab.frames.main.id
+        if is_main and event.navigation_type == "historyDifferentDocument":
+            self.is_traversing_history = True
 
     def _guard(self, session: Session, undo: ExitStack) -> None:
         source = f"({_GUARD})(...{json.dumps([self._name, world.GUARD_SECONDS * 1000])})"

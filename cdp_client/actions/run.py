@@ -274,12 +274,17 @@ class ActionRun:
 
     def commit(self) -> None:
         """Input is about to be sent, so there is no second attempt."""
+        self.require_page_stays()
         self._last_error = self.deadline.obstacle or self._last_error
         self.committed = True
         # Only from here on is a dialog or a navigation this action's doing.
         if self.activity not in self.tab.activity_logs:
             self.tab.open_activity_log(self.activity)
         self.deadline.reach("input was sent and may have acted, but the page is not answering")
+
+    def require_page_stays(self) -> None:
+        if self.new_documents is not None and self.new_documents.is_traversing_history:
+            raise NotActionable("is in a page that went back or forward before it had all input")
 
     def retract(self) -> None:
         """Nothing that was sent has changed the page, so another attempt is safe."""

@@ -129,6 +129,8 @@ def _unless_strayed(outcome: _KeyOutcome) -> _KeyOutcome:
 
 async def press(run: ActionRun, found: Found, chord: Sequence[Key]) -> None:
     await focus(run, found)
+    if len(chord) == 1 and len(chord[0].key) == 1:
+        await note_if_focus_is_secret(run.tab, chord[0].key)
     run.commit()
     await keyboard.press(run.tab, chord)
 
@@ -339,14 +341,20 @@ async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> No
     # A tab leads on to another field, which may be the password's.
     for part in re.findall(r"[\t\n]|[^\t\n]+", text[len(own) :]):
         await note_if_focus_is_secret(run.tab, part)
-        await keyboard.type_keys(run.tab, part)
+        await _type_keys(run, part)
+
+
+async def _type_keys(run: ActionRun, text: str) -> None:
+    for character in text:
+        run.require_page_stays()
+        await keyboard.type_keys(run.tab, character)
 
 
 async def _type_with_tabs(run: ActionRun, text: str) -> None:
     for index, part in enumerate(text.split("\t")):
         if index:
             await keyboard.insert_text(run.tab, "\t")
-        await keyboard.type_keys(run.tab, part)
+        await _type_keys(run, part)
 
 
 def _expected(before: Field, text: str) -> tuple[str, Callable[[Field], bool]]:

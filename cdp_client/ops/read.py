@@ -36,6 +36,10 @@ class GetRequest(Request, frozen=True, kw_only=True):
                 hint=f"Run it as `{' '.join(['cdp get', self.what, *needed])}`.",
             )
 
+    @property
+    def asks_for_value(self) -> bool:
+        return self.what == "value"
+
 
 class EvalRequest(Request, frozen=True, kw_only=True):
     script: Annotated[

@@ -119,3 +119,13 @@ async def test_no_guard_outlives_a_crash(page, site, interrupted):
         await ours.goto(url)
         await eventually(lambda: not ours.session.connection.pending)
         assert await person_types(ours) == "x"
+
+
+async def test_keys_stay_out_of_a_page_from_the_back_forward_cache(page, site):
+    await page.goto(site.page(FIELD, "/earlier"))
+    await page.locator("input").focus()
+    await page.goto(site.page("<input oninput='value == `a` && history.back()'>"))
+    with pytest.raises(NotActionableError):
+        await page.locator("input").type("a" + "b" * 500)
+    await eventually(lambda: page.url.endswith("/earlier"))
+    assert await person_types(page) == "x"

@@ -30,7 +30,7 @@ def assert_unseen(text):
         assert part not in text
 
 
-@pytest.mark.parametrize("way", ["fill", "type", "keyboard", "keys"])
+@pytest.mark.parametrize("way", ["fill", "type", "keyboard", "keys", "press"])
 async def test_the_api_prints_none_of_it(browser, page, site, show, way, caplog):
     caplog.set_level(logging.DEBUG, "cdp_client")
     site.page("<p>Done</p>", "/done")
@@ -40,9 +40,9 @@ async def test_the_api_prints_none_of_it(browser, page, site, show, way, caplog)
     await field.focus()
     if way == "keyboard":
         await page.keyboard.type(SECRET)
-    elif way == "keys":
+    elif way in ("keys", "press"):
         for key in SECRET:
-            await page.keyboard.press(key)
+            await (field if way == "press" else page.keyboard).press(key)
     else:
         await getattr(field, way)(SECRET)
     assert await field.input_value() == SECRET
@@ -86,3 +86,18 @@ async def test_commands_print_it_only_when_asked_by_name(site):
         said += await agent.ok("requests", number=number)
         assert_unseen(said)
         assert await agent.ok("evaluate", script="p.value") == SECRET
+
+
+async def test_a_value_that_we_filled_is_given_when_asked_for(site):
+    html = """<input id=card autocomplete=cc-number><input id=code autocomplete=one-time-code>
+        <input id=word type=password><button onclick="word.type = 'text'">Show</button>"""
+    values = {"#card": "4242 4242 4242 4242", "#code": "550281", "#word": SECRET}
+    async with serving("--tools", "all") as agent:
+        await agent.ok("navigate", url=site.page(html))
+        for target, text in values.items():
+            await agent.ok("fill", target=target, text=text)
+        assert_unseen(await agent.ok("get", what="value", target="#word"))
+        await agent.ok("click", target="button")
+        for target, text in values.items():
+            assert await agent.ok("get", what="value", target=target) == text
+            assert text not in await agent.ok("snapshot")
