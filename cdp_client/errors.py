@@ -7,7 +7,15 @@ from typing import Any, ClassVar
 
 
 class CdpError(Exception):
-    """The base of all our errors."""
+    """The base of every error of this package.
+
+    Attributes:
+        message: What went wrong.
+        hint: What to do next.
+        code: A stable name for the kind of error, such as `stale_ref`.
+        exit_status: What the `cdp` command exits with.
+        log: What stood in the way of each attempt, if the call retried.
+    """
 
     code: ClassVar[str] = "error"
     exit_status: ClassVar[int] = 1
@@ -148,7 +156,13 @@ class CdpTimeoutError(CdpError, TimeoutError):
 
 
 class ProtocolError(CdpError):
-    """The browser answered a command with an error."""
+    """The browser answered a command with an error.
+
+    Attributes:
+        method: The command's name.
+        reason: The browser's own words.
+        number: The browser's error code.
+    """
 
     code = "protocol_error"
     hint = "Check the command's name and parameters against this browser's /json/protocol."
@@ -168,7 +182,11 @@ class SchemaMismatchError(CdpError):
 
 
 class EventOverflowError(CdpError):
-    """A subscriber fell so far behind that events were dropped."""
+    """An `EventStream` was read so slowly that events were dropped.
+
+    Attributes:
+        dropped: How many.
+    """
 
     code = "event_overflow"
     hint = "Read the stream sooner or give it a larger `buffer`. It can be read on from here."
@@ -279,7 +297,11 @@ class ConditionError(CdpTimeoutError, AssertionError):
 
 
 class FlowError(CdpError):
-    """A step of a flow failed, and the later ones were not run."""
+    """A step of a flow failed, and the later ones were not run.
+
+    Attributes:
+        report: The `ReplayReport`, with the steps that were done and the one that failed.
+    """
 
     code = "flow_failed"
     hint = "Correct the step, or record the flow again."

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from cdp_client.errors import UnsupportedError
-from cdp_client.ocr import text as ocr
 from cdp_client.ocr.detections import Detection, in_reading_order
 from cdp_client.ocr.shapes import Pixels, Rect, Shape, find_shapes
+from cdp_client.ocr.text import digest, find_lines, read_line
 from cdp_client.tab.screenshot import Picture
 from cdp_client.util.geometry import Box
 
@@ -42,7 +42,7 @@ def read_picture(
     pixels = Rect(left, top, math.ceil(box.width * scale), math.ceil(box.height * scale)).of(whole)
     if min(pixels.shape[:2]) < 4:
         return []
-    key = (ocr.digest(pixels), round(scale, 2))
+    key = (digest(pixels), round(scale, 2))
     found = _pictures.get(key)
     if found is None:
         with _busy:
@@ -81,10 +81,10 @@ def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None])
             buttons.append(outline.rect)
     found = with_signs(found)
     texts: list[Rect] = []
-    for line in ocr.find_lines(pixels, scale):
+    for line in find_lines(pixels, scale):
         for part in _outside(line, buttons):
             check_cancelled()
-            text, confidence = ocr.read_line(part.of(pixels))
+            text, confidence = read_line(part.of(pixels))
             is_blob = set(text) <= _BLOBS and any(
                 _is_plain_blob(outline, part) for outline in outlines
             )
@@ -128,7 +128,7 @@ def _is_letter(pixels: Pixels, outline: Shape) -> bool:
 
 
 def _read_button(pixels: Pixels, outline: Shape) -> Detection | None:
-    rows = [ocr.read_line(_label(pixels, outline, row)) for row in outline.ink]
+    rows = [read_line(_label(pixels, outline, row)) for row in outline.ink]
     text = " ".join(text for text, _ in rows).strip()
     confidence = min(confidence for _, confidence in rows)
     if text in _SIGNS:

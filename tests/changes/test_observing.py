@@ -4,7 +4,7 @@ from copy import deepcopy
 
 import pytest
 
-from cdp_client.actions import observe as observing
+from cdp_client.actions import observe
 from cdp_client.changes import compare
 from cdp_client.model.diff import diff_trees
 from cdp_client.tab.deadline import start_deadline
@@ -265,7 +265,7 @@ async def test_an_action_runs_though_observing_it_fails(page, site, show, monkey
         World, "start", lambda self, name, *args: start(self, name.replace(step or "?", "?"), *args)
     )
     if step is None:
-        monkeypatch.setattr(observing, "compare", lambda *_, **__: 1 / 0)
+        monkeypatch.setattr(observe, "compare", lambda *_, **__: 1 / 0)
     result = await page.get_by_role("button").click(observe=True)
     await eventually(lambda: site.hits)
     assert site.hits == ["go"]

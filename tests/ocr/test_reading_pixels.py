@@ -7,7 +7,6 @@ import pytest
 
 from cdp_client import AmbiguousError, RegionNotFoundError
 from cdp_client.ocr import recognize
-from cdp_client.ocr import text as ocr
 from cdp_client.ocr.detections import Detection
 from cdp_client.ocr.read import read_pixels
 from cdp_client.tab.deadline import start_deadline
@@ -108,13 +107,13 @@ async def test_a_box_scopes_the_reading(canvas):
 
 @pytest.mark.parametrize("anyio_backend", ["asyncio", "trio"])
 async def test_the_same_pixels_are_read_once_and_off_the_loop(canvas, monkeypatch):
-    threads, find_lines = [], ocr.find_lines
+    threads, find_lines = [], recognize.find_lines
 
     def counted(*arguments):
         threads.append(threading.current_thread())
         return find_lines(*arguments)
 
-    monkeypatch.setattr(ocr, "find_lines", counted)
+    monkeypatch.setattr(recognize, "find_lines", counted)
     monkeypatch.setattr(recognize, "_pictures", {})
     [first] = await read(canvas, Box(50, 120, 250, 60))
     await canvas.evaluate("scrollTo(0, 30)")
