@@ -5,6 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from cdp_client.spelling import command, option, phrase, timeout_option, when_read
+
+
+def _header_option() -> str:
+    return phrase("`headers=`", cli=f"`{option('header')}`", mcp="the server's --header")
+
+
+def _list_tabs() -> str:
+    return command("tabs", python="`browser.tabs()`, `cdp tabs`")
+
+
+def _answer_dialog() -> str:
+    return phrase(
+        "`page.accept_dialog()` or `page.dismiss_dialog()`",
+        cli=f"{command('dialog', 'accept')} or {command('dialog', 'dismiss')}",
+        mcp=command("dialog"),
+    )
+
 
 class CdpError(Exception):
     """The base of every error of this package.
@@ -19,7 +37,12 @@ class CdpError(Exception):
 
     code: ClassVar[str] = "error"
     exit_status: ClassVar[int] = 1
-    hint: str = "Run `cdp doctor` to check the browser and the endpoint."
+    hint: str = when_read(
+        lambda: (
+            phrase(f"Run {command('doctor')}", mcp="Ask the user to run cdp doctor")
+            + " to check the browser and the endpoint."
+        )
+    )
     # A message may quote the page. The layer that knows typed secrets puts its mask here.
     _mask: ClassVar[Callable[[str], str]] = str
 
@@ -76,7 +99,12 @@ class AccessDeniedError(NoBrowserError):
     """The endpoint refused our credentials, or its user refused consent."""
 
     code = "access_denied"
-    hint = "Pass the token in `headers=` or the URL, or allow the connection in the browser."
+    hint = when_read(
+        lambda: (
+            f"Pass the token in {_header_option()} or the URL, or allow the connection in the "
+            "browser."
+        )
+    )
 
 
 class BrowserTooOldError(NoBrowserError):
@@ -110,7 +138,7 @@ class TabClosedError(CdpError):
     """The tab, or the frame that the call went to, is gone."""
 
     code = "tab_closed"
-    hint = "List the open tabs (`browser.tabs()`, `cdp tabs`) and choose another."
+    hint = when_read(lambda: f"List the open tabs ({_list_tabs()}) and choose another.")
 
 
 class TabCrashedError(CdpError):
@@ -124,7 +152,7 @@ class TabNotFoundError(CdpError):
     """No open tab, or more than one, matches what was asked for."""
 
     code = "tab_not_found"
-    hint = "List the open tabs (`browser.tabs()`, `cdp tabs`) and name one by its id."
+    hint = when_read(lambda: f"List the open tabs ({_list_tabs()}) and name one by its id.")
 
 
 class TabBlockedError(CdpError):
@@ -138,7 +166,7 @@ class DialogOpenError(TabBlockedError):
     """A JavaScript dialog is open, and the page can do nothing until it is answered."""
 
     code = "dialog_open"
-    hint = "Answer it in the browser, or with `page.accept_dialog()` or `page.dismiss_dialog()`."
+    hint = when_read(lambda: f"Answer it in the browser, or with {_answer_dialog()}.")
 
 
 class UnsupportedError(CdpError):
@@ -152,7 +180,12 @@ class CdpTimeoutError(CdpError, TimeoutError):
     """A deadline passed."""
 
     code = "timeout"
-    hint = "Allow more time with `timeout`, or check whether the page is busy or still loading."
+    hint = when_read(
+        lambda: (
+            f"Allow more time with {timeout_option()}, or check whether the page is busy or still "
+            "loading."
+        )
+    )
 
 
 class ProtocolError(CdpError):
@@ -265,7 +298,12 @@ class AmbiguousError(CdpError):
     """Several elements or options match where one is needed."""
 
     code = "ambiguous"
-    hint = "Use one of these refs, or narrow the locator with exact, filter or nth."
+    hint = when_read(
+        lambda: (
+            "Use one of these refs, or narrow the "
+            + phrase("locator with exact, filter or nth.", cli="selector, as with ` >> nth=0`.")
+        )
+    )
 
 
 class OptionNotFoundError(NotActionableError):
@@ -293,7 +331,11 @@ class ConditionError(CdpTimeoutError, AssertionError):
     """A condition did not come true before the deadline."""
 
     code = "condition_failed"
-    hint = "Take a snapshot to see the page as it is, or allow more time with `timeout`."
+    hint = when_read(
+        lambda: (
+            f"Take a snapshot to see the page as it is, or allow more time with {timeout_option()}."
+        )
+    )
 
 
 class FlowError(CdpError):
@@ -316,7 +358,11 @@ class KeeperError(CdpError):
     """The command line's keeper cannot be started or reached."""
 
     code = "keeper_failed"
-    hint = "Run `cdp close` and try again, or add --once to do without a keeper."
+    hint = when_read(
+        lambda: (
+            f"Run {command('close')} and try again, or add {option('once')} to do without a keeper."
+        )
+    )
 
 
 class RegionNotFoundError(CdpError):
@@ -330,9 +376,12 @@ class PageTooLargeError(CdpError):
     """A page or region has too many nodes, levels or frames, or too much text, to read at once."""
 
     code = "page_too_large"
-    hint = (
-        "Take a snapshot of the viewport (`viewport=True`, `--viewport`) or of a smaller region "
-        "(`region=`, `--region`)."
+    hint = when_read(
+        lambda: (
+            "Take a snapshot of the viewport "
+            f"({option('viewport', python='`viewport=True`, `--viewport`')}) "
+            f"or of a smaller region ({option('region', python='`region=`, `--region`')})."
+        )
     )
 
 

@@ -27,7 +27,7 @@ from cdp_client.tab.tab import Tab
 from cdp_client.tab.world import Evaluated, World
 from cdp_client.util.geometry import Point
 from cdp_client.util.text import printable
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 
 
 class ClickOutcome(msgspec.Struct):
@@ -120,7 +120,7 @@ async def guarded_press(
 ) -> ClickOutcome:
     """Press the left button and keep it down. The caller releases it."""
 
-    async def send(reporting: Call[Evaluated]) -> None:
+    async def send(reporting: PendingCall[Evaluated]) -> None:
         await mouse.move(tab, click_point.page_point)
         await mouse.press(tab, "left")
 
@@ -132,7 +132,7 @@ async def _guarded(
     click_point: ClickPoint,
     last_event: str,
     on_sent: Callable[[], None],
-    send: Callable[[Call[Evaluated]], Awaitable[None]],
+    send: Callable[[PendingCall[Evaluated]], Awaitable[None]],
 ) -> ClickOutcome:
     world = click_point.element.world
     above = [document.world for document in click_point.local_ancestors]
@@ -160,8 +160,8 @@ async def _guarded(
 async def _send_and_read_outcome(
     tab: Tab,
     world: World,
-    pressing: Call[Evaluated],
-    reporting: Call[Evaluated],
+    pressing: PendingCall[Evaluated],
+    reporting: PendingCall[Evaluated],
     sending: Awaitable[None],
 ) -> ClickOutcome:
     try:
@@ -182,7 +182,12 @@ async def _send_and_read_outcome(
 
 
 async def _send_click(
-    tab: Tab, world: World, point: Point, button: Button, count: int, reporting: Call[Evaluated]
+    tab: Tab,
+    world: World,
+    point: Point,
+    button: Button,
+    count: int,
+    reporting: PendingCall[Evaluated],
 ) -> None:
     """The browser drops input while a dialog is open, so a release that met one is sent again."""
     earlier = tab.dialogs[-1] if tab.dialogs else None

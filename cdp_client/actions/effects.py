@@ -15,7 +15,7 @@ from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Frame
 from cdp_client.tab.results import ActionResult, Navigation, show_url
 from cdp_client.tab.tab import Tab
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 # How long something that was announced may take to appear.
@@ -32,7 +32,7 @@ def optional_wait(deadline: Deadline, most: float | None = None) -> anyio.Cancel
     return anyio.move_on_after(left if most is None else min(left, most))
 
 
-def start_flush(session: Session) -> Call[Empty]:
+def start_flush(session: Session) -> PendingCall[Empty]:
     """Input is acknowledged by another route than events come by; this reply comes after them."""
     return session.start_as(runtime.Evaluate(expression="0"), Empty)
 

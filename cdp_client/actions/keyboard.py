@@ -14,7 +14,7 @@ from cdp_client.protocol import input as input_
 from cdp_client.tab.frames import Document
 from cdp_client.tab.keys import MODIFIER_BITS, SHIFT, Key, key_for, with_shift
 from cdp_client.tab.tab import Tab
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 
 # On macOS the system, not the page, turns these chords into editing.
 _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "Z": "redo"}
@@ -27,7 +27,7 @@ def held_modifiers(tab: Tab) -> int:
     return sum({MODIFIER_BITS.get(key.key, 0) for key in tab.held_keys})
 
 
-def _send(tab: Tab, key: Key, *, down: bool) -> Call[Any]:
+def _send(tab: Tab, key: Key, *, down: bool) -> PendingCall[Any]:
     modifiers = held_modifiers(tab) | (SHIFT if key.needs_shift else 0)
     key = with_shift(key) if modifiers & SHIFT else key
     text = key.text if down and not modifiers & ~SHIFT else ""
@@ -47,12 +47,12 @@ def _send(tab: Tab, key: Key, *, down: bool) -> Call[Any]:
     return tab.session.start(event)
 
 
-def key_down(tab: Tab, key: Key) -> Call[Any]:
+def key_down(tab: Tab, key: Key) -> PendingCall[Any]:
     tab.held_keys.add(key)
     return _send(tab, key, down=True)
 
 
-def key_up(tab: Tab, key: Key) -> Call[Any]:
+def key_up(tab: Tab, key: Key) -> PendingCall[Any]:
     tab.held_keys.discard(key)
     return _send(tab, key, down=False)
 

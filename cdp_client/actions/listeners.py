@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cdp_client.protocol import runtime
 from cdp_client.tab.frames import Frame
 from cdp_client.tab.world import Evaluated
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 
 # Each world sees only its own listeners, so this runs in the page's. It changes nothing.
 _TYPES = """(() => {
@@ -31,7 +31,7 @@ class Listeners(NamedTuple):
     for_leaving: bool = True
 
 
-def ask_for_listeners(frame: Frame) -> Call[Evaluated]:
+def ask_for_listeners(frame: Frame) -> PendingCall[Evaluated]:
     command = runtime.Evaluate(expression=_TYPES, include_command_line_api=True, silent=True)
     return frame.session.start_as(command, Evaluated)
 

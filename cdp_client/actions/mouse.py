@@ -11,7 +11,7 @@ from cdp_client.errors import (
 from cdp_client.protocol import input as input_
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Point
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 Button = Literal["left", "right", "middle"]
@@ -34,7 +34,7 @@ def checked_button(button: object, count: object = 1) -> None:
         raise InvalidInputError(f"{count!r} is not a click count.", hint="Use 1, 2 or 3.")
 
 
-def _at_pointer(tab: Tab, kind: input_.DispatchMouseEventType, **details: Any) -> Call[Any]:
+def _at_pointer(tab: Tab, kind: input_.DispatchMouseEventType, **details: Any) -> PendingCall[Any]:
     buttons = sum(BUTTON_BITS[button] for button in tab.held_buttons)
     details |= {
         "buttons": buttons,
@@ -51,12 +51,12 @@ async def move(tab: Tab, to: Point, steps: int = 1) -> None:
         await _at_pointer(tab, "mouseMoved", button=min(tab.held_buttons, default="none"))
 
 
-def press(tab: Tab, button: Button) -> Call[Any]:
+def press(tab: Tab, button: Button) -> PendingCall[Any]:
     tab.held_buttons.add(button)
     return _at_pointer(tab, "mousePressed", button=button, click_count=1)
 
 
-def release(tab: Tab, button: Button) -> Call[Any]:
+def release(tab: Tab, button: Button) -> PendingCall[Any]:
     tab.held_buttons.discard(button)
     return _at_pointer(tab, "mouseReleased", button=button, click_count=1)
 

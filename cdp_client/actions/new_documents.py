@@ -22,7 +22,7 @@ from cdp_client.tab import world
 from cdp_client.tab.child_targets import cover
 from cdp_client.tab.frames import Document, Frame
 from cdp_client.tab.tab import Tab
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 _WORLD = "cdp_client guard"
@@ -140,7 +140,7 @@ class NewDocuments:
 
     def _after(
         self,
-        call: Call[_Reply],
+        call: PendingCall[_Reply],
         then: Callable[[_Reply], None],
         otherwise: Callable[[], None] | None = None,
     ) -> None:

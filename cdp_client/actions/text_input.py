@@ -15,7 +15,7 @@ from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_if_focus_is_secret, note_secret
 from cdp_client.actions.value_kept import ValueCheck, watch_answer
 from cdp_client.elements.by_ref import Found
-from cdp_client.elements.field_state import Answer, Field, read_field
+from cdp_client.elements.field_state import Field, FieldAnswer, read_field
 from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import (
     NotActionableError,
@@ -47,7 +47,7 @@ class _KeyOutcome(msgspec.Struct, rename="camel"):
     strayed_to: str | None = None
     # What the boxes hold together, if each filled up and moved the focus on to the next.
     spread: str | None = None
-    answer: Answer | None = None
+    answer: FieldAnswer | None = None
 
 
 class _Tried(msgspec.Struct):
@@ -206,7 +206,7 @@ async def fill_text(run: ActionRun, found: Found, control: Handle, field: Field,
 
 async def _replace_all(
     run: ActionRun, control: Handle, text: str
-) -> tuple[Answer | None, Listeners]:
+) -> tuple[FieldAnswer | None, Listeners]:
     """`take_focus`, `replace_selection` and a read back, in half their round trips."""
     world, is_sent = control.world, False
     # Asked first, as input overtakes calls that have not been answered.
@@ -269,7 +269,7 @@ async def _confirm(
     before: Field,
     wanted: str,
     holds: Callable[[Field], bool],
-    answer: Answer | None = None,
+    answer: FieldAnswer | None = None,
     *,
     leaves: bool = True,
 ) -> None:

@@ -10,7 +10,7 @@ import anyio
 from cdp_client.actions.effects import optional_wait, start_flush
 from cdp_client.actions.input_requests import Requests, watch_requests
 from cdp_client.actions.run import ActionRun
-from cdp_client.elements.field_state import Answer, Field, read_answer, read_back, read_field
+from cdp_client.elements.field_state import Field, FieldAnswer, read_answer, read_back, read_field
 from cdp_client.errors import AmbiguousError, PageChangedError, StaleRefError
 from cdp_client.tab.deadline import Retry
 from cdp_client.tab.frames import Handle
@@ -48,14 +48,18 @@ class ValueCheck:
         self.has_lost_focus = False
 
     async def final(
-        self, holds: Callable[[Field], bool], answer: Answer | None = None, *, leaves: bool = True
+        self,
+        holds: Callable[[Field], bool],
+        answer: FieldAnswer | None = None,
+        *,
+        leaves: bool = True,
     ) -> Field:
         """The control as it stays. With `leaves`, it also loses the focus for a moment."""
         field = await self._echoed(await self.answered(answer), holds)
         if not (leaves and holds(field) and field.connected) or self.is_navigating():
             return field
         world = self.control.world
-        leaving = world.begin(Answer | None, "leave", self.control.arg)
+        leaving = world.begin(FieldAnswer | None, "leave", self.control.arg)
         self._run.activity.flush = start_flush(world.session)
         if (answer := await leaving) is None:
             return field
@@ -65,7 +69,7 @@ class ValueCheck:
             field = await world.call(Field, "comeBack", self.control.arg)
         return await self._echoed(field, holds)
 
-    async def answered(self, answer: Answer | None = None) -> Field:
+    async def answered(self, answer: FieldAnswer | None = None) -> Field:
         """The control after the timers and requests that the page began; at once if none."""
         answer = answer or await read_answer(self.control)
         requests = self._requests
@@ -81,7 +85,7 @@ class ValueCheck:
             had_requests = await self._await_responses()
             if self.is_navigating():
                 return answer.field
-            answer = await self.control.world.call(Answer, "answerAgain", self.control.arg)
+            answer = await self.control.world.call(FieldAnswer, "answerAgain", self.control.arg)
             if had_requests:
                 pause = _TIMER_AFTER_RESPONSE if answer.timer else 0
             else:

@@ -24,7 +24,7 @@ from cdp_client.tab.results import show_url
 from cdp_client.tab.tab import Tab
 from cdp_client.tab.world import Evaluated
 from cdp_client.util.text import printable, quote, shorten, squash
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 
 # A chain, or a CSS selector.
 Where = Chain | Text
@@ -256,7 +256,7 @@ class _ClickWatch:
     def __init__(self, tab: Tab, where: Where) -> None:
         self._tab = tab
         self._where = where
-        self._waits: dict[Handle, tuple[str, Call[Evaluated]]] = {}
+        self._waits: dict[Handle, tuple[str, PendingCall[Evaluated]]] = {}
 
     async def listen(self, deadline: Deadline) -> None:
         for element in await _matches(self._tab, "click", self._where, deadline):

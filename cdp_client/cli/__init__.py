@@ -29,10 +29,12 @@ def main() -> int:
     except Exception as error:
         from cdp_client.cli.failures import print_failure
         from cdp_client.ops.calls import failure_from
+        from cdp_client.spelling import CLI, spelled_for
 
         # Not taken from the parser, so that usage errors are JSON too.
         as_json = "--json" in takewhile("--".__ne__, arguments)
-        return print_failure(failure_from(error), as_json=as_json)
+        with spelled_for(CLI):
+            return print_failure(failure_from(error), as_json=as_json)
 
 
 def _run_in_keeper(arguments: list[str]) -> int | None:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from cdp_client.cli import output
-from cdp_client.cli.hints import in_cli_terms
 from cdp_client.ops.calls import Failure
 
 
 def error_fields(failure: Failure) -> dict[str, str]:
-    return {"code": failure.code, "message": failure.message, "hint": in_cli_terms(failure.hint)}
+    return {"code": failure.code, "message": failure.message, "hint": failure.hint}
 
 
 def print_failure(failure: Failure, *, as_json: bool) -> int:

@@ -12,8 +12,10 @@ from cdp_client.cli.app import call_for_keeper
 from cdp_client.keeper.locks import LockBusy, locked
 from cdp_client.keeper.server import Keeper, idle_seconds
 from cdp_client.keeper.state_dir import StateDir
+from cdp_client.spelling import CLI, spelled_for
 
 
+@spelled_for(CLI)
 def main() -> None:
     state_dir = StateDir(Path(sys.argv[1]))
     keeper = Keeper(state_dir, idle_seconds(), call_for_keeper)

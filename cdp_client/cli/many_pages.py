@@ -18,7 +18,6 @@ from cdp_client import telemetry
 from cdp_client.browser import Browser, connect, launch
 from cdp_client.cli import output
 from cdp_client.cli.app import Command
-from cdp_client.cli.hints import in_cli_terms
 from cdp_client.cli.in_process import Interrupted, cancel_on_signals, ref_numbering
 from cdp_client.cli.results_file import ResultsFile, match_finished, open_results
 from cdp_client.errors import InvalidInputError
@@ -197,8 +196,6 @@ class _ListRun:
         data = result.to_dict(tree=self._command.cli_options.json)
         if result.snapshot is not None:
             data["options"] = _shaping_options(self._command)
-        if result.error is not None:
-            data["error"]["hint"] = in_cli_terms(result.error.hint)
         write = partial(self._results.write, json_line(data))
         if self._results.is_file:
             is_wanted = write()

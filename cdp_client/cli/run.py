@@ -13,8 +13,10 @@ from cdp_client.cli.typer_commands import command_help, overview, read_words
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.calls import Failure
 from cdp_client.ops.version import client_version
+from cdp_client.spelling import CLI, spelled_for
 
 
+@spelled_for(CLI)
 def run(arguments: list[str]) -> int:
     if os.environ.get("_CDP_COMPLETE"):  # Set by the completion script.
         from cdp_client.cli.completion import complete

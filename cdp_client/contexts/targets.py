@@ -32,7 +32,7 @@ from cdp_client.spelling import command
 from cdp_client.tab.dialogs import watch_dialogs
 from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.util.text import quote, shorten
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.connection import Connection
 from cdp_client.wire.session import Session
 
@@ -122,7 +122,7 @@ class Targets:
         self.opens_windows = False
         # What is undone when we let go of the browser.
         self.leaving = ExitStack()
-        self._attaching: dict[str, Call[target.AttachToTargetResult]] = {}
+        self._attaching: dict[str, PendingCall[target.AttachToTargetResult]] = {}
         root = connection.root
         root.listen(target.TargetCreated, _TargetEvent, self._on_created)
         root.listen(target.TargetInfoChanged, _TargetEvent, self._on_changed)
@@ -285,7 +285,7 @@ class Targets:
 
     def _begin_attach(
         self, target_id: str, opener: Tab | None
-    ) -> Call[target.AttachToTargetResult]:
+    ) -> PendingCall[target.AttachToTargetResult]:
         if call := self._attaching.get(target_id):
             return call
         started = self.connection.root.start(

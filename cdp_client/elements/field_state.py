@@ -40,7 +40,7 @@ class Field(msgspec.Struct, rename="camel"):
     is_clear: bool = False
 
 
-class Answer(msgspec.Struct, rename="camel"):
+class FieldAnswer(msgspec.Struct, rename="camel"):
     """A control after input, and what the page has put off in answer."""
 
     field: Field
@@ -64,5 +64,5 @@ async def read_back(control: Handle) -> Field:
     return await control.world.call(Field, "readBack", control.arg)
 
 
-async def read_answer(control: Handle) -> Answer:
-    return await control.world.call(Answer, "answer", control.arg)
+async def read_answer(control: Handle) -> FieldAnswer:
+    return await control.world.call(FieldAnswer, "answer", control.arg)

@@ -14,7 +14,7 @@ from cdp_client.tab.child_targets import confirm, cover
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.client_hints import hints_for
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 _BAD_PARAMETER = -32602
@@ -31,15 +31,15 @@ class Environment:
         self.settings: Emulation = {}
         self.scripts: list[str] = []
         self._tab = tab
-        self._added: dict[Session, list[Call[_Added]]] = {}
+        self._added: dict[Session, list[PendingCall[_Added]]] = {}
         self._is_covering = False
 
-    def emulate(self, changes: Emulation) -> list[Call[Any]]:
+    def emulate(self, changes: Emulation) -> list[PendingCall[Any]]:
         self._cover()
         self.settings = self.settings | changes
         return [call for session in self._tab.sessions() for call in self._send(session, changes)]
 
-    def add_script(self, source: str) -> list[Call[Any]]:
+    def add_script(self, source: str) -> list[PendingCall[Any]]:
         self._cover()
         self.scripts.append(source)
         return [self._add(session, source) for session in self._tab.sessions()]
@@ -63,12 +63,12 @@ class Environment:
         for source in self.scripts:
             self._add(session, source)
 
-    def _add(self, session: Session, source: str) -> Call[_Added]:
+    def _add(self, session: Session, source: str) -> PendingCall[_Added]:
         call = session.start_as(page.AddScriptToEvaluateOnNewDocument(source=source), _Added)
         self._added.setdefault(session, []).append(call)
         return call
 
-    def _send(self, session: Session, changed: Emulation) -> list[Call[Any]]:
+    def _send(self, session: Session, changed: Emulation) -> list[PendingCall[Any]]:
         now = self.settings
         commands: list[Command[Any]] = []
         if changed.keys() & {"viewport", "device_scale_factor"} and session is self._tab.session:
@@ -107,7 +107,7 @@ def _metrics(settings: Emulation) -> Command[Any]:
     )
 
 
-async def take_effect(tab: Tab, calls: list[Call[Any]]) -> None:
+async def take_effect(tab: Tab, calls: list[PendingCall[Any]]) -> None:
     """Wait until the tab has taken these settings."""
     for call in calls:
         if call.session is not tab.session:

@@ -19,7 +19,7 @@ from cdp_client.tab.child_targets import confirm, cover
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import shorten
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 _LONGEST_TEXT = 10_000
@@ -148,7 +148,7 @@ class ConsoleLog:
         self._messages: deque[ConsoleMessage] = deque(maxlen=MOST_ENTRIES)
         self._errors: deque[ConsoleMessage] = deque(maxlen=MOST_ENTRIES)
         self._seen: deque[int] = deque(maxlen=2 * MOST_ENTRIES)
-        self._previews: deque[Call[Any]] = deque(maxlen=MOST_ENTRIES)
+        self._previews: deque[PendingCall[Any]] = deque(maxlen=MOST_ENTRIES)
         self._count = self._dropped = 0
         earlier = (
             "without earlier messages, as the Runtime domain was already in use"

@@ -19,7 +19,7 @@ from cdp_client.protocol import Command, fetch, network
 from cdp_client.tab.child_targets import confirm, cover
 from cdp_client.tab.group import TabGroup, TabSetup, Undo
 from cdp_client.tab.tab import Tab
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.debug_log import log
 from cdp_client.wire.session import Session
 
@@ -122,14 +122,16 @@ class Paused:
                 return
         self.send()
 
-    def send(self) -> Call[Any] | None:
+    def send(self) -> PendingCall[Any] | None:
         return self._answer(fetch.ContinueRequest(request_id=self._id, **self._changes))
 
-    def abort(self, reason: network.ErrorReason = "BlockedByClient") -> Call[Any] | None:
+    def abort(self, reason: network.ErrorReason = "BlockedByClient") -> PendingCall[Any] | None:
         """A navigation that fails as "Aborted" leaves the old page in place."""
         return self._answer(fetch.FailRequest(request_id=self._id, error_reason=reason))
 
-    def fulfill(self, status: int, headers: Mapping[str, str], body: bytes) -> Call[Any] | None:
+    def fulfill(
+        self, status: int, headers: Mapping[str, str], body: bytes
+    ) -> PendingCall[Any] | None:
         from http.client import responses
 
         answer = fetch.FulfillRequest(
@@ -141,7 +143,7 @@ class Paused:
         )
         return self._answer(answer)
 
-    def _answer(self, command: Command[Any]) -> Call[Any] | None:
+    def _answer(self, command: Command[Any]) -> PendingCall[Any] | None:
         if self.is_answered:
             return None
         call = self._session.start(command)
@@ -171,7 +173,7 @@ class _Interception:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._rules: list[Rule] = []
-        self._enabling: dict[Session, Call[Any]] = {}
+        self._enabling: dict[Session, PendingCall[Any]] = {}
         self._uncover: Callable[[], None] | None = None
         self._tried: dict[tuple[str, str, str], None] = {}
 
@@ -201,7 +203,7 @@ class _Interception:
         undo.callback(lambda: self._enabling.pop(session))
         self._enabling[session] = self._enable(session)
 
-    def _enable(self, session: Session) -> Call[Any]:
+    def _enable(self, session: Session) -> PendingCall[Any]:
         kinds = {rule.resource_type for rule in self._rules}
         patterns = [
             fetch.RequestPattern(url_pattern="*", resource_type=kind)

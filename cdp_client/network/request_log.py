@@ -22,7 +22,7 @@ from cdp_client.tab.child_targets import confirm, cover
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import shorten
-from cdp_client.wire.call import Call, seconds_or
+from cdp_client.wire.call import PendingCall, seconds_or
 from cdp_client.wire.session import Session
 
 _LARGEST_POST = 64_000
@@ -92,7 +92,7 @@ class RequestLog:
         is_blank = tab.frames.main.url == "about:blank"
         missed = "" if is_blank else "; requests before that are not in it"
         self._began = f"The log began at {time.strftime('%X')}{missed}."
-        self._starting: list[Call[Any]] = []
+        self._starting: list[PendingCall[Any]] = []
         cover(tab, self._set_up, workers=True)
         self._starting = [session.start(_ENABLE) for session in tab.sessions()]
         tab.action_watchers.append(self._note_action)

@@ -25,7 +25,7 @@ from cdp_client.tab.child_targets import cover
 from cdp_client.tab.group import TabGroup, Undo
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote, shorten
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 log = logging.getLogger("cdp_client.route")
@@ -138,7 +138,7 @@ class Route:
         return self._paused
 
 
-async def _accepted(call: Call[Any] | None) -> None:
+async def _accepted(call: PendingCall[Any] | None) -> None:
     if call is None:
         return
     await call.arrival()

@@ -109,7 +109,7 @@ async def _attribute(element: Locator, name: str, timeout: float) -> str | None:
 
 @operation(EvalRequest)
 async def evaluate(ctx: CallContext, request: EvalRequest) -> Value:
-    """Run JavaScript in the page and print its value. Promises are awaited."""
+    """Run JavaScript in the page and give its value. Promises are awaited."""
     page = await current_page(ctx, request.tab)
     scope = page if request.target is None else locate(ctx, page, request.target)
     earlier = list(page.dialogs)

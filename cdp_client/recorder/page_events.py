@@ -17,7 +17,7 @@ from cdp_client.model.build import describe
 from cdp_client.protocol import accessibility, dom, page, runtime
 from cdp_client.recorder.steps import Report
 from cdp_client.tab.world import Evaluated, Resolved, bundle_call
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.codec import decode_repairing
 from cdp_client.wire.session import Session
 
@@ -56,7 +56,7 @@ class DocumentRecorder:
     context_id: int
     frame_id: str
 
-    def run(self, expression: str) -> Call[Evaluated]:
+    def run(self, expression: str) -> PendingCall[Evaluated]:
         command = runtime.Evaluate(
             expression=f"globalThis.recorder?.{expression}",
             context_id=self.context_id,
@@ -120,7 +120,7 @@ class SessionRecorder:
         self.document_recorders: dict[int, DocumentRecorder] = {}
         self._on_report = on_report
         self._name = f"cdp_recorder_{secrets.token_hex(4)}"
-        self._scripts: list[Call[page.AddScriptToEvaluateOnNewDocumentResult]] = []
+        self._scripts: list[PendingCall[page.AddScriptToEvaluateOnNewDocumentResult]] = []
         self._undo = undo = ExitStack()
         for event, handle in (
             (runtime.ExecutionContextCreated, self._on_created),
@@ -150,12 +150,12 @@ class SessionRecorder:
         for call in self._scripts:
             await call
 
-    def stop(self) -> list[Call[Evaluated]]:
+    def stop(self) -> list[PendingCall[Evaluated]]:
         """Take the script out. When the calls are done, its last reports have come."""
         calls = []
         for script in self._scripts:
 
-            def remove(call: Call[Any] = script) -> None:
+            def remove(call: PendingCall[Any] = script) -> None:
                 with suppress(CdpError):
                     known = call.result().identifier
                     self.session.post(page.RemoveScriptToEvaluateOnNewDocument(identifier=known))

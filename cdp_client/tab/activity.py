@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.tab.results import Dialog, Download, NavigationKind
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 
 DialogPolicy = Literal["accept", "dismiss", "hold"]
 
@@ -26,7 +26,7 @@ class ActivityLog:
     windows_requested: int = 0
     new_tab_ids: list[str] = field(default_factory=list)
     # A call whose reply comes after the events that the last input set off.
-    flush: Call[Any] | None = None
+    flush: PendingCall[Any] | None = None
 
     def __post_init__(self) -> None:
         if self.policy not in (None, "accept", "dismiss", "hold"):

@@ -12,7 +12,7 @@ import msgspec
 from cdp_client.errors import CdpError, ProtocolError, UnsupportedError
 from cdp_client.protocol import runtime, target
 from cdp_client.tab.tab import Tab, TargetInfo
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 # Sets a session up without waiting, and leaves on the stack what undoes that.
@@ -129,7 +129,7 @@ def cover(tab: Tab, setup: Setup, *, workers: bool = False) -> Callable[[], None
     return lambda: child_targets.remove(added)
 
 
-async def confirm(tab: Tab, calls: Iterable[Call[Any]], feature: str) -> None:
+async def confirm(tab: Tab, calls: Iterable[PendingCall[Any]], feature: str) -> None:
     """Wait for set-up calls. A frame that is busy or gone does not fail the tab."""
     pending = list(calls)
     for call in pending:

@@ -16,7 +16,7 @@ from cdp_client.tab.frames import Handle
 from cdp_client.tab.values import UNPACK, WRITE, pack, read_primitive, read_written
 from cdp_client.tab.world import Evaluated, Remote, Resolved, Thrown, lost_context
 from cdp_client.util.text import printable, shorten
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 _groups = itertools.count()
@@ -62,7 +62,7 @@ class _Run:
         self._arguments = pack(args)
         self._on_finished = on_finished
 
-    def ask(self, source: str, **options: Any) -> Call[Evaluated]:
+    def ask(self, source: str, **options: Any) -> PendingCall[Evaluated]:
         command = runtime.Evaluate(expression=source, object_group=self.group, **options)
         return self.session.start_as(command, Evaluated)
 
@@ -137,7 +137,7 @@ class _Run:
 
     def _call_on(
         self, remote: Remote, function: str, arguments: list[runtime.CallArgument] | None = None
-    ) -> Call[Evaluated]:
+    ) -> PendingCall[Evaluated]:
         command = runtime.CallFunctionOn(
             function_declaration=function,
             object_id=remote.object_id,
@@ -148,7 +148,7 @@ class _Run:
         )
         return self.session.start_as(command, Evaluated)
 
-    async def _run(self, call: Call[Evaluated]) -> Remote:
+    async def _run(self, call: PendingCall[Evaluated]) -> Remote:
         # Told inside the reader, so a dialog just after the script is not taken for its own.
         call.on_done = lambda: None if _has_more_to_run(call) else self._on_finished()
         reply = await _reply(call)
@@ -175,7 +175,7 @@ def _shown(text: str) -> str:
     return "\n  ".join(map(printable, shorten(text, 2000).splitlines()))
 
 
-def _has_more_to_run(call: Call[Evaluated]) -> bool:
+def _has_more_to_run(call: PendingCall[Evaluated]) -> bool:
     try:
         result = call.result().result
     except CdpError:
@@ -183,7 +183,7 @@ def _has_more_to_run(call: Call[Evaluated]) -> bool:
     return result.type == "function" or result.subtype == "promise"
 
 
-async def _reply(call: Call[Evaluated]) -> Evaluated:
+async def _reply(call: PendingCall[Evaluated]) -> Evaluated:
     try:
         return await call
     except ProtocolError as error:

@@ -13,7 +13,7 @@ from cdp_client.model.pixel_targets import LocatedPixels
 from cdp_client.model.refs import DocumentRefs, RefCounter
 from cdp_client.tab.world import NodeArg, World
 from cdp_client.util.paging import PagedResults
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
 
 
@@ -69,7 +69,7 @@ class Frame:
     # A navigation has begun and has neither committed nor ended.
     navigating: bool = False
     # A question that its process has yet to answer.
-    ping: Call[Any] | None = None
+    ping: PendingCall[Any] | None = None
     is_unresponsive: bool = False
     document: Document = field(init=False)
 

@@ -18,7 +18,7 @@ from cdp_client.tab.frames import Frame, FrameInfo, FrameTree, FrameTreeInfo
 from cdp_client.tab.keys import Key
 from cdp_client.tab.results import Dialog, Download, NavigationKind, TabInfo
 from cdp_client.util.geometry import Point
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.events import Signal
 from cdp_client.wire.session import Session
 
@@ -183,7 +183,7 @@ class Tab:
             self._awake = True
             self.session.post(emulation.SetFocusEmulationEnabled(enabled=True))
 
-    def _watch(self, session: Session) -> tuple[Call[Any], Call[Any]]:
+    def _watch(self, session: Session) -> tuple[PendingCall[Any], PendingCall[Any]]:
         """Follow a session. The calls are done when its frames, then its children, are known."""
 
         def on(event: Any, handle: Callable[[Frame, _FrameEvent], None]) -> None:
@@ -217,7 +217,7 @@ class Tab:
 
     def _enable(
         self, session: Session, then: Callable[[], None] | None = None
-    ) -> tuple[Call[Any], Call[Any]]:
+    ) -> tuple[PendingCall[Any], PendingCall[Any]]:
         session.post(page.Enable())
         tree = self._read_frames(session, then)
         session.post(page.SetLifecycleEventsEnabled(enabled=True))
@@ -228,7 +228,9 @@ class Tab:
         )
         return tree, session.start(attach)
 
-    def _read_frames(self, session: Session, then: Callable[[], None] | None = None) -> Call[_Tree]:
+    def _read_frames(
+        self, session: Session, then: Callable[[], None] | None = None
+    ) -> PendingCall[_Tree]:
         call = session.start_as(page.GetFrameTree(), _Tree)
 
         def merge() -> None:

@@ -13,7 +13,7 @@ import msgspec
 from cdp_client.errors import CdpError, EvaluationError, ProtocolError
 from cdp_client.errors import PageChangedError as PageChangedError
 from cdp_client.protocol import dom, page, runtime
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.codec import decode_repairing
 from cdp_client.wire.session import Session
 
@@ -148,7 +148,7 @@ class World:
         """Send the call now, to pipeline it. The world must be installed."""
         return _Later(lambda call: self._finish(call, shape, name, args), self.start(name, *args))
 
-    def start(self, name: str, *args: object) -> Call[Evaluated]:
+    def start(self, name: str, *args: object) -> PendingCall[Evaluated]:
         return self.session.start_as(self._invocation(_CALL, name, args), Evaluated)
 
     def post(self, name: str, *args: object) -> None:
@@ -190,7 +190,7 @@ class World:
         if ids := list(node_ids):
             await self.adopt(await self.call(list[int], "unknown", ids))
 
-    async def checked(self, call: Call[T]) -> T:
+    async def checked(self, call: PendingCall[T]) -> T:
         """A call's result, if it is about this document."""
         try:
             result = await call
@@ -207,12 +207,12 @@ class World:
                 return result
         raise PageChangedError("The page navigated.")
 
-    async def read(self, call: Call[Evaluated], shape: TypeForm[T]) -> T:
+    async def read(self, call: PendingCall[Evaluated], shape: TypeForm[T]) -> T:
         """The value of a started call that returns no nodes, even if the document has left."""
         reply = (await call).result
         return self._decode(reply.value or reply.deep_serialized_value["value"], shape).value  # type: ignore[return-value]
 
-    async def has_confirmed(self, call: Call[Evaluated]) -> bool:
+    async def has_confirmed(self, call: PendingCall[Evaluated]) -> bool:
         """Whether a started call has already answered true, even if the document has left."""
         return call.has_reply and bool(await self.read(call, bool | None))
 
@@ -225,7 +225,7 @@ class World:
             serialization_options=_WITH_NODE_IDS,
         )
 
-    async def _value(self, call: Call[Evaluated]) -> Remote:
+    async def _value(self, call: PendingCall[Evaluated]) -> Remote:
         reply = await self.checked(call)
         if reply.exception_details is not None:
             raise EvaluationError(
@@ -241,7 +241,7 @@ class World:
             raise EvaluationError(f"Reading the page failed: {error}", hint=_OUR_FAULT) from None
 
     async def _finish(
-        self, call: Call[Evaluated], shape: TypeForm[T], name: str, args: tuple[object, ...]
+        self, call: PendingCall[Evaluated], shape: TypeForm[T], name: str, args: tuple[object, ...]
     ) -> T:
         for may_adopt in (True, False):
             remote = await self._value(call)
@@ -263,7 +263,9 @@ class World:
 class _Later(Generic[T]):
     """An awaitable that, unlike a coroutine, may be dropped when an earlier step fails."""
 
-    def __init__(self, finish: Callable[[Call[Evaluated]], Awaitable[T]], call: Call[Evaluated]):
+    def __init__(
+        self, finish: Callable[[PendingCall[Evaluated]], Awaitable[T]], call: PendingCall[Evaluated]
+    ):
         self._finish = finish
         self._call = call
 

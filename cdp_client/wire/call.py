@@ -26,7 +26,7 @@ def seconds_or(default: float, timeout: object) -> float:
     )
 
 
-class Call(Generic[R]):
+class PendingCall(Generic[R]):
     """Await it for the result. It has no deadline of its own: await it under one."""
 
     __slots__ = (
@@ -42,7 +42,7 @@ class Call(Generic[R]):
     )
 
     def __init__(
-        self, session: object, pending: dict[int, Call[Any]], method: str, shape: type[R]
+        self, session: object, pending: dict[int, PendingCall[Any]], method: str, shape: type[R]
     ) -> None:
         self.id = 0
         self.session = session

@@ -19,7 +19,7 @@ from cdp_client.errors import (
     TabClosedError,
     TabCrashedError,
 )
-from cdp_client.wire.call import Call
+from cdp_client.wire.call import PendingCall
 from cdp_client.wire.codec import (
     Addressed,
     Envelope,
@@ -48,7 +48,7 @@ class Connection:
 
     def __init__(self, transport: Transport, timeout: float) -> None:
         self.timeout = timeout
-        self.pending: dict[int, Call[Any]] = {}
+        self.pending: dict[int, PendingCall[Any]] = {}
         self.root = Session(self, "", None)
         self.sessions: dict[str, Session] = {"": self.root}
         # For users' handlers of events, which the reader must not await. Cancelled on closing.
@@ -155,7 +155,7 @@ class Connection:
             session.block(None)
 
 
-def _translate(failure: ErrorReply, call: Call[Any]) -> ProtocolError | TabClosedError:
+def _translate(failure: ErrorReply, call: PendingCall[Any]) -> ProtocolError | TabClosedError:
     if failure.code == _UNKNOWN_SESSION:
         return TabClosedError(_CLOSED)
     reason = f"{failure.message} ({failure.data})" if failure.data else failure.message

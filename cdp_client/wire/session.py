@@ -15,7 +15,7 @@ from anyio.abc import TaskGroup
 
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError, TabCrashedError
 from cdp_client.protocol import Command, Event
-from cdp_client.wire.call import Call, seconds_or
+from cdp_client.wire.call import PendingCall, seconds_or
 from cdp_client.wire.codec import decode_payload
 from cdp_client.wire.events import DEFAULT_BUFFER, EventStream
 
@@ -59,7 +59,7 @@ class SharedConnection(Protocol):
     """The `Connection`, as its sessions see it."""
 
     timeout: float
-    pending: dict[int, Call[Any]]
+    pending: dict[int, PendingCall[Any]]
     root: Session
     sessions: dict[str, Session]
     tasks: TaskGroup | None
@@ -140,7 +140,7 @@ class Session:
             buffer,
         )
 
-    def start(self, command: Command[R]) -> Call[R]:
+    def start(self, command: Command[R]) -> PendingCall[R]:
         """Send now and await later, to pipeline commands. The caller supplies the deadline."""
         if not isinstance(command, Command):
             raise InvalidInputError(
@@ -149,11 +149,11 @@ class Session:
             )
         return self._start(command.__method__, command, command.__result__)
 
-    def start_as(self, command: Command[Any], shape: type[R]) -> Call[R]:
+    def start_as(self, command: Command[Any], shape: type[R]) -> PendingCall[R]:
         """Like `start`, decoding only the fields that `shape` has."""
         return self._start(command.__method__, command, shape)
 
-    def start_despite_block(self, command: Command[Any], shape: type[R]) -> Call[R]:
+    def start_despite_block(self, command: Command[Any], shape: type[R]) -> PendingCall[R]:
         """For clean-up that needs its reply, which comes once the dialog or the crash is over."""
         return self._start(command.__method__, command, shape, outlasts_block=True)
 
@@ -253,8 +253,8 @@ class Session:
 
     def _start(
         self, method: str, params: object, shape: type[R], *, outlasts_block: bool = False
-    ) -> Call[R]:
-        call = Call(self, self.connection.pending, method, shape)
+    ) -> PendingCall[R]:
+        call = PendingCall(self, self.connection.pending, method, shape)
         call.outlasts_block = outlasts_block
         if self.ended is not None:
             call.finish(_renewed(self.ended))
@@ -267,7 +267,7 @@ class Session:
             self.connection.pending[call.id] = call
         return call
 
-    async def _within(self, call: Call[R], seconds: float) -> R:
+    async def _within(self, call: PendingCall[R], seconds: float) -> R:
         if call.method.endswith(_SWITCHES):
             self._enabled_by_user.add(call.method)
         elif call.method.endswith((".disable", ".stopScreencast")):
