@@ -9,8 +9,8 @@ from pathlib import Path
 
 from cdp_client.cli.fields import (
     COMMANDS,
+    CliField,
     CliOptions,
-    Field,
     command_fields,
     description_of,
     fields_of,
@@ -30,7 +30,7 @@ def _table(headings: list[str], rows: Iterable[list[str]]) -> list[str]:
     return ["\n".join(head + lines)] if lines else []
 
 
-def _field_row(field: Field) -> list[str]:
+def _field_row(field: CliField) -> list[str]:
     spelling = ", ".join(field.spellings)
     if not field.shape["positional"] and field.type is not bool:
         spelling += " " + ("|".join(field.choices) or field.shape["metavar"] or "VALUE")
@@ -44,7 +44,9 @@ def _field_row(field: Field) -> list[str]:
     return [f"`{spelling}`", " ".join(notes)]
 
 
-def _command(name: str, description: str, fields: list[Field], shared: list[Field]) -> list[str]:
+def _command(
+    name: str, description: str, fields: list[CliField], shared: list[CliField]
+) -> list[str]:
     own = [field for field in fields if field not in shared]
     slots = [field for field in own if field.shape["positional"]]
     usage = ["cdp", name]

@@ -11,18 +11,18 @@ import msgspec
 
 from cdp_client import telemetry
 from cdp_client.cli.aliases import expand, unknown_command
-from cdp_client.cli.fields import COMMANDS, CliOptions, Field, ManyPages, fields_of
+from cdp_client.cli.fields import COMMANDS, CliField, CliOptions, ManyPages, fields_of
 from cdp_client.cli.typer_commands import help_hint, read_words
 from cdp_client.errors import InvalidInputError
 from cdp_client.keeper.messages import CommandLine
 from cdp_client.ops import OPERATIONS, load_operation
 from cdp_client.ops.calls import Call
 from cdp_client.ops.definition import Operation, TextFormat
-from cdp_client.ops.request import Request
+from cdp_client.ops.request import OperationRequest
 from cdp_client.ops.settings import Settings
 from cdp_client.wire.endpoint import ProfileEndpoint, parse_endpoint
 
-RequestT = TypeVar("RequestT", bound=Request)
+RequestT = TypeVar("RequestT", bound=OperationRequest)
 
 
 class Command(NamedTuple):
@@ -30,7 +30,7 @@ class Command(NamedTuple):
 
     name: str
     operation: Operation[Any]
-    request: Request
+    request: OperationRequest
     settings: Settings
     cli_options: CliOptions
     many: ManyPages
@@ -115,7 +115,7 @@ def fill(
     return request_type(**given)
 
 
-def _convert(value: Any, field: Field) -> Any:
+def _convert(value: Any, field: CliField) -> Any:
     if field.type in (float, float | None):
         return float(value)  # msgspec reads only JSON's numbers, and people type ".5".
     if field.type in (str, str | None, tuple[str, ...]):

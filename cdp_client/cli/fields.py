@@ -10,7 +10,7 @@ import msgspec
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops import OPERATIONS, load_operation
-from cdp_client.ops.request import Request, about
+from cdp_client.ops.request import OperationRequest, about
 from cdp_client.ops.settings import Settings
 
 # These run operations, rather than being one.
@@ -28,7 +28,7 @@ _SUMMARY = "Drive Chromium, CEF and Electron through the accessibility tree."
 Help = Annotated[bool, about("Show this help.", short="-h")]
 
 
-class ProgramOptions(Request, frozen=True, kw_only=True):
+class ProgramOptions(OperationRequest, frozen=True, kw_only=True):
     """The options that take the place of a command."""
 
     install_completion: Annotated[
@@ -39,13 +39,13 @@ class ProgramOptions(Request, frozen=True, kw_only=True):
     help: Help = False
 
 
-class BatchOptions(Request, frozen=True, kw_only=True):
+class BatchOptions(OperationRequest, frozen=True, kw_only=True):
     keep_going: Annotated[
         bool, about("Go on after a failure, and exit with the first one's status.", short="-k")
     ] = False
 
 
-class CliOptions(Request, frozen=True, kw_only=True):
+class CliOptions(OperationRequest, frozen=True, kw_only=True):
     """The options that only a command line has."""
 
     once: Annotated[bool, about("Use no keeper, and leave nothing attached.")] = False
@@ -53,7 +53,7 @@ class CliOptions(Request, frozen=True, kw_only=True):
     help: Help = False
 
 
-class ManyPages(Request, frozen=True, kw_only=True):
+class ManyPages(OperationRequest, frozen=True, kw_only=True):
     """The options that `snapshot` has only on a command line."""
 
     from_: Annotated[
@@ -88,7 +88,7 @@ class ManyPages(Request, frozen=True, kw_only=True):
             )
 
 
-class Field(NamedTuple):
+class CliField(NamedTuple):
     name: str
     type: Any
     default: Any
@@ -116,18 +116,18 @@ class Field(NamedTuple):
         return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
 
 
-def fields_of(request_type: type[Request]) -> list[Field]:
+def fields_of(request_type: type[OperationRequest]) -> list[CliField]:
     fields = []
     for field in msgspec.structs.fields(request_type):
         kind, meta = get_args(field.type)
         fields.append(
-            Field(field.name, kind, field.default, field.required, meta.description, meta.extra)
+            CliField(field.name, kind, field.default, field.required, meta.description, meta.extra)
         )
     return fields
 
 
 @cache
-def command_fields(name: str) -> list[Field]:
+def command_fields(name: str) -> list[CliField]:
     """All that a command takes. The empty name stands for `cdp` itself."""
     if not name:
         return fields_of(ProgramOptions)

@@ -16,7 +16,7 @@ import typer
 from typer.core import TyperCommand
 
 from cdp_client.cli.aliases import OPTIONS, nearest
-from cdp_client.cli.fields import COMMANDS, Field, command_fields, description_of
+from cdp_client.cli.fields import COMMANDS, CliField, command_fields, description_of
 from cdp_client.errors import InvalidInputError
 
 _LONG_OPTION = re.compile(r"--(?:[a-z][a-z-]*(?:=.*)?)?", re.DOTALL)
@@ -76,7 +76,7 @@ def _as_tuple(value: Any) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else tuple(value or ())
 
 
-def _store(values: dict[str, Any], field: Field, words: list[str]) -> None:
+def _store(values: dict[str, Any], field: CliField, words: list[str]) -> None:
     values[field.name] = (*values.get(field.name, ()), *words) if field.repeats else words[-1]
 
 
@@ -98,7 +98,7 @@ def _usage_error(name: str, error: typer.TyperException) -> InvalidInputError:
 
 
 @cache
-def _parameters(name: str) -> Mapping[str, Field]:
+def _parameters(name: str) -> Mapping[str, CliField]:
     """Each field under its own name, and again for each option that help does not list.
 
     Any argument can be given under its name in the API, even one that is a positional here.
@@ -128,7 +128,7 @@ def typer_command(name: str) -> TyperCommand:
     return command
 
 
-def _declare(parameter: str, field: Field) -> inspect.Parameter:
+def _declare(parameter: str, field: CliField) -> inspect.Parameter:
     is_flag = field.type is bool
     default = ... if field.required else None if field.repeats or is_flag else field.default
     shared: dict[str, Any] = {

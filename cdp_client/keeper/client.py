@@ -11,7 +11,7 @@ from contextlib import closing
 from cdp_client.errors import KeeperError
 from cdp_client.keeper import messages
 from cdp_client.keeper.address import Address, code_version
-from cdp_client.keeper.connection import GREETING_TIMEOUT, Connection
+from cdp_client.keeper.connection import GREETING_TIMEOUT, KeeperConnection
 from cdp_client.keeper.locks import is_locked, locked
 from cdp_client.keeper.messages import START_TIMEOUT
 from cdp_client.keeper.spawn import start_keeper
@@ -59,7 +59,9 @@ def _closed(call: Call) -> Answer:
     return Answer(closed.to_json() if call.as_json else str(closed))
 
 
-def _send_call(connection: Connection, call: Call, note: Callable[[str], None]) -> Answer | Failure:
+def _send_call(
+    connection: KeeperConnection, call: Call, note: Callable[[str], None]
+) -> Answer | Failure:
     with closing(connection):
         connection.send(messages.encode(call))
         return messages.to_outcome(connection.await_outcome(messages.seconds_allowed(call), note))
@@ -67,7 +69,7 @@ def _send_call(connection: Connection, call: Call, note: Callable[[str], None]) 
 
 def _connect(
     state_dir: StateDir, module: str, note: Callable[[str], None], *, start: bool, ending: bool
-) -> tuple[Address, Connection] | None:
+) -> tuple[Address, KeeperConnection] | None:
     deadline = time.monotonic() + START_TIMEOUT
     version = code_version()
     while time.monotonic() < deadline:
@@ -96,9 +98,9 @@ def _connect(
 
 def _greet(
     state_dir: StateDir, address: Address, note: Callable[[str], None], ending: bool
-) -> Connection | None:
+) -> KeeperConnection | None:
     try:
-        return Connection(address, _STOP_TIMEOUT if ending else GREETING_TIMEOUT)
+        return KeeperConnection(address, _STOP_TIMEOUT if ending else GREETING_TIMEOUT)
     except ConnectionError:
         return None  # It is on its way out.
     except TimeoutError:

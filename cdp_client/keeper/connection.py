@@ -24,16 +24,16 @@ _QUICK_GREETING_TIMEOUT = 1.0
 _PARSING_TIMEOUT = 60.0
 
 
-def connect_if_running(endpoint: str | None, session: str) -> Connection | None:
+def connect_if_running(endpoint: str | None, session: str) -> KeeperConnection | None:
     """To a keeper that runs this very code. None is started, replaced or waited for."""
     address = running_address(endpoint, session)
     with suppress(OSError):
         if address is not None and address.code_version == code_version():
-            return Connection(address, _QUICK_GREETING_TIMEOUT)
+            return KeeperConnection(address, _QUICK_GREETING_TIMEOUT)
     return None
 
 
-class Connection:
+class KeeperConnection:
     """To a keeper that has proved who it is. Closing it cancels the command."""
 
     def __init__(self, address: Address, timeout: float) -> None:

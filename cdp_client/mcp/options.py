@@ -11,7 +11,7 @@ from typing import Annotated
 from cdp_client.errors import InvalidInputError
 from cdp_client.mcp.allow_list import AllowedOrigin, AllowList
 from cdp_client.mcp.tool_list import GROUPS
-from cdp_client.ops.request import Request, about
+from cdp_client.ops.request import OperationRequest, about
 from cdp_client.ops.settings import Settings
 from cdp_client.util.proxy import parse_proxy
 from cdp_client.util.text import decode_text, printable, quote
@@ -30,7 +30,7 @@ class Options:
     secrets: dict[str, str]
 
 
-class McpFlags(Request, frozen=True, kw_only=True):
+class McpFlags(OperationRequest, frozen=True, kw_only=True):
     """As they were typed. `read_options` checks them."""
 
     cdp: Annotated[

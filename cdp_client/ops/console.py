@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Reported, operation
-from cdp_client.ops.request import Request, Tab, about
+from cdp_client.ops.request import OperationRequest, Tab, about
 
 _BELOW = {"error": ("debug", "info", "warning"), "warning": ("debug", "info"), "info": ("debug",)}
 
 
-class ConsoleRequest(Request, frozen=True, kw_only=True):
+class ConsoleRequest(OperationRequest, frozen=True, kw_only=True):
     level: Annotated[
         Literal["error", "warning", "info"] | None, about("Only this level and worse.")
     ] = None

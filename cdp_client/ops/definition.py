@@ -10,7 +10,7 @@ import msgspec
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.request import (
     ACTION_SECONDS,
-    Request,
+    OperationRequest,
 )
 
 
@@ -46,7 +46,7 @@ class Reported(Result):
         return msgspec.json.encode(self.answer.to_dict()).decode()
 
 
-RequestT = TypeVar("RequestT", bound=Request)
+RequestT = TypeVar("RequestT", bound=OperationRequest)
 Handler = Callable[[CallContext, RequestT], Awaitable[Result]]
 TextFormat = Literal["plain", "snapshot", "checks"]
 

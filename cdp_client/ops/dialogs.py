@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.request import Request, Tab, about
+from cdp_client.ops.request import OperationRequest, Tab, about
 from cdp_client.spelling import command
 from cdp_client.tab.results import Dialog
 
 
-class DialogRequest(Request, frozen=True, kw_only=True):
+class DialogRequest(OperationRequest, frozen=True, kw_only=True):
     answer: Annotated[Literal["accept", "dismiss"], about("The answer.", positional=True)]
     text: Annotated[
         str | None, about("What to type into a prompt.", positional=True, free_text=True)

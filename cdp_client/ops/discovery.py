@@ -8,10 +8,10 @@ from cdp_client.ops.actions.common import ActionRequest
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Reported, operation
 from cdp_client.ops.navigation import ExpectTitle, ExpectUrl
-from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, PageToken, Region, Tab, about
 
 
-class RankingRequest(Request, frozen=True, kw_only=True):
+class RankingRequest(OperationRequest, frozen=True, kw_only=True):
     region: Region = None
     roles: Annotated[
         tuple[str, ...], about("Only these roles, as in button,link.", metavar="ROLES")

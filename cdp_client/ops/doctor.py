@@ -17,7 +17,7 @@ from cdp_client.ops.call_context import (
     temporary_page,
 )
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.request import LOADING_SECONDS, Request, Tab
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab
 from cdp_client.ops.tabs import TabRow, TabsResult, list_tabs
 from cdp_client.ops.version import client_version
 from cdp_client.spelling import option
@@ -27,7 +27,7 @@ from cdp_client.util.urls import redact_url
 _INDENT = " " * 16
 
 
-class DoctorRequest(Request, frozen=True, kw_only=True):
+class DoctorRequest(OperationRequest, frozen=True, kw_only=True):
     tab: Tab = None
 
     @property

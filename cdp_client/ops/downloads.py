@@ -11,12 +11,12 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import DialogChoice, locate
 from cdp_client.ops.call_context import DOWNLOADS_FOLDER, CallContext, current_page
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab, about
 from cdp_client.tab.results import Download
 from cdp_client.util.urls import redact_url
 
 
-class DownloadRequest(Request, frozen=True, kw_only=True):
+class DownloadRequest(OperationRequest, frozen=True, kw_only=True):
     target: Annotated[
         str | None, about("What to click. Without it, list the downloads.", positional=True)
     ] = None

@@ -12,7 +12,7 @@ from cdp_client.emulation.settings import Emulation, check_emulation, parse_size
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, PageToken, Region, Tab, about
 from cdp_client.spelling import command, option
 from cdp_client.util.text import printable
 
@@ -34,7 +34,7 @@ async def _contexts(ctx: CallContext) -> list[BrowserContext]:
     return browser.contexts
 
 
-class EmulateRequest(Request, frozen=True, kw_only=True):
+class EmulateRequest(OperationRequest, frozen=True, kw_only=True):
     viewport: Annotated[str | None, about("As in 390x844.", metavar="WxH")] = None
     scale: Annotated[float | None, about("Device pixel ratio.", metavar="N")] = None
     user_agent: Annotated[str | None, about("The User-Agent.", metavar="TEXT")] = None
@@ -85,7 +85,7 @@ async def emulate(ctx: CallContext, request: EmulateRequest) -> Emulated:
     return Emulated({name: value for name, value in settings.items() if value is not None})
 
 
-class InitScriptRequest(Request, frozen=True, kw_only=True):
+class InitScriptRequest(OperationRequest, frozen=True, kw_only=True):
     script: Annotated[str | None, about("JavaScript.", positional=True, free_text=True)] = None
     file: Annotated[str | None, about("Read it from this file.", metavar="FILE")] = None
     clear: Annotated[bool, about("First remove the earlier ones.")] = False
@@ -118,7 +118,7 @@ async def init_script(ctx: CallContext, request: InitScriptRequest) -> InitScrip
     return InitScripts(len(contexts[0]._context_state.scripts))
 
 
-class PdfRequest(Request, frozen=True, kw_only=True):
+class PdfRequest(OperationRequest, frozen=True, kw_only=True):
     path: Annotated[str | None, about("A .pdf file.", positional=True, metavar="FILE")] = None
     format: Annotated[str, about("Letter, A4 and so on.", metavar="PAPER")] = "Letter"
     landscape: Annotated[bool, about("Turn the paper.")] = False
@@ -159,7 +159,7 @@ async def pdf(ctx: CallContext, request: PdfRequest) -> PdfResult:
     return PdfResult(str(path), len(data))
 
 
-class ReadRequest(Request, frozen=True, kw_only=True):
+class ReadRequest(OperationRequest, frozen=True, kw_only=True):
     region: Region = None
     max_bytes: Annotated[int, about("The size of one part; 0 for all.", metavar="N")] = 16_000
     page_token: PageToken = None

@@ -9,10 +9,10 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Reported, operation
-from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, PageToken, Region, Tab, about
 
 
-class ExtractRequest(Request, frozen=True, kw_only=True):
+class ExtractRequest(OperationRequest, frozen=True, kw_only=True):
     fields: Annotated[
         tuple[str, ...],
         about(

@@ -13,7 +13,7 @@ from cdp_client.ops.actions.common import Target, locate
 from cdp_client.ops.call_context import CallContext, current_page, temporary_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab, about
 from cdp_client.spelling import command, option, phrase
 from cdp_client.util.json_text import dump_json
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from cdp_client.flows.plan import ReplayPlan
 
 
-class FileRequest(Request, frozen=True, kw_only=True):
+class FileRequest(OperationRequest, frozen=True, kw_only=True):
     file: Annotated[str, about("A manifest.", positional=True)]
     id: Annotated[str | None, about("One target's id; by default, all.", positional=True)] = None
     url: Annotated[
@@ -214,7 +214,7 @@ async def export(ctx: CallContext, request: ExportRequest) -> FlowOutput:
     return FlowOutput(script, {"script": script})
 
 
-class DescribeRequest(Request, frozen=True, kw_only=True):
+class DescribeRequest(OperationRequest, frozen=True, kw_only=True):
     target: Target
     tab: Tab = None
 

@@ -14,7 +14,7 @@ from cdp_client.ops.call_context import CallContext, any_browser, current_page, 
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.downloads import Downloaded
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab, about
 from cdp_client.spelling import command, option
 from cdp_client.tab.results import Download
 from cdp_client.util.json_text import dump_json
@@ -31,7 +31,7 @@ ExpectTitle = Annotated[
 ]
 
 
-class NavigateRequest(Request, frozen=True, kw_only=True):
+class NavigateRequest(OperationRequest, frozen=True, kw_only=True):
     wait_until: Annotated[
         Literal["commit", "domcontentloaded", "load", "networkidle"],
         about("The stage of loading to wait for."),
@@ -65,7 +65,7 @@ class ReloadRequest(NavigateRequest, frozen=True, kw_only=True):
     resend: Annotated[bool, about("If the page is the answer to a form, send that again.")] = False
 
 
-class CloseRequest(Request, frozen=True, kw_only=True):
+class CloseRequest(OperationRequest, frozen=True, kw_only=True):
     pass
 
 

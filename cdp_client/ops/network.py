@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Reported, Result, operation
-from cdp_client.ops.request import Request, Tab, about
+from cdp_client.ops.request import OperationRequest, Tab, about
 from cdp_client.spelling import command, option
 from cdp_client.util.json_text import load_json
 
@@ -25,7 +25,7 @@ Reveal = Annotated[tuple[str, ...], about("Unmask this header or field.", metava
 _saved_bodies: dict[Path, bytes] = {}
 
 
-class RequestsRequest(Request, frozen=True, kw_only=True):
+class RequestsRequest(OperationRequest, frozen=True, kw_only=True):
     number: Annotated[int | None, about("Show its headers and bodies.", positional=True)] = None
     filter: Annotated[str | None, about("Part of the URL, or a glob.", metavar="URL")] = None
     failed: Annotated[bool, about("Only failures.")] = False
@@ -47,7 +47,7 @@ class RequestsRequest(Request, frozen=True, kw_only=True):
             )
 
 
-class RouteRequest(Request, frozen=True, kw_only=True):
+class RouteRequest(OperationRequest, frozen=True, kw_only=True):
     url: Annotated[str | None, about("Part of the URL, or a glob.", positional=True)] = None
     regex: Annotated[bool, about("URL is a regular expression.")] = False
     abort: Annotated[bool, about("Block them.")] = False
@@ -70,7 +70,7 @@ class RouteRequest(Request, frozen=True, kw_only=True):
             )
 
 
-class HeadersRequest(Request, frozen=True, kw_only=True):
+class HeadersRequest(OperationRequest, frozen=True, kw_only=True):
     headers: Annotated[
         tuple[str, ...], about("Replace earlier ones.", positional=True, metavar="NAME:VALUE")
     ] = ()

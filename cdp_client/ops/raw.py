@@ -10,7 +10,7 @@ from cdp_client.errors import InvalidInputError, ProtocolError, UnsupportedError
 from cdp_client.ops.call_context import CallContext, current_page, running_browser
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.network import Reveal
-from cdp_client.ops.request import Request, Tab, about
+from cdp_client.ops.request import OperationRequest, Tab, about
 from cdp_client.spelling import command, option, phrase
 from cdp_client.util.json_text import load_json
 from cdp_client.util.text import clip, escape_controls
@@ -19,7 +19,7 @@ _MOST_BYTES = 20_000
 _UNKNOWN_METHOD = -32601
 
 
-class SendRequest(Request, frozen=True, kw_only=True):
+class SendRequest(OperationRequest, frozen=True, kw_only=True):
     method: Annotated[str, about("Domain.method", positional=True)]
     params: Annotated[str, about("A JSON object.", positional=True, metavar="JSON")] = "{}"
     browser: Annotated[bool, about("Send it to the browser, not the tab.")] = False

@@ -11,14 +11,14 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import TARGET_HELP, DialogChoice, locate
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.request import Request, Tab, about
+from cdp_client.ops.request import OperationRequest, Tab, about
 from cdp_client.util.urls import MASK, redact_url
 
 if TYPE_CHECKING:
     from cdp_client import Locator
 
 
-class GetRequest(Request, frozen=True, kw_only=True):
+class GetRequest(OperationRequest, frozen=True, kw_only=True):
     what: Annotated[
         Literal["text", "value", "attr", "box", "states", "ref", "count", "title", "url"],
         about("What to read.", positional=True),
@@ -41,7 +41,7 @@ class GetRequest(Request, frozen=True, kw_only=True):
         return self.what == "value"
 
 
-class EvalRequest(Request, frozen=True, kw_only=True):
+class EvalRequest(OperationRequest, frozen=True, kw_only=True):
     script: Annotated[
         str, about("A JavaScript expression or function.", positional=True, free_text=True)
     ]

@@ -8,7 +8,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab, about
 from cdp_client.spelling import argument, command, option, phrase
 from cdp_client.util.text import printable
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cdp_client.recorder.recorder import Recorder
 
 
-class RecordRequest(Request, frozen=True, kw_only=True):
+class RecordRequest(OperationRequest, frozen=True, kw_only=True):
     file: Annotated[
         str | None, about("The manifest to write, or to add a target to.", positional=True)
     ] = None

@@ -31,7 +31,7 @@ def about(
     return msgspec.Meta(description=description, extra=shape | {"free_text": free_text, "mcp": mcp})
 
 
-class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class OperationRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """An operation's arguments: plain data, so that they can travel to another process."""
 
     @property

@@ -12,7 +12,7 @@ import msgspec
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.request import LOADING_SECONDS, Region, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Region, Tab, about
 from cdp_client.spelling import option, phrase
 from cdp_client.util.access import limits
 from cdp_client.util.text import mention, printable
@@ -21,7 +21,7 @@ _MOST_LISTED_BYTES = 1700
 _LONGEST_HIGHLIGHT = 60
 
 
-class ScreenshotRequest(Request, frozen=True, kw_only=True):
+class ScreenshotRequest(OperationRequest, frozen=True, kw_only=True):
     path: Annotated[
         str | None,
         about(
@@ -95,7 +95,7 @@ async def screenshot(ctx: CallContext, request: ScreenshotRequest) -> Screenshot
     return ScreenshotResult(str(path), len(shot.data), marks)
 
 
-class HighlightRequest(Request, frozen=True, kw_only=True):
+class HighlightRequest(OperationRequest, frozen=True, kw_only=True):
     target: Annotated[str, about("A ref, a selector or any other region.", positional=True)]
     seconds: Annotated[float, about("How long it stays lit.", metavar="SECONDS")] = 2.0
     tab: Tab = None

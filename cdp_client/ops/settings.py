@@ -6,13 +6,13 @@ import re
 from typing import Annotated
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.ops.request import Request, about
+from cdp_client.ops.request import OperationRequest, about
 from cdp_client.spelling import option
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([!-~][ -~\t]*)", re.ASCII)
 
 
-class Settings(Request, frozen=True, kw_only=True):
+class Settings(OperationRequest, frozen=True, kw_only=True):
     cdp: Annotated[
         str | None,
         about(

@@ -8,7 +8,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, current_page, temporary_page
 from cdp_client.ops.definition import Reported, Result, operation
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, PageToken, Region, Tab, about
 from cdp_client.spelling import command, option
 from cdp_client.util.access import limits
 from cdp_client.util.json_text import dump_json
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cdp_client.model.diff import SnapshotDiff
 
 
-class SnapshotRequest(Request, frozen=True, kw_only=True):
+class SnapshotRequest(OperationRequest, frozen=True, kw_only=True):
     url: Annotated[
         str | None,
         about(
@@ -144,7 +144,7 @@ def _surprise(navigation: Navigation, url: str) -> str | None:
     return None
 
 
-class FindRequest(Request, frozen=True, kw_only=True):
+class FindRequest(OperationRequest, frozen=True, kw_only=True):
     text: Annotated[
         str | None, about("The words to look for, in any case.", positional=True, free_text=True)
     ] = None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab, about
 from cdp_client.spelling import option
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable, quote
@@ -28,7 +28,7 @@ def _check_arguments(action: str, name: str | None, value: str | None) -> None:
         raise InvalidInputError(f"{action} takes no value.")
 
 
-class CookiesRequest(Request, frozen=True, kw_only=True):
+class CookiesRequest(OperationRequest, frozen=True, kw_only=True):
     action: Annotated[Literal["list", "set", "clear"], about("What to do.", positional=True)] = (
         "list"
     )
@@ -116,7 +116,7 @@ async def cookies(ctx: CallContext, request: CookiesRequest) -> Cookies | Change
     return Cookies([msgspec.to_builtins(cookie) | masked for cookie in found])
 
 
-class StorageRequest(Request, frozen=True, kw_only=True):
+class StorageRequest(OperationRequest, frozen=True, kw_only=True):
     action: Annotated[
         Literal["list", "set", "clear", "save", "load"], about("What to do.", positional=True)
     ] = "list"

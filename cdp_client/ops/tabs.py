@@ -16,7 +16,7 @@ from cdp_client.ops.call_context import (
 )
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.locations import resolve_location
-from cdp_client.ops.request import LOADING_SECONDS, Request, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, about
 from cdp_client.spelling import command, option
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable
@@ -30,24 +30,24 @@ _SHOWN_ID_LENGTH = 8
 _SHOWN_TEXT_LENGTH = 200
 
 
-class TabsRequest(Request, frozen=True, kw_only=True):
+class TabsRequest(OperationRequest, frozen=True, kw_only=True):
     pass
 
 
-class TabRequest(Request, frozen=True, kw_only=True):
+class TabRequest(OperationRequest, frozen=True, kw_only=True):
     match: Annotated[
         str, about("Its id, the start of it, or part of its URL or title.", positional=True)
     ]
     front: Annotated[bool, about("Also show it in the browser.")] = False
 
 
-class TabNewRequest(Request, frozen=True, kw_only=True):
+class TabNewRequest(OperationRequest, frozen=True, kw_only=True):
     url: Annotated[str | None, about("The page to load.", positional=True)] = None
     isolated: Annotated[bool, about("With cookies and storage of its own.")] = False
     proxy: Annotated[str | None, about("Isolated, behind this proxy.", metavar="PROXY")] = None
 
 
-class TabCloseRequest(Request, frozen=True, kw_only=True):
+class TabCloseRequest(OperationRequest, frozen=True, kw_only=True):
     match: Annotated[str | None, about("Without it, the current tab.", positional=True)] = None
 
 

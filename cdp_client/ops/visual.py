@@ -8,14 +8,14 @@ from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.ops.actions.common import ActionRequest
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Reported, operation
-from cdp_client.ops.request import LOADING_SECONDS, PageToken, Region, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, PageToken, Region, Tab, about
 from cdp_client.spelling import command, option
 
 if TYPE_CHECKING:
     pass
 
 
-class VisualScanRequest(Request, frozen=True, kw_only=True):
+class VisualScanRequest(OperationRequest, frozen=True, kw_only=True):
     region: Region = None
     pattern: Annotated[
         str | None, about("Only what reads like these words, or /REGEX/.", metavar="TEXT")
@@ -38,7 +38,7 @@ class PointerRequest(ActionRequest, frozen=True, kw_only=True):
     ] = None
 
 
-class RefRequest(Request, frozen=True, kw_only=True):
+class RefRequest(OperationRequest, frozen=True, kw_only=True):
     verb: Annotated[
         Literal["verify", "promote", "invalidate", "log", "settings"],
         about("What to do.", positional=True),

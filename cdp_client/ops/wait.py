@@ -8,7 +8,7 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import TARGET_HELP, locate
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
-from cdp_client.ops.request import LOADING_SECONDS, Request, Tab, about
+from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab, about
 from cdp_client.spelling import argument, command, option, phrase
 from cdp_client.tab.results import show_url
 from cdp_client.util.json_text import load_json
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from cdp_client.chains.conditions import Condition
 
 
-class WaitRequest(Request, frozen=True, kw_only=True):
+class WaitRequest(OperationRequest, frozen=True, kw_only=True):
     target: Annotated[str | None, about(TARGET_HELP, positional=True)] = None
     state: Annotated[
         Literal["visible", "hidden", "attached", "detached"] | None,

@@ -11,7 +11,7 @@ from cdp_client.elements.selectors import ByRef
 from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.ops.call_context import CallContext, current_page, follow_downloads
 from cdp_client.ops.definition import Result
-from cdp_client.ops.request import Request, Tab, about
+from cdp_client.ops.request import OperationRequest, Tab, about
 from cdp_client.spelling import option
 from cdp_client.util.json_text import dump_json
 
@@ -29,7 +29,7 @@ DialogChoice = Annotated[
 Button = Annotated[Literal["left", "right", "middle"], about("The mouse button.")]
 
 
-class ActionRequest(Request, frozen=True, kw_only=True):
+class ActionRequest(OperationRequest, frozen=True, kw_only=True):
     observe: Annotated[
         bool,
         about(
