@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 
-from cdp_client.elements.pixel_handle import part_of as part_of
 from cdp_client.model.pixel_targets import Colour, PixelTarget, VisualEntry
 from cdp_client.util.geometry import Box, Point
 from cdp_client.util.text import quote, shorten

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cdp_client.elements.by_ref import Found, document_with, resolve_ref
+from cdp_client.elements.pixel_handle import part_of
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import InvalidInputError, NotActionableError, StaleRefError
 from cdp_client.model.pixel_targets import PixelTarget, PromotionEvidence, VisualEntry
@@ -15,7 +16,7 @@ from cdp_client.util.geometry import Box, Point
 from cdp_client.util.text import mention, quote, shorten
 from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.evidence import Promotions, RefStatus, confidence_of, intent_likeness
-from cdp_client.visual.pixel_refs import holds, middle, part_of, read_alike, share_of
+from cdp_client.visual.pixel_refs import holds, middle, read_alike, share_of
 from cdp_client.visual.promote import (
     ElementMatch,
     durable,
