@@ -19,7 +19,7 @@ import msgspec
 
 from cdp_client.protocol import Command, page, runtime
 from cdp_client.tab import world
-from cdp_client.tab.child_targets import cover
+from cdp_client.tab.child_targets import set_up_sessions
 from cdp_client.tab.frames import Document, Frame
 from cdp_client.tab.tab import Tab
 from cdp_client.wire.call import PendingCall
@@ -80,7 +80,7 @@ class NewDocuments:
                 self._guard(frame.session, undo)
             else:
                 # A frame's next document may come in a session that does not exist yet.
-                undo.callback(cover(self._tab, self._guard))
+                undo.callback(set_up_sessions(self._tab, self._guard))
             yield
 
     @property

@@ -66,7 +66,7 @@ _latest: WeakKeyDictionary[Document, _Reading] = WeakKeyDictionary()
 
 
 async def read_page_state(tab: Tab, deadline: Deadline) -> PageState:
-    return await retry(deadline, lambda: _look(tab, deadline))
+    return await retry(deadline, lambda: _read_state(tab, deadline))
 
 
 def compare(before: PageState, after: PageState, *, with_alerts: bool) -> tuple[SnapshotDiff, str]:
@@ -91,7 +91,7 @@ def _text(trees: tuple[Node, Node]) -> str:
     return "".join(tree.text for tree in trees)
 
 
-async def _look(tab: Tab, deadline: Deadline) -> PageState:
+async def _read_state(tab: Tab, deadline: Deadline) -> PageState:
     main = tab.frames.main
     if main.navigating:
         deadline.stage = "the page is waiting for its server"

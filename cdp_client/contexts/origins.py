@@ -37,7 +37,7 @@ class OriginTabs(AsyncExitStack):
         self._borrowed: list[Tab] = []
         self._spare: Tab | None = None
 
-    async def look_around(self, origins: Collection[str] | None) -> None:
+    async def attach_to_others(self, origins: Collection[str] | None) -> None:
         """Attach for now to the tabs that are not in use and show one of these, or any origin."""
         targets, in_use = self.targets, {tab.id: tab for tab in self._in_use()}
         infos = [

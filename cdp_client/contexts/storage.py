@@ -165,7 +165,7 @@ async def save_state(tabs: OriginTabs, store: CookieStore) -> Transfer:
         if local or session or databases:
             state.origins.append(Origin(origin, local, session, databases))
 
-    await tabs.look_around(None)
+    await tabs.attach_to_others(None)
     for origin in sorted(tabs.context_state.origins):
         if not origin.startswith("http") or limits().allows_url(origin):
             await _reach(tabs, origin, left, partial(save, origin))
@@ -195,13 +195,13 @@ async def load_state(
 
     wanted = _merged(state.origins)
     if clear:
-        await tabs.look_around(None)
+        await tabs.attach_to_others(None)
         wanted |= {name: Origin(name, []) for name in context_state.origins if name not in wanted}
         await store.remove(await store.read())
         while context_state.session_items:
             context_state.session_items.popitem()[1].withdraw()
     else:
-        await tabs.look_around(wanted)
+        await tabs.attach_to_others(wanted)
         tabs.silent &= {entry.origin for entry in state.origins if entry.session_storage}
     # Setting one that has expired would delete its successor.
     now = time.time()

@@ -154,11 +154,11 @@ class Targets:
         for set_up in (*self._setups, *self.followers):
             set_up(tab)
 
-    def fit(self, fitting: Callable[[Tab], None]) -> None:
+    def apply_to_tabs(self, setup: Callable[[Tab], None]) -> None:
         """Apply it to every tab that we attach to, in any context. It may run in the reader."""
-        self._setups.append(fitting)
+        self._setups.append(setup)
         for tab in self.attached.values():
-            fitting(tab)
+            setup(tab)
 
     async def tabs(self) -> list[TargetInfo]:
         reply = await self.connection.root.start_as(target.GetTargets(), _Targets)

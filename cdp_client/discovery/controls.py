@@ -15,7 +15,7 @@ from cdp_client.elements.read import quad_on_page
 from cdp_client.model import roles
 from cdp_client.model.interactive import duplicate_contexts
 from cdp_client.model.node import Node
-from cdp_client.regions.snapshot import document_of, look
+from cdp_client.regions.snapshot import document_of, read_region
 from cdp_client.regions.spec import Region
 from cdp_client.snapshots.take import reading_frame
 from cdp_client.tab.deadline import Deadline, retry
@@ -190,7 +190,7 @@ def collapse(ranked: list[Control]) -> list[Control]:
 
 async def read_controls(tab: Tab, deadline: Deadline, region: Region | None) -> list[Control]:
     async def attempt() -> list[Control]:
-        candidates = gather((await look(tab, deadline, region)).root)
+        candidates = gather((await read_region(tab, deadline, region)).root)
         await measure(tab, candidates)
         return candidates
 

@@ -15,7 +15,7 @@ from cdp_client.discovery.rank import SURE_MATCH, prominence
 from cdp_client.errors import AmbiguousError, ElementNotFoundError, NotActionableError
 from cdp_client.model import roles
 from cdp_client.model.node import Node
-from cdp_client.regions.snapshot import look
+from cdp_client.regions.snapshot import read_region
 from cdp_client.regions.spec import Region
 from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.results import ActionResult
@@ -275,7 +275,7 @@ async def find_call_to_action(
     best = ranking.best
     if best and best.destructive and (hint or harmless.depends_on_surroundings(best.name)):
         # The question that it answers may lie outside the region.
-        root = (await look(tab, deadline)).root
+        root = (await read_region(tab, deadline)).root
         around = harmless.surroundings(root, best.ref, is_covered=await _is_covered(tab))
         [control] = [one for one in pressable if one.ref == best.ref]
         best.destructive = doubt_about(control, None, around) is not None

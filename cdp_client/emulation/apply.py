@@ -10,7 +10,7 @@ import msgspec
 from cdp_client.emulation.settings import Emulation, check_emulation
 from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
 from cdp_client.protocol import Command, Empty, emulation, page
-from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.child_targets import confirm, set_up_sessions
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.client_hints import hints_for
@@ -32,15 +32,15 @@ class Environment:
         self.scripts: list[str] = []
         self._tab = tab
         self._added: dict[Session, list[PendingCall[_Added]]] = {}
-        self._is_covering = False
+        self._is_set_up = False
 
     def emulate(self, changes: Emulation) -> list[PendingCall[Any]]:
-        self._cover()
+        self._set_up_tab()
         self.settings = self.settings | changes
         return [call for session in self._tab.sessions() for call in self._send(session, changes)]
 
     def add_script(self, source: str) -> list[PendingCall[Any]]:
-        self._cover()
+        self._set_up_tab()
         self.scripts.append(source)
         return [self._add(session, source) for session in self._tab.sessions()]
 
@@ -52,10 +52,10 @@ class Environment:
                     identifier = (await call).identifier
                     session.post(page.RemoveScriptToEvaluateOnNewDocument(identifier=identifier))
 
-    def _cover(self) -> None:
-        if not self._is_covering:
-            self._is_covering = True
-            cover(self._tab, self._apply_to)
+    def _set_up_tab(self) -> None:
+        if not self._is_set_up:
+            self._is_set_up = True
+            set_up_sessions(self._tab, self._apply_to)
 
     def _apply_to(self, session: Session, undo: ExitStack) -> None:
         undo.callback(lambda: self._added.pop(session, None))

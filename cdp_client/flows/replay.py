@@ -34,7 +34,7 @@ from cdp_client.flows.plan import Flow, PreparedStep, ReplayPlan, goto_address
 from cdp_client.flows.reports import ReplayReport, StepDone, StepFailure
 from cdp_client.flows.tabs import NumberedTabs, numbering_tabs
 from cdp_client.navigation.navigate import goto
-from cdp_client.regions.snapshot import look
+from cdp_client.regions.snapshot import read_region
 from cdp_client.spelling import command
 from cdp_client.tab.deadline import checked_seconds, retry, start_deadline
 from cdp_client.tab.results import ActionResult, show_url
@@ -289,7 +289,7 @@ async def _snapshot(run: FlowRun) -> str:
             with start_deadline(
                 "The snapshot", None, _SNAPSHOT_SECONDS, span="snapshot"
             ) as deadline:
-                taken = await look(run.tab, deadline, None, interactive=interactive)
+                taken = await read_region(run.tab, deadline, None, interactive=interactive)
             lines = run.plan.mask(str(taken)).rstrip("\n").split("\n")
             if len(lines) <= _MOST_SNAPSHOT_LINES:
                 break

@@ -11,7 +11,7 @@ from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError
 from cdp_client.mcp.allow_list import AllowList
 from cdp_client.protocol import page, target
-from cdp_client.tab.child_targets import cover
+from cdp_client.tab.child_targets import set_up_sessions
 from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.wire.session import Session
 
@@ -31,7 +31,7 @@ class _FramesEver:
 
     def __init__(self, tab: Tab) -> None:
         self.ids: set[str] = set()
-        cover(tab, self._set_up)
+        set_up_sessions(tab, self._set_up)
 
     def _set_up(self, session: Session, undo: ExitStack) -> None:
         undo.callback(session.listen(page.FrameDetached, _Frame, self._add))
@@ -46,7 +46,7 @@ class Ownership:
         self._allow_list = allow_list
         self._frames_of_closed: set[str] = set()
         self._used: list[Tab] = []
-        targets.fit(self._note)
+        targets.apply_to_tabs(self._note)
 
     def _note(self, tab: Tab) -> None:
         for closed in [it for it in self._used if it.session.ended and self._is_usable(it)]:

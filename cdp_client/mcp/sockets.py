@@ -20,7 +20,7 @@ from cdp_client.mcp.allow_list import AllowList
 from cdp_client.mcp.ownership import Ownership
 from cdp_client.network.in_flight import WITHOUT_BODIES
 from cdp_client.protocol import fetch, inspector, network, page, runtime
-from cdp_client.tab.child_targets import cover
+from cdp_client.tab.child_targets import set_up_sessions
 from cdp_client.tab.tab import Attached, Tab
 from cdp_client.util.json_text import dump_json
 from cdp_client.wire.session import Session
@@ -72,7 +72,7 @@ class SocketGuard:
             return True
 
         self._targets.leaving.callback(self._leave)
-        self._targets.fit(self._cover)
+        self._targets.apply_to_tabs(self._set_up_tab)
         await hold_workers(self._targets, set_up_worker)
 
     def _catch_up(self, worker: Session, kind: str) -> None:
@@ -94,8 +94,8 @@ class SocketGuard:
         worker.post(network.SetBlockedURLs(url_patterns=rules))
         worker.listen(network.RequestWillBeSent, _Sent, on_request)
 
-    def _cover(self, tab: Tab) -> None:
-        cover(tab, self._set_up, workers=True)
+    def _set_up_tab(self, tab: Tab) -> None:
+        set_up_sessions(tab, self._set_up, workers=True)
         for session in tab.sessions():
             _renew_loaders(session)
 

@@ -118,7 +118,7 @@ class ToolSelector(NamedTuple):
     summary: str
 
 
-SWITCHES = {
+SELECTORS = {
     "navigate": ToolSelector(
         "history",
         {"back": "back", "forward": "forward", "reload": "reload"},
@@ -142,7 +142,7 @@ SWITCHES = {
 # How the list reaches each tool that it leaves out. These answer to their own names as well.
 FOLDED = {
     tool: f"`{host}` with {selector.argument}={str(value).lower()}"
-    for host, selector in SWITCHES.items()
+    for host, selector in SELECTORS.items()
     for value, tool in selector.tools.items()
     if tool != host
 }

@@ -15,8 +15,8 @@ from cdp_client.mcp.tool_list import (
     BRIEF,
     FOLDED,
     RENAMED,
+    SELECTORS,
     SUMMARIES,
-    SWITCHES,
     TOOLS,
     WITHHELD,
     ToolSpec,
@@ -118,7 +118,7 @@ class Tool:
         withheld = WITHHELD | set(spec.withheld.split())
         self.arguments = {key: value for key, value in every.items() if key not in withheld}
         self.arguments["timeout"] = _arguments(Settings)["timeout"]
-        self.selector = SWITCHES.get(name)
+        self.selector = SELECTORS.get(name)
         others = self.selector.tools.values() if self.selector else ()
         self.folded = {other: Tool(other, TOOLS[other]) for other in others if other != name}
 

@@ -15,7 +15,7 @@ import msgspec
 from cdp_client.errors import CdpError
 from cdp_client.network.log_buffer import MOST_ENTRIES, ConsoleMessage, Entries, PageError
 from cdp_client.protocol import log, runtime
-from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.child_targets import confirm, set_up_sessions
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import shorten
@@ -157,7 +157,7 @@ class ConsoleLog:
         )
         is_blank = tab.frames.main.url == "about:blank"
         self._began = f"The log began at {time.strftime('%X')}{'' if is_blank else ', ' + earlier}."
-        cover(tab, self._set_up, workers=True)
+        set_up_sessions(tab, self._set_up, workers=True)
 
     async def catch_up(self) -> None:
         """A reply follows all that its process had to report. A blocked tab keeps its log."""

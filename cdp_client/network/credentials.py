@@ -12,7 +12,7 @@ from cdp_client.network.interception import Challenge, Paused, Rule, fit_rules, 
 from cdp_client.network.messages import lower_names
 from cdp_client.network.patterns import checked_headers, checked_origin, origin_of
 from cdp_client.protocol import network
-from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.child_targets import confirm, set_up_sessions
 from cdp_client.tab.group import TabGroup, Undo
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote
@@ -40,7 +40,7 @@ class _Headers:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._layers: dict[TabGroup, Mapping[str, str]] = {}
-        self._uncover: Undo = lambda: None
+        self._undo_setup: Undo = lambda: None
 
     def add(self, group: TabGroup, headers: Mapping[str, str]) -> Undo:
         self._set(self._layers | {group: headers})
@@ -56,10 +56,10 @@ class _Headers:
         return network.SetExtraHTTPHeaders(headers=dict(pairs.values()))
 
     def _set(self, layers: dict[TabGroup, Mapping[str, str]]) -> None:
-        self._uncover()
+        self._undo_setup()
         self._layers = layers
         if layers:
-            self._uncover = cover(self._tab, self._set_up, workers=True)
+            self._undo_setup = set_up_sessions(self._tab, self._set_up, workers=True)
 
     def _set_up(self, session: Session, undo: ExitStack) -> None:
         none = network.SetExtraHTTPHeaders(headers={})
@@ -114,7 +114,7 @@ class ExtraHeaders:
             self._settings["headers"] = _Setting(undo, describe)
         elif extra:
             as_spelt = dict(headers)
-            undo = group.fit(lambda tab: tab.part(_Headers).add(group, as_spelt))
+            undo = group.apply_to_tabs(lambda tab: tab.part(_Headers).add(group, as_spelt))
             self._settings["headers"] = _Setting(undo, describe)
             for tab in group.tabs:
                 await tab.part(_Headers).confirm()

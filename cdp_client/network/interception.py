@@ -16,7 +16,7 @@ from typing import Any
 import msgspec
 
 from cdp_client.protocol import Command, fetch, network
-from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.child_targets import confirm, set_up_sessions
 from cdp_client.tab.group import TabGroup, TabSetup, Undo
 from cdp_client.tab.tab import Tab
 from cdp_client.wire.call import PendingCall
@@ -174,18 +174,18 @@ class _Interception:
         self._tab = tab
         self._rules: list[Rule] = []
         self._enabling: dict[Session, PendingCall[Any]] = {}
-        self._uncover: Callable[[], None] | None = None
+        self._undo_setup: Callable[[], None] | None = None
         self._tried: dict[tuple[str, str, str], None] = {}
 
     def set_rules(self, rules: list[Rule]) -> None:
         self._rules = sorted(rules, key=lambda rule: (not rule.is_guard, rule.is_of_context))
-        if rules and self._uncover is None:
-            self._uncover = cover(self._tab, self._set_up)
+        if rules and self._undo_setup is None:
+            self._undo_setup = set_up_sessions(self._tab, self._set_up)
         elif rules:
             self._enabling = {session: self._enable(session) for session in self._enabling}
-        elif self._uncover is not None:
-            self._uncover()
-            self._uncover = None
+        elif self._undo_setup is not None:
+            self._undo_setup()
+            self._undo_setup = None
 
     def _set_up(self, session: Session, undo: ExitStack) -> None:
         def on_paused(event: _Event) -> None:
@@ -245,8 +245,8 @@ async def add_rule(tab: Tab, rule: Rule) -> Undo:
 
 
 async def fit_rules(group: TabGroup, setup: TabSetup) -> Undo:
-    """The same for a whole scope, where `fitting` starts a tab's rule."""
-    return await _confirmed(group.tabs, group.fit(setup))
+    """The same for a whole scope, where `setup` starts a tab's rule."""
+    return await _confirmed(group.tabs, group.apply_to_tabs(setup))
 
 
 async def _confirmed(tabs: list[Tab], remove: Undo) -> Undo:

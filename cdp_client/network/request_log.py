@@ -18,7 +18,7 @@ from cdp_client.network.interception import WireRequest
 from cdp_client.network.log_buffer import MOST_ENTRIES, Entries
 from cdp_client.network.messages import Request, Response, lower_names
 from cdp_client.protocol import network
-from cdp_client.tab.child_targets import confirm, cover
+from cdp_client.tab.child_targets import confirm, set_up_sessions
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import shorten
@@ -93,7 +93,7 @@ class RequestLog:
         missed = "" if is_blank else "; requests before that are not in it"
         self._began = f"The log began at {time.strftime('%X')}{missed}."
         self._starting: list[PendingCall[Any]] = []
-        cover(tab, self._set_up, workers=True)
+        set_up_sessions(tab, self._set_up, workers=True)
         self._starting = [session.start(_ENABLE) for session in tab.sessions()]
         tab.action_watchers.append(self._note_action)
 

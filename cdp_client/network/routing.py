@@ -21,7 +21,7 @@ from cdp_client.network.messages import Request
 from cdp_client.network.patterns import Stub, UrlPattern, as_bytes, checked_headers, url_test
 from cdp_client.network.redaction import Redactor
 from cdp_client.protocol import network
-from cdp_client.tab.child_targets import cover
+from cdp_client.tab.child_targets import set_up_sessions
 from cdp_client.tab.group import TabGroup, Undo
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import quote, shorten
@@ -225,7 +225,7 @@ class Routes:
         def setup(tab: Tab) -> Undo:
             rule = Rule(on_request=partial(on_request, tab), is_of_context=self._group.is_context)
             undo = ExitStack()
-            undo.callback(cover(tab, _without_cache))
+            undo.callback(set_up_sessions(tab, _without_cache))
             undo.callback(start_rule(tab, rule))
             return undo.close
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cdp_client.model.budget import checked_budget
 from cdp_client.model.readable import ReadableText, Reading, readable
-from cdp_client.regions.snapshot import look
+from cdp_client.regions.snapshot import read_region
 from cdp_client.regions.spec import Region
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
@@ -24,7 +24,7 @@ async def readable_text(
         reading.max_bytes = budget or reading.max_bytes
         return reading.part(key, start)
     with start_deadline("Reading the page", timeout, tab.timeout, span="read") as deadline:
-        seen = await look(tab, deadline, region)
+        seen = await read_region(tab, deadline, region)
     whole = ReadableText(seen.url, seen.title, readable(seen.root))
     if budget is None or len(whole.text.encode()) < budget:
         return whole

@@ -38,11 +38,11 @@ async def snapshot(
 ) -> Snapshot:
     """A snapshot under a deadline of its own. With `max_bytes`, its first part."""
     with start_deadline("The snapshot", timeout, tab.timeout, span="snapshot") as deadline:
-        whole = await look(tab, deadline, region, interactive=interactive, urls=urls)
+        whole = await read_region(tab, deadline, region, interactive=interactive, urls=urls)
     return whole if max_bytes is None else first_part(tab, whole, max_bytes)
 
 
-async def look(
+async def read_region(
     tab: Tab,
     deadline: Deadline,
     region: Region | None = None,
@@ -125,7 +125,9 @@ async def _page_of_matches(
     if token is None:
         pattern = pattern_for(text or "")
         area = await resolve_region(tab, region, deadline) if region else None
-        root = await tree_of(tab, area, deadline) if area else (await look(tab, deadline)).root
+        root = (
+            await tree_of(tab, area, deadline) if area else (await read_region(tab, deadline)).root
+        )
         listing = _Hits(search_tree(root, pattern), (area or main).document)
         key, start = main.document.paged.keep(listing, main.url), 0
     else:

@@ -12,7 +12,7 @@ import anyio.to_thread
 from cdp_client.errors import InvalidInputError, NotActionableError
 from cdp_client.model.node import Node
 from cdp_client.regions.resolve import Area, resolve_region
-from cdp_client.regions.snapshot import look, tree_of
+from cdp_client.regions.snapshot import read_region, tree_of
 from cdp_client.regions.spec import Region
 from cdp_client.screenshots.placement import boxes_of_refs, reveal, scrolling_back, shown_box
 from cdp_client.snapshots.capture import owner_of
@@ -227,7 +227,7 @@ class _Camera:
             return {}
         tab, deadline = self._tab, self._deadline
         if self._full_page:
-            root = (await look(tab, deadline)).root
+            root = (await read_region(tab, deadline)).root
         else:
             root = await tree_of(tab, self._area, deadline)
         self.controls = {node.ref: node for node in root.walk() if node.ref and node.is_control}

@@ -118,7 +118,7 @@ async def _whole_tree(tab: Tab, deadline: Deadline) -> Node:
 
 async def attach_frames(document: Document, seen: Capture | None) -> Node:
     """The tree of a document, or of the part of it already seen, with its frames filled in."""
-    root, slots = await _look_with_slots(document, seen)
+    root, slots = await _read_with_slots(document, seen)
     await fill_frames(document, slots)
     return root
 
@@ -147,7 +147,7 @@ async def frames_by_owner(document: Document) -> dict[int, Frame]:
     return frames
 
 
-async def _look_with_slots(document: Document, seen: Capture | None = None) -> tuple[Node, _Slots]:
+async def _read_with_slots(document: Document, seen: Capture | None = None) -> tuple[Node, _Slots]:
     frames = await frames_by_owner(document)
     tree = _tree_with_refs(document, seen or await capture(document), frames)
     # A hidden frame has no owner in the tree.
@@ -164,7 +164,7 @@ async def _fill(owner: Node, frame: Frame) -> _Slots:
     owner.states["loading"] = True
     if frame.session_root.is_unresponsive:
         return []
-    inner, slots = await _look_with_slots(frame.document)
+    inner, slots = await _read_with_slots(frame.document)
     owner.children = inner.children
     never_loaded = frame.url in ("", "about:blank") and not inner.children
     if not inner.states and not (never_loaded and (frame.navigating or not frame.url)):

@@ -47,26 +47,26 @@ class _ChildTargets:
 
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        self._covers: list[ChildSetup] = []
+        self._setups: list[ChildSetup] = []
         self._workers: dict[str, Session] = {}
         self._heard: set[str] = set()
 
     def add(self, cover: ChildSetup) -> None:
-        self._covers.append(cover)
+        self._setups.append(cover)
         for session in self._tab.sessions():
-            if len(self._covers) == 1:
+            if len(self._setups) == 1:
                 self._hold_children(session)
             cover.apply(session)
         for session in self._workers.values() if cover.workers else ():
             cover.apply(session)
 
     def remove(self, cover: ChildSetup) -> None:
-        if cover not in self._covers:
+        if cover not in self._setups:
             return
-        self._covers.remove(cover)
+        self._setups.remove(cover)
         for undo in cover.undos.values():
             undo.close()
-        if self._covers:
+        if self._setups:
             return
         for worker in self._workers.values():
             _detach(worker)
@@ -88,13 +88,13 @@ class _ChildTargets:
         session, kind = parent.connection.sessions[event.session_id], event.target_info.type
         if kind == "page" and parent.parent is None:
             return  # On a page's own socket, this is someone attaching to another tab.
-        is_covered = bool(self._covers) and kind in ("iframe", "worker")
+        is_covered = bool(self._setups) and kind in ("iframe", "worker")
         try:
             if is_covered:
                 self._hold_children(session)
                 if kind == "worker":
                     self._workers[session.id] = session
-                for cover in self._covers:
+                for cover in self._setups:
                     if kind == "iframe" or cover.workers:
                         cover.apply(session)
         finally:
@@ -106,7 +106,7 @@ class _ChildTargets:
         live = self._tab.session.connection.sessions
         self._heard.intersection_update(live)
         self._workers = {key: worker for key, worker in self._workers.items() if key in live}
-        for cover in self._covers:
+        for cover in self._setups:
             for key in [key for key in cover.undos if key not in live]:
                 cover.undos.pop(key).close()
 
@@ -122,7 +122,7 @@ def _detach(session: Session) -> None:
         session.parent.post(target.DetachFromTarget(session_id=session.id))
 
 
-def cover(tab: Tab, setup: Setup, *, workers: bool = False) -> Callable[[], None]:
+def set_up_sessions(tab: Tab, setup: Setup, *, workers: bool = False) -> Callable[[], None]:
     """Run `setup` on each of the tab's sessions, present and future. Returns the undo."""
     child_targets, added = tab.part(_ChildTargets), ChildSetup(setup, workers)
     child_targets.add(added)

@@ -56,7 +56,7 @@ class TabGroup:
         for setup in self._setups:
             membership.undos[setup] = setup(tab)
 
-    def fit(self, setup: TabSetup) -> Undo:
+    def apply_to_tabs(self, setup: TabSetup) -> Undo:
         """Apply it to every tab, present and future."""
 
         def undo() -> None:

@@ -41,7 +41,7 @@ class ElementMatch:
     objection: str = ""
 
 
-async def look_under(
+async def elements_under(
     tab: Tab, points: list[Point], around: Box, deadline: Deadline
 ) -> list[Underlying | None]:
     main = tab.frames.main.document

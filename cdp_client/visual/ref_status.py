@@ -20,8 +20,8 @@ from cdp_client.visual.pixel_refs import holds, middle, read_alike, share_of
 from cdp_client.visual.promote import (
     ElementMatch,
     durable,
+    elements_under,
     judge,
-    look_under,
     note_attempt,
     promote_element,
 )
@@ -74,7 +74,7 @@ def invalidate(tab: Tab, ref: str) -> RefStatus:
 
 
 async def _under(tab: Tab, point: Point, deadline: Deadline) -> Underlying | None:
-    [under] = await look_under(tab, [point], grown(Box(*point, 0, 0), 1, 1), deadline)
+    [under] = await elements_under(tab, [point], grown(Box(*point, 0, 0), 1, 1), deadline)
     return under
 
 

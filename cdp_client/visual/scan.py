@@ -36,7 +36,7 @@ from cdp_client.util.typed_secrets import masks_typed_secrets
 from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.evidence import Promotions, show_box
 from cdp_client.visual.pixel_refs import holds, middle
-from cdp_client.visual.promote import judge, look_under, note_attempt, promote_element
+from cdp_client.visual.promote import elements_under, judge, note_attempt, promote_element
 from cdp_client.visual.relocate import MARGIN, ElementDetections, detect_in_element, expire, ref_for
 
 _LEAST_LIKENESS = 0.75
@@ -250,7 +250,7 @@ async def see(tab: Tab, deadline: Deadline, region: Region | None) -> list[Visua
     detections = await extra.read(view.picture, read)
     deadline.reach("")
     inside = [one for one in detections if holds(box, middle(one.box))]
-    beneath = await look_under(tab, [middle(one.box) for one in inside], box, deadline)
+    beneath = await elements_under(tab, [middle(one.box) for one in inside], box, deadline)
     namer = _Namer(tab, view, await decoded(tab), read, detections)
     items: dict[str, VisualItem] = {}
     for seen, under in zip(inside, beneath, strict=True):

@@ -186,7 +186,7 @@ class _Connector:
         socket: Socket | None = None
         failure: CdpError = version.silence_error(endpoint, self._timeout)
 
-        async def look_into_delay() -> None:
+        async def explain_delay() -> None:
             nonlocal failure
             await anyio.sleep(_SLOW_HANDSHAKE)
             try:
@@ -206,7 +206,7 @@ class _Connector:
             async with anyio.create_task_group() as tasks:
                 tasks.cancel_scope.deadline = self._deadline
                 if not endpoint.secure:
-                    tasks.start_soon(look_into_delay)
+                    tasks.start_soon(explain_delay)
                 try:
                     socket = await self._handshake(server)
                 except CdpError as error:

@@ -6,7 +6,7 @@ import anyio
 import pytest
 import yaml
 
-from cdp_client.mcp.tool_list import SWITCHES
+from cdp_client.mcp.tool_list import SELECTORS
 from tests.mcp.harness import ref_of, serving
 
 pytestmark = pytest.mark.anyio
@@ -142,7 +142,7 @@ async def test_a_form_fails_if_a_later_field_resets_an_earlier_one(agent, site):
 
 async def test_one_argument_makes_a_tool_stand_for_its_kin(agent, site):
     listed = {tool.name: tool for tool in (await agent.client.list_tools()).tools}
-    for host, switch in SWITCHES.items():
+    for host, switch in SELECTORS.items():
         assert switch.argument in listed[host].input_schema["properties"]
     assert listed["tabs"].annotations.destructive_hint is True
     assert "action=new" in await agent.ok("help", tool="tabs")
