@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
@@ -82,6 +83,9 @@ class NavigationAttempt:
     wait_until: WaitUntil
     # The old page has yet to answer, so nothing has been asked of a server.
     is_busy: bool = False
+    stopped_script: bool = False
+    # How long a script of the old page may hold up the navigation.
+    script_seconds: float = math.inf
 
     def __post_init__(self) -> None:
         self._prior_block = self.tab.session.blocked
@@ -175,12 +179,12 @@ class NavigationAttempt:
         await self._send_when_active(page.Reload(), _Started)
         return await self._follow(self.tab.frames.main.url, any_frame=False)
 
-    async def stop_endless_script(self, max_wait: float) -> bool:
+    async def stop_endless_script(self, max_wait: float) -> None:
         """A page cannot be left while its script runs, so one that outlasts the wait is ended."""
-        session = self.tab.session
+        session, self.script_seconds = self.tab.session, max_wait
         # These hold up every call too, and the navigation itself ends them.
         if session.blocked or self.tab.frames.main.navigating:
-            return False
+            return
         self.is_busy = True
         is_stuck = not (await self._answers("0", max_wait) or self.tab.frames.main.navigating)
         while is_stuck:
@@ -188,8 +192,14 @@ class NavigationAttempt:
             # Or a timer may begin the loop anew.
             if await self._answers(_CLEAR_TIMERS, _STRAGGLER_SECONDS):
                 break
-        self.is_busy = False
-        return is_stuck
+        self.is_busy, self.stopped_script = False, is_stuck
+
+    @property
+    def is_held_by_old_page(self) -> bool:
+        """Its handlers for leaving run before the server is asked, and after it has answered."""
+        is_waiting = self.traffic.awaited_document or self.tab.session.blocked
+        is_leaving = self.tab.frames.main.navigating and not (self.committed or self.superseded)
+        return is_leaving and not is_waiting
 
     async def _answers(self, script: str, seconds: float) -> bool:
         call = self.tab.session.start_as(runtime.Evaluate(expression=script, silent=True), dict)
@@ -293,7 +303,17 @@ class NavigationAttempt:
         """Navigating clears a dialog or a crash from before the trip, but not one during it."""
         if self.tab.session.blocked not in (None, self._prior_block) and not condition():
             self.tab.session.raise_if_unusable()
-        await self.tab.until(condition, despite_block=True)
+        while not condition():
+            await self.tab.until(
+                lambda: condition() or self.is_held_by_old_page, despite_block=True
+            )
+            with anyio.move_on_after(self.script_seconds) as waiting:
+                await self.tab.until(
+                    lambda: condition() or not self.is_held_by_old_page, despite_block=True
+                )
+            if waiting.cancelled_caught:
+                self.tab.session.post(runtime.TerminateExecution())
+                self.stopped_script = True
 
     async def _briefly(self, condition: Callable[[], object]) -> None:
         with anyio.move_on_after(_STRAGGLER_SECONDS):

@@ -164,7 +164,7 @@ async def navigate(
         tab.notify()
         try:
             max_wait = min(max(deadline.seconds / 3, _LEAST_SCRIPT_SECONDS), _MOST_SCRIPT_SECONDS)
-            stopped_script = await attempt.stop_endless_script(max_wait)
+            await attempt.stop_endless_script(max_wait)
             navigation = await go(attempt)
         except CdpError:
             raise
@@ -174,7 +174,7 @@ async def navigate(
                 # Until it is stopped, a navigation that awaits its server holds up every call.
                 tab.session.post(page.StopLoading())
             raise
-        navigation.dialogs, navigation.stopped_script = activity.dialogs, stopped_script
+        navigation.dialogs, navigation.stopped_script = activity.dialogs, attempt.stopped_script
         return navigation
 
 
@@ -195,7 +195,7 @@ def check_stage(stage: WaitUntil) -> None:
 
 
 def _how_far(attempt: NavigationAttempt) -> str:
-    if attempt.is_busy:
+    if attempt.is_busy or attempt.is_held_by_old_page:
         return "the old page is busy and did not answer; allow more time, or close the tab"
     if not attempt.committed:
         return "no response came before commit, so it was stopped and the old page is still shown"

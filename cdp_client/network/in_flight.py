@@ -32,6 +32,7 @@ class _RequestEvent(msgspec.Struct, rename="camel"):
     type: str = ""
     request: _Message | None = None
     response: _Message | None = None
+    status_code: int = 0
     error_text: str = ""
     canceled: bool = False
 
@@ -42,6 +43,8 @@ class Traffic:
     statuses: dict[str, int] = field(default_factory=dict)
     last_status: int | None = None
     last_error: str = ""
+    # The id of the main frame's request for a document, until its server answers.
+    awaited_document: str | None = None
     in_flight: dict[str, _Message] = field(default_factory=dict)
     # Method, URL and what went wrong.
     failures: list[tuple[str, str, str]] = field(default_factory=list)
@@ -57,9 +60,18 @@ def watch_traffic(tab: Tab, *, all_frames: bool = False) -> Iterator[Traffic]:
             traffic.failures.append((request.method, request.url, reason))
 
     def on_request(event: _RequestEvent) -> None:
+        if event.type == "Document" and event.frame_id == tab.frames.main.id:
+            traffic.awaited_document = event.request_id
         has_room = len(traffic.in_flight) < _MOST_TRACKED
         if event.request and event.type not in _ENDLESS and has_room:
             traffic.in_flight[event.request_id] = event.request
+
+    def on_headers(event: _RequestEvent) -> None:
+        """Unlike the response, these are reported while the page's process is busy."""
+        is_redirect = 300 <= event.status_code < 400 and event.status_code != 304
+        if event.request_id == traffic.awaited_document and not is_redirect:
+            traffic.awaited_document = None
+            tab.notify()
 
     def on_response(event: _RequestEvent) -> None:
         status = event.response.status if event.response else 0
@@ -84,6 +96,9 @@ def watch_traffic(tab: Tab, *, all_frames: bool = False) -> Iterator[Traffic]:
         for session in tab.sessions() if all_frames else [tab.session]:
             undo.callback(session.listen(network.RequestWillBeSent, _RequestEvent, on_request))
             undo.callback(session.listen(network.ResponseReceived, _RequestEvent, on_response))
+            undo.callback(
+                session.listen(network.ResponseReceivedExtraInfo, _RequestEvent, on_headers)
+            )
             undo.callback(session.listen(network.LoadingFinished, _RequestEvent, on_end))
             undo.callback(session.listen(network.LoadingFailed, _RequestEvent, on_end))
             undo.enter_context(session.enabled(WITHOUT_BODIES, network.Disable()))

@@ -78,3 +78,22 @@ async def test_a_navigation_frees_a_tab_from_an_endless_loop(site, again, way):
         navigation = await getattr(page, way)(*[url] * (way == "goto"), timeout=9)
         assert "stopping a script" in str(navigation)
         assert await page.evaluate("document.title") == "Free"
+
+
+@pytest.mark.parametrize("way", ["reload", "goto"])
+@pytest.mark.parametrize("event", ["beforeunload", "pagehide"])
+async def test_a_loop_that_begins_as_the_page_leaves_is_stopped(site, event, way):
+    async with launch() as browser:
+        url = site.page("<title>Free</title>")
+        page = await browser.new_page(url)
+        await page.evaluate(f"addEventListener('{event}', () => {{ for (;;); }})")
+        site.page("<script>document.title = 'Next'</script>")
+        navigation = await getattr(page, way)(*[url] * (way == "goto"), timeout=9)
+        assert "stopping a script" in str(navigation)
+        assert await page.title() == "Next"
+
+
+async def test_a_slow_server_is_not_taken_for_a_loop(page, site):
+    url = site.page("<title>Slow</title>")
+    await page.goto(url)
+    assert not (await page.goto(f"{url}?delay=2.5", timeout=6)).stopped_script
