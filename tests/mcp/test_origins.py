@@ -151,3 +151,17 @@ async def test_a_secret_header_goes_only_to_the_site_that_is_opened():
             await agent.ok("navigate", url=home)
         assert site.headers_of("/")[0]["authorization"] == "Bearer abc"
         assert [it["authorization"] for it in site.headers_of("/theirs.js")] == [None, "Bearer abc"]
+
+
+async def test_a_saved_login_leaves_other_sites_out(site, chromium, page, tmp_path):
+    site.page("<script>localStorage.who = location.hostname; document.cookie = 'who=1'</script>")
+    theirs = await page.context.new_page(site.there)
+    await page.goto(site.here)
+    flags = ("--allowed-origins", site.here, "--cdp", chromium.port, "--tools", "storage")
+    async with serving(*flags, "--allow-dir", tmp_path) as agent:
+        await agent.ok("tab", match=page.id)
+        await agent.ok("storage", action="save", name=str(tmp_path / "login.json"))
+    await theirs.close()
+    await page.context.clear_cookies()
+    saved = (tmp_path / "login.json").read_text()
+    assert site.here in saved and "localhost" not in saved
