@@ -26,6 +26,10 @@ _PAGER = re.compile(
 )
 # These lead from one question of a dialog to another.
 _STEPPER = re.compile(r"\W*(go (to )?(the )?)?(next|prev|previous|back)\b.*", re.I)
+_CLOSER = re.compile(r"\W*(close|cancel|dismiss|x|\u00d7)\W*", re.I)
+_FAILURE = re.compile(
+    r"[^?]*\b(failed|error|wrong|invalid|required|could ?n.t|unable|try again)\b[^?]*", re.I
+)
 _TOGGLES = [set(words.split()) for words in _TOGGLE_WORDS.split("|")]
 
 
@@ -64,8 +68,12 @@ class Fingerprint:
         )
 
     def is_asked(self, question: Cells) -> bool:
-        """Whether its dialog still says all that it did. It may say more, such as an error."""
-        return all(passage in question for passage in self.question)
+        """Whether its dialog says all that it did and, for an answer, at most a failure more."""
+        if not all(passage in question for passage in self.question):
+            return False
+        if self.role != "button" or _STEPPER.fullmatch(self.name) or _CLOSER.fullmatch(self.name):
+            return True
+        return all(passage in self.question or _FAILURE.fullmatch(passage) for passage in question)
 
     def _has_grown_into(self, cells: Cells, label: Cells) -> bool:
         """Whether a labelled record only gained text, such as a message in front."""

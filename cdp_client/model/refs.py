@@ -68,6 +68,7 @@ def mismatch(then: Fingerprint, now: Fingerprint, recycling: bool = False) -> st
             shorten(" ".join(passage for passage in one.question if passage not in other.question))
             for one, other in ((then, now), (now, then))
         )
+        was = was or shorten(" ".join(then.question))
         return f"was under {was!r}, " + (f"now under {here!r}" if here else "which has gone")
     if not then.is_in(now.surroundings):
         labels = (" ".join(leading_label(cells)) for cells in now.surroundings)

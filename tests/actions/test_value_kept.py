@@ -261,3 +261,59 @@ async def test_a_page_without_listeners_is_sent_no_keys_and_keeps_the_focus(fiel
     await target.fill("5")
     assert [one.split()[0] for one in sent if one.startswith("Input.")] == ["Input.insertText"]
     assert not [one for one in sent if "'leave'" in one or "'answerAgain'" in one]
+
+
+LOGGED = """<form onsubmit='log.push(`submit`); return false'><input id=f {}><input id=g>
+<button>Go</button></form><p id=b>Text</p><script>log = [];
+for (const type of ["focus", "change", "blur", "focusout"])
+  document.addEventListener(type, (e) => e.target == f && log.push(type), true)</script>"""
+ONCE = ["focus", "change", "blur", "focusout"]
+
+
+@pytest.mark.parametrize(
+    ("then", "heard"),
+    [
+        (lambda page: page.locator("#b").click(), ONCE),
+        (lambda page: page.locator("#g").fill("x"), ONCE),
+        (lambda page: page.keyboard.press("Tab"), ONCE),
+        (lambda page: page.locator("#f").press("Shift+Tab"), ONCE),
+        (lambda page: page.locator("#f").press("Enter"), [*ONCE, "focus", "submit"]),
+        (lambda page: page.locator("#f").click(), [*ONCE, "focus"]),
+        (lambda page: page.locator("#f").fill("6"), ONCE * 2),
+        (lambda page: page.locator("#f").type("6"), ONCE * 2),
+    ],
+    ids=["click", "fill", "tab", "back tab", "enter", "click it", "fill it", "type in it"],
+)
+async def test_the_page_hears_one_blur_for_each_value(page, field, then, heard):
+    await (await field(LOGGED.format(""))).fill("5")
+    await then(page)
+    assert await page.evaluate("log") == heard
+
+
+async def test_an_enter_that_commits_by_blurring_saves_once(page, site, field):
+    await (
+        await field("<input id=f onkeydown='event.key == `Enter` && blur()' onblur=hit(value)>")
+    ).fill("5")
+    await page.keyboard.press("Enter")
+    assert site.hits == ["5"]
+
+
+async def test_a_button_that_shows_only_with_the_focus_stays(page, site, field):
+    target = await field(
+        "<input id=f onfocus='send.hidden = false' onblur='send.hidden = true'>"
+        "<button id=send hidden onmousedown='return false' onclick=hit(f.value)>Send</button>"
+    )
+    await target.fill("5")
+    await page.locator("#send").click()
+    assert site.hits == ["5"]
+
+
+@pytest.mark.parametrize("focusing", ["", "f.focus()"])
+async def test_an_editor_that_commits_and_goes_on_blur_saves_once(page, site, field, focusing):
+    target = await field(
+        "<p><input id=f onblur='hit(value); parentNode.textContent = value'></p><h1>Title</h1>"
+        f"<script>{focusing}</script>"
+    )
+    await target.fill("Tea")
+    await page.locator("h1").click()
+    assert site.hits == ["Tea"]

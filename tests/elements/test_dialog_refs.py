@@ -25,6 +25,8 @@ ANOTHER_QUESTION = {
     "beside a countdown": ("<p>{} is removed in 9 seconds</p>", "Ada", "Bo"),
     "above a field": (f"<h2>Confirm</h2><p>This removes {{}}.</p>{FIELD}", "Ada", "Bo"),
     "below a field": (f"<h2>Confirm</h2>{FIELD}<p>Remove {{}}?</p>", "Ada", "Bo"),
+    "a question more": ("<p>Delete Ada?</p><p>{}</p>", "", "And all her files?"),
+    "a statement more": ("<h2>Confirm</h2>{}", "<p>Ada will go.", "<p>Ada will go.<p>Bo too."),
     "in Japanese": ("<p>{}を削除します</p>", "田中", "鈴木"),
 }
 SAME_QUESTION = {
@@ -100,3 +102,33 @@ async def test_an_observed_action_on_a_long_page_gives_the_new_refs(page, site, 
         await page.locator_from_ref(snapshot.find(name="Yes")[0].ref).click()
     await page.locator_from_ref(new).click()
     await eventually(lambda: site.hits == ["1"])
+
+
+COVER = "position:fixed;inset:0;background:#0008"
+BOX = "position:fixed;top:40%;left:40%;background:#fff"
+
+
+@pytest.mark.parametrize(
+    ("layout", "text"),
+    [
+        (f"<div style='{COVER}'><div style=background:#fff>{{}}</div></div>", "{} will go."),
+        (f"<div style='{COVER}'></div><div style='{BOX}'>{{}}</div>", "{} will go."),
+        (f"<div style='{BOX}'>{{}}</div>", "Delete {}?"),
+    ],
+)
+async def test_a_dialog_without_the_role_has_a_question_too(page, site, show, layout, text):
+    content = f"<h2>Confirm</h2><p>{text.format('<b id=who>Ada</b>')}</p>{YES}"
+    yes = page.locator_from_ref((await show(layout.format(content))).find("button")[0].ref)
+    await yes.click()
+    await page.evaluate("who.textContent = 'Bo'")
+    with pytest.raises(StaleRefError, match="Bo"):
+        await yes.click()
+    assert site.hits == ["1"]
+
+
+async def test_a_fixed_layout_is_no_dialog(page, show):
+    snapshot = await show("""<div style='position:fixed;inset:0;background:#fff'>
+        <p>Count <b id=n>0</b></p><button onclick=n.textContent++>More</button></div>""")
+    for _ in range(2):
+        await page.locator_from_ref(snapshot.find("button")[0].ref).click()
+    assert await page.evaluate("n.textContent") == "2"

@@ -6,7 +6,7 @@ import { passSecrecy } from "../../tab/js/secrets.js";
 import { longestWatchMs, nextFrame, nextTask, ownTimeout } from "../../tab/js/timers.js";
 import { kindOf, valueOf } from "../../snapshots/js/field_value.js";
 import { describeField } from "../../elements/js/field_state.js";
-import { holdsFocus, noteFocusing } from "./focus.js";
+import { announceFocus, holdsFocus, noteFocusing } from "./focus.js";
 
 /**
  * After the page has had its turn to reformat, reject or redraw the field.
@@ -39,6 +39,7 @@ const firstBlank = (text) =>
 export const takeFocus = async (element, caret, guardsKeys) => {
   const had = holdsFocus(element);
   noteFocusing(element);
+  if (caret) announceFocus(element);
   const releasesBefore = keyReleases;
   dom(dom(element).isContentEditable ? (closest(element, EDITABLE) ?? element) : element).focus();
   await nextTask();

@@ -1,8 +1,8 @@
 // How a page answers a new value: the work that it puts off, and what it does on a loss of focus.
 
 import {
-  childElementsOf, closest, descendants, dom, isElement, isShown, isText, isWithin, labelsOf,
-  lineage, parentOf, squash, take, textOf,
+  CONTROL, childElementsOf, closest, descendants, dom, isElement, isShown, isText, isWithin,
+  labelsOf, lineage, parentOf, squash, take, textOf,
 } from "../../tab/js/dom.js";
 import { focusedElement } from "../../tab/js/element_state.js";
 import {
@@ -11,13 +11,14 @@ import {
 import { kindOf, valueOf } from "../../snapshots/js/field_value.js";
 import { LIST } from "../../snapshots/js/usable.js";
 import { fieldNow, releaseKeys } from "./fields.js";
-import { holdsFocus, lastingFields } from "./focus.js";
+import { announceFocus, holdsFocus, lastingFields, refocusUnheard } from "./focus.js";
 
 const SUGGESTS =
   "[role=combobox],[role=searchbox],[aria-autocomplete]:not([aria-autocomplete=none])," +
   "[aria-expanded=true],input[list],input[type=search],[role=menu],[role=listbox]";
 const NO_SUGGESTION = "label,legend,button,[aria-hidden=true],[role=alert],[role=status]";
 const MOST_CHANGES = 200;
+const MOST_NEAR_CONTROLS = 500;
 const RELEASE_LAG_MS = 500;
 
 const seenToSuggest = new WeakSet();
@@ -180,6 +181,13 @@ function rememberCaret(element) {
   };
 }
 
+/** @param {Element} element */
+function controlsShownNear(element) {
+  const around = lineage(element).slice(0, 5).at(-1);
+  const controls = [...dom(around).querySelectorAll(CONTROL)].slice(0, MOST_NEAR_CONTROLS);
+  return controls.filter(isShown).length;
+}
+
 /**
  * Takes the focus away until `comeBack`, which follows at once if the page puts nothing off.
  * @param {Element} element
@@ -188,9 +196,13 @@ export const leave = async (element) => {
   const state = answering;
   if (!state || !mayLoseFocus(element, state.changes)) return null;
   const [active, restoreCaret] = [focusedElement(), rememberCaret(element)];
+  announceFocus(element);
+  const controlsBefore = controlsShownNear(element);
   state.comeBack = () => {
     state.comeBack = null;
-    dom(active).focus({ preventScroll: true });
+    // A toolbar or a Send button that shows only with the focus has to come back.
+    if (controlsShownNear(element) < controlsBefore) dom(active).focus({ preventScroll: true });
+    else refocusUnheard(/** @type {HTMLElement} */ (active), () => rememberCaret(element));
     restoreCaret();
   };
   Object.assign(state, { restoreCaret, changes: [], left: squash(valueOf(element)) });

@@ -8,7 +8,7 @@ import {
 import { focusedElement } from "../../tab/js/element_state.js";
 import { countNodes, everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
 import { ownTimeout } from "../../tab/js/timers.js";
-import { ASKER, questionOf } from "../../snapshots/js/dialog_question.js";
+import { isDialog, questionOf } from "../../snapshots/js/dialog_question.js";
 import { MAY_GET_A_REF } from "../../snapshots/js/dom_facts.js";
 import { LONGEST_RUN, recordAt } from "../../snapshots/js/records.js";
 import { Sections, besideGap } from "./sections.js";
@@ -234,7 +234,7 @@ const hostOf = (node) => dom(node).getRootNode().host ?? dom(node).parentNode ??
 function recordText(element) {
   const record = recordAt(element);
   const text = record ? JSON.stringify([record.cells, record.explicit, record.doubtful]) : "";
-  return dom(element).matches(ASKER) ? text + JSON.stringify(questionOf(element)) : text;
+  return isDialog(element) ? text + JSON.stringify(questionOf(element)) : text;
 }
 
 function referencesOf(element) {

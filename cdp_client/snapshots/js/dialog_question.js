@@ -2,11 +2,11 @@
 
 import {
   EDITABLE, descendants, dom, isBlockLevel, isSwitchedOff, isText, lineage, parentOf, referencedBy,
-  squash, withRoles,
+  isWithin, squash, withRoles,
 } from "../../tab/js/dom.js";
 import { BUTTON, DECORATION, INCIDENTAL } from "./records.js";
 
-export const ASKER = `dialog,${withRoles("dialog alertdialog")},[aria-modal=true]`;
+const ASKER = `dialog,${withRoles("dialog alertdialog")},[aria-modal=true]`;
 // From the first of these on, a dialog's text answers to what is done in it.
 const WORKING_PART =
   `input:not([type=checkbox],[type=radio],[type=button],[type=submit]),select,textarea,` +
@@ -30,6 +30,7 @@ const PROGRESS =
 // With more buttons than this, a dialog is a place to work in, such as a cart.
 const MOST_ANSWERS = 4;
 const MOST_QUESTION_NODES = 1500;
+const MOST_POPUP_ELEMENTS = 60;
 
 // The dialog's blocks of text in order, each with how many working parts precede it.
 function passagesOf(dialog) {
@@ -73,7 +74,7 @@ function steadyText(text) {
 }
 
 /**
- * The passages that must stay for it to be the same question. Others may join them, as errors do.
+ * The passages that must stay for it to be the same question.
  * @param {Element} dialog
  */
 export function questionOf(dialog) {
@@ -107,6 +108,38 @@ export function questionOf(dialog) {
   return [name, ...texts].filter((text) => /[\p{L}\p{N}]/u.test(text));
 }
 
+/**
+ * A layer over the whole viewport that lets the page show through.
+ * @param {Element} element
+ */
+function isBackdrop(element) {
+  const { width, height } = dom(element).getBoundingClientRect();
+  if (width < innerWidth * 0.9 || height < innerHeight * 0.9) return false;
+  const { position, backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
+  const alpha = +(backgroundColor.match(/(?:^rgba.*,|\/) ([\d.]+)\)$/)?.[1] ?? 1);
+  const dims = backdropFilter !== "none" || (alpha > 0 && alpha * +opacity < 1);
+  return /fixed|absolute/.test(position) && dims;
+}
+
+/**
+ * By its role, or by its look: fixed on a backdrop, or a small box with a question and its answers.
+ * @param {Element} element
+ */
+export function isDialog(element) {
+  if (dom(element).matches(ASKER)) return true;
+  if (getComputedStyle(element).position !== "fixed" || dom(element).querySelector(ASKER)) return false;
+  if (lineage(element).some((up) => dom(up).matches(ASKER))) return false;
+  const { x, y, width, height } = dom(element).getBoundingClientRect();
+  const root = /** @type {Document} */ (dom(element).getRootNode());
+  const layers = root.elementsFromPoint(x + width / 2, y + height / 2);
+  const top = layers.findIndex((layer) => isWithin(layer, element));
+  if (top >= 0 && layers.slice(top).some(isBackdrop)) return true;
+  if (dom(element).getElementsByTagName("*")[MOST_POPUP_ELEMENTS]) return false;
+  const { passages, parts, buttons } = passagesOf(element);
+  const isPlain = !parts.length && buttons > 0 && buttons <= MOST_ANSWERS;
+  return isPlain && passages.some(({ text }) => QUESTION_MARK.test(text));
+}
+
 // For each search for records: what is asked around the elements that it has passed.
 const questionsRead = new WeakMap();
 
@@ -122,7 +155,7 @@ export function questionAround(element, records) {
   for (; up && !read.has(up); up = parentOf(up)) unread.push(up);
   let question = read.get(up);
   for (const next of unread.reverse()) {
-    if (dom(next).matches(ASKER)) question = questionOf(next);
+    if (isDialog(next)) question = questionOf(next);
     else if (question && dom(next).matches("nav,[role=navigation],[role=tablist]"))
       question = undefined;
     read.set(next, question);
