@@ -18,7 +18,7 @@ def run_server(flags: McpFlags) -> int:
     if find_spec("mcp") is None or find_spec("mcp_types") is None:
         raise UnsupportedError(
             "The MCP server needs the mcp extra, which is not installed.",
-            hint='Run: pip install "ax-cdp-client[mcp]"',
+            hint='Run: pip install "/path/to/clone[mcp]", with the path of your clone.',
         )
     from cdp_client.mcp.server import serve
 

@@ -15,9 +15,7 @@ from cdp_client.tab.screenshot import Picture
 from cdp_client.util.geometry import Box
 
 _MODULES = ("cv2", "numpy", "onnxruntime", "rapidocr")
-INSTALL_HINT = (
-    'Run: pip install "/path/to/clone[visual]", with the path of your clone of cdp_client.'
-)
+INSTALL_HINT = 'Run: pip install "/path/to/clone[visual]", with the path of your clone.'
 
 
 def is_available() -> bool:

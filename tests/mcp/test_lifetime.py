@@ -82,4 +82,4 @@ def test_without_the_extra_help_works_and_serving_says_what_to_install():
     run = [sys.executable, "-c", script, "mcp"]
     assert "--allowed-origins" in subprocess.check_output([*run, "--help"], text=True)
     refused = subprocess.run(run, capture_output=True, text=True)
-    assert "ax-cdp-client[mcp]" in refused.stderr and not refused.stdout
+    assert "/path/to/clone[mcp]" in refused.stderr and not refused.stdout
