@@ -13,6 +13,7 @@ import msgspec
 from cdp_client.errors import InvalidInputError, NavigationError, ProtocolError
 from cdp_client.network.in_flight import Traffic
 from cdp_client.protocol import Command, page, runtime
+from cdp_client.spelling import command, phrase
 from cdp_client.tab.activity import ActivityLog
 from cdp_client.tab.dialogs import let_refusal_land
 from cdp_client.tab.results import Navigation, show_url
@@ -34,7 +35,6 @@ _STRAGGLER_SECONDS = 1.0
 # The server did answer; the browser shows a page of its own for it.
 _ANSWERED = ("ERR_HTTP_RESPONSE_CODE_FAILURE", "ERR_INVALID_AUTH_CREDENTIALS")
 _FORM_TRANSITIONS = ("form_submit", "reload")
-_TO_RESEND = "To send the form again, use `cdp reload --resend` (in Python, resend=True)."
 _CLEAR_TIMERS = """
 for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id);
 for (let id = requestAnimationFrame(() => {}); id > 0; id--) cancelAnimationFrame(id);
@@ -148,7 +148,7 @@ class NavigationAttempt:
         raise NavigationError(
             f"{show_url(entry.url)} was the answer to a form, and the browser has not kept it. "
             "The form was not sent again, and the tab shows an error page.",
-            hint=f"Move on through the history, or load a URL. {_TO_RESEND}",
+            hint=f"Move on through the history, or load a URL. {_how_to_resend()}",
         )
 
     async def reload(self, *, resend: bool) -> Navigation:
@@ -170,7 +170,7 @@ class NavigationAttempt:
             raise NavigationError(
                 f"{show_url(main.url)} is the answer to a form, which reloading would send again. "
                 "Nothing was sent.",
-                hint=f"To load it without the form, open its URL. {_TO_RESEND}",
+                hint=f"To load it without the form, open its URL. {_how_to_resend()}",
             )
         self.activity.began.clear()
         return await self._reload()
@@ -300,7 +300,7 @@ class NavigationAttempt:
         return event is None or all(event in frame.document.reached for frame in moved)
 
     async def _until(self, condition: Callable[[], object]) -> None:
-        """Navigating clears a dialog or a crash from before the trip, but not one during it."""
+        """Navigating clears a dialog or a crash from before it began, but not one during it."""
         if self.tab.session.blocked not in (None, self._prior_block) and not condition():
             self.tab.session.raise_if_unusable()
         while not condition():
@@ -318,3 +318,10 @@ class NavigationAttempt:
     async def _briefly(self, condition: Callable[[], object]) -> None:
         with anyio.move_on_after(_STRAGGLER_SECONDS):
             await self._until(condition)
+
+
+def _how_to_resend() -> str:
+    return "To send the form again, use " + phrase(
+        f"{command('reload', '--resend')} (in Python, resend=True).",
+        mcp=f"{command('reload')} and resend=true.",
+    )
