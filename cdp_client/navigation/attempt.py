@@ -301,9 +301,9 @@ class NavigationAttempt:
 
     async def _until(self, condition: Callable[[], object]) -> None:
         """Navigating clears a dialog or a crash from before it began, but not one during it."""
-        if self.tab.session.blocked not in (None, self._prior_block) and not condition():
-            self.tab.session.raise_if_unusable()
         while not condition():
+            if self.tab.session.blocked not in (None, self._prior_block):
+                self.tab.session.raise_if_unusable()
             await self.tab.until(
                 lambda: condition() or self.is_held_by_old_page, despite_block=True
             )
