@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cdp_client.ops.definition import TextFormat
 
 # C0 but for the tab and the newline, DEL, C1, and the marks that reorder a line on screen.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _SNAPSHOT_LINE = r'(?m)^#.*|^( *- )([\w/-]+)( "(?:[^"\\\n]|\\.)*")?((?: \[[^]\n]*\])*)'
 _CHECK_RESULT = r"(?m)^(?:ok|FAIL)\b"
 _COLOURS = {"red": 31, "green": 32, "yellow": 33, "cyan": 36}
@@ -72,7 +72,9 @@ def _print_to_stderr(line: str) -> None:
 
 def _escape_controls(text: str) -> str:
     """Escape in the one form that JSON and quoted YAML both read back."""
-    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    if text.replace("\n", "").isprintable():  # Quicker than compiling the pattern.
+        return text
+    return re.sub(_CONTROL, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _write_line(stream: TextIO | None, line: str) -> None:

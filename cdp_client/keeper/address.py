@@ -5,10 +5,10 @@ Every command imports this, so it uses only the quickest modules of the standard
 
 from __future__ import annotations
 
+import _socket
 import hashlib
 import json
 import os
-import socket
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -71,7 +71,7 @@ def link_path(root: str | os.PathLike[str], endpoint: str | None, session: str) 
 def digest(endpoint: str | None, session: str) -> str:
     """A file name for the two, which hides any token."""
     # Machines and containers can share a home folder, but not their ports.
-    identity = ascii((socket.gethostname(), endpoint, session))
+    identity = ascii((_socket.gethostname(), endpoint, session))
     return hashlib.sha256(identity.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 

@@ -5,9 +5,9 @@ Every command imports this, so it uses only the quickest modules of the standard
 
 from __future__ import annotations
 
+import _socket  # `socket` only adds conveniences, and a tenth to the time of a command.
 import json
 import os
-import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -37,7 +37,7 @@ class KeeperConnection:
     """To a keeper that has proved who it is. Closing it cancels the command."""
 
     def __init__(self, address: Address, timeout: float) -> None:
-        self._socket = socket.socket()
+        self._socket = _socket.socket()
         self._received = bytearray()
         try:
             self._socket.settimeout(timeout)

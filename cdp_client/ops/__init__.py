@@ -1,7 +1,7 @@
 """Each user-facing operation, defined once. Front ends are derived from this registry.
 
-An operation's module is imported to parse a command line, so it must stay light: it reaches the
-browser through its `CallContext`, and imports anything heavier inside its handler.
+An operation's module is also imported for help, and to parse a command that no keeper takes. So
+it imports a feature that loads the protocol inside its handler.
 """
 
 from __future__ import annotations

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import anyio
 import msgspec
 
 from cdp_client.errors import (
@@ -107,7 +108,6 @@ async def follow_downloads(ctx: CallContext, page: Page) -> None:
 
     A browser of ours saves in the caller's downloads folder; another keeps its own settings.
     """
-    import anyio
 
     from cdp_client.browser import targets_of
     from cdp_client.contexts.lifecycle import keep_downloads
@@ -142,8 +142,6 @@ async def _first_page(ctx: CallContext, browser: Browser) -> Page:
 @asynccontextmanager
 async def temporary_page(ctx: CallContext) -> AsyncIterator[Page]:
     """A new blank tab, closed again however the work ends."""
-    import anyio
-
     browser = await any_browser(ctx)
     try:
         page = await browser.new_page(timeout=ctx.timeout)

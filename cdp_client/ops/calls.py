@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -61,8 +62,6 @@ def failure_from(error: BaseException) -> Failure:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     if not isinstance(error, CdpError):
-        import traceback
-
         frame = traceback.extract_tb(error.__traceback__)[-1:]
         place = "".join(f" at {Path(last.filename).name}:{last.lineno}" for last in frame)
         error = InternalError(f"Unexpected {type(error).__name__}{place}: {redact_url(str(error))}")

@@ -15,6 +15,7 @@ from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, PageToken, Region, Tab, about
 from cdp_client.spelling import command, option
 from cdp_client.util.text import printable
+from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
     from cdp_client.context import BrowserContext
@@ -173,8 +174,6 @@ class Read(Result):
         return str(self.text)
 
     def to_json(self) -> str:
-        from cdp_client.util.urls import redact_url
-
         shown = msgspec.structs.replace(self.text, url=redact_url(self.text.url))
         return msgspec.json.encode(shown).decode()
 

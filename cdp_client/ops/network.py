@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from hashlib import sha256
 from typing import TYPE_CHECKING, Annotated
 
 from cdp_client.errors import InvalidInputError
@@ -11,6 +12,7 @@ from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Reported, Result, operation
 from cdp_client.ops.request import OperationRequest, Tab, about
 from cdp_client.spelling import command, option
+from cdp_client.util.files import FileKind, replace_file
 from cdp_client.util.json_text import load_json
 
 if TYPE_CHECKING:
@@ -146,9 +148,6 @@ async def requests(ctx: CallContext, request: RequestsRequest) -> Result:
 
 def _save_body(path: Path, body: bytes) -> None:
     """A body may look like any file, so only one that we saved counts as being of its kind."""
-    from hashlib import sha256
-
-    from cdp_client.util.files import FileKind, replace_file
 
     digest = sha256(body).digest()
 

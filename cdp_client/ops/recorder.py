@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
+import anyio
+
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
 from cdp_client.ops.definition import Result, operation
@@ -139,8 +141,6 @@ async def _page_to_record(ctx: CallContext, request: RecordRequest) -> Page:
 
 
 async def _until_stopped(ctx: CallContext, recorder: Recorder) -> None:
-    import anyio
-
     told: set[str] = set()
     with anyio.CancelScope() as waiting:
         ctx.state.on_interrupt = waiting.cancel

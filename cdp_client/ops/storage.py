@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import time
 from typing import TYPE_CHECKING, Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import msgspec
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.ops.call_context import CallContext, any_browser, current_page
@@ -12,7 +15,7 @@ from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab, about
 from cdp_client.spelling import option
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable, quote
-from cdp_client.util.urls import MASK
+from cdp_client.util.urls import MASK, normalize_url
 
 if TYPE_CHECKING:
     from cdp_client import Page
@@ -80,11 +83,6 @@ def _counted(count: int, noun: str) -> str:
 @operation(CookiesRequest)
 async def cookies(ctx: CallContext, request: CookiesRequest) -> Cookies | Changed:
     """List, set or clear the cookies of the page's host."""
-    from urllib.parse import urlsplit
-
-    import msgspec
-
-    from cdp_client.util.urls import normalize_url
 
     page = await current_page(ctx, request.tab)
     context = page.context
