@@ -65,12 +65,13 @@ def variable(name, default=None, secret=False):
 
 """
 
+# Users keep exported scripts, so these names must stay where they are.
 _IMPORTS = {
     "goto_address(": "from cdp_client.flows.plan import goto_address",
     "start_address(": "from cdp_client.flows.plan import start_address",
-    "check_outcome(": "from cdp_client.script_helpers import check_outcome",
-    "FlowTabs(": "from cdp_client.script_helpers import FlowTabs",
-    "Secrets(": "from cdp_client.util.masking import Secrets",
+    "check_outcome(": "from cdp_client.flows.running import check_outcome",
+    "FlowTabs(": "from cdp_client.flows.tabs import FlowTabs",
+    "Secrets(": "from cdp_client.model.masking import Secrets",
 }
 
 

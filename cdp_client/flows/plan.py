@@ -16,9 +16,9 @@ from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.flows.files import FilePath, naming, read_checked
 from cdp_client.flows.manifest import Manifest, Step, Target, expand, split_template
 from cdp_client.flows.parse import at, check_document
+from cdp_client.model.masking import Secrets
 from cdp_client.spelling import option, phrase
 from cdp_client.tab.keys import parse_chord
-from cdp_client.util.masking import Secrets
 from cdp_client.util.text import printable, quote, shorten
 from cdp_client.util.urls import normalize_url
 

@@ -32,6 +32,7 @@ from cdp_client.flows.manifest import Step
 from cdp_client.flows.parse import at
 from cdp_client.flows.plan import Flow, PreparedStep, ReplayPlan, goto_address
 from cdp_client.flows.reports import ReplayReport, StepDone, StepFailure
+from cdp_client.flows.running import require_success
 from cdp_client.flows.tabs import NumberedTabs, numbering_tabs
 from cdp_client.navigation.navigate import goto
 from cdp_client.regions.snapshot import read_region
@@ -206,20 +207,6 @@ class FlowRun:
                 f"{mention(found.role, found.name, None)}, so nothing was clicked.",
                 hint="If that is the same control, give the step's role strategy its new name.",
             )
-
-
-def require_success(tab: Tab, result: ActionResult, dialog: str | None = None) -> ActionResult:
-    """Fail an action that met a question it had no answer for, or led to no page."""
-    for raised in result.dialogs:
-        if dialog is None and raised.outcome == "dismissed":
-            raise NotActionableError(
-                f"The step raised a {raised}, which was dismissed.",
-                hint='Say how to answer it: give the step "dialog": "accept" or "dismiss".',
-            )
-    main = tab.frames.main
-    if result.navigation and main.document.is_error_page:
-        raise NavigationError(f"The step led to {show_url(main.url)}, which could not be loaded.")
-    return result
 
 
 _MOST_SNAPSHOT_LINES = 80

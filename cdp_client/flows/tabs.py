@@ -1,9 +1,10 @@
-"""The tabs of a flow, by number."""
+"""The tabs of a flow, by number. Exported scripts import `FlowTabs` from here."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import Generic, Protocol, Self, TypeVar
 
 import anyio
 
@@ -12,6 +13,8 @@ from cdp_client.contexts.targets import Targets
 from cdp_client.errors import TabClosedError, TabNotFoundError
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
+
+PageT = TypeVar("PageT", covariant=True)
 
 
 class NumberedTabs:
@@ -45,3 +48,32 @@ class NumberedTabs:
 def numbering_tabs(first: Tab, targets: Targets) -> Iterator[NumberedTabs]:
     with watch_new_tabs(targets, first) as opened:
         yield NumberedTabs(first, targets, opened)
+
+
+class ScriptPage(Protocol[PageT]):
+    """A `Page`, which this folder lies below."""
+
+    _tab: Tab
+    _targets: Targets
+
+    def _page_of(self, tab: Tab) -> PageT: ...
+
+
+class FlowTabs(Generic[PageT]):
+    """`NumberedTabs` for an exported script: a `with` block that gives pages."""
+
+    def __init__(self, page: ScriptPage[PageT]) -> None:
+        self._first = page
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        first = self._first
+        self._tabs = self._stack.enter_context(numbering_tabs(first._tab, first._targets))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    async def page(self, number: int, *, timeout: float | None = None) -> PageT:
+        """That tab, once it has been opened."""
+        return self._first._page_of(await self._tabs.tab(number, timeout))

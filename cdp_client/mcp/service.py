@@ -16,12 +16,12 @@ from cdp_client.mcp.options import Options
 from cdp_client.mcp.spelling import ToolSpelling
 from cdp_client.mcp.tool_list import FOLDED, GROUPS, TOOLS, offered
 from cdp_client.mcp.tools import HELP, Schema, Tool
+from cdp_client.model.masking import Secrets
 from cdp_client.ops.call_context import current_page
 from cdp_client.ops.calls import Answer, Call, Failure, answer, context_for, failure_from
 from cdp_client.ops.session_state import SessionState
 from cdp_client.spelling import spelled_for
 from cdp_client.util.access import limited_by
-from cdp_client.util.masking import Secrets
 from cdp_client.util.text import clip, quote, shorten
 
 ACTION_BYTES = 2_000

@@ -11,10 +11,10 @@ import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
 from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
+from cdp_client.model.masking import Secrets
 from cdp_client.ops.request import LOADING_SECONDS
 from cdp_client.ops.settings import Settings
 from cdp_client.spelling import command, option
-from cdp_client.util.masking import Secrets
 
 if TYPE_CHECKING:
     from cdp_client import Browser, Page, Snapshot

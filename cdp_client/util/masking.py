@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from typing import Any
 
-from cdp_client.util.json_text import dump_json, load_json
-
 MASK = "***"
 Span = tuple[int, int]
 
@@ -128,23 +126,3 @@ def mask_values(value: Any, mask: Callable[[str], str], from_page: bool = False)
     if from_page and type(value) in (int, float) and mask(str(value)) != str(value):
         return MASK
     return value
-
-
-class Secrets:
-    """Those that the user has declared, which are masked wherever they occur."""
-
-    def __init__(self) -> None:
-        self._known: dict[str, Secret] = {}
-
-    def add(self, text: str) -> None:
-        if text.strip():
-            self._known[text] = Secret(text)
-
-    def mask(self, text: str) -> str:
-        return mask_spans(text, (span for it in self._known.values() for span in it.spans(text)))
-
-    def mask_json(self, document: str) -> str:
-        """Mask inside the values, so that the document stays valid and keeps its shape."""
-        if not self._known:
-            return document
-        return dump_json(mask_values(load_json(document), self.mask))

@@ -5,8 +5,8 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
+from cdp_client.model.masking import Secrets
 from cdp_client.util import text
-from cdp_client.util.masking import Secrets
 
 SPELLINGS = [
     str,

@@ -7,8 +7,8 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
+from cdp_client.model.masking import Secrets
 from cdp_client.network.redaction import Redactor
-from cdp_client.util.masking import Secrets
 from cdp_client.util.typed_secrets import typed_secrets
 from cdp_client.util.urls import redact_url
 
