@@ -18,6 +18,7 @@ def esbuild_command(sources: Iterable[Path], output: Path) -> tuple[list[str], d
     """The command and environment that bundle each source into a file of its own."""
     program = shutil.which("esbuild", path=FOLDER / "node_modules" / ".bin") or "esbuild"
     options = ["--bundle", "--minify", "--jsx=automatic", "--log-level=error", f"--outdir={output}"]
+    options += ["--loader:.ttf=dataurl"]
     environment = os.environ | {"NODE_PATH": str(FOLDER / "node_modules")}
     return [program, *map(str, sources), *options], environment
 

@@ -4,29 +4,45 @@ from pathlib import Path
 import pytest
 
 from scripts.widgets import FOLDER, esbuild_command
+from tests.apps.user import User
 from tests.support.waiting import eventually
 
 
 @pytest.fixture(scope="session")
 def bundles(tmp_path_factory):
     assert (FOLDER / "node_modules").is_dir(), "Run `make test-apps` to install the libraries."
-    folder = tmp_path_factory.mktemp("bundles")
-    command, environment = esbuild_command(Path(__file__).with_name("pages").iterdir(), folder)
-    subprocess.run(command, env=environment, check=True)
-    return folder
+    return tmp_path_factory.mktemp("bundles")
 
 
 @pytest.fixture
-def open_app(page, site, bundles):
-    async def load(name):
-        site.reply("/app.js", (bundles / f"{name}.js").read_bytes())
+def serve_app(site, bundles):
+    """Serve pages/NAME.js or .jsx, bundled on first use, and give its URL."""
+
+    def serve(name):
+        script = bundles / f"{name}.js"
+        if not script.exists():
+            sources = Path(__file__).with_name("pages").glob(f"{name}.*")
+            command, environment = esbuild_command(sources, bundles)
+            subprocess.run(command, env=environment, check=True)
+        site.reply("/app.js", script.read_bytes())
         if (styles := bundles / f"{name}.css").exists():
             site.reply("/app.css", styles.read_bytes(), headers={"Content-Type": "text/css"})
-        await page.goto(
-            site.page("<link rel=stylesheet href=/app.css><body><script src=/app.js></script>")
-        )
+        return site.page("<link rel=stylesheet href=/app.css><body><script src=/app.js></script>")
+
+    return serve
+
+
+@pytest.fixture
+def open_app(page, serve_app):
+    async def load(name):
+        await page.goto(serve_app(name))
 
     return load
+
+
+@pytest.fixture
+def user(attached_cdp):
+    return User(attached_cdp)
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@
 A case has `html` and perhaps `pages.NAME`; `steps`; the exact `hits` that the page must report;
 an expression that `holds` at the end; and perhaps browser `flags`. Of the steps, `pick PATTERN
 [NTH]` keeps a ref, `see` and `unseen` test a snapshot, `js` and `goto` change the page behind our
-back, and the rest are verbs on the kept ref. `verb!` must be refused, and `verb?` may be.
+back, and the rest are verbs on the kept ref. `verb!` must be refused, `verb?` may be, and
+`pick?` may find nothing. `{file}` is the path of a README.md.
 """
 
 import re
@@ -15,7 +16,8 @@ import pytest
 from cdp_client import NotActionableError, StaleRefError, connect
 from tests.support.waiting import eventually
 
-_METHODS = {"select": "select_option", "drag": "drag_to"}
+_METHODS = {"select": "select_option", "drag": "drag_to", "upload": "set_input_files"}
+_README = Path(__file__).parents[2] / "README.md"
 _PLAIN = re.compile(r"\s*- '?(text|cell|generic|paragraph)\b")
 
 
@@ -64,6 +66,11 @@ async def _take_steps(case, site, witness, page):
             await witness.goto(site.expand(args[0]))
         elif verb == "pick":
             ref = pick(str(await page.snapshot()), *args)
+        elif verb == "pick?":
+            text = str(await page.snapshot())
+            if not any(re.search(args[0], line) and "ref=" in line for line in text.splitlines()):
+                return False
+            ref = pick(text, *args)
         elif verb in ("see", "unseen"):
             text = str(await page.snapshot())
             assert [bool(re.search(p, text)) for p in args] == [verb == "see"] * len(args), text
@@ -71,6 +78,7 @@ async def _take_steps(case, site, witness, page):
             name = verb.rstrip("!?")
             target = page.keyboard if name == "press" else page.locator_from_ref(ref)
             args = [page.locator(args[0])] if name == "drag" else args
+            args = [_README if arg == "{file}" else arg for arg in args]
             try:
                 await getattr(target, _METHODS.get(name, name))(
                     *args, timeout=1.5 if verb.endswith("!") else 15
