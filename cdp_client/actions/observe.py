@@ -17,6 +17,7 @@ from cdp_client.errors import (
     TabClosedError,
     TabCrashedError,
 )
+from cdp_client.model.page_start import page_start, title_of
 from cdp_client.network.in_flight import Traffic, watch_traffic
 from cdp_client.snapshots.take import live_frames, reading_frame
 from cdp_client.tab.activity import ActivityLog
@@ -33,6 +34,8 @@ _LONGEST_CHANGING = 1.2
 _LONGEST_REQUEST = 3.0
 _DIFF_BYTES = 1500
 _MOST_FAILURES = 5
+# A route that takes away no more lines than this has changed the page, not replaced it.
+_FEW_REMOVED = 5
 # These befall the action as much as its observer.
 _TAB_ERRORS = (NoBrowserError, TabBlockedError, TabClosedError, TabCrashedError)
 
@@ -41,7 +44,9 @@ class _Watched(msgspec.Struct):
     # Seconds since the last change, if there was one.
     quiet: float | None
     animating: bool
-    alerts: list[str]
+    # The alerts that came and went, and those that came and still show.
+    gone: list[str]
+    showing: list[str]
 
 
 class Observer:
@@ -50,9 +55,10 @@ class Observer:
         self._deadline = deadline
         self._undo = undo
         self._before: PageState | None = None
+        self._first_document: Document | None = None
         self._traffic: Traffic | None = None
         self._documents: list[Document] = []
-        self._alerts: dict[str, None] = {}
+        self._seen: dict[Document, _Watched] = {}
         self._failure = ""
 
     @contextmanager
@@ -74,6 +80,7 @@ class Observer:
             # A page too large to read in time must not cost the action itself.
             with self._may_fail(), anyio.move_on_after(self._deadline.remaining * 0.6):
                 self._before = await read_page_state(self._tab, self._deadline)
+            self._first_document = self._tab.frames.main.document
         for watched in (self._tab.frames.main.document, document):
             with self._may_fail(), suppress(PageChangedError):
                 await self._watch(watched)
@@ -91,17 +98,18 @@ class Observer:
         try:
             with self._may_fail(), optional_wait(self._deadline, self._deadline.remaining * 0.7):
                 await self._settle(activity, self._traffic)
-            result.alerts = list(self._alerts)
             is_leaving = main.navigating and main.id not in activity.commits
             if self._before is not None and not (self._failure or is_leaving):
                 with self._may_fail(), optional_wait(self._deadline):
                     after = await read_page_state(self._tab, self._deadline)
-                    self._describe(self._before, after, result)
+                    if any(seen.showing for seen in self._seen.values()):
+                        await self._look()  # One may have gone before the page was read.
+                    self._describe(self._before, after, activity, result)
         finally:
             failures = self._traffic.failures[:_MOST_FAILURES]
             result.failed_requests = [FailedRequest(*failure) for failure in failures]
             if result.diff is None:
-                result.alerts = list(self._alerts)
+                result.alerts = self._alerts(with_showing=True)
         if result.diff is None:
             reason = self._failure or "There was no time to see what changed"
             result.notes.append(
@@ -110,12 +118,43 @@ class Observer:
         elif waiting := len(self._traffic.in_flight):
             result.notes.append(f"Requests still unanswered: {waiting}.")
 
-    def _describe(self, before: PageState, after: PageState, result: ActionResult) -> None:
-        diff, text = compare(before, after, with_alerts=bool(result.alerts))
-        result.diff = diff.bounded(_DIFF_BYTES)
-        # Those that are still showing are in the diff, or were there before.
+    def _alerts(self, *, with_showing: bool) -> list[str]:
+        alerts = []
+        for document, seen in self._seen.items():
+            alerts += seen.gone + (seen.showing if with_showing or not document.is_current else [])
+        return list(dict.fromkeys(alerts))
+
+    def _describe(
+        self, before: PageState, after: PageState, activity: ActivityLog, result: ActionResult
+    ) -> None:
+        alerts = self._alerts(with_showing=False)
+        if self._first_document is self._tab.frames.main.document:
+            diff, text = compare(before, after, with_alerts=bool(alerts))
+            is_new_page = (
+                self._tab.frames.main.id in activity.commits
+                and len(diff.removed) > _FEW_REMOVED
+                and title_of(before.whole_tree()) != title_of(after.whole_tree())
+            )
+        else:
+            is_new_page, text = True, after.whole_tree().text if alerts else ""
+        if is_new_page:
+            result.diff = page_start(after.whole_tree(), _DIFF_BYTES)
+        else:
+            result.diff = diff.bounded(_DIFF_BYTES)
+        # Those that show elsewhere are in the diff, or were there before.
         shown = "".join(text.split())
-        result.alerts = [text for text in result.alerts if "".join(text.split()) not in shown]
+        result.alerts = [text for text in alerts if "".join(text.split()) not in shown]
+
+    async def _look(self) -> list[_Watched]:
+        """What the watch has seen so far in each document that is still there."""
+        looks = []
+        with suppress(PageChangedError):
+            await self._watch(self._tab.frames.main.document)
+            for document in [document for document in self._documents if document.is_current]:
+                with reading_frame(document.frame):
+                    self._seen[document] = await document.world.call(_Watched, "watched")
+                    looks.append(self._seen[document])
+        return looks
 
     async def _watch_new_roots(self) -> bool:
         """Whether there were any. A shadow root that is closed or new hides its changes."""
@@ -135,17 +174,10 @@ class Observer:
             if main.navigating and main.id in activity.began:
                 await await_consequences(self._tab, main, activity, self._deadline)
             now = anyio.current_time()
-            with suppress(PageChangedError):
-                await self._watch(main.document)
-                for document in [document for document in self._documents if document.is_current]:
-                    with reading_frame(document.frame):
-                        seen = await document.world.call(_Watched, "watched")
-                        self._alerts.update(dict.fromkeys(seen.alerts))
-                        if seen.animating or seen.quiet is not None:
-                            has_changed = True
-                            last_busy = max(
-                                last_busy, now - (0 if seen.animating else seen.quiet or 0)
-                            )
+            for seen in await self._look():
+                if seen.animating or seen.quiet is not None:
+                    has_changed = True
+                    last_busy = max(last_busy, now - (0 if seen.animating else seen.quiet or 0))
             if traffic.in_flight:
                 last_busy = now
             is_calm = now - last_busy >= _CALM and (has_changed or now - start >= _FIRST_CHANGE)

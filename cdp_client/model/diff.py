@@ -11,11 +11,14 @@ import msgspec
 
 from cdp_client.model.node import Node
 from cdp_client.model.render import headline, scalar
-from cdp_client.util.text import mention, shorten
+from cdp_client.util.text import clip, mention, shorten
 from cdp_client.util.typed_secrets import masks_typed_secrets
 
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _LONGEST_BOUNDED_LINE = 240
+_URGENT = ("alert", "dialog", "status")
+# So many changed lines are likely the action's own effect, such as a tick, and precede new ones.
+_FEW_CHANGED = 5
 # Past this many pairs of lines, matching them up is not worth its quadratic time.
 _MOST_PAIRS = 4_000_000
 
@@ -40,10 +43,12 @@ class SnapshotDiff(msgspec.Struct, omit_defaults=True):
     Attributes:
         changes: What was added, removed or changed.
         omitted: How many more changes there were than it had room for.
+        is_new_page: The action led to another page, and `changes` adds the start of that page.
     """
 
     changes: list[Change]
     omitted: int = 0
+    is_new_page: bool = False
 
     @property
     def added(self) -> list[Change]:
@@ -70,7 +75,9 @@ class SnapshotDiff(msgspec.Struct, omit_defaults=True):
                 inside = change.inside
                 lines.append(f"in {inside or 'the page'}:")
             lines.append(f"{_SIGNS[change.kind]} {'  ' * min(change.depth, 8)}{change.text}")
-        if self.omitted:
+        if self.omitted and self.is_new_page:
+            lines.append("… take a snapshot to see the rest of the page")
+        elif self.omitted:
             lines.append(f"… and {self.omitted} more changed lines; take a snapshot to see them")
         return "\n".join(lines) or "Nothing changed."
 
@@ -79,31 +86,62 @@ class SnapshotDiff(msgspec.Struct, omit_defaults=True):
         return msgspec.to_builtins(self)  # type: ignore[no-any-return]
 
     def bounded(self, max_bytes: int) -> SnapshotDiff:
-        """At most about this much text: alerts and dialogs first, and removals last."""
+        """At most about this much text: alerts and dialogs, then what appeared, then what went."""
         if len(str(self).encode()) <= max_bytes:
             return self
-        short = [
-            msgspec.structs.replace(c, text=shorten(c.text, _LONGEST_BOUNDED_LINE), was=None)
-            for c in self.changes
-        ]
+        present, gone = _by_worth(self.changes)
+        room = max_bytes - 80
+        longest = max(_LONGEST_BOUNDED_LINE, room // (len(present) + 1))
+        kept: dict[int, Change] = {}
 
-        def urgency(index: int) -> tuple[bool, bool]:
-            change = short[index]
-            urgent = ("alert", "dialog", "status")
-            is_urgent = change.text.startswith(urgent) or change.inside.startswith(urgent)
-            return change.kind == "removed", not is_urgent
+        def take(indexes: list[int], room: int, longest: int) -> int:
+            """The room that is left; less than none if they did not all fit."""
+            places = set()
+            for index in indexes:
+                change = self.changes[index]
+                text = clip(shorten(change.text, longest), max_bytes * 2 // 3)
+                place = "" if change.inside in places else f"in {change.inside or 'the page'}:\n"
+                room -= len(f"{place}+ {'  ' * min(change.depth, 8)}{text}\n".encode())
+                if room < 0:
+                    break
+                places.add(change.inside)
+                kept[index] = msgspec.structs.replace(change, text=text, was=None)
+            return room
 
-        kept, places, room = [], set(), max_bytes - 80
-        for index in sorted(range(len(short)), key=urgency):
-            change = short[index]
-            place = "" if change.inside in places else f"in {change.inside}:\n"
-            room -= len(f"{place}+ {'  ' * min(change.depth, 8)}{change.text}\n".encode())
-            if room < 0:
-                break
-            places.add(change.inside)
-            kept.append(index)
-        omitted = self.omitted + len(short) - len(kept)
-        return SnapshotDiff([short[index] for index in sorted(kept)], omitted)
+        room = take(present, room, longest)
+        take(gone, min(room, max_bytes // 4) if present else room, _LONGEST_BOUNDED_LINE)
+        omitted = self.omitted + len(self.changes) - len(kept)
+        return SnapshotDiff([kept[index] for index in sorted(kept)], omitted, self.is_new_page)
+
+
+def _by_worth(changes: list[Change]) -> tuple[list[int], list[int]]:
+    """The indexes of what is there now, best first, and of the outermost things that went."""
+    ranks: dict[int, int] = {}
+    urgent_depth: int | None = None
+    changed = 0
+    for index, change in enumerate(changes):
+        if change.kind == "removed":
+            continue
+        if urgent_depth is None or change.depth <= urgent_depth:
+            is_urgent = change.text.startswith(_URGENT) or change.inside.startswith(_URGENT)
+            urgent_depth = change.depth if is_urgent else None
+        changed += change.kind == "changed"
+        if change.kind == "changed" and changed <= _FEW_CHANGED:
+            ranks[index] = 1
+        elif urgent_depth is None:
+            ranks[index] = 3 if change.kind == "added" else 4
+        else:
+            ranks[index] = 2 if change.depth > urgent_depth + 1 else 0
+    moved = {changes[index].ref for index in ranks} - {None}
+    gone: list[int] = []
+    outer: Change | None = None
+    for index, change in enumerate(changes):
+        if change.kind != "removed":
+            outer = None
+        elif outer is None or change.depth <= outer.depth:
+            outer = change
+            gone += [] if change.ref in moved else [index]
+    return sorted(ranks, key=ranks.__getitem__), gone
 
 
 class _Line(NamedTuple):

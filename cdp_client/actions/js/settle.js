@@ -1,7 +1,7 @@
 // Watches a document after an action: when it last changed, and the alerts that it showed.
 
 import {
-  EVERY_MUTATION, closest, dom, isElement, isShown, rootsIn, textOf,
+  EVERY_MUTATION, closest, dom, isElement, isShown, parentOf, rootsIn, textOf,
 } from "../../tab/js/dom.js";
 import { knownRoots } from "../../tab/js/shadow_roots.js";
 import { ownTimeout } from "../../tab/js/timers.js";
@@ -12,12 +12,61 @@ const MOST_ALERTS = 10;
 
 let watch = null;
 
+const textIn = (region) =>
+  dom(region).isConnected && isShown(region) ? textOf(region, 300).slice(0, 300) : "";
+
+const isUrgent = (region) =>
+  dom(region).matches("[role=alert],[role=alertdialog],[aria-live=assertive]");
+
+// What each live region has said. A status that keeps saying something is a bar, not an alert.
+class Announcements {
+  /** @type {Map<Element, { parent: Element, texts: Set<string>, isBar: boolean }>} */
+  #regions = new Map();
+
+  constructor(regions) {
+    for (const region of regions)
+      if (!isUrgent(region) && textIn(region)) this.#add(region).isBar = true;
+  }
+
+  #add(region) {
+    const said = { parent: parentOf(region), texts: new Set(), isBar: false };
+    this.#regions.set(region, said);
+    return said;
+  }
+
+  note(region, removed) {
+    const text = textIn(region);
+    if (!text) return;
+    // A page may draw the same region anew.
+    const former = removed.find((node) => this.#regions.get(node)?.parent === parentOf(region));
+    if (former && !this.#regions.has(region) && !dom(former).isConnected) {
+      this.#regions.set(region, this.#regions.get(former));
+      this.#regions.delete(former);
+    }
+    const { texts } = this.#regions.get(region) ?? this.#add(region);
+    if (texts.size < MOST_ALERTS) texts.add(text);
+  }
+
+  report() {
+    const [gone, showing] = [[], []];
+    for (const [region, { texts, isBar }] of this.#regions) {
+      if (!texts.size) continue;
+      const now = textIn(region);
+      if (!now || isUrgent(region)) gone.push(...[...texts].filter((text) => !now.includes(text)));
+      if (now && !isBar) showing.push(now);
+    }
+    return { gone: gone.slice(0, MOST_ALERTS), showing: showing.slice(0, MOST_ALERTS) };
+  }
+}
+
 /** @param {number} lifetime */
 export const startWatching = (lifetime) => {
   watch?.observer.disconnect();
   /** @type {Fields} */
-  const state = (watch = { changedAt: null, alerts: new Set(), roots: new Set() });
+  const state = (watch = { changedAt: null, roots: new Set() });
   for (const root of [...knownRoots, ...rootsIn(document)]) state.roots.add(root);
+  const live = [...state.roots].flatMap((root) => [...root.querySelectorAll(LIVE)]);
+  state.announcements = new Announcements(live);
   state.observer = new MutationObserver((mutations) => {
     state.changedAt = performance.now();
     const regions = new Set();
@@ -28,10 +77,8 @@ export const startWatching = (lifetime) => {
           regions.add(region);
       }
     }
-    for (const region of regions) {
-      const text = region && isShown(region) ? textOf(region, 300).slice(0, 300) : "";
-      if (text && state.alerts.size < MOST_ALERTS) state.alerts.add(text);
-    }
+    const removed = mutations.slice(0, 200).flatMap(({ removedNodes }) => [...removedNodes]);
+    for (const region of regions) if (region) state.announcements.note(region, removed);
   });
   for (const root of state.roots) state.observer.observe(root, EVERY_MUTATION);
   ownTimeout(() => state.observer.disconnect(), lifetime);
@@ -54,7 +101,7 @@ export const watched = () => {
   return {
     quiet: watch?.changedAt ? (performance.now() - watch.changedAt) / 1000 : null,
     animating: document.getAnimations().some(isEnding),
-    alerts: [...(watch?.alerts ?? [])],
+    ...(watch?.announcements.report() ?? { gone: [], showing: [] }),
   };
 };
 
