@@ -11,6 +11,7 @@ import msgspec
 
 from cdp_client.actions import mouse
 from cdp_client.actions.keyboard import held_modifiers, holding
+from cdp_client.actions.listeners import listens_for_clicks
 from cdp_client.actions.mouse import Button
 from cdp_client.actions.run import ActionRun
 from cdp_client.elements.hit_test import ClickPoint, NotActionable, wait_for_click_point
@@ -39,6 +40,8 @@ class ClickOutcome(msgspec.Struct):
     obstacle: str = ""
     # The press alone changed the element, as it does for a menu.
     reacted: bool = False
+    # It stayed where it was, and something came up over it after the press.
+    covered: bool = False
     downloads: bool = False
 
 
@@ -68,6 +71,8 @@ async def click_element(
         return
     if outcome.pressed and (outcome.reacted or not cover):
         run.result.notes.append("It reacted to the press, before a whole click could reach it.")
+    elif outcome.covered and not await listens_for_clicks(element):
+        run.result.notes.append(f"It reacted to the press: {cover} came up over it.")
     elif outcome.pressed:
         raise NotActionable(f"was pressed, but {cover} took its place before the release")
     elif cover:

@@ -1,12 +1,12 @@
-"""Which events a page listens for on the focused field, so that needless ones can be left out."""
+"""Which events a page listens for, on the focused field or on an element that was pressed."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from cdp_client.protocol import runtime
-from cdp_client.tab.frames import Frame
-from cdp_client.tab.world import Evaluated
+from cdp_client.protocol import dom, dom_debugger, runtime
+from cdp_client.tab.frames import Frame, Handle
+from cdp_client.tab.world import Evaluated, Resolved
 from cdp_client.wire.call import PendingCall
 
 # Each world sees only its own listeners, so this runs in the page's. It changes nothing.
@@ -45,3 +45,13 @@ def listeners_in(reply: Evaluated) -> Listeners:
         for_keys=bool(types & {"keydown", "keyup"}),
         for_leaving=bool(types & {"blur", "focusout", "change"}),
     )
+
+
+async def listens_for_clicks(element: Handle) -> bool:
+    world, session = element.world, element.document.session
+    # Without a context this is the page's own object, the only kind that is safe to ask about.
+    resolving = session.start_as(dom.ResolveNode(backend_node_id=element.node_id), Resolved)
+    object_id = (await world.checked(resolving)).object.object_id
+    asking = session.start(dom_debugger.GetEventListeners(object_id=object_id))
+    session.post(runtime.ReleaseObject(object_id=object_id))
+    return any(listener.type == "click" for listener in (await world.checked(asking)).listeners)

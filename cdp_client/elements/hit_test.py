@@ -49,6 +49,8 @@ class Measure(msgspec.Struct):
     quads: list[list[float]]
     windows: list[Box]
     size: Point
+    # Places on the stroke of an SVG line.
+    spots: list[list[float]] = []
 
 
 class _HitTest(msgspec.Struct, rename="camel"):
@@ -137,6 +139,8 @@ async def find_click_point(
     quads, measure = await _measure(surface, state.pieces)
     if element.pixels is not None and quads:
         quads = [_core_of(element.pixels, bounds([value for quad in quads for value in quad]))]
+    elif measure.spots:
+        quads = [*quads[:1], *measure.spots]
     points = candidate_points(quads, measure.windows)
     points = [points[i] for i in await _reaching(element, points, bool(owners), allow_nested)]
     session_points = frame_points = points

@@ -1,8 +1,10 @@
 // Judges each event of our click as it arrives, and swallows those bound for another element.
 
-import { closedRoots, closest, dom, elementAt, isWithin, sketch } from "../../tab/js/dom.js";
+import {
+  closedRoots, closest, dom, elementAt, isWithin, lineage, parentOf, sketch,
+} from "../../tab/js/dom.js";
 import { isDisabled } from "../../tab/js/element_state.js";
-import { isVisible } from "../../tab/js/geometry.js";
+import { isVisible, overlaps } from "../../tab/js/geometry.js";
 import { longestWatchMs, nextFrame, ownTimeout } from "../../tab/js/timers.js";
 import { interceptor, plainPoint } from "../../elements/js/hit_test.js";
 import { noteFocusing } from "./focus.js";
@@ -20,6 +22,43 @@ const STATE_ATTRIBUTES = [
 ];
 const stateMark = (element) =>
   STATE_ATTRIBUTES.map((name) => dom(element).getAttribute(name)).join();
+
+// The browser itself acts on these, and only at a whole click.
+const NEEDS_CLICK = "a[href],label,summary,input,form button:not([type=button])";
+
+// Where an element is before the press, to tell afterwards what the page did with it.
+class Place {
+  #element;
+  #box;
+  #line;
+  #sizes;
+
+  constructor(element) {
+    this.#element = element;
+    this.#box = dom(element).getBoundingClientRect();
+    this.#line = lineage(element);
+    this.#sizes = this.#line.map((up) => dom(up).childElementCount);
+  }
+
+  // The nearest element that held it and holds `hit` too.
+  sharedWith(hit) {
+    return this.#line.find((up) => isWithin(hit, up));
+  }
+
+  // Whether `hit` is in a copy that the page drew in its place, and no neighbour that moved up.
+  isRedrawnAs(hit) {
+    const at = this.#line.findIndex((up) => dom(up).isConnected);
+    if (at < 1 || dom(this.#line[at]).childElementCount !== this.#sizes[at]) return false;
+    const copy = lineage(hit).find((up) => parentOf(up) === this.#line[at]);
+    return !!copy && dom(copy).textContent === dom(this.#line[at - 1]).textContent;
+  }
+
+  isStillAt({ clientX: x, clientY: y }) {
+    const box = dom(this.#element).getBoundingClientRect();
+    const point = { left: x, right: x, top: y, bottom: y };
+    return overlaps(box, point) || (box.x === this.#box.x && box.y === this.#box.y);
+  }
+}
 
 let guard = null;
 // What the next guard will tell. It is asked for before arming, as input overtakes later calls.
@@ -43,6 +82,8 @@ export const arm = (element, lastEvent) => {
   if (element) noteFocusing(element);
   const outcome = { pressed: false, completed: false };
   const before = element && stateMark(element);
+  const place = element && new Place(element);
+  let captor = null;
   const watching = new AbortController();
   const told = guardOutcome();
   awaited = null;
@@ -55,6 +96,7 @@ export const arm = (element, lastEvent) => {
         !!dom(element).querySelector("[role=combobox][aria-expanded=true]");
       outcome.reacted =
         opensPopup ||
+        !!captor ||
         !dom(element).isConnected ||
         !isVisible(element) ||
         isDisabled(element) ||
@@ -78,12 +120,28 @@ export const arm = (element, lastEvent) => {
       outcome.completed = true;
       outcome.downloads = !!closest(hit, "a[download]");
       stop();
-    } else if (!(outcome.pressed && RELEASES.includes(event.type) && isWithin(element, hit))) {
+    } else if (!outcome.pressed || !belongsToPress(event, hit)) {
       outcome.obstacle ??= sketch(other);
       event.preventDefault();
       event.stopImmediatePropagation();
+      if (outcome.pressed && RELEASES.includes(event.type)) releaseAbove(event, hit);
     }
   };
+  // Whether the page's answer to the press is what sends this event past the element.
+  const belongsToPress = (event, hit) => {
+    if (event.type === "pointerup") {
+      if (dom(hit).hasPointerCapture?.(event.pointerId)) captor = hit;
+      outcome.covered = place.isStillAt(event) && !closest(element, NEEDS_CLICK);
+    }
+    const isAbove = place.sharedWith(hit) === hit;
+    if (place.isRedrawnAs(hit)) return true;
+    if (RELEASES.includes(event.type)) return isAbove || hit === captor;
+    const isRestOfPress = event.type === "mousedown" && event.detail === 1;
+    return isAbove && (hit === captor || isRestOfPress);
+  };
+  // A page that heard the press and no release would go on dragging or selecting.
+  const releaseAbove = (event, hit) =>
+    dom(place.sharedWith(hit))?.dispatchEvent(new event.constructor(event.type, event));
   for (const type of [...PRESSES, ...RELEASES, ...CLICKS]) {
     addEventListener(type, judge, { capture: true, signal: watching.signal });
   }

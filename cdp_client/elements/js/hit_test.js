@@ -6,7 +6,7 @@ import {
 } from "../../tab/js/dom.js";
 import { clickables, isDisabled } from "../../tab/js/element_state.js";
 import {
-  corners, hasArea, imageOfArea, isVisible, rectsOf, surfaceOf,
+  corners, hasArea, imageOfArea, isVisible, rectsOf, spotsOnLines, surfaceOf,
 } from "../../tab/js/geometry.js";
 import { nextFrame } from "../../tab/js/timers.js";
 import { roughName } from "../../snapshots/js/signature.js";
@@ -104,6 +104,7 @@ export function plainPoint(element) {
 /** @param {Element} surface */
 export const measure = (surface) => ({
   quads: rectsOf(surface).slice(0, 20).map(corners),
+  spots: spotsOnLines(surface).map(corners),
   windows: windowsOf(surface),
   size: [innerWidth, innerHeight],
 });

@@ -21,6 +21,7 @@ export function rectsOf(element) {
   /** @param {DOMRectList} rects */
   const sized = (rects) => [...rects].filter((rect) => rect.width > 0 && rect.height > 0);
   const own = sized(dom(element).getClientRects());
+  if (element instanceof SVGElement && !own.length) own.push(...spotsOnLines(element));
   if (own.length) return own;
   // It has no box of its own, or its content is floated or positioned out of it.
   if (getComputedStyle(element).overflow !== "visible") return [];
@@ -29,6 +30,35 @@ export function rectsOf(element) {
     const range = new Range();
     range.selectNodeContents(node);
     return sized(range.getClientRects());
+  });
+}
+
+/** @param {SVGGeometryElement} shape */
+const isLine = (shape) => {
+  const { fill, stroke } = getComputedStyle(shape);
+  const { width, height } = shape.getBBox();
+  const isHollow = fill === "none" || shape instanceof SVGLineElement || !width || !height;
+  return isHollow && stroke !== "none" && isShown(shape);
+};
+
+/**
+ * Squares along an SVG line, or along those of a group. A level line's own box has no height, and
+ * most of a bent one's is empty.
+ * @param {Element} element
+ */
+export function spotsOnLines(element) {
+  if (!(element instanceof SVGElement && element.ownerSVGElement)) return [];
+  const shapes = [element, ...take(descendants(element), 10)].filter(
+    (node) => node instanceof SVGGeometryElement,
+  );
+  if (!shapes.every(isLine)) return [];
+  return shapes.flatMap((shape) => {
+    const [length, toScreen] = [shape.getTotalLength(), shape.getScreenCTM()];
+    if (!length || !toScreen) return [];
+    return [0.5, 0.3, 0.7, 0.1, 0.9].map((share) => {
+      const { x, y } = shape.getPointAtLength(length * share).matrixTransform(toScreen);
+      return new DOMRect(x - 1, y - 1, 2, 2);
+    });
   });
 }
 
@@ -91,5 +121,5 @@ export const overlaps = (one, other) =>
 /** @param {Element} element */
 export function hasArea(element) {
   const box = dom(element).getBoundingClientRect();
-  return box.width > 1 && box.height > 1;
+  return (box.width > 1 && box.height > 1) || spotsOnLines(element).length > 0;
 }
