@@ -36,6 +36,8 @@ class Field(msgspec.Struct, rename="camel"):
     max: float | None
     vertical: bool
     files: list[str]
+    # A toggle, or an item of a list that shows whether it is chosen.
+    checkable: bool = False
     # In full view in the top frame, under no backdrop or dialog.
     is_clear: bool = False
 

@@ -10,7 +10,15 @@ import msgspec
 from cdp_client.elements.field_state import Field
 from cdp_client.elements.selectors import ByQuery, ByRole, ByText
 from cdp_client.errors import InvalidInputError, ProtocolError
-from cdp_client.model.ax import AXNode, AXTree, AXValue, DomFacts, ElementFacts, Wording
+from cdp_client.model.ax import (
+    AXNode,
+    AXTree,
+    AXValue,
+    DomFacts,
+    ElementFacts,
+    ImpliedControl,
+    Wording,
+)
 from cdp_client.model.build import describe
 from cdp_client.model.node import Node
 from cdp_client.protocol import accessibility
@@ -32,6 +40,7 @@ class Candidate(msgspec.Struct, rename="camel"):
     stand_in: AXNode | None = None
     content: str = ""
     wording: Wording | None = None
+    implied: ImpliedControl | None = None
     disabled: bool = False
     identity: DomFacts | None = None
     field: Field | None = None
@@ -96,7 +105,7 @@ def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
     # The browser leaves a plain table's rows unnamed; people name them by their cells.
     if item.content and not squash(str(ax.name.value or "")):
         ax = msgspec.structs.replace(ax, name=AXValue(item.content))
-    node = describe(ax, ElementFacts(wording=wording))
+    node = describe(ax, ElementFacts(wording=wording, implied=item.implied))
     node.name = node.name or squash(item.content)
     if node.role == "generic" and item.stand_in and item.stand_in.role.value == "canvas":
         node.role = "canvas"

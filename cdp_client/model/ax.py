@@ -59,6 +59,14 @@ class Wording(msgspec.Struct, gc=False):
         return "Wording(…)"
 
 
+class ImpliedControl(msgspec.Struct, gc=False):
+    """What an element is to a person, such as a label that is drawn as a radio button."""
+
+    role: str
+    name: str
+    states: dict[str, bool | str] = {}
+
+
 class ElementFacts(msgspec.Struct, gc=False, rename="camel"):
     """What the DOM knows of an element and the accessibility tree does not."""
 
@@ -86,6 +94,7 @@ class ElementFacts(msgspec.Struct, gc=False, rename="camel"):
     # Its content may be missing from the accessibility tree while it is off screen.
     lazy: bool = False
     hint: str = ""
+    implied: ImpliedControl | None = None
     states: dict[str, bool | str] = {}
 
 

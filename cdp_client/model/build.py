@@ -182,6 +182,11 @@ def describe(ax: AXNode, fact: ElementFacts | None = None, in_editor: bool = Fal
         # Such as the tooltip "print" on the link "print()".
         if description not in (node.name, node.name.strip("().:…* ")):
             node.description = description
+    if fact is not None and fact.implied and role not in roles.CONTROLS:
+        role = node.role = fact.implied.role
+        node.name = node.name or fact.implied.name
+        node.states.pop("focusable", None)
+        node.states.update(fact.implied.states)
     if fact is not None and fact.wording:
         _reword(node, fact.wording)
     if fact is not None and fact.states:

@@ -9,6 +9,7 @@ import { isVisible, rectsOf, surfaceOf } from "../../tab/js/geometry.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { kindOf, valueOf } from "../../snapshots/js/field_value.js";
 import { roughRole } from "../../snapshots/js/roles.js";
+import { isTicked, takesTick } from "../../snapshots/js/ticks.js";
 import { isInert } from "../../snapshots/js/usable.js";
 import { isInFullView } from "./hit_test.js";
 
@@ -43,9 +44,17 @@ function fieldOf(element) {
 function checkedOf(element) {
   if (dom(element).localName === "input")
     return dom(element).indeterminate ? "mixed" : `${dom(element).checked}`;
-  return (
-    dom(element).ariaChecked ?? dom(element).ariaPressed ?? dom(element).ariaSelected ?? "false"
-  );
+  const stated = dom(element).ariaChecked ?? dom(element).ariaPressed;
+  if (!stated && takesTick(element)) return `${isTicked(element)}`;
+  return stated ?? dom(element).ariaSelected ?? "false";
+}
+
+// On the option that the keys are at, aria-selected may be no more than a highlight.
+function statesItsChoice(item) {
+  if (dom(item).hasAttribute("aria-checked")) return true;
+  if (!dom(item).matches("[role=option][aria-selected]")) return false;
+  const leader = `[aria-activedescendant="${CSS.escape(dom(item).id)}"]`;
+  return !dom(item).id || !dom(item).getRootNode().querySelector(leader);
 }
 
 // An end of the control's range, as it or the spin button around it states it.
@@ -75,6 +84,7 @@ export function describeField(node) {
     secret: isSecret(node),
     value: valueOf(node),
     checked: checkedOf(node),
+    checkable: kind === "toggle" || statesItsChoice(node) || takesTick(node),
     maxLength:
       kind === "text" && dom(node).type !== "number" && dom(node).maxLength >= 0
         ? dom(node).maxLength

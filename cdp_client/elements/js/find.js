@@ -11,6 +11,7 @@ import { countNodes, everyMatch, knownRoots } from "../../tab/js/shadow_roots.js
 import { alternativesIn } from "../../tab/js/style_sheets.js";
 import { axNodeOf } from "../../snapshots/js/dom_nodes.js";
 import { kindOf } from "../../snapshots/js/field_value.js";
+import { impliedControl, toggleDrawnBy } from "../../snapshots/js/implied_controls.js";
 import { identify } from "../../snapshots/js/states.js";
 import { isInert } from "../../snapshots/js/usable.js";
 import { wordingOf } from "../../snapshots/js/wording.js";
@@ -23,16 +24,16 @@ import { contentTest, textTest, wordTest } from "./text_match.js";
 // The elements that may have a role without saying so. The browser has the last word.
 const TAGS_FOR_ROLE = {
   button: "button,input,summary,select",
-  checkbox: "input",
-  radio: "input",
-  switch: "input",
+  checkbox: "input,label",
+  radio: "input,label",
+  switch: "input,label",
   textbox: "input,textarea",
   searchbox: "input",
   spinbutton: "input",
   slider: "input",
   combobox: "select,input",
   listbox: "select,datalist",
-  option: "option",
+  option: "option,[role=listbox]>*",
   link: "a,area,[role^=doc-]",
   heading: "h1,h2,h3,h4,h5,h6",
   img: "img,svg,input",
@@ -61,9 +62,9 @@ const TAGS_FOR_ROLE = {
   alert: "x",
   alertdialog: "x",
   menu: "x",
-  menuitem: "x",
+  menuitem: "[role=menu]>*,[role=menubar]>*",
   tree: "x",
-  treeitem: "li",
+  treeitem: "li,[role=tree]>*",
   grid: "x",
   toolbar: "x",
   tooltip: "[popover]",
@@ -99,8 +100,12 @@ function elementTest({ kind, query, words, role, name, exact }, scope, candidate
   if (kind === "role") {
     const selector = selectorForRole(role);
     const mayBeCalled = name && nameTest(name, exact, candidates);
+    const isMereLabel = (element) =>
+      element instanceof HTMLLabelElement && !element.role && !toggleDrawnBy(element);
+    const mayHaveRole = (element) =>
+      dom(element).matches(selector) && (selector.startsWith("*") || !isMereLabel(element));
     return (element) =>
-      (dom(element).matches(selector) || isCustom(element)) && (!name || mayBeCalled(element));
+      (mayHaveRole(element) || isCustom(element)) && (!name || mayBeCalled(element));
   }
   const test = wordTest(words);
   if (kind === "label") {
@@ -193,7 +198,8 @@ function roleExtras(element, role) {
   const isSkipped =
     dom(box).checkVisibility({ visibilityProperty: true }) &&
     !dom(box).checkVisibility({ contentVisibilityAuto: true });
-  const isClickable = clickables.has(element) && isShown(element);
+  const implied = impliedControl(element);
+  const isClickable = (clickables.has(element) || !!implied) && isShown(element);
   // The browser may have no node for these, and a snapshot makes its own.
   const isOutlined =
     isSkipped || isClickable || (dom(element).localName === "canvas" && isShown(element));
@@ -208,6 +214,7 @@ function roleExtras(element, role) {
   return {
     standIn: isOutlined && isExposed() ? axNodeOf(element) : undefined,
     content,
+    implied,
     disabled: isDisabled(element),
   };
 }

@@ -9,6 +9,7 @@ import { clickables, forgetClickables, scrolls } from "../../tab/js/element_stat
 import { hasArea } from "../../tab/js/geometry.js";
 import { echoesOf, isSecret } from "../../tab/js/secrets.js";
 import { everyMatch } from "../../tab/js/shadow_roots.js";
+import { toggleDrawnBy } from "./implied_controls.js";
 import { Records, isMarkedRecord, onlyChildOf } from "./records.js";
 import { CONTAINER } from "./signature.js";
 import { gapBefore, generatedBefore } from "./spacing.js";
@@ -19,7 +20,8 @@ import {
 import { CAPTION_OF, wordingOf } from "./wording.js";
 
 export const MAY_GET_A_REF =
-  `${CONTROL},${CONTAINER},` + "[role],[tabindex],img,svg,canvas,iframe,video,audio,search";
+  `${CONTROL},${CONTAINER},` +
+  "[role],[tabindex],[aria-haspopup],img,svg,canvas,iframe,video,audio,search";
 // Without attributes of note, no other tag can match that, and `matches` is slow on a long list.
 const TAGS_OF_NOTE = new Set(MAY_GET_A_REF.match(/(?<=^|,)\w+/g));
 const PHRASE_TAG = /^(code|em|strong|mark|sub|sup|time|ins|abbr|dfn)$/;
@@ -78,8 +80,10 @@ function walkForFacts(listenedIds, planned) {
     const plain = dom(element)
       .getAttributeNames()
       .every((name) => name === "class" || name === "style");
-    const isOfNote = (!plain || TAGS_OF_NOTE.has(tag)) && dom(element).matches(MAY_GET_A_REF);
-    const isControl = isOfNote && dom(element).matches(CONTROL);
+    const isToggle = tag === "label" && !!toggleDrawnBy(element);
+    const isOfNote =
+      isToggle || ((!plain || TAGS_OF_NOTE.has(tag)) && dom(element).matches(MAY_GET_A_REF));
+    const isControl = isToggle || (isOfNote && dom(element).matches(CONTROL));
     const here = {
       isWhole,
       pointer: style.cursor === "pointer",

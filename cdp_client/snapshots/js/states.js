@@ -6,8 +6,10 @@ import { isSecret } from "../../tab/js/secrets.js";
 import { questionAround } from "./dialog_question.js";
 import { editorText } from "./field_value.js";
 import { hintOf } from "./icon_hints.js";
+import { impliedControl } from "./implied_controls.js";
 import { Records } from "./records.js";
 import { CONTAINER, roughName, signatureOf } from "./signature.js";
+import { isTicked } from "./ticks.js";
 import { wordingOf } from "./wording.js";
 
 /**
@@ -31,6 +33,7 @@ export function factsOf(element, records) {
   const signature = signatureOf(element);
   const fact = { node: element, signature, records: records.around(element) };
   fact.question = questionAround(element, records);
+  fact.implied = impliedControl(element);
   if (records.isLabelledBy(element)) fact.labelsRecord = true;
   if (isSecret(element)) fact.password = true;
   else fact.value = shownValue(element);
@@ -77,6 +80,7 @@ export function statesOf(element) {
   if (dom(element).matches("input:required,select:required")) states.required = true;
   if (dom(element).getAttribute("draggable") === "true") states.draggable = true;
   if (dom(element).localName === "canvas") states.canvas = true;
-  if (clickables.has(element)) states.clickable = true;
+  if (clickables.has(element) || impliedControl(element)) states.clickable = true;
+  if (isTicked(element)) states.checked = true;
   return states;
 }
