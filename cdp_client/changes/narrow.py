@@ -93,6 +93,8 @@ def _is_indivisible(side: Baseline, ax: AXNode) -> bool:
     fact = side.facts.get(ax.backend_id)
     if ax.role.value in roles.OPAQUE or (fact and "clickable" in fact.states):
         return True
+    if fact and fact.table and fact.table.arranges:
+        return True
     letters = len(_name(ax)) + len(str(ax.value.value or ""))
     if not letters:
         return False

@@ -44,7 +44,8 @@ _ENDS_WITH_REF = re.compile(
 # A snapshot's marks that say nothing of which element is meant.
 _PASSING_MARK = re.compile(
     r" \[(?:focused|required|invalid|readonly|busy|modal|multiline|multiselectable|clickable"
-    r"|editable|scrollable|draggable|focusable|(?:haspopup|type|min|max|live)=[^\]]*)\]"
+    r"|editable|scrollable|draggable|focusable|(?:haspopup|type|min|max|live"
+    r"|sort|rowspan|colspan|rowindex|showing)=[^\]]*)\]"
 )
 _LOOKS_LIKE_A_REF = re.compile(r"@.*|ref=.*|e\d+|\d+", re.DOTALL)
 _SOURCES: dict[str, TextSource] = {

@@ -67,6 +67,24 @@ class ImpliedControl(msgspec.Struct, gc=False):
     states: dict[str, bool | str] = {}
 
 
+class TableFacts(msgspec.Struct, gc=False, frozen=True, rename="camel"):
+    """Of a table or list, or a row, cell or item in one. A number that is not stated is 0."""
+
+    # The order and the marks of what it holds depend on all of that.
+    arranges: bool = False
+    row_count: int = 0
+    column_count: int = 0
+    set_size: int = 0
+    # Indexes from 1; -1 for one that contradicts what is drawn.
+    row: int = 0
+    column: int = 0
+    # For a row that is placed by coordinates, how far down in its parent.
+    offset: int | None = None
+    rowspan: int = 0
+    colspan: int = 0
+    sort: str = ""
+
+
 class ElementFacts(msgspec.Struct, gc=False, rename="camel"):
     """What the DOM knows of an element and the accessibility tree does not."""
 
@@ -93,6 +111,7 @@ class ElementFacts(msgspec.Struct, gc=False, rename="camel"):
     value: str | None = None
     # Its content may be missing from the accessibility tree while it is off screen.
     lazy: bool = False
+    table: TableFacts | None = None
     hint: str = ""
     implied: ImpliedControl | None = None
     states: dict[str, bool | str] = {}

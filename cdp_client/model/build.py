@@ -12,6 +12,7 @@ from cdp_client.model.ax import AXNode, AXValue, ElementFacts, Wording
 from cdp_client.model.node import Node
 from cdp_client.model.spacing import with_gaps, without_gaps
 from cdp_client.model.states import mask_quoted, mask_secrets, read_states, read_value
+from cdp_client.model.tables import arrange
 from cdp_client.util.text import squash
 
 # A piece of a sentence, a finished node, or None for the edge of a block.
@@ -232,6 +233,8 @@ def _close(done: _Open, pieces: list[_Piece], facts: Mapping[int, ElementFacts])
     del pieces[done.start :]
     _drop_repeats(node)
     fact = facts.get(node.backend_node_id)
+    if fact is not None and fact.table:
+        arrange(node, facts)
     if fact is not None and fact.hint and node.is_control and not _says_something(node):
         node.states["hint"] = fact.hint
     is_empty = not (node.name or node.children or node.states or node.value)

@@ -45,6 +45,8 @@ def keep_interactive(root: Node) -> Node:
 def _frames(node: Node, children: list[Node]) -> bool:
     if node.role in roles.DIALOGS or (node.role == "iframe" and node.states):
         return True
+    if "showing" in node.states:
+        return bool(children)
     is_named_group = node.name and not node.name_is_content and node.role != "heading"
     return bool(children) and (node.role in _FRAMING or bool(is_named_group and node.ref))
 

@@ -56,6 +56,8 @@ CONTROLS = FIELDS | _words(
 )
 LANDMARKS = _words("banner complementary contentinfo form main navigation region search")
 DIALOGS = _words("dialog alertdialog")
+TABLES = _words("table grid treegrid")
+CELLS = _words("cell gridcell columnheader rowheader")
 ALERTS = _words("alert alertdialog status")
 # Not controls, yet worth a ref: to scope a snapshot to, to hover, or to drag onto.
 SCOPES = (

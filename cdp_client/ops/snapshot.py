@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from cdp_client import Navigation, Page, Snapshot
     from cdp_client.model.diff import SnapshotDiff
 
+_NEW_PAGE_BYTES = 4000
+
 
 class SnapshotRequest(OperationRequest, frozen=True, kw_only=True):
     url: Annotated[
@@ -106,6 +108,7 @@ async def snapshot(ctx: CallContext, request: SnapshotRequest) -> Result:
 
 
 async def _read_current(ctx: CallContext, request: SnapshotRequest) -> Result:
+    from cdp_client.model.page_start import page_start
     from cdp_client.page import tab_of
     from cdp_client.regions.snapshot import first_part
 
@@ -115,6 +118,8 @@ async def _read_current(ctx: CallContext, request: SnapshotRequest) -> Result:
         return SnapshotResult(now)
     older = ctx.state.swap_snapshot(page, now, "viewport" if request.viewport else request.region)
     if request.diff and older is not None:
+        if now.url != older.url and not any(node.ref in older for node in now):
+            return DiffResult(page_start(now.root, budget or _NEW_PAGE_BYTES))
         changes = now.diff(older)
         return DiffResult(changes if budget is None else changes.bounded(budget))
     if request.diff:

@@ -131,6 +131,7 @@ async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
     async with ctx.state.turn_to_act(timeout):
         elements = [locate(ctx, page, field.target) for field in form]
         before: Snapshot | None = None
+        diff: SnapshotDiff | None = None
         readings: dict[int, tuple[Found, Handle, Field]] = {}
         at = 0
         try:
@@ -144,7 +145,7 @@ async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
                 # Only the last waits for the page to settle.
                 how["observe"] = request.observe and at == len(form) - 1
                 done.append(await _give(ctx, element, form[at], how))
-                done[-1].diff = None
+                diff, done[-1].diff = done[-1].diff, None
                 if at < len(form) - 1 and not any(field.navigation for field in done):
                     with suppress(CdpError):  # It may have left the page.
                         if await element.count(timeout=timeout):
@@ -159,7 +160,7 @@ async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
         except CdpError as error:
             error.message = _account(form, at, len(done), error.message)
             raise
-        diff = None
+        # After a navigation, the last field's diff has the start of the new page.
         if before is not None and not any(field.navigation for field in done):
             with suppress(CdpError):  # A dialog that is being held has been reported.
                 diff = (await page.snapshot(timeout=timeout)).diff(before).bounded(_DIFF_BYTES)

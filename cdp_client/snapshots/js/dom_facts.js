@@ -14,6 +14,7 @@ import { Records, isMarkedRecord, onlyChildOf } from "./records.js";
 import { CONTAINER } from "./signature.js";
 import { gapBefore, generatedBefore } from "./spacing.js";
 import { factsOf, statesOf } from "./states.js";
+import { tableFactsOf } from "./table_facts.js";
 import {
   DIALOG, isInert, isModal, isSeenThoughHidden, isTarget, servesItsItems, showsModalDialog,
 } from "./usable.js";
@@ -121,6 +122,8 @@ function walkForFacts(listenedIds, planned) {
     ) {
       note(element).tracked = true;
     }
+    const table = (!plain || tag === "table" || tag === "ul") && tableFactsOf(element);
+    if (table) note(element).table = table;
     if (style.textDecorationLine.includes("line-through")) note(element).states.struck = true;
     const mayQuote = !plain && dom(element).hasAttribute("aria-labelledby");
     if (!isWhole || mayQuote || (isControl && isSecret(element))) markUpwards(reworded, element);

@@ -6,6 +6,7 @@ import {
 } from "../../tab/js/dom.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { gapBefore } from "./spacing.js";
+import { leadingPartOf } from "./table_facts.js";
 
 export const MARKED_RECORD = `li,tr,article,${withRoles("row listitem article")}`;
 const CARD_CLASS = /(^|[-_\s])(card|tile)(-root)?(\s|$)/i;
@@ -191,8 +192,8 @@ function piecesOf(parts, readsFields) {
 export function recordAt(element) {
   const explicit = isMarkedRecord(element);
   const isInferred = !explicit && isInferredRecord(element);
-  const own =
-    explicit || isInferred ? piecesOf([element], dom(element).matches(MARKED_RECORD)) : [];
+  const parts = [explicit && leadingPartOf(element), element].filter(Boolean);
+  const own = explicit || isInferred ? piecesOf(parts, dom(element).matches(MARKED_RECORD)) : [];
   const run = own.length || explicit ? [] : runEndingAt(element);
   /** @type {Fields[]} */
   const pieces = run.length ? piecesOf(run.filter((part) => !dom(part).matches(NOT_A_LABEL))) : own;

@@ -1,5 +1,6 @@
 // Plain states of an element that many features ask about.
 
+import { nodeWithId } from "./bridge.js";
 import { CONTROL, closest, dom, shadowOf } from "./dom.js";
 
 /** @param {Element} element */
@@ -31,6 +32,7 @@ export function forgetClickables() {
  * @param {CSSStyleDeclaration} style
  */
 export function scrolls(element, style) {
+  if (takesWheel(element, style)) return true;
   if (!/auto|scroll/.test(style.overflow)) return false;
   if (element === document.documentElement || dom(element).matches("select,textarea,input"))
     return false;
@@ -41,3 +43,40 @@ export function scrolls(element, style) {
     (may(style.overflowX) && dom(element).scrollWidth > dom(element).clientWidth + 4)
   );
 }
+
+/**
+ * Whether a person can change its scroll position that way.
+ * @param {Element} element
+ * @param {boolean} vertical
+ */
+export function scrollsAlong(element, vertical) {
+  const room = vertical
+    ? dom(element).scrollHeight - dom(element).clientHeight
+    : dom(element).scrollWidth - dom(element).clientWidth;
+  if (room <= 1) return false;
+  const overflow = getComputedStyle(element)[vertical ? "overflowY" : "overflowX"];
+  return (
+    element === document.scrollingElement ||
+    (/auto|scroll/.test(overflow) &&
+      (element !== document.body || dom(element).clientHeight < dom(element).scrollHeight))
+  );
+}
+
+let wheelListeners = new WeakSet();
+
+/** @param {NodeId[]} ids */
+export function setWheelListeners(ids) {
+  wheelListeners = new WeakSet(ids.map(nodeWithId).filter(Boolean));
+}
+
+/**
+ * A list with no scroll position of its own, which moves its content when the wheel turns.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export const takesWheel = (element, style) =>
+  wheelListeners.has(element) &&
+  /hidden|clip/.test(style.overflowY) &&
+  dom(element).clientHeight > 50 &&
+  element !== document.body &&
+  element !== document.documentElement;
