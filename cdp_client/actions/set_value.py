@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from cdp_client.actions import select_option, slider, text_input
+from cdp_client.actions import select_option, slider, text_input, value_text
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.effects import optional_wait
 from cdp_client.actions.option_match import OptionQuery
@@ -37,7 +37,9 @@ async def fill(run: ActionRun, found: Found, text: str, secret: bool = False) ->
     control, field = (found.handle, found.field) if found.field else await read_field(found.handle)
     if secret:
         await text_input.keep_secret(control, field)
-    if field.kind in ("text", "rich", "picker"):
+    if not secret and await value_text.is_value_text(control, field, text):
+        await value_text.step_to(run, found, control, field, text)
+    elif field.kind in ("text", "rich", "picker"):
         await text_input.fill_text(run, found, control, field, text)
     elif field.kind == "stepper" and not secret:
         await slider.slide(run, found, control, field, text)
@@ -196,7 +198,7 @@ async def set_state(run: ActionRun, found: Found, value: Value) -> None:
     elif field.kind == "file":
         await upload(run, found, existing_paths(texts))
     elif field.kind in ("select", "chooser") or (field.has_popup and texts != [""]):
-        await select_option.select(run, found, [OptionQuery(text) for text in texts])
+        await select_option.select(run, found, [OptionQuery(text) for text in texts], or_text=True)
     elif is_single and not isinstance(value, bool):
         await fill(run, found, texts[0])
     else:

@@ -26,7 +26,7 @@ def _is_close(one: float, other: float) -> bool:
     return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
 
 
-def _number(text: str | None) -> float:
+def as_number(text: str | None) -> float:
     try:
         return float(text or "nan")
     except ValueError:
@@ -35,7 +35,7 @@ def _number(text: str | None) -> float:
 
 async def slide(run: ActionRun, found: Found, control: Handle, field: Field, text: str) -> None:
     await text_input.require_usable(control, field)
-    wanted, start = _number(text), _number(field.value)
+    wanted, start = as_number(text), as_number(field.value)
     low = -math.inf if field.min is None else field.min
     high = math.inf if field.max is None else field.max
     if not (math.isfinite(wanted) and low <= wanted <= high):
@@ -43,7 +43,7 @@ async def slide(run: ActionRun, found: Found, control: Handle, field: Field, tex
             f"{found} takes a number from {low:.12g} to {high:.12g}, "
             f"not {quote(shorten(text))}. It was left as it was."
         )
-    slider = _Slider(run, control, field)
+    slider = Slider(run, control, field)
     with watch_answer(run, control) as value_check:
         reached = await slider.go_to(wanted)
         if not _is_close(reached, wanted):
@@ -52,39 +52,38 @@ async def slide(run: ActionRun, found: Found, control: Handle, field: Field, tex
                 f"{found} does not stop at {wanted:.12g}; it came to {reached:.12g}, "
                 f"and now holds {now:.12g}."
             )
-        now = _number(
-            (await value_check.final(lambda f: _is_close(_number(f.value), wanted))).value
+        now = as_number(
+            (await value_check.final(lambda f: _is_close(as_number(f.value), wanted))).value
         )
     if not _is_close(now, wanted):
         raise ValueRejectedError(f"{found} did not keep {wanted:.12g}: it now holds {now:.12g}.")
     run.result.value = f"{reached:.12g}"
 
 
-class _Slider:
+class Slider:
     def __init__(self, run: ActionRun, control: Handle, field: Field) -> None:
         self._run = run
         self._control = control
         self._field = field
-        self._value = _number(field.value)
+        self._value = as_number(field.value)
         self._answers_keys = False
 
     async def go_to(self, wanted: float) -> float:
         if not _is_close(self._value, wanted):
             with suppress(NotActionable):
                 await text_input.take_focus(self._run, self._control)
-                await self._by_keys(wanted)
+                await self.by_keys(wanted)
         if not _is_close(self._value, wanted) and not self._answers_keys:
             await self._by_pointer(wanted)
         return self._value
 
+    async def read_value(self) -> float:
+        return as_number((await read_back(self._control)).value)
+
     async def _read(self) -> float:
         """How far it has moved since the last reading."""
         before = self._value
-
-        async def read_value() -> float:
-            return _number((await read_back(self._control)).value)
-
-        self._value = await self._run.poll(read_value, lambda value: value != before, 0.2)
+        self._value = await self._run.poll(self.read_value, lambda value: value != before, 0.2)
         return self._value - before if math.isfinite(before) else 1.0
 
     async def _press(self, name: str, times: int = 1) -> float:
@@ -96,7 +95,7 @@ class _Slider:
         self._answers_keys |= bool(moved)
         return moved
 
-    async def _by_keys(self, wanted: float) -> None:
+    async def by_keys(self, wanted: float) -> None:
         pairs = [("ArrowRight", "ArrowLeft"), ("ArrowUp", "ArrowDown")]
         if self._field.vertical or self._field.role == "spinbutton":
             pairs.reverse()

@@ -58,8 +58,24 @@ class ValueCheck:
         field = await self._echoed(await self.answered(answer), holds)
         if not (leaves and holds(field) and field.connected) or self.is_navigating():
             return field
+        return await self._leave(field, holds, closes_popup=False)
+
+    async def left(self, holds: Callable[[Field], bool]) -> Field:
+        """A combobox after it has lost the focus, which is when it drops a text it won't take."""
+        field = await self._leave(await read_back(self.control), holds, closes_popup=True)
+        # The next input gets a wait of its own.
+        self._ends_at = None
+        return field
+
+    @property
+    def awaits_response(self) -> bool:
+        return bool(self._requests.unanswered)
+
+    async def _leave(
+        self, field: Field, holds: Callable[[Field], bool], *, closes_popup: bool
+    ) -> Field:
         world = self.control.world
-        leaving = world.begin(FieldAnswer | None, "leave", self.control.arg)
+        leaving = world.begin(FieldAnswer | None, "leave", self.control.arg, closes_popup)
         self._run.activity.flush = start_flush(world.session)
         if (answer := await leaving) is None:
             return field

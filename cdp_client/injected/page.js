@@ -38,9 +38,11 @@ import {
   guardKeys, keysArrived, readBack, releaseKeys, setValue, takeFocus, trackPoint, tryValue,
 } from "../actions/js/fields.js";
 import {
-  choose, isList, isOpen, openerOf, optionsOf, scrollOptions, searchField, selectOf, shownChoice,
-  takesSeveral,
+  choose, isList, isOpen, listState, notePlace, openerOf, optionsOf, searchField, selectOf,
+  shownChoice, shownInPlace, takesSeveral, timesShown,
 } from "../actions/js/options.js";
+import { hasUndrawnOptions, scrollOptions } from "../actions/js/option_scroll.js";
+import { valueText } from "../actions/js/slider.js";
 import { scrollArea, waitForFrame } from "../actions/js/scroll.js";
 import { startWatching, stopWatching, watchNewRoots, watched } from "../actions/js/settle.js";
 import {
@@ -162,7 +164,13 @@ const functions = {
   selectOf,
   choose,
   scrollOptions,
+  hasUndrawnOptions,
+  listState,
   shownChoice,
+  notePlace,
+  shownInPlace,
+  timesShown,
+  valueText,
   opener: openerOf,
   scroll: scrollArea,
   nextFrame: waitForFrame,

@@ -4,14 +4,14 @@ import {
   closest, descendants, dom, isElement, isRendered, isSwitchedOff, isText, isWithin, lineage,
   queryAll, referencedBy, squash, take, withRoles,
 } from "../../tab/js/dom.js";
-import { focusedElement, isDisabled, scrolls } from "../../tab/js/element_state.js";
+import { focusedElement, isDisabled } from "../../tab/js/element_state.js";
 import { hasArea, isVisible, surfaceOf } from "../../tab/js/geometry.js";
 import { isSecret } from "../../tab/js/secrets.js";
-import { nextFrame } from "../../tab/js/timers.js";
 import { kindOf } from "../../snapshots/js/field_value.js";
 import { roughName } from "../../snapshots/js/signature.js";
 import { INNER_FIELD } from "../../elements/js/field_state.js";
 import { announceChange } from "./fields.js";
+import { drawnParts, isStandIn, itemsOf } from "./option_items.js";
 
 const OPTION = `option,input[type=radio],${withRoles("option radio menuitem menuitemradio menuitemcheckbox tab treeitem")}`;
 const OPTION_LIST = withRoles("listbox menu tree");
@@ -19,8 +19,11 @@ const OPTION_LIST = withRoles("listbox menu tree");
 // The lists that were showing before a combobox was opened, and so are not its own.
 let bystanders = new Set();
 let focusedBefore = null;
+// The control's ancestors, for when the page takes it away.
+let around = [];
 
-const shownLists = () => queryAll(document, OPTION_LIST).filter(isVisible);
+const shownLists = () =>
+  queryAll(document, `${OPTION_LIST},[role=grid]`).filter((list) => isVisible(list) || isStandIn(list));
 const comboboxOf = (element) => closest(element, "[role=combobox]") ?? element;
 const isOptionList = (element) =>
   dom(element).matches(`select,${OPTION_LIST},${withRoles("radiogroup tablist")}`);
@@ -39,8 +42,19 @@ function listsOf(element) {
   if (named.length) return named;
   const holder = dom(box).getRootNode().host ?? box;
   if (take(descendants(holder), 500).some(isOption)) return [holder];
-  return shownLists().filter((list) => !bystanders.has(list));
+  const mayBeGrid = dom(box).ariaHasPopup === "grid";
+  return shownLists().filter(
+    (list) => !bystanders.has(list) && (mayBeGrid || dom(list).matches(OPTION_LIST)),
+  );
 }
+
+// A popup's wrapper may be named in place of the stand-in that it holds.
+const innerListsOf = (element) =>
+  listsOf(element).map((list) => [...dom(list).querySelectorAll(OPTION_LIST)].find(isStandIn) ?? list);
+
+/** @param {Element} element */
+export const drawnLists = (element) =>
+  innerListsOf(element).flatMap((list) => drawnParts(list, element));
 
 function describeOption(node) {
   const isNative = dom(node).localName === "option";
@@ -64,11 +78,37 @@ function describeOption(node) {
 /** @param {Element} element */
 export const optionsOf = (element) => {
   if (dom(element).localName === "select") return [...dom(element).options].map(describeOption);
-  const all = listsOf(element).flatMap((list) => [...descendants(list)].filter(isOption));
+  const lists = innerListsOf(element);
+  const all = drawnLists(element).flatMap((list) => [...descendants(list)].filter(isOption));
   const outermost = all.filter(
     (node) => dom(node).matches("[role=treeitem]") || !lineage(node).slice(1, 4).some(isOption),
   );
-  return [...new Set(outermost)].filter((node) => isVisible(surfaceOf(node))).map(describeOption);
+  const shown = [...new Set(outermost)].filter((node) => isVisible(surfaceOf(node)));
+  if (shown.length) return shown.map(describeOption);
+  // Beside options that are hidden are only headings and the like.
+  if (all.length) return [];
+  const items = lists.flatMap((list) => itemsOf(list, element));
+  return [...new Map(items.map((item) => [item.node, item])).values()];
+};
+
+const statedSize = (list) => +dom(list).querySelector("[role=option][aria-setsize]")?.ariaSetSize || 0;
+
+/**
+ * How far the options that were seen can be taken for all that there are.
+ * @param {Element} element
+ */
+export const listState = (element) => {
+  const lists = innerListsOf(element);
+  const isBusy = (one) => closest(one, "[aria-busy=true]") || dom(one).querySelector("[aria-busy=true]");
+  const holdsUnread = (list) =>
+    isStandIn(list) ? !!dom(list).querySelector(OPTION) : !!dom(list).querySelector("canvas,iframe");
+  return {
+    exists: lists.length > 0,
+    hasStandIn: lists.some(isStandIn),
+    isBusy: [element, ...lists].some(isBusy),
+    isUnread: lists.some(holdsUnread) && !optionsOf(element).length,
+    size: Math.max(0, ...lists.map(statedSize)),
+  };
 };
 
 /** @param {Element} element */
@@ -77,7 +117,7 @@ export const isOpen = (element) => {
   if (isOptionList(element) || expanded === "true") return true;
   bystanders = new Set(shownLists());
   focusedBefore = focusedElement();
-  return expanded === null && optionsOf(element).length > 0;
+  return expanded === null && optionsOf(element).some((option) => !option["isDoubtful"]);
 };
 
 /** @param {Element} element */
@@ -117,37 +157,13 @@ export const choose = (select, chosen) => {
 };
 
 /**
- * A long list may hold only the rows in view. False at its end.
- * @param {Element} element
- * @param {boolean} toStart
- */
-export const scrollOptions = async (element, toStart) => {
-  const options = optionsOf(element);
-  const [first] = options;
-  const scroller = lineage(first?.node)
-    .slice(0, -2)
-    .find((up) => scrolls(up, getComputedStyle(up)));
-  if (!scroller) return false;
-  const before = dom(scroller).scrollTop;
-  // Skip the rows that are drawn already.
-  const drawn =
-    dom(options.at(-1).node).getBoundingClientRect().top -
-    dom(scroller).getBoundingClientRect().top;
-  dom(scroller).scrollTo({
-    top: toStart ? 0 : before + Math.max(drawn, dom(scroller).clientHeight * 0.9),
-    behavior: "instant",
-  });
-  await nextFrame();
-  await nextFrame();
-  return toStart || dom(scroller).scrollTop !== before;
-};
-
-/**
  * What a closed combobox shows as its choice: its value, or text in the box drawn around it.
  * @param {Element} element
  */
 export const shownChoice = (element) => {
+  const lists = drawnLists(element).filter((list) => !isWithin(element, list));
   const isList = (inner) =>
+    lists.includes(inner) ||
     dom(inner).matches(`${OPTION_LIST},[aria-live],[role=log],label`) ||
     isOption(inner) ||
     !isRendered(inner);
@@ -175,6 +191,25 @@ export const shownChoice = (element) => {
   return [...new Set(parts.map(squash))]
     .filter((part) => /[\p{L}\p{N}]/u.test(part) || parts.length < 3)
     .filter(Boolean);
+};
+
+/** @param {Element} element */
+export const notePlace = (element) => void (around = lineage(element).slice(1, -2));
+
+// What shows where the control was.
+export const shownInPlace = () => {
+  const place = around.find((up) => dom(up).isConnected && isRendered(up));
+  return squash(dom(place)?.innerText).slice(0, 1000);
+};
+
+/**
+ * How often the page shows the text outside the control's list.
+ * @param {Element} element
+ * @param {string} text
+ */
+export const timesShown = (element, text) => {
+  const timesIn = (root) => (isRendered(root) ? squash(dom(root).innerText).split(text).length - 1 : 0);
+  return drawnLists(element).reduce((times, list) => times - timesIn(list), timesIn(document.body));
 };
 
 /**

@@ -191,10 +191,11 @@ function controlsShownNear(element) {
 /**
  * Takes the focus away until `comeBack`, which follows at once if the page puts nothing off.
  * @param {Element} element
+ * @param {boolean} closesPopup
  */
-export const leave = async (element) => {
+export const leave = async (element, closesPopup) => {
   const state = answering;
-  if (!state || !mayLoseFocus(element, state.changes)) return null;
+  if (!state || !(closesPopup ? holdsFocus(element) : mayLoseFocus(element, state.changes))) return null;
   const [active, restoreCaret] = [focusedElement(), rememberCaret(element)];
   announceFocus(element);
   const controlsBefore = controlsShownNear(element);
