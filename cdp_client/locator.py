@@ -463,8 +463,21 @@ class Locator(LocatorRoot):
 
         return await hover(self._tab, self._selector, options)
 
-    async def drag_to(self, target: Locator, **options: Unpack[ActionOptions]) -> ActionResult:
+    async def drag_to(
+        self,
+        target: Locator,
+        *,
+        source_position: Mapping[str, float] | None = None,
+        target_position: Mapping[str, float] | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
         """Drag the element onto `target`, and wait for a sign that the page took the drop.
+
+        Args:
+            target: What it is dropped on.
+            source_position: Where to press, as `{"x": 20, "y": 35}` from the top left corner.
+            target_position: Where to let go, from the top left corner of `target`.
+            **options: What every action takes; see `Locator`.
 
         Raises:
             InvalidInputError: `target` is not a locator of the same page.
@@ -474,7 +487,14 @@ class Locator(LocatorRoot):
 
         if not isinstance(target, Locator) or target._tab is not self._tab:
             raise InvalidInputError("The target of a drag must be a locator of the same page.")
-        return await drag(self._tab, self._selector, target._selector, options)
+        return await drag(
+            self._tab,
+            self._selector,
+            target._selector,
+            options,
+            source_position=source_position,
+            target_position=target_position,
+        )
 
     async def scroll(
         self,
@@ -624,11 +644,11 @@ class Locator(LocatorRoot):
         return await set_state(self._tab, self._selector, value, options)
 
     async def set_input_files(self, files: Paths, **options: Unpack[ActionOptions]) -> ActionResult:
-        """Give files to a file input, or to the button that opens one. An empty list clears it.
+        """Give files to a file input, its button or a drop zone. An empty list clears an input.
 
         Raises:
             InvalidInputError: A file does not exist.
-            NotActionableError: The element is no file input, and opens no file chooser.
+            NotActionableError: The element is no file input, opens no chooser and takes no drop.
             ValueRejectedError: The input takes one file and got several, or wants a folder.
         """
         from cdp_client.actions.fields import set_input_files

@@ -19,11 +19,12 @@ from cdp_client.elements.hit_test import (
     find_hover_point,
     wait_for_click_point,
 )
+from cdp_client.elements.positions import at_position
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import NotActionableError
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.world import PageChangedError, World
-from cdp_client.util.geometry import Box, Point
+from cdp_client.util.geometry import Box, Point, Position
 from cdp_client.util.text import printable, quote
 
 _STEPS = 8
@@ -49,10 +50,11 @@ class _DragOutcome(msgspec.Struct, rename="camel"):
     alert: str
 
 
-async def drag_element(run: ActionRun, source: Handle, find_target: Finder) -> None:
+async def drag_element(run: ActionRun, item: Found, find_target: Finder) -> None:
     found = await find_target(run.deadline)
-    target = found.handle
+    source = await _at(item, run.arguments.position)
     try:
+        target = await _at(found, run.arguments.target_position)
         await find_hover_point(target)
     except NotActionable as failure:
         raise NotActionable(f"cannot be dropped on {found}, which {failure.reason}") from None
@@ -65,9 +67,16 @@ async def drag_element(run: ActionRun, source: Handle, find_target: Finder) -> N
             undo.callback(world.post, "endDrag")
             holds |= await world.call(bool, "watchDrag", *ends, run.deadline.remaining * 1000)
         await _press_move_release(
-            run, click_point, target, sent, holds=holds and source.pixels is None
+            run, click_point, target, sent, holds=holds and item.handle.pixels is None
         )
         await _require_taken(run, found, worlds, sent)
+
+
+async def _at(end: Found, position: Position | None) -> Handle:
+    if position is None:
+        return end.handle
+    nearest = await end.handle.world.call(Position, "nearestPosition", end.handle.arg, position)
+    return await at_position(end, nearest)
 
 
 async def _press_move_release(

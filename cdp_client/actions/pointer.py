@@ -46,12 +46,23 @@ async def hover(tab: Tab, selector: Selector, options: ActionOptions) -> ActionR
 
 
 async def drag(
-    tab: Tab, selector: Selector, target: Selector, options: ActionOptions
+    tab: Tab,
+    selector: Selector,
+    target: Selector,
+    options: ActionOptions,
+    *,
+    source_position: Mapping[str, float] | None = None,
+    target_position: Mapping[str, float] | None = None,
 ) -> ActionResult:
     find_target = SelectorFinder(tab, target)
-    return await ActionRun(tab, "drag", options).on_element(
+    start, end = (
+        None if given is None else checked_position(given)
+        for given in (source_position, target_position)
+    )
+    arguments = ActionArguments(position=start, find_target=find_target, target_position=end)
+    return await ActionRun(tab, "drag", options, arguments).on_element(
         SelectorFinder(tab, selector),
-        lambda run, found: drag_element(run, found.handle, find_target),
+        lambda run, found: drag_element(run, found, find_target),
     )
 
 

@@ -79,6 +79,9 @@ class ActionArguments:
     modifiers: tuple[str, ...] = ()
     clicks: int = 1
     position: Position | None = None
+    # Where a drag ends.
+    find_target: Finder | None = None
+    target_position: Position | None = None
 
 
 class ActionListener(Protocol):

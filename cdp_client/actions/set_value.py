@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cdp_client.actions import select_option, slider, text_input, value_text
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.effects import optional_wait
+from cdp_client.actions.file_drop import drop_files
 from cdp_client.actions.option_match import OptionQuery
 from cdp_client.actions.readback import as_boolean, is_reformatting
 from cdp_client.actions.run import ActionRun
@@ -128,18 +130,16 @@ async def _await_toggle(run: ActionRun, control: Handle, before: str) -> tuple[H
 
 
 async def upload(run: ActionRun, found: Found, paths: list[Path]) -> None:
-    is_drawn = found.handle.pixels is not None
-    control, field = await (_open_chooser(run, found) if is_drawn else read_field(found.handle))
-    if field.kind == "file":
-        if field.disabled:
-            raise NotActionable("is disabled")
-    elif field.kind in ("other", "chooser"):
-        control, field = await _open_chooser(run, found)
-    else:
-        raise NotActionableError(
-            f"Cannot give files to {found}.",
-            hint="Name a file input, or the button that opens one.",
-        )
+    run.result.value = ", ".join(path.name for path in paths)
+    control, field = (found.handle, None) if found.handle.pixels else await read_field(found.handle)
+    if field is None or field.kind != "file":
+        if (chosen := await _open_chooser_or_drop(run, found, field, paths)) is None:
+            run.result.notes.append("The files were dropped on it, and the page read them.")
+            return
+        # The input need not be in the page at all.
+        control, field = chosen, await chosen.world.call(Field, "field", chosen.arg)
+    elif field.disabled:
+        raise NotActionable("is disabled")
     if len(paths) > 1 and not field.multiple:
         raise ValueRejectedError(f"{found} takes one file, not {len(paths)}.")
     if any(path.is_dir() != field.takes_folder for path in paths):
@@ -152,21 +152,45 @@ async def upload(run: ActionRun, found: Found, paths: list[Path]) -> None:
         run.result.notes.append(
             "The page has emptied the input: it took the files or refused them."
         )
-    run.result.value = ", ".join(path.name for path in paths)
 
 
-async def _open_chooser(run: ActionRun, found: Found) -> tuple[Handle, Field]:
+async def _open_chooser_or_drop(
+    run: ActionRun, found: Found, field: Field | None, paths: list[Path]
+) -> Handle | None:
+    """The input whose chooser a click opened, or None if the page took the files as a drop."""
+    element = found.handle
+    may_open = field is None or field.kind in ("other", "chooser")
+    may_drop = bool(paths) and (field is None or field.kind in ("other", "chooser", "text", "rich"))
+    if not (may_open or may_drop):
+        raise NotActionableError(
+            f"Cannot give files to {found}.",
+            hint="Name a file input, the button that opens one, or a drop zone.",
+        )
+    # A page that takes drops anywhere may have another use for the files of a button.
+    clicks_first = may_open and (
+        field is None or await element.world.call(bool, "looksClickable", element.arg)
+    )
+    if may_drop and not clicks_first and await drop_files(run, element, paths):
+        return None
+    if may_open and (chosen := await _open_chooser(run, element)):
+        return chosen
+    with suppress(NotActionable):  # The click may have covered it.
+        if may_drop and clicks_first and await drop_files(run, element, paths):
+            return None
+    tried = ["was clicked, but it opened no file chooser"] * may_open
+    tried += ["is no drop zone: nothing took the files"] * may_drop
+    raise NotActionableError(
+        f"{found} {', and it '.join(tried)}.",
+        hint="Name the file input itself, such as input[type=file], even if it is hidden.",
+    )
+
+
+async def _open_chooser(run: ActionRun, element: Handle) -> Handle | None:
     with catching_choosers(run.tab) as inputs:
-        await click_element(run, found.handle)
+        await click_element(run, element)
         with optional_wait(run.deadline, _CHOOSER):
             await run.tab.until(lambda: inputs)
-    if not inputs:
-        raise NotActionableError(
-            f"{found} was clicked, but it opened no file chooser.",
-            hint="Name the file input itself, such as input[type=file], even if it is hidden.",
-        )
-    # The input need not be in the page at all.
-    return inputs[0], await inputs[0].world.call(Field, "field", inputs[0].arg)
+    return inputs[0] if inputs else None
 
 
 async def check_value(found: Found, value: Value, secret: bool) -> None:

@@ -102,11 +102,11 @@ async def give_files(control: Handle, paths: Sequence[Path], on_sent: Callable[[
         await world.call(None, "setValue", control.arg, "")
         return
     is_folder = paths[0].is_dir()
-    files = [file for path in paths for file in _files_at(path)]
+    files = [file for path in paths for file in files_at(path)]
     is_given = False
     try:
-        unseen = await _unseen_by_browser(world, files)
-        await _send_bytes(world, unseen)
+        unseen = await unseen_by_browser(world, files)
+        await send_bytes(world, unseen)
         await world.call(None, "watchFiles", control.arg)
         on_sent()
         # Given a folder, the browser asks its user first, and in a background tab it cancels.
@@ -135,7 +135,7 @@ async def give_files(control: Handle, paths: Sequence[Path], on_sent: Callable[[
         )
 
 
-def _files_at(path: Path) -> list[_File]:
+def files_at(path: Path) -> list[_File]:
     """As in the browser's own chooser, a folder's links are left out."""
 
     def fail(error: OSError) -> None:
@@ -189,7 +189,7 @@ async def _object_id(world: World, node_id: int) -> AsyncIterator[str]:
         world.session.post(runtime.ReleaseObject(object_id=object_id))
 
 
-async def _unseen_by_browser(world: World, files: Sequence[_File]) -> dict[int, _File]:
+async def unseen_by_browser(world: World, files: Sequence[_File]) -> dict[int, _File]:
     """By index, those for which the browser's file system has no file, or another."""
     await _set_paths(world, await world.call(int, "beginUpload"), files)
     tried = await world.call(list[tuple[int, float] | None], "triedFiles")
@@ -200,7 +200,7 @@ async def _unseen_by_browser(world: World, files: Sequence[_File]) -> dict[int, 
     }
 
 
-async def _send_bytes(world: World, files: dict[int, _File]) -> None:
+async def send_bytes(world: World, files: dict[int, _File]) -> None:
     if (total := sum(file.size for file in files.values())) > MOST_SENT_BYTES:
         raise UnsupportedError(
             f"The browser cannot read these files itself, and {total / 2**20:,.1f} MB is more than "

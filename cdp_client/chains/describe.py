@@ -45,6 +45,7 @@ _VERBS = {
     "uncheck": "Uncheck",
     "press": "Press a key in",
     "upload": "Give files to",
+    "drag": "Drag",
 }
 _USUAL_ACTION = dict.fromkeys(("textbox", "searchbox", "spinbutton", "slider"), "fill")
 _USUAL_ACTION |= dict.fromkeys(("combobox", "listbox"), "select")
@@ -77,12 +78,7 @@ class Description(msgspec.Struct):
 
     def instruction(self, action: str | None = None) -> str:
         """Such as "Click the 'Export to CSV' button"."""
-        name = f" '{shorten(self.name, 60)}'" if self.name else ""
-        first = self.chain.strategies[0]
-        place = first.record[0] if first.record else first.within and first.within.name
-        where = f" in '{shorten(place, 60)}'" if place else ""
-        verb = _VERBS[action or self.usual_action]
-        return printable(f"{verb} the{name} {_NOUNS.get(self.role, self.role)}{where}")
+        return f"{_VERBS[action or self.usual_action]} {noun_phrase(self)}"
 
     @property
     def description(self) -> str:
@@ -118,6 +114,15 @@ class Description(msgspec.Struct):
         if self.by_position:
             lines.append("Only its position tells it from its twins; give it a test id or a label.")
         return "\n".join(map(escape_controls, lines))
+
+
+def noun_phrase(described: Description) -> str:
+    """Such as "the 'Export to CSV' button"."""
+    name = f" '{shorten(described.name, 60)}'" if described.name else ""
+    first = described.chain.strategies[0]
+    place = first.record[0] if first.record else first.within and first.within.name
+    where = f" in '{shorten(place, 60)}'" if place else ""
+    return printable(f"the{name} {_NOUNS.get(described.role, described.role)}{where}")
 
 
 def python_locator(chain: Chain) -> str:

@@ -172,7 +172,9 @@ class _Writer:
     def _action(self, target: Target, step: Step) -> str:
         texts = [self._text(text) for text in step.texts]
         given = {name: getattr(step, name) for name in ("dialog", "button", "modifiers")}
-        given["position"] = msgspec.to_builtins(step.position)
+        position = "source_position" if step.action == "drag" else "position"
+        given[position] = msgspec.to_builtins(step.position)
+        given["target_position"] = msgspec.to_builtins(step.to_position)
         options = [f"{k}={v!r}" for k, v in given.items() if v not in (None, "left", [])]
         if (typed := step.prompt_text) is not None:
             is_variable = self._manifest.prompt_variable(step)
@@ -191,6 +193,8 @@ class _Writer:
                 method, arguments = "select_option", [f"[{', '.join(texts)}]"]
             case "check":
                 method = "uncheck" if step.value is False else "check"
+            case "drag" if step.to_chain is not None:
+                method, arguments = "drag_to", [python_locator(step.to_chain)]
             case "upload":
                 folder = os.fspath(self._source.folder)
                 paths = (f"os.path.join({folder!r}, os.path.expanduser({text}))" for text in texts)

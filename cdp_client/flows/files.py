@@ -30,6 +30,8 @@ def update_chains(document: dict[str, Any], checked: Manifest, report: Validatio
         last = max((n for n, step in enumerate(steps, 1) if step.chain), default=None)
         for check in result.checks:
             old = target.selector if check.step is None else steps[check.step - 1].selector
+            if check.is_to and check.step is not None:
+                old = steps[check.step - 1].to
             if check.replacement is None or old is None:
                 continue
             # The target's selector, and a step's condition, often repeat the step's chain.
@@ -47,7 +49,7 @@ def _selectors_in(step: dict[str, Any]) -> list[Any]:
     condition = step.get("success_condition") or {}
     holders = [step, *(condition.get(key) or {} for key in ("attribute", "value", "aria_state"))]
     direct = [condition.get(key) for key in ("visible", "exists", "click")]
-    return [*(holder.get("selector") for holder in holders), *direct]
+    return [*(holder.get("selector") for holder in holders), step.get("to"), *direct]
 
 
 def _replace_strategies(stored: dict[str, Any], chain: Chain) -> None:

@@ -19,7 +19,17 @@ __all__ = ["Condition", "Manifest", "Step", "Target", "Variable", "escape_braces
 
 VERSION = 1
 Action = Literal[
-    "click", "dblclick", "hover", "fill", "type", "select", "check", "press", "upload", "goto"
+    "click",
+    "dblclick",
+    "hover",
+    "fill",
+    "type",
+    "select",
+    "check",
+    "press",
+    "upload",
+    "goto",
+    "drag",
 ]
 
 VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
@@ -74,10 +84,16 @@ class Step(msgspec.Struct, omit_defaults=True):
     button: Literal["left", "right", "middle"] = "left"
     modifiers: list[str] = []
     position: Position | None = None
+    to: Where | None = None
+    to_position: Position | None = None
 
     @property
     def chain(self) -> Chain | None:
         return None if self.selector is None else as_chain(self.selector)
+
+    @property
+    def to_chain(self) -> Chain | None:
+        return None if self.to is None else as_chain(self.to)
 
     @property
     def texts(self) -> list[str]:

@@ -200,9 +200,18 @@ def _check_step(step: Step, raw: Mapping[str, Any], path: str) -> None:
             parse_chord(expand(step.texts[0], {}))
     with at(f"{path}.modifiers"):
         parse_modifiers(step.modifiers)
-    has_click_options = step.modifiers or step.position or step.button != "left"
+    if step.action == "drag":
+        if step.to_chain is None:
+            raise fault(path, "a drag step needs `to`, the selector of what it is dropped on.")
+        _check_chain(step.to_chain, f"{path}.to")
+    elif step.to is not None or step.to_position is not None:
+        raise fault(path, "only a drag takes `to` and `to_position`.", 'Add "action": "drag".')
+    has_position = step.position and step.action != "drag"
+    has_click_options = step.modifiers or has_position or step.button != "left"
     if has_click_options and step.action not in ("click", "dblclick"):
-        raise fault(path, "only a click takes `button`, `modifiers` and `position`.")
+        raise fault(
+            path, "only a click takes `button` and `modifiers`; a drag takes `position` too."
+        )
     if step.prompt_text is not None and step.dialog != "accept":
         raise fault(f"{path}.prompt_text", 'it is only typed with "dialog": "accept".')
     if (condition := step.success_condition) is not None:

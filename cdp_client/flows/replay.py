@@ -60,6 +60,8 @@ def _chains(flow: Flow) -> Iterator[tuple[str, Chain]]:
     for place, step in _steps(flow):
         if step.chain is not None:
             yield f"{place}.selector", step.chain
+        if step.to_chain is not None:
+            yield f"{place}.to", step.to_chain
         for key, chain in step.success_condition.chains() if step.success_condition else ():
             yield f"{place}.success_condition.{key}", chain
 
@@ -180,6 +182,15 @@ class FlowRun:
             case "hover":
                 return await pointer.hover(tab, selector, options)
         await self._check_fallback(step.chain)
+        if step.to_chain is not None:
+            return await pointer.drag(
+                tab,
+                selector,
+                selector_of(step.to_chain),
+                options,
+                source_position=msgspec.to_builtins(step.position),
+                target_position=msgspec.to_builtins(step.to_position),
+            )
         return await pointer.click(
             tab,
             selector,

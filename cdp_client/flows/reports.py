@@ -100,9 +100,12 @@ class Check(msgspec.Struct):
     # For a drifted chain: the one that the element would get today, if that is durable.
     replacement: Chain | None = None
     updated: bool = False
+    # It is of a drag's `to`, and not of the step's `selector`.
+    is_to: bool = False
 
     def __str__(self) -> str:
         place = {None: "selector", 0: "start"}.get(self.step, f"step {self.step}")
+        place += ", drop target" * self.is_to
         status = self.status.replace("_", " ") + ", updated" * self.updated
         return f"{place}: {status}{f': {self.detail}' if self.detail else ''}"
 

@@ -68,6 +68,9 @@ class _TargetValidator:
         self._target = target = run.flow.target
         self._steps = steps = target.steps
         self._checks = [Check(n + 1 if target.path else None) for n in range(len(steps))]
+        self._drop_checks = {
+            n: Check(n + 1, is_to=True) for n, step in enumerate(steps) if step.to is not None
+        }
         self._last = max((n for n, step in enumerate(steps) if step.chain), default=len(steps) - 1)
         own = None if target.selector is None else as_chain(target.selector)
         self._own_chain = None if own == steps[self._last].chain else own
@@ -85,7 +88,8 @@ class _TargetValidator:
         except CdpError as error:
             self._fail(self._current, error)
             why = "an earlier step failed"
-        checks = [start] * (start.status == "broken") + self._checks
+        checks = [start] * (start.status == "broken")
+        checks += sorted([*self._checks, *self._drop_checks.values()], key=lambda c: c.step or 0)
         checks += [self._own] * (self._own_chain is not None)
         for check in checks:
             check.detail = self._run.plan.mask(
@@ -105,6 +109,7 @@ class _TargetValidator:
             await run.switch_tab(prepared.step)
             if prepared.step.chain is not None:
                 await self._find(prepared.step.chain, check)
+            await self._find_drop_target(index)
             if index == self._last and self._own_chain is not None:
                 await self._check_if_visible(self._own_chain, self._own, trusts_fallbacks=True)
             await run.perform(prepared)
@@ -124,8 +129,12 @@ class _TargetValidator:
             self._current = check = self._checks[index]
             if step.chain is not None and index == first:
                 await self._find(step.chain, check)
+                await self._find_drop_target(index)
             elif step.chain is not None:
                 await self._check_if_visible(step.chain, check, trusts_fallbacks=is_unchanged)
+                if (to := step.to_chain) is not None:
+                    drop = self._drop_checks[index]
+                    await self._check_if_visible(to, drop, trusts_fallbacks=is_unchanged)
             if index == self._last and self._own_chain is not None:
                 await self._check_if_visible(
                     self._own_chain, self._own, trusts_fallbacks=is_unchanged
@@ -133,6 +142,12 @@ class _TargetValidator:
             if _leaves_the_page(step):
                 return
             is_unchanged &= step.action in _EDITS
+
+    async def _find_drop_target(self, index: int) -> None:
+        if (chain := self._steps[index].to_chain) is not None:
+            self._current = self._drop_checks[index]
+            await self._find(chain, self._current)
+            self._current = self._checks[index]
 
     async def _find(self, chain: Chain, check: Check) -> None:
         tab, timeout = self._run.tab, self._run.timeout

@@ -32,8 +32,11 @@ import {
   arm, armIfPlain, clickOutcome, disarm, heldCount, untilInputIsTaken, wasPressed,
 } from "../actions/js/click_guard.js";
 import {
-  dragIsAimed, dragMoves, dragOutcome, endDrag, isDragOver, watchDrag,
+  dragIsAimed, dragMoves, dragOutcome, endDrag, isDragOver, nearestPosition, watchDrag,
 } from "../actions/js/drag.js";
+import {
+  allowsDrop, dispatchFileDrag, dropReachedInput, endDrop, looksClickable, watchDrop,
+} from "../actions/js/file_drop.js";
 import {
   guardKeys, keysArrived, readBack, releaseKeys, setValue, takeFocus, trackPoint, tryValue,
 } from "../actions/js/fields.js";
@@ -143,6 +146,7 @@ const functions = {
   disarm,
   untilInputIsTaken,
   watchDrag,
+  nearestPosition,
   dragMoves,
   dragIsAimed,
   isDragOver,
@@ -186,6 +190,12 @@ const functions = {
   watchFiles,
   givenSizes,
   endUpload,
+  looksClickable,
+  watchDrop,
+  allowsDrop,
+  dispatchFileDrag,
+  dropReachedInput,
+  endDrop,
   isInSameRow,
   watchAnswer,
   stopAnswer,

@@ -18,6 +18,7 @@ from cdp_client.errors import AmbiguousError, CdpError
 from cdp_client.recorder.steps import RecordedAction, Value
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
+from cdp_client.util.geometry import Position
 
 _UNRECORDED = ("focus", "scroll", "scroll to")
 
@@ -51,7 +52,7 @@ class ActionRecorder:
 
     async def before(self, run: ActionRun, found: Found) -> bool:
         pending = self._pending.setdefault(run, _Pending())
-        is_step = run.result.action not in (*_UNRECORDED, "drag") and not found.handle.pixels
+        is_step = run.result.action not in _UNRECORDED and not found.handle.pixels
         recorded_element = pending.recorded and pending.recorded.element
         if is_step and found.handle not in (pending.described, recorded_element):
             await _describe(run, found, pending)
@@ -97,13 +98,28 @@ def is_recorded(tab: Tab) -> bool:
 async def _describe(run: ActionRun, found: Found, pending: _Pending) -> None:
     """Make the element's chain now, as the action may remove it."""
     pending.described = found.handle
+    pending.recorded = recorded = await _recorded_on(run, found, run.arguments.position)
+    if recorded is None:
+        return
+    pending.control = await read_field(found.handle)
+    if (find_target := run.arguments.find_target) is not None:
+        pending.recorded = pending.described = None  # Should the target not be there yet.
+        target = await find_target(run.deadline)
+        recorded.to = await _recorded_on(run, target, run.arguments.target_position)
+        pending.recorded, pending.described = recorded.to and recorded, found.handle
+
+
+async def _recorded_on(
+    run: ActionRun, found: Found, position: Position | None
+) -> RecordedAction | None:
+    """None if no lasting selector finds it."""
+    if found.handle.pixels is not None:
+        return None
     try:
         described = await describe(run.tab, found, run.deadline)
     except AmbiguousError:
-        pending.recorded = None
-        return
-    pending.control = await read_field(found.handle)
-    pending.recorded = RecordedAction(
+        return None
+    return RecordedAction(
         run.result.action,
         element=found.handle,
         role=described.role,
@@ -112,7 +128,7 @@ async def _describe(run: ActionRun, found: Found, pending: _Pending) -> None:
         by_position=described.by_position,
         button=run.arguments.button,
         modifiers=list(run.arguments.modifiers),
-        position=run.arguments.position,
+        position=position,
         is_pending=True,
     )
 

@@ -30,6 +30,8 @@ class Report(msgspec.Struct):
     position: Position | None = None
     focusing: bool = False
     state: str = ""
+    # For a drag: the element that it ended on.
+    to: Report | None = None
 
 
 @dataclass(eq=False)
@@ -49,6 +51,8 @@ class RecordedAction:
     button: str = "left"
     modifiers: list[str] = field(default_factory=list)
     position: Position | None = None
+    # For a drag: the element and the position that it ended on.
+    to: RecordedAction | None = None
     # A click into a field, which typing there makes needless.
     focusing: bool = False
     # An action of ours that may yet fail.

@@ -38,7 +38,8 @@ _ASKS_FOR_SECRET = re.compile(
 _ACTIONS_BEHIND = {"click": ("click",), "press": ("press",), "fill": ("fill", "type", "set")}
 _ACTIONS_BEHIND["type"] = _ACTIONS_BEHIND["fill"]
 _WARNINGS = {
-    "drag": "A drag could not be written as a step.",
+    "drag": "A drag from or to another frame or window could not be written as a step.",
+    "idle drag": "A drag that changed nothing on the page was left out.",
     "hidden": "Input to an element that is no field could not be recorded.",
     "fault": "An event could not be recorded",
 }
@@ -219,6 +220,9 @@ class RecordedTab:
             ):
                 self._reported[document_recorder, report.id] = _Reported(self._ours, is_ours=True)
             return
+        self._add(self._recorded_from(document_recorder, report))
+
+    def _recorded_from(self, document_recorder: DocumentRecorder, report: Report) -> RecordedAction:
         recorded = RecordedAction(
             report.action,
             value=report.value,
@@ -230,6 +234,7 @@ class RecordedTab:
             modifiers=report.modifiers,
             position=report.position,
             focusing=report.focusing,
+            to=self._recorded_from(document_recorder, report.to) if report.to else None,
         )
         frame = self.tab.frames.by_id.get(document_recorder.frame_id)
         reported = _Reported(
@@ -240,7 +245,7 @@ class RecordedTab:
         )
         self._reported[document_recorder, report.id] = reported
         self._describe(reported)
-        self._add(recorded)
+        return recorded
 
     def _describe(self, reported: _Reported) -> None:
         recorded, evidence = reported.recorded, reported.evidence

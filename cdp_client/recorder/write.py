@@ -9,7 +9,7 @@ from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 import msgspec
 
-from cdp_client.chains.describe import Description
+from cdp_client.chains.describe import Description, noun_phrase
 from cdp_client.elements.chain import Chain, Strategy
 from cdp_client.flows.manifest import escape_braces
 from cdp_client.recorder.steps import RecordedAction, without_repeats
@@ -95,6 +95,10 @@ class FlowWriter:
         else:
             verb = "Go to" if recorded.action == "goto" else "Press"
             instruction = printable(f"{verb} {shorten(str(value), 200)}")
+        to = self._chain(recorded.to, number) if recorded.to else None
+        if recorded.to is not None and to is not None:
+            to_name = "" if self._tells(recorded.to.name) else recorded.to.name
+            instruction += f" to {noun_phrase(Description(to, recorded.to.role, to_name))}"
         prompt_text = recorded.prompt_text
         if prompt_text and (recorded.prompt_is_secret or self._tells(prompt_text)):
             prompt_text = self._secret(prompt_text, "answer")
@@ -107,6 +111,8 @@ class FlowWriter:
             "button": None if recorded.button == "left" else recorded.button,
             "modifiers": recorded.modifiers or None,
             "position": msgspec.to_builtins(recorded.position),
+            "to": to and to.to_dict(),
+            "to_position": msgspec.to_builtins(recorded.to and recorded.to.position),
             "dialog": recorded.dialog,
             "prompt_text": prompt_text,
             "success_condition": self._condition(recorded, chain),

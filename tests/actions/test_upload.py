@@ -3,7 +3,7 @@ import zlib
 
 import pytest
 
-from cdp_client.actions import upload
+from cdp_client.actions import set_value, upload
 from cdp_client.errors import (
     InvalidInputError,
     NotActionableError,
@@ -133,13 +133,73 @@ async def test_the_limit_is_for_bytes_that_are_sent(page, show, note, file_syste
 
 
 async def test_a_file_that_shrinks_on_the_way(page, show, note, file_systems, monkeypatch):
-    send = upload._send_bytes
+    send = upload.send_bytes
 
     async def shrink_and_send(*args):
         note.write_text("cut")
         await send(*args)
 
-    monkeypatch.setattr(upload, "_send_bytes", shrink_and_send)
+    monkeypatch.setattr(upload, "send_bytes", shrink_and_send)
     await show("<input id=f type=file>")
     with pytest.raises(ValueRejectedError, match="got 3 bytes, not 7"):
         await page.locator("#f").set_input_files(note)
+
+
+TAKES = "ondragover='return false' ondrop='report(event.dataTransfer); return false'"
+ZONE = "<style>#f { height: 90px }</style>" + REPORT
+OVERLAY = f"""<div id=f ondragenter='o.hidden = false'>Files</div>
+    <div id=o hidden style='position: fixed; inset: 0' {TAKES}></div>"""
+
+
+@pytest.mark.usefixtures("file_systems")
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<div id=f {TAKES}>Drop files here</div>",
+        "<textarea id=f ondrop='report(event.dataTransfer)'></textarea>",
+        OVERLAY,
+        "<iframe src={there}/inner></iframe>",
+    ],
+)
+async def test_a_drop_zone_gets_the_file(page, site, note, html):
+    site.page(f"{ZONE}<div id=f {TAKES}>Drop files here</div>", "/inner")
+    await page.goto(site.page(ZONE + html))
+    assert (await page.locator("#f").set_input_files(note)).value == note.name
+    assert await eventually(lambda: site.hits) == ["content"]
+
+
+async def test_a_zone_that_is_an_invisible_input(page, site, show, note):
+    await show(f"""{ZONE}<div id=f style=position:relative>Drop files here
+        <input {INPUT} style="position:absolute; inset:0; width:100%; opacity:0"></div>""")
+    await page.locator("#f").set_input_files(note)
+    assert await eventually(lambda: site.hits) == ["content"]
+
+
+async def test_a_dropped_folder_can_be_walked(page, site, show, note):
+    await show(f"""{ZONE}<div id=f ondragover="return false" ondrop="event.dataTransfer.items[0]
+        .webkitGetAsEntry().createReader().readEntries(([one]) => hit(one.name))">Drop</div>""")
+    await page.locator("#f").set_input_files(note.parent)
+    assert await eventually(lambda: site.hits) == [note.name]
+
+
+async def test_a_button_opens_its_chooser_though_the_page_takes_drops(page, site, show, note):
+    await show(f"""{REPORT}<div ondragover="return false" ondrop="hit(event.dataTransfer.files)">
+        <button onclick=i.click()>Avatar</button><input id=i hidden {INPUT}></div>""")
+    await page.locator("button").set_input_files(note)
+    assert await eventually(lambda: site.hits) == ["content"]
+
+
+@pytest.mark.parametrize(
+    "handlers",
+    ["", "ondragover='return false'", "ondragover='return false' ondrop='return false'"],
+)
+async def test_files_that_nothing_takes(page, show, note, handlers, monkeypatch):
+    monkeypatch.setattr(set_value, "_CHOOSER", 0.1)
+    await show(f"""{ZONE}<div id=f ondragenter="over = true" ondragleave="over = false" {handlers}>
+        Drop files here</div><script>addEventListener("drop", () => over = false)</script>""")
+    with pytest.raises(NotActionableError, match="nothing took the files"):
+        await page.locator("#f").set_input_files(note)
+    assert await page.evaluate("over") is False
+    assert not any(tab.url.endswith("te.txt") for tab in page._tab.known_tabs.values())
+    getter = "Object.getOwnPropertyDescriptor(DataTransfer.prototype, 'files').get"
+    assert "[native code]" in await page.evaluate(f"String({getter})")

@@ -134,6 +134,19 @@ export const watchDrag = (source, target, lifetime) => {
   return !!source && !closest(source, "[draggable=true],canvas,input,[role=slider]");
 };
 
+/**
+ * A list may be narrower than when a position was noted, so its nearest point will do. On a drawing
+ * no other point means the same.
+ * @param {Element} element
+ * @param {{x: number, y: number}} position
+ */
+export const nearestPosition = (element, { x, y }) => {
+  const { width, height } = dom(element).getBoundingClientRect();
+  if (dom(element).matches(`${DRAWN},svg,[role=application]`)) return { x, y };
+  const within = (value, size) => Math.max(0, Math.min(value, size - 2));
+  return { x: within(x, width), y: within(y, height) };
+};
+
 const shownAlerts = () =>
   queryAll(document, "[role=alert]")
     .filter(isShown)

@@ -38,18 +38,23 @@ export const addFileBytes = (index, base64) => {
 
 /**
  * The browser tells a type from the name alone, so even a file that it cannot read has one.
- * @param {HTMLInputElement} input
  * @param {[name: string, lastModified: number][]} files
  */
-export const putFiles = (input, files) => {
+export function transferOf(files) {
   const transfer = new DataTransfer();
   for (const [index, [name, lastModified]] of files.entries()) {
     const tried = upload.trial.files[index];
     const parts = upload.parts[index] ?? [tried];
     transfer.items.add(new File(parts, name, { type: tried.type, lastModified }));
   }
-  input.files = transfer.files;
-};
+  return transfer;
+}
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {[name: string, lastModified: number][]} files
+ */
+export const putFiles = (input, files) => void (input.files = transferOf(files).files);
 
 /** @param {HTMLInputElement} input */
 export const announceFiles = (input) => announceChange(input);

@@ -137,7 +137,7 @@ async def set_state(ctx: CallContext, request: SetRequest) -> Acted:
 
 @operation(UploadRequest, seconds=LOADING_SECONDS)
 async def upload(ctx: CallContext, request: UploadRequest) -> Acted:
-    """Give files to a file input, or to the button that opens one."""
+    """Give files to a file input, its button or a drop zone."""
     paths = [ctx.path(name) for name in request.files]
     async with acting_on(ctx, request) as (target, options):
         return Acted(await target.set_input_files(paths, **options))

@@ -15,6 +15,9 @@ import {
   setLastStep, watchOutcome,
 } from "./changes.js";
 import { wantShadowRoot } from "./closed_roots.js";
+import {
+  beginDrag, cancelDrag, continueDrag, dropTarget, finishDrag, isAtStart, positionInBox, settleDrag,
+} from "./drags.js";
 import { capture, knownName, nameLater, tell, wantNames } from "./names.js";
 
 const MODIFIERS = { Control: "ctrlKey", Alt: "altKey", Meta: "metaKey", Shift: "shiftKey" };
@@ -25,6 +28,8 @@ const ANSWER_MS = 300;
 const listening = new AbortController();
 let steps = 0;
 let pressed = null;
+// The press that the browser has turned into a drag and drop.
+let dragged = null;
 let typing = null;
 let chooserOpener = null;
 let awaitedAnswer = null;
@@ -147,6 +152,33 @@ function emitClick({ element, captured, before, wasChecked, button, modifiers, p
   emit("click", captured, { ...fields, focusing: isPlain && isTyped(element) }, before);
 }
 
+// Reported at once, and taken back if the page makes nothing of it.
+function emitDrag(press, event) {
+  const target = dropTarget(event, controlOf);
+  if (!target) return (cancelDrag(), tell("drag"));
+  const captured = capture(target.element);
+  const to = { kind: "step", id: ++steps, ...target, ...captured.seen };
+  emit("drag", press.captured, { position: press.grip, to });
+  nameLater(to.id, captured);
+  const id = steps;
+  const hasSelected = !getSelection().isCollapsed && event.type === "pointerup";
+  const isDropped = event.type === "drop";
+  finishDrag(({ moved, changed, isDrawn }) => {
+    if (moved || isDropped || (!hasSelected && (changed || isDrawn))) return;
+    tell("retract", { id });
+    if (lastStep?.id === id) setLastStep(null);
+    if (!hasSelected) tell("idle drag");
+  });
+}
+
+function isOnScrollbar(event) {
+  const { clientWidth, clientHeight, scrollWidth, scrollHeight } = dom(targetOf(event));
+  return (
+    (scrollHeight > clientHeight && event.offsetX >= clientWidth) ||
+    (scrollWidth > clientWidth && event.offsetY >= clientHeight)
+  );
+}
+
 function pressOn(element, event) {
   return {
     element,
@@ -157,6 +189,7 @@ function pressOn(element, event) {
     modifiers: heldModifiers(event),
     at: [event.clientX, event.clientY],
     position: positionIn(element, event),
+    grip: positionInBox(dom(element).getBoundingClientRect(), event.clientX, event.clientY),
     sliders: slidersAt(element),
     // These report their own changes.
     isDone: isNativeToggle(element) || /select|file/.test(kindOf(element)) || isDisabled(element),
@@ -186,6 +219,20 @@ function emitIfAnswered(press) {
     tell("retract", { id });
     if (lastStep?.id === id) setLastStep(null);
   };
+}
+
+const distanceMoved = ({ clientX, clientY }) =>
+  Math.hypot(clientX - pressed.at[0], clientY - pressed.at[1]);
+
+function emitRelease(event, element) {
+  pressed.isDone = true;
+  if (emitSlide(pressed)) return;
+  const isEmptySpace = isBackground(pressed.element);
+  // An item that is dragged stays under the pointer too.
+  const stayed = element === pressed.element && dom(element).matches(CONTROL) && isAtStart(event);
+  if (distanceMoved(event) <= CLICK_SLOP || stayed) {
+    (isEmptySpace ? emitIfAnswered : emitClick)(pressed);
+  } else if (pressed.mayDrag && !isTyped(pressed.element)) emitDrag(pressed, event);
 }
 
 // Empty space, which people click to take the focus away.
@@ -233,22 +280,41 @@ const handlers = {
     typing = null;
     const isPage = dom(element).matches("html,body");
     pressed = event.button > 2 || isPage ? null : pressOn(element, event);
+    cancelDrag();
+    if (!pressed || event.button || isOnScrollbar(event)) return;
+    pressed.mayDrag = true;
+    beginDrag(element);
   },
 
   // Not `click`, which never comes if the press has removed or covered its element.
   pointerup(event, element) {
-    if (!pressed || pressed.isDone) return;
-    pressed.isDone = true;
-    const moved = Math.hypot(event.clientX - pressed.at[0], event.clientY - pressed.at[1]);
-    const stayed = element === pressed.element && dom(element).matches(CONTROL);
-    if (emitSlide(pressed)) return;
-    if (isBackground(pressed.element)) return void (moved <= CLICK_SLOP && emitIfAnswered(pressed));
-    if (moved <= CLICK_SLOP || stayed) emitClick(pressed);
-    else if (getSelection().isCollapsed && !isTyped(pressed.element)) tell("drag");
+    if (pressed && !pressed.isDone) emitRelease(event, element);
+    cancelDrag();
   },
 
   pointercancel: () => (pressed = null),
-  dragstart: () => tell("drag"),
+
+  dragstart() {
+    dragged = pressed?.mayDrag ? pressed : null;
+    continueDrag();
+  },
+
+  drop(event, element) {
+    const value = [...event.dataTransfer.files].map((file) => file.name);
+    if (dragged) emitDrag(dragged, event);
+    else if (!value.length) tell("drag");
+    // A file input reports its own.
+    else if (kindOf(element) !== "file") emit("upload", capture(element), { value });
+    dragged = null;
+  },
+
+  // A list may sort as the item passes over it, and take no notice of the drop.
+  dragend(event) {
+    if (dragged && event.dataTransfer.dropEffect !== "none") tell("drag");
+    else if (dragged) emitDrag(dragged, event);
+    dragged = null;
+    cancelDrag();
+  },
 
   click(event, element) {
     if (element === targetOf(event) && isNativeToggle(element)) {
@@ -335,7 +401,7 @@ function hear(event) {
     const target = targetOf(event);
     if (!target) return;
     if (!event.isTrusted) return heedScript(event, target);
-    if (/^(key|pointer)down$/.test(event.type)) awaitedAnswer?.();
+    if (/^(key|pointer)down$/.test(event.type)) (awaitedAnswer?.(), settleDrag());
     if (/^(key|pointer)(down|up)$/.test(event.type)) lastInputAt = performance.now();
     handlers[event.type](event, controlOf(target));
   } catch (error) {
@@ -360,11 +426,16 @@ function onLeaving() {
   pressed = null;
 }
 
+function onPointerMove(event) {
+  if (pressed && event.buttons && distanceMoved(event) > 2) continueDrag();
+}
+
 const onLoaded = () => wantNames();
 
 function listen() {
   const options = { capture: true, passive: true, signal: listening.signal };
   for (const type of Object.keys(handlers)) addEventListener(type, hear, options);
+  addEventListener("pointermove", onPointerMove, options);
   addEventListener("scroll", onChange, options);
   addEventListener("DOMContentLoaded", onLoaded, options);
   addEventListener("pagehide", onLeaving, options);
@@ -403,6 +474,8 @@ export function startListening() {
 export function stopListening() {
   if (unseenInputs.size) tell("hidden");
   awaitedAnswer?.();
+  settleDrag();
+  cancelDrag();
   closeOutcome();
   listening.abort();
   changes.disconnect();
