@@ -7,8 +7,8 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -52,6 +52,7 @@ class Downloads:
         self._collecting_in: Path | None = None
         self._to_collect: set[str] = set()
         self._running: dict[str, tuple[Download, list[Tab], set[Path]]] = {}
+        self._with_popups: list[tuple[Tab, list[str]]] = []
         leaving.callback(self._abandon)
         self._root.listen(browser.DownloadWillBegin, _Event, self._on_begin)
         self._root.listen(browser.DownloadProgress, _Event, self._on_progress)
@@ -99,6 +100,15 @@ class Downloads:
         self._collecting_in = folder
         await self.watch()
 
+    @contextmanager
+    def including_popups(self, tab: Tab, popup_ids: list[str]) -> Iterator[None]:
+        """For a while, what these tabs download counts as the tab's too. The list may grow."""
+        self._with_popups.append((tab, popup_ids))
+        try:
+            yield
+        finally:
+            self._with_popups = [it for it in self._with_popups if it[1] is not popup_ids]
+
     def cancel(self, download: Download, context_id: str | None) -> None:
         if download.state == "in_progress":
             self._root.post(browser.CancelDownload(guid=download.id, browser_context_id=context_id))
@@ -120,6 +130,8 @@ class Downloads:
     def _on_begin(self, event: _Event) -> None:
         download = Download(event.url, event.suggested_filename, event.guid, "in_progress")
         tabs = self._concerned(event.frame_id)
+        sources = {event.frame_id, *(tab.id for tab in tabs)}
+        tabs += [tab for tab, popup_ids in self._with_popups if sources.intersection(popup_ids)]
         self._running[event.guid] = download, tabs, set(self.folders.values())
         if self._collecting_in and any(tab.activity_logs for tab in tabs):
             self._to_collect.add(event.guid)

@@ -13,6 +13,7 @@ import anyio.to_thread
 from cdp_client.contexts.awaited import Awaited
 from cdp_client.contexts.download_events import claim_name
 from cdp_client.contexts.lifecycle import download_folder
+from cdp_client.contexts.new_tabs import watch_new_tabs
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, InvalidInputError, NavigationError, UnsupportedError
 from cdp_client.protocol import browser
@@ -30,13 +31,21 @@ _ANNOUNCING_SECONDS = 1.0
 async def expecting_download(
     targets: Targets, tab: Tab, folder: FilePath | None, timeout: float | None
 ) -> AsyncIterator[Awaited[DownloadedFile]]:
-    """Wait after the block until the first download that began in or after it has ended."""
+    """Wait after the block until the first download that began in or after it has ended.
+
+    It may begin in a tab that opens meanwhile, such as a page that says thank you.
+    """
     seconds = checked_seconds(tab.timeout if timeout is None else timeout)
     awaited: Awaited[DownloadedFile] = Awaited()
     async with saving_in(targets, tab, folder, seconds):
         earlier = {download.id for download in tab.downloads}
-        yield awaited
-        download = await finished(targets, tab, earlier, seconds)
+        # Attached to, as only a tab's own session knows which frames are its own.
+        with (
+            watch_new_tabs(targets, tab, attach=True) as popup_ids,
+            targets.downloads.including_popups(tab, popup_ids),
+        ):
+            yield awaited
+            download = await finished(targets, tab, earlier, seconds)
     awaited._found.append(DownloadedFile(download))
 
 

@@ -22,7 +22,7 @@ class _Created(msgspec.Struct, rename="camel"):
 
 
 @contextmanager
-def watch_new_tabs(targets: Targets, tab: Tab) -> Iterator[list[str]]:
+def watch_new_tabs(targets: Targets, tab: Tab, *, attach: bool = False) -> Iterator[list[str]]:
     """A list that grows by the id of each tab that `tab`, or one in the list, opens."""
     known_before, opened = set(targets.known), list[str]()
 
@@ -35,6 +35,8 @@ def watch_new_tabs(targets: Targets, tab: Tab) -> Iterator[list[str]]:
         is_claimed = any(new_id in log.new_tab_ids for one in openers for log in one.activity_logs)
         if is_claimed or event.target_info.opener_id in (tab.id, *opened):
             opened.append(new_id)
+            if attach and new_id not in targets.attached:
+                targets.begin_attach(new_id, targets.attached.get(event.target_info.opener_id))
             tab.notify()
 
     stop = targets.connection.root.listen(target.TargetCreated, _Created, on_created)
@@ -68,6 +70,14 @@ async def expecting_popup(
                 )
             )
     awaited._found.append(wrap(popup))
+
+
+def with_popups(targets: Targets, tab: Tab) -> list[Tab]:
+    """The tab, and the attached tabs that it or one of those opened."""
+    found = [tab]
+    for opener in found:
+        found += [other for other in targets.attached.values() if other.opener is opener]
+    return found
 
 
 async def attach_to_opener(targets: Targets, tab: Tab, timeout: float | None) -> Tab | None:

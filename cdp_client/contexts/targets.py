@@ -202,7 +202,7 @@ class Targets:
     async def attach(self, target_id: str, max_wait: float) -> Tab:
         """The tab's record, once its renderer has answered."""
         if target_id not in self.attached or self.attached[target_id].session.ended:
-            call = self._begin_attach(target_id, None)
+            call = self.begin_attach(target_id, None)
             await call.arrival()
             try:
                 call.result()
@@ -283,7 +283,7 @@ class Targets:
             else:
                 await self.connection.root.start(target.CloseTarget(target_id=target_id))
 
-    def _begin_attach(
+    def begin_attach(
         self, target_id: str, opener: Tab | None
     ) -> PendingCall[target.AttachToTargetResult]:
         if call := self._attaching.get(target_id):
@@ -326,10 +326,10 @@ class Targets:
             for activity in opener.activity_logs:
                 activity.new_tab_ids.append(info.target_id)
             # Only a client that is attached when a dialog opens can answer it.
-            self._begin_attach(info.target_id, opener)
+            self.begin_attach(info.target_id, opener)
             opener.notify()
         elif self.followers and info.target_id not in self.attached:
-            self._begin_attach(info.target_id, opener)
+            self.begin_attach(info.target_id, opener)
 
     def _on_changed(self, event: _TargetEvent) -> None:
         info = event.target_info

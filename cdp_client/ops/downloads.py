@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Annotated
 
+import anyio
 import msgspec
 
 from cdp_client.errors import InvalidInputError
@@ -38,16 +39,21 @@ class Downloaded(Result):
 @operation(DownloadRequest, seconds=LOADING_SECONDS)
 async def download(ctx: CallContext, request: DownloadRequest) -> Downloaded:
     """Click, wait for the download, and give its path. No file is overwritten."""
+    from cdp_client.browser import targets_of
     from cdp_client.contexts.download_events import move_beside
     from cdp_client.contexts.downloads import await_downloads
+    from cdp_client.contexts.new_tabs import with_popups
     from cdp_client.page import tab_of
 
     if request.target is None:
         if request.path is not None:
             raise InvalidInputError("A path needs a target to click.")
         page = await current_page(ctx, request.tab)
-        await await_downloads(tab_of(page), ctx.timeout)
-        return Downloaded(page.downloads)
+        tabs = with_popups(targets_of(page), tab_of(page))
+        with anyio.move_on_after(ctx.timeout):
+            for tab in tabs:
+                await await_downloads(tab, ctx.timeout)
+        return Downloaded(list({d.id: d for tab in tabs for d in tab.downloads}.values()))
     text = request.path or f"{DOWNLOADS_FOLDER}/"
     path = ctx.path(text, writing=True)
     is_folder = text.endswith(("/", os.sep)) or os.path.isdir(path)
