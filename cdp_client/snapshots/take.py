@@ -16,6 +16,7 @@ from cdp_client.model.node import Node
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.protocol import dom
 from cdp_client.snapshots.capture import Capture, capture, mark_as_hung, unresponsive
+from cdp_client.snapshots.pdf_text import pdf_nodes
 from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Document, Frame
 from cdp_client.tab.shadow_roots import learn_shadow_roots
@@ -148,8 +149,11 @@ async def frames_by_owner(document: Document) -> dict[int, Frame]:
 
 
 async def _read_with_slots(document: Document, seen: Capture | None = None) -> tuple[Node, _Slots]:
+    # First, as it waits for the viewer's frames.
+    pdf_text = await pdf_nodes(document) if document.is_pdf and seen is None else []
     frames = await frames_by_owner(document)
     tree = _tree_with_refs(document, seen or await capture(document), frames)
+    tree.children[:0] = pdf_text
     # A hidden frame has no owner in the tree.
     owners = [node for node in tree.walk() if node.backend_node_id in frames] if frames else []
     return tree, [(owner, frames[owner.backend_node_id]) for owner in owners]

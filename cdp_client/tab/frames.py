@@ -24,6 +24,7 @@ class FrameInfo(msgspec.Struct, rename="camel"):
     url: str = ""
     url_fragment: str = ""
     unreachable_url: str = ""
+    mime_type: str = ""
 
 
 class FrameTreeInfo(msgspec.Struct, rename="camel"):
@@ -44,6 +45,8 @@ class Document:
         # Lifecycle events seen: DOMContentLoaded, load, networkIdle.
         self.reached: set[str] = set()
         self.is_error_page = False
+        self.is_pdf = False
+        self.pdf_lines: list[str] | None = None
         self.takes_input = False
         # Listings to page through, and the elements last found for regions near some text.
         self.paged = PagedResults()
@@ -133,6 +136,8 @@ class FrameTree:
         if frame is None and parent_id is None:
             # The main frame's id may differ from the target's, and changes with prerendering.
             frame = self.main
+            if frame.document.loader_id:
+                self._drop_local_children(frame)
             del self.by_id[frame.id]
             frame.id, self.by_id[frame_id] = frame_id, frame
             frame.document = Document(frame, "")
@@ -180,3 +185,4 @@ class FrameTree:
     def _describe(self, frame: Frame, info: FrameInfo) -> None:
         frame.url = info.unreachable_url or info.url + info.url_fragment
         frame.document.is_error_page = bool(info.unreachable_url)
+        frame.document.is_pdf = info.mime_type == "application/pdf"
