@@ -74,7 +74,7 @@ if TYPE_CHECKING:
     from cdp_client.model.search import Matches
     from cdp_client.model.snapshot import Snapshot
     from cdp_client.network.log_buffer import ConsoleMessage, PageError
-    from cdp_client.network.messages import Request, Response
+    from cdp_client.network.messages import Request, Response, WebSocketMessage
     from cdp_client.network.routing import Route
     from cdp_client.page import Page
     from cdp_client.recorder.recorder import Recorder
@@ -174,6 +174,7 @@ __all__ = [
     "ViewportSize",
     "VisualItem",
     "VisualScan",
+    "WebSocketMessage",
     "connect",
     "launch",
     "load_manifest",
@@ -208,7 +209,7 @@ _MODULES = {
     "model.search": ("Matches",),
     "model.snapshot": ("Snapshot",),
     "network.log_buffer": ("ConsoleMessage", "PageError"),
-    "network.messages": ("Request", "Response"),
+    "network.messages": ("Request", "Response", "WebSocketMessage"),
     "network.routing": ("Route",),
     "page": ("Page",),
     "recorder.recorder": ("Recorder",),

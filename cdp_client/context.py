@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 import msgspec
 
 from cdp_client.contexts import lifecycle
-from cdp_client.contexts.popups import hold_popups
 from cdp_client.contexts.state import ContextState
 from cdp_client.contexts.targets import Targets
 from cdp_client.emulation.settings import Emulation, check_emulation
@@ -182,7 +181,7 @@ class BrowserContext:
 
         with self._deadline("Adding the route", timeout):
             await self._context_state.group.part(Routes).add(url, handler, times)
-            await hold_popups(self._targets)
+            await self._extend_rules()
 
     async def unroute(self, url: UrlPattern | None = None, handler: Handler | None = None) -> None:
         """Remove the context's routes with this pattern and handler; with neither, all of them."""
@@ -200,7 +199,7 @@ class BrowserContext:
 
         with self._deadline("Setting the headers", timeout):
             await self._context_state.group.part(ExtraHeaders).set_headers(headers, None)
-            await hold_popups(self._targets)
+            await self._extend_rules()
 
     async def set_http_credentials(
         self, credentials: Mapping[str, str] | None, *, timeout: float | None = None
@@ -212,7 +211,12 @@ class BrowserContext:
             await self._context_state.group.part(ExtraHeaders).set_credentials(
                 credentials, None, None, "Server"
             )
-            await hold_popups(self._targets)
+            await self._extend_rules()
+
+    async def _extend_rules(self) -> None:
+        from cdp_client.contexts.requests import extend_rules
+
+        await extend_rules(self._targets, self._context_state, self._context_state.group)
 
     async def close(self) -> None:
         """Close its tabs and forget its cookies and storage.

@@ -1,15 +1,13 @@
-"""Setting a popup or a worker up before it loads anything."""
+"""Setting a popup up before it loads anything."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from typing import Any
 
 from cdp_client.contexts.targets import Targets
 from cdp_client.protocol import runtime, target
 from cdp_client.tab.tab import Attached
-from cdp_client.wire.session import Session
-
-_WORKERS = ("shared_worker", "service_worker")
+from cdp_client.wire.call import PendingCall
 
 
 async def hold_popups(targets: Targets) -> None:
@@ -22,7 +20,7 @@ async def hold_popups(targets: Targets) -> None:
 
     def on_attached(event: Attached) -> None:
         info = event.target_info
-        if not event.waiting_for_debugger or info.type in _WORKERS:
+        if not event.waiting_for_debugger or info.type.endswith("_worker"):
             return
         session = connection.sessions[event.session_id]
         opener = targets.attached.get(info.opener_id)
@@ -36,28 +34,11 @@ async def hold_popups(targets: Targets) -> None:
             root.post(target.DetachFromTarget(session_id=session.id))
 
     root.listen(target.AttachedToTarget, Attached, on_attached)
-    await _hold(targets, "page")
+    await hold_targets(targets).arrival()
 
 
-async def hold_workers(targets: Targets, set_up: Callable[[Session, Attached], bool]) -> None:
-    """Popups, and shared and service workers too. `set_up` says whether to stay attached."""
-    root = targets.connection.root
-
-    def on_attached(event: Attached) -> None:
-        if event.target_info.type not in _WORKERS:
-            return
-        session = targets.connection.sessions[event.session_id]
-        stays = set_up(session, event)
-        resumed = session.start(runtime.RunIfWaitingForDebugger())
-        if not stays:
-            resumed.on_done = lambda: root.post(target.DetachFromTarget(session_id=session.id))
-
-    await hold_popups(targets)
-    root.listen(target.AttachedToTarget, Attached, on_attached)
-    await _hold(targets, "page", *_WORKERS)
-
-
-async def _hold(targets: Targets, *kinds: str) -> None:
+def hold_targets(targets: Targets, *kinds: str) -> PendingCall[Any]:
+    """Have new tabs wait for us, and new targets of these kinds."""
     root = targets.connection.root
     already_open: set[str] = set()
 
@@ -72,11 +53,11 @@ async def _hold(targets: Targets, *kinds: str) -> None:
             root.post(target.DetachFromTarget(session_id=session_id))
 
     stop_noting = root.listen(target.AttachedToTarget, Attached, note)
-    wanted = [target.FilterEntry(type=kind) for kind in kinds]
+    wanted = [target.FilterEntry(type=kind) for kind in ("page", *kinds)]
     call = root.start(
         target.SetAutoAttach(
             auto_attach=True, wait_for_debugger_on_start=True, flatten=True, filter=wanted
         )
     )
     call.on_done = leave_the_others
-    await call.arrival()
+    return call

@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
 from cdp_client.contexts.popups import hold_popups
+from cdp_client.contexts.service_workers import cover_service_workers
+from cdp_client.contexts.state import ContextState
 from cdp_client.contexts.targets import Targets
 from cdp_client.network.credentials import ExtraHeaders
 from cdp_client.network.patterns import UrlPattern
@@ -22,7 +24,13 @@ async def changing_requests(
     """The group of the tab and its popups, to be changed under a deadline."""
     with start_deadline(doing, timeout, tab.timeout):
         yield own_scope(tab)
-        await hold_popups(targets)
+        await extend_rules(targets, targets.context_of(tab.id), own_scope(tab))
+
+
+async def extend_rules(targets: Targets, context_state: ContextState, group: TabGroup) -> None:
+    """Let what is set for the group reach popups and service workers."""
+    await hold_popups(targets)
+    await cover_service_workers(targets, context_state, group)
 
 
 async def add_route(

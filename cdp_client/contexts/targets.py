@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import anyio
 import msgspec
@@ -38,6 +38,8 @@ from cdp_client.wire.session import Session
 
 if TYPE_CHECKING:
     from cdp_client.contexts.download_events import Downloads
+
+T = TypeVar("T")
 
 # The first with everything that the snapshot and the click stand on.
 OLDEST_CHROMIUM = 121
@@ -123,6 +125,7 @@ class Targets:
         # What is undone when we let go of the browser.
         self.leaving = ExitStack()
         self._attaching: dict[str, PendingCall[target.AttachToTargetResult]] = {}
+        self._parts: dict[object, Any] = {}
         root = connection.root
         root.listen(target.TargetCreated, _TargetEvent, self._on_created)
         root.listen(target.TargetInfoChanged, _TargetEvent, self._on_changed)
@@ -134,6 +137,13 @@ class Targets:
         from cdp_client.contexts.download_events import Downloads
 
         return Downloads(self.connection.root, self.attached, self.known, self.leaving)
+
+    def part(self, make: Callable[[Targets], T]) -> T:
+        """A feature's own record of this browser, made on first use."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        found: T = self._parts[make]
+        return found
 
     def context_of(self, target_id: str) -> ContextState:
         info = self.known.get(target_id)
@@ -336,6 +346,7 @@ class Targets:
         if info is not None and _is_tab(info):
             self.known[info.target_id] = info
             if tab := self.attached.get(info.target_id):
+                tab.look_for_prerendered_page()
                 tab.notify()
 
     def _on_destroyed(self, event: _TargetEvent) -> None:

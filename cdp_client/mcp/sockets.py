@@ -14,11 +14,12 @@ from urllib.parse import unquote
 
 import msgspec
 
-from cdp_client.contexts.popups import hold_workers
 from cdp_client.contexts.targets import Targets
+from cdp_client.contexts.workers import hold_workers
 from cdp_client.mcp.allow_list import AllowList
 from cdp_client.mcp.ownership import Ownership
 from cdp_client.network.in_flight import WITHOUT_BODIES
+from cdp_client.network.interception import has_rules
 from cdp_client.protocol import fetch, inspector, network, page, runtime
 from cdp_client.tab.child_targets import set_up_sessions
 from cdp_client.tab.tab import Attached, Tab
@@ -57,16 +58,15 @@ class SocketGuard:
         self._undo = f"dispatchEvent(new Event({dump_json(event)}))"
 
     async def start(self, ownership: Ownership | None) -> None:
-        def set_up_worker(session: Session, event: Attached) -> bool:
+        def set_up_worker(session: Session, event: Attached, undo: ExitStack) -> bool:
             if ownership and not ownership.is_our_worker(event.target_info):
                 return False
 
             def on_restart(_: object) -> None:
                 self._run(session, self._script)
-                session.post(runtime.RunIfWaitingForDebugger())
 
             session.listen(inspector.TargetReloadedAfterCrash, dict, on_restart)
-            self._set_up(session, ExitStack())
+            self._set_up(session, undo)
             if not event.waiting_for_debugger:
                 self._catch_up(session, event.target_info.type)
             return True
@@ -98,6 +98,13 @@ class SocketGuard:
         set_up_sessions(tab, self._set_up, workers=True)
         for session in tab.sessions():
             _renew_loaders(session)
+
+        def on_prerendered() -> None:
+            self._run(tab.session, self._script)
+            if not has_rules(tab):  # They renew the loaders too.
+                _renew_loaders(tab.session)
+
+        tab.prerender_watchers.append(on_prerendered)
 
     def _set_up(self, session: Session, undo: ExitStack) -> None:
         self._sessions = {it for it in self._sessions if it.ended is None} | {session}

@@ -15,10 +15,11 @@ from typing import Any
 
 import msgspec
 
+from cdp_client.network.service_workers import Unanswered, tab_served
 from cdp_client.protocol import Command, fetch, network
 from cdp_client.tab.child_targets import confirm, set_up_sessions
 from cdp_client.tab.group import TabGroup, TabSetup, Undo
-from cdp_client.tab.tab import Tab
+from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.wire.call import PendingCall
 from cdp_client.wire.debug_log import log
 from cdp_client.wire.session import Session
@@ -176,6 +177,7 @@ class _Interception:
         self._enabling: dict[Session, PendingCall[Any]] = {}
         self._undo_setup: Callable[[], None] | None = None
         self._tried: dict[tuple[str, str, str], None] = {}
+        tab.prerender_watchers.append(lambda: self.set_rules(self._rules))
 
     def set_rules(self, rules: list[Rule]) -> None:
         self._rules = sorted(rules, key=lambda rule: (not rule.is_guard, rule.is_of_context))
@@ -244,9 +246,58 @@ async def add_rule(tab: Tab, rule: Rule) -> Undo:
     return await _confirmed([tab], start_rule(tab, rule))
 
 
+class GroupRules:
+    """Counts a group's rules, so that what only serves them ends with the last."""
+
+    def __init__(self, group: TabGroup) -> None:
+        self.count = 0
+        self.covers_workers = False
+        self.undo = ExitStack()
+
+    def release(self) -> None:
+        self.count -= 1
+        if not self.count:
+            self.covers_workers = False
+            self.undo.close()
+
+
 async def fit_rules(group: TabGroup, setup: TabSetup) -> Undo:
     """The same for a whole scope, where `setup` starts a tab's rule."""
-    return await _confirmed(group.tabs, group.apply_to_tabs(setup))
+    undo = ExitStack()
+    group.part(GroupRules).count += 1
+    undo.callback(group.part(GroupRules).release)
+    undo.callback(group.apply_to_tabs(setup))
+    undo.callback(group.apply_to_tabs(lambda tab: tab.part(Unanswered).watch()))
+    return await _confirmed(group.tabs, undo.close)
+
+
+def intercept_worker(
+    session: Session, worker: TargetInfo, tabs: Callable[[], list[Tab]], undo: ExitStack
+) -> PendingCall[Any]:
+    """Offer each request of a service worker to the rules of the tab that it is for."""
+    tasks = session.connection.tasks
+    assert tasks is not None
+
+    async def judge(event: _Event) -> None:
+        ruled = [tab for tab in tabs() if has_rules(tab)]
+        tab = await tab_served(worker, event.request.url, event.request.headers, ruled)
+        owner = tab and tab.part(_Interception)
+        if event.auth_challenge is None:
+            Paused(session, event, owner._rules if owner else ()).pass_on()
+            return
+        usual = fetch.AuthChallengeResponse(response="Default")
+        answer = owner._answer_challenge(event) if owner else usual
+        session.post(
+            fetch.ContinueWithAuth(request_id=event.request_id, auth_challenge_response=answer)
+        )
+
+    def on_paused(event: _Event) -> None:
+        tasks.start_soon(judge, event)
+
+    for kind in (fetch.RequestPaused, fetch.AuthRequired):
+        undo.callback(session.listen(kind, _Event, on_paused))
+    undo.callback(session.post, fetch.Disable())
+    return session.start(fetch.Enable(handle_auth_requests=True))
 
 
 async def _confirmed(tabs: list[Tab], remove: Undo) -> Undo:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
@@ -12,11 +12,48 @@ from cdp_client.errors import InvalidInputError
 from cdp_client.network.interception import WireRequest
 from cdp_client.network.redaction import Redactor
 from cdp_client.util.json_text import load_json
-from cdp_client.util.text import printable, shorten
+from cdp_client.util.text import clip, printable, shorten
+
+_MOST_MESSAGE_BYTES = 2_000
 
 
 def lower_names(headers: dict[str, str]) -> dict[str, str]:
     return {name.lower(): value for name, value in headers.items()}
+
+
+@dataclass(frozen=True, repr=False)
+class WebSocketMessage:
+    """A message that went over a WebSocket. Its printed and JSON forms mask secrets.
+
+    Attributes:
+        is_sent: Whether the page sent it, rather than received it.
+        data: The start of its text or bytes, up to 64,000, with nothing masked.
+        length: How many characters or bytes it had in all.
+    """
+
+    is_sent: bool
+    data: str | bytes
+    length: int
+
+    def to_dict(self, reveal: Iterable[str] = ()) -> dict[str, Any]:
+        """Plain data for JSON, cut short and masked but for the fields in `reveal`."""
+        text = Redactor(reveal).body(self.data) if isinstance(self.data, str) else None
+        return {
+            "direction": "sent" if self.is_sent else "received",
+            "text": text and clip(text, _MOST_MESSAGE_BYTES),
+            "length": self.length,
+        }
+
+    def __str__(self) -> str:
+        return message_line(self.to_dict())
+
+    def __repr__(self) -> str:
+        return f"<WebSocketMessage {self}>"
+
+
+def message_line(facts: dict[str, Any]) -> str:
+    text = f"{facts['length']:,} bytes, not text" if facts["text"] is None else facts["text"]
+    return f"{facts['direction']}: {printable(text)}"
 
 
 @dataclass(eq=False, repr=False)
@@ -26,7 +63,7 @@ class Request:
     Attributes:
         url: Its URL, with nothing masked.
         method: Such as `GET`.
-        resource_type: Such as `document`, `fetch` or `image`.
+        resource_type: Such as `document`, `fetch`, `image` or `websocket`.
         headers: Its headers, with names in lower case.
         post_data_buffer: Its body.
         has_post_data: Whether it has a body, even one that was too large to keep.
@@ -34,6 +71,9 @@ class Request:
         response: The response, once it has begun to arrive.
         failure: The browser's reason, if the request failed.
         is_finished: Whether it has ended.
+        by_service_worker: Whether a service worker made it, for itself or for the page.
+        messages: A WebSocket's latest messages, oldest first.
+        message_count: How many messages it has had, with those that were dropped.
     """
 
     url: str
@@ -46,6 +86,9 @@ class Request:
     response: Response | None = None
     failure: str | None = None
     is_finished: bool = False
+    by_service_worker: bool = False
+    messages: list[WebSocketMessage] = field(default_factory=list)
+    message_count: int = 0
 
     @classmethod
     def of(cls, sent: WireRequest, resource_type: str) -> Request:
@@ -81,7 +124,7 @@ class Request:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data for JSON, with secrets masked."""
-        return {
+        facts: dict[str, Any] = {
             "number": self.number,
             "method": self.method,
             "url": Redactor().url(self.url),
@@ -89,12 +132,26 @@ class Request:
             "status": self.response and self.response.status,
             "failure": self.failure,
         }
+        if self.by_service_worker:
+            facts["by_service_worker"] = True
+        if self.response and self.response.from_service_worker:
+            facts["from_service_worker"] = True
+        if self.resource_type == "websocket":
+            facts |= {"message_count": self.message_count, "is_closed": self.is_finished}
+        return facts
 
     def __str__(self) -> str:
         outcome = [str(self.response.status)] if self.response else []
         outcome += [self.failure] if self.failure else []
-        url = shorten(Redactor().url(self.url), 200)
-        line = f"{self.method} {url} [{self.resource_type}] {' '.join(outcome) or 'pending'}"
+        if self.response and self.response.from_service_worker:
+            outcome.append("from the service worker")
+        if count := self.message_count:
+            outcome.append(f"({count:,} message{'s' * (count > 1)})")
+        if self.resource_type == "websocket" and self.is_finished and not self.failure:
+            outcome.append("closed")
+        url = shorten(Redactor().url(self.url), 200) or "(opened before the log began)"
+        kind = self.resource_type + ", by the service worker" * self.by_service_worker
+        line = f"{self.method} {url} [{kind}] {' '.join(outcome) or 'pending'}"
         return printable(f"{self.number}. {line}" if self.number else line)
 
     def __repr__(self) -> str:
@@ -110,12 +167,14 @@ class Response:
         status: The HTTP status, such as 200.
         status_text: Its words, such as `OK`.
         headers: Its headers, with names in lower case.
+        from_service_worker: Whether a service worker gave it to the page.
     """
 
     request: Request
     status: int
     status_text: str
     headers: dict[str, str]
+    from_service_worker: bool = False
     _read: Callable[[float | None], Awaitable[bytes]] = field(kw_only=True)
 
     @property

@@ -21,7 +21,9 @@ from cdp_client.util.typed_secrets import typed_secrets
 from cdp_client.util.urls import is_oauth_code, redact_encoded, redact_url
 
 _ALSO_SECRET = re.compile(
-    r"(?:cookies?|[cx]srf\w*|(?<![a-z])(?:session|sid))\W*\Z|password",
+    r"(?:cookies?|[cx]srf\w*|(?<![a-z])(?:session|sid))\W*\Z|password"
+    # The only header that a page can give a WebSocket, so tokens travel in it.
+    r"|sec-websocket-protocol",
     re.IGNORECASE,
 )
 # `name=`, `name: ` and `"name": `, also inside a JSON string.

@@ -14,7 +14,7 @@ from cdp_client.errors import (
     InvalidInputError,
     TabBlockedError,
 )
-from cdp_client.network.messages import Request, Response
+from cdp_client.network.messages import Request, Response, message_line
 from cdp_client.network.patterns import url_test
 from cdp_client.network.redaction import Redactor
 from cdp_client.network.request_log import RequestLog
@@ -27,6 +27,7 @@ Wanted = str | re.Pattern[str] | Callable[[Response], object]
 
 _MOST_BODY_BYTES = 6_000
 _MOST_HEADERS = 40
+_MOST_MESSAGE_BYTES = 8_000
 _BODY_TIMEOUT = 3.0
 
 
@@ -48,7 +49,10 @@ class ResponseInfo:
             self._name += f" from {quote(Redactor().url(text))}"
 
     def _offer(self, response: Response) -> None:
-        if self._found is not None:
+        request = response.request
+        if self._found is not None or request.resource_type == "websocket":
+            return
+        if self._tab.part(RequestLog).is_for_page(request):
             return
         self._last = response
         try:
@@ -121,6 +125,13 @@ class Exchange:
                 text = "\n".join(f"  {escape_controls(line)}" for line in body.splitlines())
                 lines += [] if note else [f"{side.title()} body:"]
                 lines.append(clip(text, 2 * _MOST_BODY_BYTES))
+        if messages := self.facts.get("messages"):
+            count = self.facts["message_count"]
+            is_part = len(messages) < count
+            lines.append(
+                f"The last {len(messages)} of {count:,} messages:" if is_part else "Messages:"
+            )
+            lines += (f"  {message_line(message)}" for message in messages)
         return "\n".join(lines)
 
 
@@ -137,14 +148,27 @@ def _body_facts(side: str, data: bytes, redactor: Redactor) -> dict[str, str]:
     return facts
 
 
+def _latest_messages(request: Request, reveal: Iterable[str]) -> list[dict[str, Any]]:
+    shown: list[dict[str, Any]] = []
+    room = _MOST_MESSAGE_BYTES
+    for message in reversed(request.messages):
+        facts = message.to_dict(reveal)
+        if shown and (room := room - len(message_line(facts).encode())) < 0:
+            break
+        shown.append(facts)
+    return shown[::-1]
+
+
 async def describe_request(request: Request, reveal: Iterable[str], timeout: float) -> Exchange:
     redactor, response = Redactor(reveal), request.response
-    facts: dict[str, str] = {}
+    facts: dict[str, Any] = {}
     if request.post_data_buffer:
         facts |= _body_facts("request", request.post_data_buffer, redactor)
     elif request.has_post_data:
         facts["request_body_note"] = "not kept, as it is large or holds a file."
-    if response is not None:
+    if request.resource_type == "websocket":
+        facts["messages"] = _latest_messages(request, reveal)
+    elif response is not None:
         max_wait = timeout if request.is_finished else min(timeout, _BODY_TIMEOUT)
         try:
             facts |= _body_facts("response", await response.body(timeout=max_wait), redactor)

@@ -17,8 +17,10 @@ from cdp_client.errors import BodyUnavailableError, CdpTimeoutError, ProtocolErr
 from cdp_client.network.interception import WireRequest
 from cdp_client.network.log_buffer import MOST_ENTRIES, Entries
 from cdp_client.network.messages import Request, Response, lower_names
+from cdp_client.network.service_workers import may_be_for_others
+from cdp_client.network.web_sockets import WebSockets
 from cdp_client.protocol import network
-from cdp_client.tab.child_targets import confirm, set_up_sessions
+from cdp_client.tab.child_targets import confirm, service_worker_of, set_up_sessions
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab
 from cdp_client.util.text import shorten
@@ -40,6 +42,7 @@ class _Reply(msgspec.Struct, rename="camel"):
     status: int = 0
     status_text: str = ""
     headers: dict[str, str] = {}
+    from_service_worker: bool = False
 
 
 class _Event(msgspec.Struct, rename="camel"):
@@ -88,12 +91,13 @@ class RequestLog:
         self._tab = tab
         self._requests: deque[Request] = deque(maxlen=MOST_ENTRIES)
         self._chains: dict[str, _Chain] = {}
+        self._sockets = WebSockets(self._keep_listed)
         self._dropped = 0
         is_blank = tab.frames.main.url == "about:blank"
         missed = "" if is_blank else "; requests before that are not in it"
         self._began = f"The log began at {time.strftime('%X')}{missed}."
         self._starting: list[PendingCall[Any]] = []
-        set_up_sessions(tab, self._set_up, workers=True)
+        set_up_sessions(tab, self._set_up, workers=True, service_workers=True)
         self._starting = [session.start(_ENABLE) for session in tab.sessions()]
         tab.action_watchers.append(self._note_action)
 
@@ -110,7 +114,23 @@ class RequestLog:
 
     def clear(self) -> None:
         self._requests.clear()
+        self._sockets.clear()
         self._dropped, self._began = 0, f"The log was cleared at {time.strftime('%X')}."
+
+    def is_for_page(self, request: Request) -> bool:
+        """Whether a service worker only passes it on, so that the page's response is another."""
+        return request.by_service_worker and any(
+            other.url == request.url and not other.by_service_worker and not other.failure
+            for other in self._requests
+            if other.response is None or other.number > self.before_action
+        )
+
+    def _keep_listed(self, request: Request) -> None:
+        """A WebSocket that was cleared or dropped comes back with its next message."""
+        if not self._requests or request.number < self._requests[0].number:
+            request.number = self.count = self.count + 1
+            self._dropped += len(self._requests) == MOST_ENTRIES
+            self._requests.append(request)
 
     def _note_action(self) -> None:
         self.before_action = self.count
@@ -132,6 +152,7 @@ class RequestLog:
 
             undo.callback(session.listen(kind, _Event, deliver))
 
+        self._sockets.set_up(session, undo)
         on(network.RequestWillBeSent, self._on_request)
         on(network.ResponseReceived, lambda chain, e: self._respond(chain, e, e.response))
         on(network.LoadingFinished, self._on_end)
@@ -146,6 +167,10 @@ class RequestLog:
     def _on_request(self, chain: _Chain, event: _Event) -> None:
         if event.request is None:
             return
+        worker = service_worker_of(self._tab, chain.session)
+        is_new = chain.latest is None
+        if is_new and worker and may_be_for_others(worker, event.request.headers, [self._tab]):
+            return
         if chain.latest is not None:
             if event.redirect_response is None:
                 return  # Reported by two sessions.
@@ -154,14 +179,13 @@ class RequestLog:
             if not event.redirect_has_extra_info:
                 chain.on_the_wire.pop()
         request = chain.latest = Request.of(event.request, event.type)
-        request.number = self.count = self.count + 1
+        request.by_service_worker = worker is not None
         request.url = shorten(request.url, 16_000)
         if len(request.post_data_buffer or b"") > _LARGEST_POST:
             request.post_data_buffer = None
         chain.frame_id, chain.loader_id = event.frame_id, event.loader_id
         chain.on_the_wire.append(request)
-        self._dropped += len(self._requests) == MOST_ENTRIES
-        self._requests.append(request)
+        self._keep_listed(request)
 
     def _respond(self, chain: _Chain, event: _Event, reply: _Reply | None) -> None:
         request = chain.latest
@@ -173,6 +197,7 @@ class RequestLog:
 
         headers, request.failure = lower_names(reply.headers), None
         request.response = Response(request, reply.status, reply.status_text, headers, _read=read)
+        request.response.from_service_worker = reply.from_service_worker
         chain.merge_headers()
         for watcher in self.watchers:
             watcher(request.response)
@@ -187,7 +212,8 @@ class RequestLog:
 
     def _is_abandoned(self, chain: _Chain) -> bool:
         """The browser reports no end for a request whose page has gone."""
-        if not chain.loader_id or chain.latest is None or chain.latest.is_navigation_request():
+        request = chain.latest
+        if not chain.loader_id or request is None or request.is_navigation_request():
             return False
         frame = self._tab.frames.by_id.get(chain.frame_id)
         return frame is None or frame.document.loader_id not in ("", chain.loader_id)

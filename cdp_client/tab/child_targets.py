@@ -10,7 +10,7 @@ import anyio
 import msgspec
 
 from cdp_client.errors import CdpError, ProtocolError, UnsupportedError
-from cdp_client.protocol import runtime, target
+from cdp_client.protocol import inspector, runtime, target
 from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.wire.call import PendingCall
 from cdp_client.wire.session import Session
@@ -31,9 +31,9 @@ class _Detached(msgspec.Struct, rename="camel"):
 
 
 class ChildSetup:
-    def __init__(self, setup: Setup, workers: bool) -> None:
+    def __init__(self, setup: Setup, kinds: set[str]) -> None:
         self.setup = setup
-        self.workers = workers
+        self.kinds = kinds
         self.undos: dict[str, ExitStack] = {}
 
     def apply(self, session: Session) -> None:
@@ -48,17 +48,19 @@ class _ChildTargets:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._setups: list[ChildSetup] = []
-        self._workers: dict[str, Session] = {}
+        self.workers: dict[Session, TargetInfo] = {}
         self._heard: set[str] = set()
 
     def add(self, cover: ChildSetup) -> None:
         self._setups.append(cover)
         for session in self._tab.sessions():
-            if len(self._setups) == 1:
+            # Asking again brings back the service workers that nobody wanted before.
+            if len(self._setups) == 1 or "service_worker" in cover.kinds:
                 self._hold_children(session)
             cover.apply(session)
-        for session in self._workers.values() if cover.workers else ():
-            cover.apply(session)
+        for session, info in self.workers.items():
+            if info.type in cover.kinds:
+                cover.apply(session)
 
     def remove(self, cover: ChildSetup) -> None:
         if cover not in self._setups:
@@ -68,9 +70,9 @@ class _ChildTargets:
             undo.close()
         if self._setups:
             return
-        for worker in self._workers.values():
+        for worker in self.workers:
             _detach(worker)
-        self._workers.clear()
+        self.workers.clear()
         only_frames = [target.FilterEntry(type="iframe")]
         for session in self._tab.sessions():
             session.post(_auto_attach(wait=False, kinds=only_frames))
@@ -88,15 +90,21 @@ class _ChildTargets:
         session, kind = parent.connection.sessions[event.session_id], event.target_info.type
         if kind == "page" and parent.parent is None:
             return  # On a page's own socket, this is someone attaching to another tab.
-        is_covered = bool(self._setups) and kind in ("iframe", "worker")
+        covers = [cover for cover in self._setups if kind in cover.kinds]
+        is_covered = bool(self._setups if kind == "worker" else covers)
         try:
-            if is_covered:
+            if is_covered and kind == "service_worker":
+                # One that has stopped waits for us again when it restarts.
+                resume = runtime.RunIfWaitingForDebugger()
+                session.listen(
+                    inspector.TargetReloadedAfterCrash, dict, lambda _: session.post(resume)
+                )
+            elif is_covered:
                 self._hold_children(session)
-                if kind == "worker":
-                    self._workers[session.id] = session
-                for cover in self._setups:
-                    if kind == "iframe" or cover.workers:
-                        cover.apply(session)
+            if is_covered and kind != "iframe":
+                self.workers[session] = event.target_info
+            for cover in covers:
+                cover.apply(session)
         finally:
             resumed = session.start(runtime.RunIfWaitingForDebugger())
             if not is_covered and kind != "iframe":
@@ -105,7 +113,7 @@ class _ChildTargets:
     def _on_gone(self, event: _Detached) -> None:
         live = self._tab.session.connection.sessions
         self._heard.intersection_update(live)
-        self._workers = {key: worker for key, worker in self._workers.items() if key in live}
+        self.workers = {worker: info for worker, info in self.workers.items() if worker.id in live}
         for cover in self._setups:
             for key in [key for key in cover.undos if key not in live]:
                 cover.undos.pop(key).close()
@@ -122,11 +130,21 @@ def _detach(session: Session) -> None:
         session.parent.post(target.DetachFromTarget(session_id=session.id))
 
 
-def set_up_sessions(tab: Tab, setup: Setup, *, workers: bool = False) -> Callable[[], None]:
+def set_up_sessions(
+    tab: Tab, setup: Setup, *, workers: bool = False, service_workers: bool = False
+) -> Callable[[], None]:
     """Run `setup` on each of the tab's sessions, present and future. Returns the undo."""
-    child_targets, added = tab.part(_ChildTargets), ChildSetup(setup, workers)
+    wanted = {"iframe": True, "worker": workers, "service_worker": service_workers}
+    kinds = {kind for kind, is_wanted in wanted.items() if is_wanted}
+    child_targets, added = tab.part(_ChildTargets), ChildSetup(setup, kinds)
     child_targets.add(added)
     return lambda: child_targets.remove(added)
+
+
+def service_worker_of(tab: Tab, session: Session) -> TargetInfo | None:
+    """The service worker that this session is attached to, if it is to one."""
+    info = tab.part(_ChildTargets).workers.get(session)
+    return info if info is not None and info.type == "service_worker" else None
 
 
 async def confirm(tab: Tab, calls: Iterable[PendingCall[Any]], feature: str) -> None:

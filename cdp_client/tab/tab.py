@@ -14,7 +14,7 @@ from cdp_client.errors import CdpError, DialogOpenError
 from cdp_client.model.refs import RefCounter
 from cdp_client.protocol import inspector, page, target
 from cdp_client.tab.activity import ActivityLog, DialogPolicy
-from cdp_client.tab.frames import Frame, FrameInfo, FrameTree, FrameTreeInfo
+from cdp_client.tab.frames import Document, Frame, FrameInfo, FrameTree, FrameTreeInfo
 from cdp_client.tab.keys import Key
 from cdp_client.tab.results import Dialog, Download, NavigationKind, TabInfo
 from cdp_client.util.geometry import Point
@@ -100,6 +100,8 @@ class Tab:
         self.latest_navigation: ActivityLog | None = None
         # Told of the session of each new frame that runs in another process.
         self.session_watchers: list[Callable[[Session], None]] = []
+        # Told when a prerendered page takes over, which was loaded without our settings.
+        self.prerender_watchers: list[Callable[[], None]] = []
         # Told when an action or a navigation begins.
         self.action_watchers: list[Callable[[], None]] = []
         self.downloads: deque[Download] = deque(maxlen=50)
@@ -110,6 +112,8 @@ class Tab:
         self._parts: dict[object, Any] = {}
         self._changed = Signal()
         self._awake = False
+        # The browser prerenders nothing while we are attached, so only this one can have done so.
+        self._first_document: Document | None = None
         self.setup = self._watch(session)
         session.listen(inspector.TargetReloadedAfterCrash, _FrameEvent, self._on_revived)
         session.post(inspector.Enable())
@@ -236,6 +240,7 @@ class Tab:
         def merge() -> None:
             with suppress(CdpError):
                 self.frames.merge(call.result().frame_tree, session)
+                self._first_document = self._first_document or self.frames.main.document
                 for frame in self.frames:
                     self.on_visit(frame.url)
             if then is not None:
@@ -244,6 +249,27 @@ class Tab:
 
         call.on_done = merge
         return call
+
+    def look_for_prerendered_page(self) -> None:
+        """One takes the tab over as a new main frame, and its commit is not announced."""
+        main = self.frames.main
+        leaving = main.document
+        if not main.navigating or leaving is not self._first_document or main.url == "about:blank":
+            return
+        call = self.session.start_as(page.GetFrameTree(), _Tree)
+
+        def catch_up() -> None:
+            with suppress(CdpError):
+                tree = call.result().frame_tree
+                if leaving.is_current and tree.frame.id != main.id:
+                    self._on_commit(self.session, _Navigated(tree.frame))
+                    self.frames.merge(tree, self.session)
+                    for watcher in self.prerender_watchers:
+                        watcher()
+                    # This repeats the events that the page has had so far.
+                    self.session.post(page.SetLifecycleEventsEnabled(enabled=True))
+
+        call.on_done = catch_up
 
     def _on_revived(self, event: _FrameEvent) -> None:
         """A tab that had crashed before we attached refused our set-up, so it is sent again."""
@@ -284,7 +310,11 @@ class Tab:
         self.notify()
 
     def _on_commit(self, session: Session, event: _Navigated) -> None:
+        main_id = self.frames.main.id
         frame = self.frames.commit(event.frame, session)
+        for activity in self.activity_logs:
+            if main_id in activity.began:
+                activity.began.add(self.frames.main.id)
         self.on_visit(frame.url)
         if frame is self.frames.main and not isinstance(session.blocked, DialogOpenError):
             session.block(None)
