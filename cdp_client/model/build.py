@@ -19,6 +19,7 @@ from cdp_client.util.text import squash
 _Piece = str | Node | None
 
 _CONTENT_AS_NAME = 100
+_STRUCTURE = ("heading", "list", "table", "blockquote")
 _IN_A_LINE = ("Abbr", "Ruby")
 _TEXT = ("StaticText", "LineBreak", "ListMarker")
 
@@ -66,14 +67,15 @@ def build_tree(
             if role in _TEXT:
                 text = "" if ax.ignored else str(ax.name.value or "")
                 if fact := facts.get(ax.backend_id):
-                    text = "" if fact.password else text
+                    text = "" if fact.password or fact.is_value else text
                     # The DOM marks text that follows the edge of a block which this tree omits.
                     if not fact.inline:
                         pieces.append(None)
                     elif text and fact.gap:
                         follows = bool(fact.generated) and pieces[-1:] == [fact.generated]
                         pieces.insert(len(pieces) - follows, _Gap(fact.gap))
-                pieces.append("" if role == "ListMarker" and _is_bullet(text) else text)
+                is_marker = role == "ListMarker" or (parent.in_editor and not ax.backend_id)
+                pieces.append("" if is_marker and _is_bullet(text) else text)
                 continue
             if ax.backend_id in frame_owners:
                 # Whatever role it was given, it must not vanish as an empty wrapper.
@@ -235,6 +237,8 @@ def _close(done: _Open, pieces: list[_Piece], facts: Mapping[int, ElementFacts])
     fact = facts.get(node.backend_node_id)
     if fact is not None and fact.table:
         arrange(node, facts)
+    if fact is not None and fact.value == "" and _is_editor(node):
+        _mark_placeholder(node)
     if fact is not None and fact.hint and node.is_control and not _says_something(node):
         node.states["hint"] = fact.hint
     is_empty = not (node.name or node.children or node.states or node.value)
@@ -294,11 +298,13 @@ def _drop_repeats(node: Node) -> None:
         words = " ".join(child.name for child in children)
         if len(words) <= _CONTENT_AS_NAME:
             node.name, node.children = squash(words), []
+    elif node.value and _is_structured_editor(node):
+        node.value = None
     elif node.value and _spells(children, node.value):
         inside = (inner for child in children for inner in child.walk())
         if not any(inner.is_control or inner.role == "iframe" for inner in inside):
             node.children = []
-        elif "editable" in node.states or node.role == "textbox":
+        elif _is_editor(node):
             node.value = None
     elif node.name and _spells(children, node.name):
         kept = _more_than_words(children)
@@ -313,6 +319,22 @@ def _drop_repeats(node: Node) -> None:
             if children[end].role == "text" and children[end].name == node.name:
                 del children[end]
                 break
+
+
+def _is_structured_editor(node: Node) -> bool:
+    return _is_editor(node) and any(child.role in _STRUCTURE for child in node.children)
+
+
+def _is_editor(node: Node) -> bool:
+    return "editable" in node.states or node.role == "textbox"
+
+
+def _mark_placeholder(editor: Node) -> None:
+    """The only words in an empty editor are those that CSS writes there."""
+    inside = [inner for child in editor.children for inner in child.walk()]
+    if inside and all(inner.role in ("text", "paragraph") for inner in inside):
+        editor.states["placeholder"] = squash(" ".join(inner.name for inner in inside))
+        editor.children = []
 
 
 def _is_only_text(nodes: list[Node]) -> bool:

@@ -34,7 +34,7 @@ def keep_interactive(root: Node) -> Node:
         if node in announced:
             kept[node] = [replace(node, children=children, context=context)]
         elif node.is_control or node is root or _frames(node, children):
-            if gist := _gist(node):
+            if gist := _edited_text(node) or _gist(node):
                 children = [Node("text", gist), *children]
             kept[node] = [replace(node, children=children, context=context, name_is_content=False)]
         else:
@@ -60,6 +60,13 @@ def _gist(node: Node) -> str:
     inside = islice(node.walk(), _NODES_IN_A_GIST)
     words = (inner.name for inner in inside if not inner.is_control and not inner.name_is_content)
     return shorten(squash(" ".join(words)))
+
+
+def _edited_text(node: Node) -> str:
+    """A rich editor has its text as children, which this view leaves out."""
+    if node.value or not (node.role == "textbox" or "editable" in node.states):
+        return ""
+    return " ".join(child.text for child in node.children if not child.is_control)
 
 
 def duplicate_contexts(root: Node) -> dict[Node, str]:

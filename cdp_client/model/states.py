@@ -71,11 +71,11 @@ def read_value(ax: AXNode, role: str, facts: ElementFacts | None) -> str | None:
     if role in _RANGES:
         spoken = next((p.value.value for p in ax.properties if p.name == "valuetext"), None)
         value = value if value == MASK else spoken or value
+    if facts is not None and facts.value is not None:
+        value = facts.value
     if value is None or value == "":
         return None
     text = _number(value)
-    if facts is not None and facts.value is not None and not (text := facts.value):
-        return None
     # Even the browser's bullets would give the length away.
     if (facts is not None and facts.password) or (role == "textbox" and not text.strip("•")):
         return MASK

@@ -7,6 +7,7 @@ import { scrolls } from "../../tab/js/element_state.js";
 import { hasArea } from "../../tab/js/geometry.js";
 import { everyMatch, isOurs, knownRoots } from "../../tab/js/shadow_roots.js";
 import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
+import { drawnFor, isPartlyDrawn } from "../../snapshots/js/drawn_text.js";
 import { DIALOG, isModal, isSeenThoughHidden, showsSomething } from "../../snapshots/js/usable.js";
 
 const TELLING_STYLES = (
@@ -28,7 +29,8 @@ const SETTLED_PSEUDO_CLASS =
   /\\:|:(not|is|where|root|has|hover|link|any-link|visited|(first|last|only|nth|nth-last)-(child|of-type))\b/g;
 const MOST_TELLING_RULES = 10000;
 
-const HAS_STATE = "input,select,textarea,option,dialog,[popover],[popovertarget],[commandfor]";
+const HAS_STATE =
+  "input,select,textarea,[role=textbox],option,dialog,[popover],[popovertarget],[commandfor]";
 
 // Unless `generates` is false, this includes pseudo-elements, which are slow to ask about.
 function styleSummary(element, style, generates) {
@@ -49,7 +51,8 @@ function styleSummary(element, style, generates) {
 function stateSummary(element) {
   const opened = dom(element).popoverTargetElement ?? dom(element).commandForElement ?? element;
   return [
-    dom(element).value,
+    drawnFor(element)?.text ?? dom(element).value,
+    isPartlyDrawn(element),
     dom(element).checked,
     dom(element).indeterminate,
     dom(element).selected,

@@ -10,6 +10,7 @@ import { hasArea } from "../../tab/js/geometry.js";
 import { echoesOf, isSecret } from "../../tab/js/secrets.js";
 import { everyMatch } from "../../tab/js/shadow_roots.js";
 import { toggleDrawnBy } from "./implied_controls.js";
+import { editorParts } from "./drawn_text.js";
 import { Records, isMarkedRecord, onlyChildOf } from "./records.js";
 import { CONTAINER } from "./signature.js";
 import { gapBefore, generatedBefore } from "./spacing.js";
@@ -63,6 +64,7 @@ function walkForFacts(listenedIds, planned) {
   const hold = (element) => markUpwards(holders, parentOf(element));
   const reworded = new Set(); // Elements with a gap or a secret somewhere inside.
   const labelled = [];
+  const drawn = editorParts();
 
   const top = document.documentElement;
   /** @type {[Element, Fields][]} */
@@ -87,6 +89,7 @@ function walkForFacts(listenedIds, planned) {
     const isControl = isToggle || (isOfNote && dom(element).matches(CONTROL));
     const here = {
       isWhole,
+      inEditor: outer.inEditor || drawn.editors.has(element),
       pointer: style.cursor === "pointer",
       inControl:
         outer.inControl ||
@@ -94,6 +97,8 @@ function walkForFacts(listenedIds, planned) {
         (tag === "label" && labelsShownControl(element)),
       hidden: outer.hidden || (!plain && dom(element).getAttribute("aria-hidden") === "true"),
     };
+    // Such as a map of the text, or a ruler.
+    if (here.inEditor && here.hidden && tag === "canvas") continue;
     const isInline = display === "inline" || display === "contents";
     if (isOfNote || tag.includes("-")) {
       Object.assign(note(element), {
@@ -105,7 +110,9 @@ function walkForFacts(listenedIds, planned) {
     }
     const ownPointer = here.pointer && !outer.pointer;
     const isPage = element === top || element === document.body;
-    const reacts = (ownPointer || listened.has(element)) && !here.inControl && !isPage;
+    // An editor listens on all its layers, and its input stands for them.
+    const listens = listened.has(element) && !here.inEditor;
+    const reacts = (ownPointer || listens) && !here.inControl && !isPage;
     const delegated =
       !reacts && outer.delegates && !here.inControl && tag !== "tbody" && hasLikeNeighbour(element);
     if (reacts || delegated) {
@@ -164,6 +171,7 @@ function walkForFacts(listenedIds, planned) {
     for (let index = children.length; index--;) {
       const child = children[index];
       if (isElement(child)) stack.push([child, here]);
+      else if (drawn.texts.has(child)) Object.assign(note(child), { isValue: true, inline: true });
       else if (isText(child) && (index || isInline) && (isWhole || scope.wholes.has(child))) {
         const gap = gapBefore(child);
         if (!gap) continue;

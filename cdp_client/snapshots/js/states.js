@@ -4,6 +4,7 @@ import { dom, parentOf, squash } from "../../tab/js/dom.js";
 import { clickables } from "../../tab/js/element_state.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { questionAround } from "./dialog_question.js";
+import { drawnFor, isPartlyDrawn } from "./drawn_text.js";
 import { editorText } from "./field_value.js";
 import { hintOf } from "./icon_hints.js";
 import { impliedControl } from "./implied_controls.js";
@@ -46,6 +47,8 @@ export function factsOf(element, records) {
 // What an element shows as its value, where the browser reports something else: 0 for an empty
 // spin button, and two line breaks for each of an editor's blank lines.
 function shownValue(element) {
+  const drawn = drawnFor(element);
+  if (drawn) return drawn.text ?? "";
   if (dom(element).getAttribute("role") === "spinbutton") {
     const { value, ariaValueNow, ariaValueText } = dom(element);
     return (element instanceof HTMLInputElement ? value : ariaValueNow) || ariaValueText
@@ -80,6 +83,7 @@ export function statesOf(element) {
   if (dom(element).matches("input:required,select:required")) states.required = true;
   if (dom(element).getAttribute("draggable") === "true") states.draggable = true;
   if (dom(element).localName === "canvas") states.canvas = true;
+  if (isPartlyDrawn(element)) states.partial = true;
   if (clickables.has(element) || impliedControl(element)) states.clickable = true;
   if (isTicked(element)) states.checked = true;
   return states;
