@@ -254,6 +254,7 @@ class Locator(LocatorRoot):
         """What a field holds.
 
         With `masked`, a password or a value that was given as a secret comes back as a mask.
+        A code editor gives the text that it draws. If it holds more, `states()` has `partial`.
 
         Raises:
             NotActionableError: The element is not a field.

@@ -39,7 +39,7 @@ async def type_text(
     value = checked_text(text)
     return await ActionRun(tab, "type", options, ActionArguments(value, secret)).on_element(
         SelectorFinder(tab, selector),
-        lambda run, found: text_input.type_text(run, found, value, secret),
+        lambda run, found: set_value.type_text(run, found, value, secret),
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from cdp_client.actions import select_option, slider, text_input, value_text
+from cdp_client.actions import editors, pixel_input, select_option, slider, text_input, value_text
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.effects import optional_wait
 from cdp_client.actions.file_drop import drop_files
@@ -39,7 +39,9 @@ async def fill(run: ActionRun, found: Found, text: str, secret: bool = False) ->
     control, field = (found.handle, found.field) if found.field else await read_field(found.handle)
     if secret:
         await text_input.keep_secret(control, field)
-    if not secret and await value_text.is_value_text(control, field, text):
+    if field.editor:
+        await editors.fill(run, found, control, field, text)
+    elif not secret and await value_text.is_value_text(control, field, text):
         await value_text.step_to(run, found, control, field, text)
     elif field.kind in ("text", "rich", "picker"):
         await text_input.fill_text(run, found, control, field, text)
@@ -55,6 +57,15 @@ async def fill(run: ActionRun, found: Found, text: str, secret: bool = False) ->
             f"Cannot fill {found}: it is not a field that takes text.",
             hint=f"Use {other}." if other else "Take a snapshot and name a textbox.",
         )
+
+
+async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> None:
+    if found.handle.pixels is not None:
+        await pixel_input.type_text(run, found, text, secret)
+        return
+    control, field = await read_field(found.handle)
+    step = editors.type_text if field.editor else text_input.type_text
+    await step(run, found, control, field, text, secret)
 
 
 async def set_checked(run: ActionRun, found: Found, wanted: bool) -> None:

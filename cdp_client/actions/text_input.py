@@ -15,7 +15,7 @@ from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_if_focus_is_secret, note_secret
 from cdp_client.actions.value_kept import ValueCheck, watch_answer
 from cdp_client.elements.by_ref import Found
-from cdp_client.elements.field_state import Field, FieldAnswer, read_field
+from cdp_client.elements.field_state import Field, FieldAnswer, read_back, read_field
 from cdp_client.elements.hit_test import NotActionable
 from cdp_client.errors import (
     NotActionableError,
@@ -27,7 +27,7 @@ from cdp_client.model.states import MASK
 from cdp_client.protocol import dom
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.tab.frames import Handle
-from cdp_client.tab.keys import Key, key_for
+from cdp_client.tab.keys import Key, key_for, parse_chord
 from cdp_client.util.text import printable, quote, shorten
 
 _FORMATS = {
@@ -40,6 +40,12 @@ _FORMATS = {
     "number": "12.5",
     "range": "a number on one of its steps",
 }
+# For an editor to draw what it got, or for a shell to echo it.
+ECHO_SECONDS = 1.0
+# A shortcut, and its form on Apple's keyboards.
+SELECT_ALL = ("Control+a", "Meta+a")
+# Sent after text and then deleted, so that an editor's rules for the last character do not apply.
+PADDING = "x"
 _READS_KEYS = ("application", "canvas", "grid", "gridcell", "tree", "textbox", "searchbox")
 
 
@@ -47,6 +53,8 @@ class _KeyOutcome(msgspec.Struct, rename="camel"):
     strayed_to: str | None = None
     # What the boxes hold together, if each filled up and moved the focus on to the next.
     spread: str | None = None
+    # The page took letters for itself, as a terminal does.
+    is_consumed: bool = False
     answer: FieldAnswer | None = None
 
 
@@ -65,10 +73,22 @@ async def require_usable(control: Handle, field: Field, *, writable: bool = True
         raise NotActionable("is not visible")
     if field.disabled:
         raise NotActionable("is disabled")
+    if not field.is_clear:
+        await _require_uncovered(control)
     if writable and field.readonly:
         raise NotActionable("is read-only")
-    if field.is_clear:
-        return
+
+
+async def require_writable(run: ActionRun, control: Handle, field: Field) -> None:
+    """Some fields are read-only until they get the focus, to keep autofill out."""
+    if field.readonly and not field.has_focus:
+        await require_usable(control, field, writable=False)
+        await take_focus(run, control)
+        field = await read_back(control)
+    await require_usable(control, field)
+
+
+async def _require_uncovered(control: Handle) -> None:
     control.document.session.post(dom.ScrollIntoViewIfNeeded(backend_node_id=control.node_id))
     frame = control.document.frame
     for element in [control, *[await owner_of(f) for f in [frame, *frame.ancestors()][:-1]]]:
@@ -127,6 +147,11 @@ def _unless_strayed(outcome: _KeyOutcome) -> _KeyOutcome:
     return outcome
 
 
+async def press_shortcut(run: ActionRun, control: Handle, chords: tuple[str, str]) -> None:
+    chord = parse_chord(chords[await control.world.call(bool, "hasAppleKeys")])
+    await guarded_keys(run, control, lambda: keyboard.press(run.tab, chord))
+
+
 async def press(run: ActionRun, found: Found, chord: Sequence[Key]) -> None:
     await focus(run, found)
     if len(chord) == 1 and len(chord[0].key) == 1:
@@ -181,7 +206,7 @@ async def keep_secret(control: Handle, field: Field) -> None:
 
 async def fill_text(run: ActionRun, found: Found, control: Handle, field: Field, text: str) -> None:
     """Replace what a text field, picker or editor holds, and read it back."""
-    await require_usable(control, field)
+    await require_writable(run, control, field)
     text = text.replace("\r\n", "\n")
     if field.secret:
         note_secret(run.tab, text)
@@ -198,10 +223,42 @@ async def fill_text(run: ActionRun, found: Found, control: Handle, field: Field,
             run.commit()
             await control.world.call(None, "setValue", control.arg, text)
             await keyboard.press(run.tab, [keyboard.UNIDENTIFIED])
+        elif field.kind == "rich":
+            answer, listeners = await _replace_rich_text(run, control, field, text)
         else:
             answer, listeners = await _replace_all(run, control, text)
         holds, leaves = _holding(field, text), listeners.for_leaving
         await _confirm(run, found, value_check, field, text, holds, answer, leaves=leaves)
+
+
+async def _replace_rich_text(
+    run: ActionRun, control: Handle, field: Field, text: str
+) -> tuple[FieldAnswer | None, Listeners]:
+    await _clear_formats(run, control)
+    answer, listeners = await _replace_all(run, control, text)
+    if not text or text[-1].isalnum() or answer is None or _holding(field, text)(answer.field):
+        return answer, listeners
+    if _holding(field, text)(await read_back(control)):
+        return None, listeners
+    # The editor may have read the end of the text as markup, such as **bold**.
+    await _clear_formats(run, control)
+    await take_focus(run, control, "all")
+    await replace_selection(run, control, text + PADDING)
+    if ((await read_back(control)).value or "").endswith(PADDING):
+        await replace_selection(run, control, "")
+    return None, listeners
+
+
+async def _clear_formats(run: ActionRun, control: Handle) -> None:
+    """Or the new text would become a heading, if the old began with one."""
+    await take_focus(run, control)
+    # The first deletion may leave one empty heading or item.
+    for _ in range(2):
+        if not await control.world.call(bool, "hasFormattedBlocks", control.arg):
+            return
+        await press_shortcut(run, control, SELECT_ALL)
+        await replace_selection(run, control, "")
+        await read_back(control)
 
 
 async def _replace_all(
@@ -298,12 +355,10 @@ async def _confirm(
         run.result.notes.append(f"The page reformatted it to {shown(value, field)}.")
 
 
-async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> None:
+async def type_text(
+    run: ActionRun, found: Found, control: Handle, field: Field, text: str, secret: bool
+) -> None:
     """Press a key for each character, after what the field holds."""
-    if found.handle.pixels is not None:
-        await pixel_input.type_text(run, found, text, secret)
-        return
-    control, field = await read_field(found.handle)
     is_field = field.kind in ("text", "rich")
     takes_keys = (
         field.kind in ("picker", "select", "chooser", "stepper") or found.role in _READS_KEYS
@@ -312,7 +367,10 @@ async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> No
         raise NotActionableError(
             f"Cannot type into {found}: it is not a field.", hint="Name a field, or press a key."
         )
-    await require_usable(control, field, writable=is_field)
+    if is_field:
+        await require_writable(run, control, field)
+    else:
+        await require_usable(control, field, writable=False)
     if secret:
         await keep_secret(control, field)
     text = text.replace("\r\n", "\n")
@@ -325,7 +383,7 @@ async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> No
         _, field = await read_field(control)
         if field.secret:
             note_secret(run.tab, re.split(r"[\t\n]", text)[0], field.value or "")
-        outcome = await guarded_keys(run, control, lambda: _type_with_tabs(run, own))
+        outcome = await guarded_keys(run, control, lambda: type_with_tabs(run, own))
         if outcome.spread is not None:
             if not is_reformatting(own, outcome.spread):
                 raise ValueRejectedError(
@@ -334,6 +392,8 @@ async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> No
                 )
             run.result.value = MASK if field.secret else outcome.spread
             run.result.notes.append("The page spread it over this field and those after it.")
+        elif outcome.is_consumed and await _is_echoed(run, control, field, own):
+            run.result.notes.append("The page took the keys, and shows them outside the field.")
         elif is_field and own:
             await _confirm(
                 run, found, value_check, field, *_expected(field, own), leaves=own == text
@@ -341,20 +401,29 @@ async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> No
     # A tab leads on to another field, which may be the password's.
     for part in re.findall(r"[\t\n]|[^\t\n]+", text[len(own) :]):
         await note_if_focus_is_secret(run.tab, part)
-        await _type_keys(run, part)
+        await type_keys(run, part)
 
 
-async def _type_keys(run: ActionRun, text: str) -> None:
+async def _is_echoed(run: ActionRun, control: Handle, before: Field, text: str) -> bool:
+    """Whether a textarea only passes its keys on, to a console that shows them."""
+    if before.type != "textarea" or (await read_field(control))[1].value != before.value:
+        return False
+    return await run.poll(
+        lambda: control.world.call(bool, "hasEchoed", control.arg, text), bool, ECHO_SECONDS
+    )
+
+
+async def type_keys(run: ActionRun, text: str) -> None:
     for character in text:
         run.require_page_stays()
         await keyboard.type_keys(run.tab, character)
 
 
-async def _type_with_tabs(run: ActionRun, text: str) -> None:
+async def type_with_tabs(run: ActionRun, text: str) -> None:
     for index, part in enumerate(text.split("\t")):
         if index:
             await keyboard.insert_text(run.tab, "\t")
-        await _type_keys(run, part)
+        await type_keys(run, part)
 
 
 def _expected(before: Field, text: str) -> tuple[str, Callable[[Field], bool]]:

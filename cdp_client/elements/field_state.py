@@ -38,6 +38,11 @@ class Field(msgspec.Struct, rename="camel"):
     files: list[str]
     # A toggle, or an item of a list that shows whether it is chosen.
     checkable: bool = False
+    # It keeps its text to itself, and `value` is what it draws: None on a canvas.
+    editor: Literal["code", "terminal"] | None = None
+    # It holds more text than it draws.
+    is_partial: bool = False
+    has_focus: bool = False
     # In full view in the top frame, under no backdrop or dialog.
     is_clear: bool = False
 

@@ -64,6 +64,10 @@ async def read_all(
 
 async def value_of(found: Found, masked: bool) -> str:
     control, field = await read_field(found.handle)
+    if field.value is None and field.editor:
+        raise NotActionableError(
+            f"{found} draws its text on a canvas.", hint="Take a screenshot to read it."
+        )
     if field.value is None:
         raise NotActionableError(f"{found} is not a field.", hint="Read its text instead.")
     if not (masked and field.secret and field.value):

@@ -37,6 +37,7 @@ import {
 import {
   allowsDrop, dispatchFileDrag, dropReachedInput, endDrop, looksClickable, watchDrop,
 } from "../actions/js/file_drop.js";
+import { copySelection, hasAppleKeys, hasFormattedBlocks, paste } from "../actions/js/editors.js";
 import {
   guardKeys, keysArrived, readBack, releaseKeys, setValue, takeFocus, trackPoint, tryValue,
 } from "../actions/js/fields.js";
@@ -53,8 +54,8 @@ import {
   watchFiles,
 } from "../actions/js/upload.js";
 import {
-  answerAgain, answerToKeys, awaitAnswer, comeBack, hasMovedText, isInSameRow, keysSent, leave,
-  stopAnswer, watchAnswer,
+  answerAgain, answerToKeys, awaitAnswer, comeBack, hasEchoed, hasMovedText, isInSameRow, keysSent,
+  leave, stopAnswer, watchAnswer,
 } from "../actions/js/value_kept.js";
 import { areInRecord, selectorInputs } from "../chains/js/selector_inputs.js";
 import { stopAwaitingClick, untilClicked } from "../chains/js/wait_for_click.js";
@@ -206,6 +207,11 @@ const functions = {
   leave,
   comeBack,
   hasMovedText,
+  hasEchoed,
+  paste,
+  copySelection,
+  hasAppleKeys,
+  hasFormattedBlocks,
   // chains
   evidence: selectorInputs,
   areInRecord,

@@ -86,7 +86,10 @@ async def get(ctx: CallContext, request: GetRequest) -> Value:
     if request.name is not None:
         return Value(await _attribute(element, request.name, timeout))
     if request.what == "value":
-        return Value(await element.input_value(masked=True, timeout=timeout))
+        value = await element.input_value(masked=True, timeout=timeout)
+        if "partial" in await element.states(timeout=timeout):
+            ctx.note("This is only the part that the editor draws. Scroll or unfold it for more.")
+        return Value(value)
     reads = {
         "text": element.inner_text,
         "box": element.bounding_box,

@@ -75,9 +75,10 @@ let keyArrival = null;
 export const guardKeys = (element) => {
   keyGuard?.watching.abort();
   const watching = new AbortController();
-  const state = (keyGuard = { watching, strayedTo: null, boxes: [element] });
+  const state = (keyGuard = { watching, strayedTo: null, boxes: [element], keys: [] });
   const judge = (event) => {
     if (event.isTrusted && event.key !== "Unidentified") keyArrival?.resolve(true);
+    if (/^[\p{L}\p{N}]$/u.test(event.key ?? "")) state.keys.push(event);
     if (!event.isTrusted || (holdsFocus(element) && !state.strayedTo)) return;
     const active = focusedElement();
     const isFull =
@@ -120,6 +121,7 @@ export const releaseKeys = () => {
   const boxes = keyGuard?.boxes ?? [];
   return {
     strayedTo: keyGuard?.strayedTo,
+    isConsumed: !!keyGuard?.keys.some((event) => event.defaultPrevented),
     spread: boxes.length > 1 ? boxes.map(valueOf).join("") : null,
   };
 };

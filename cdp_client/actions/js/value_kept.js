@@ -47,7 +47,7 @@ export const watchAnswer = (element) => {
     state.changes = [...state.changes, ...changes.slice(0, MOST_CHANGES)].slice(-MOST_CHANGES);
   });
   for (const root of new Set([document, dom(element).getRootNode()])) {
-    observer.observe(root, { subtree: true, childList: true, attributes: true });
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   }
   const hear = (event) => {
     if (event.type === "keyup") {
@@ -136,6 +136,7 @@ function hasShownSuggestions(field, changes) {
     isBeside(element) && (floats(element) || childElementsOf(element).some(isItem));
   const nearest = lineage(field).slice(1, 4);
   return changes.some(({ type, target, addedNodes }) => {
+    if (type === "characterData") return false;
     if (type === "childList") return [...addedNodes].some((node) => isBeside(node) && isItem(node));
     // A class on the field's wrapper may show a list, and a list may hide what does not match.
     if (nearest.includes(target))
@@ -225,6 +226,19 @@ export const comeBack = async (element) => {
   state?.restoreCaret?.();
   return fieldNow(element);
 };
+
+/**
+ * Whether the page ends a line outside the field with the text, as a console does with its keys.
+ * @param {Element} field
+ * @param {string} text
+ */
+export const hasEchoed = (field, text) =>
+  (answering?.changes ?? []).some(
+    ({ type, target }) =>
+      type !== "attributes" &&
+      !isWithin(target, field) &&
+      ` ${squash(dom(target).textContent)}`.endsWith(` ${squash(text)}`),
+  );
 
 // Whether the text left the field to be shown in the page, as a tag or a new item is.
 export const hasMovedText = () => {

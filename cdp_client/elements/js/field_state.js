@@ -4,9 +4,11 @@ import {
   CONTROL, EDITABLE, closest, descendants, dom, elementAt, isCustom, isElement, isRendered,
   isWithin, lineage, shadowOf, sketch, take, withRoles,
 } from "../../tab/js/dom.js";
+import { editorAround, isEditableCode, isTerminal } from "../../tab/js/editors.js";
 import { isDisabled } from "../../tab/js/element_state.js";
 import { isVisible, rectsOf, surfaceOf } from "../../tab/js/geometry.js";
 import { isSecret } from "../../tab/js/secrets.js";
+import { isPartlyDrawn } from "../../snapshots/js/drawn_text.js";
 import { kindOf, valueOf } from "../../snapshots/js/field_value.js";
 import { roughRole } from "../../snapshots/js/roles.js";
 import { isTicked, takesTick } from "../../snapshots/js/ticks.js";
@@ -66,6 +68,11 @@ function statedLimit(node, end) {
   return stated && !isScaled && Number.isFinite(+stated) ? +stated : null;
 }
 
+function editorKind(node) {
+  if (editorAround(node)) return isTerminal(node) ? "terminal" : "code";
+  return isEditableCode(node) ? "code" : null;
+}
+
 /** @param {Element} node */
 export function describeField(node) {
   const kind = kindOf(node);
@@ -83,6 +90,9 @@ export function describeField(node) {
       dom(node).ariaReadOnly === "true",
     secret: isSecret(node),
     value: valueOf(node),
+    editor: editorKind(node),
+    isPartial: isPartlyDrawn(node),
+    hasFocus: dom(node).matches(":focus"),
     checked: checkedOf(node),
     checkable: kind === "toggle" || statesItsChoice(node) || takesTick(node),
     maxLength:
@@ -114,7 +124,7 @@ export function describeField(node) {
 /** @param {Element} element */
 export const fieldState = (element) => {
   const field = describeField(fieldOf(element));
-  field.isClear = field.visible && isInFullView(field.node) && !layerOver(field.node);
+  field.isClear = field.visible && isInFullView(editorAround(field.node) ?? field.node) && !layerOver(field.node);
   return field;
 };
 
@@ -123,7 +133,8 @@ export const fieldState = (element) => {
  * @param {Element} element
  */
 export const layerOver = (element) => {
-  const box = rectsOf(element)[0] ?? dom(element).getBoundingClientRect();
+  const editor = editorAround(element);
+  const box = rectsOf(editor ?? element)[0] ?? dom(element).getBoundingClientRect();
   const layers = [0.5, 0.1, 0.9].map((at) => {
     const hit = elementAt(box.x + box.width * at, box.y + box.height * at);
     return lineage(hit).find((up) => {
@@ -131,6 +142,7 @@ export const layerOver = (element) => {
       const isLarge = width * height > (innerWidth * innerHeight) / 2;
       return (
         !isWithin(element, up) &&
+        !(editor && isWithin(up, editor)) &&
         /fixed|absolute/.test(getComputedStyle(up).position) &&
         (isLarge || dom(up).matches(":modal,[aria-modal=true]"))
       );

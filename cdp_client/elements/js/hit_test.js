@@ -4,6 +4,7 @@ import {
   CONTROL, closest, descendants, dom, elementAt, isElement, isRendered, isText, isWithin, labelsOf,
   lineage, sketch, take, textOf,
 } from "../../tab/js/dom.js";
+import { editorAround } from "../../tab/js/editors.js";
 import { clickables, isDisabled } from "../../tab/js/element_state.js";
 import {
   corners, hasArea, imageOfArea, isVisible, rectsOf, spotsOnLines, surfaceOf,
@@ -150,7 +151,7 @@ const isOwnControl = (element) =>
 export function interceptor(element, hit, allowNested) {
   if (!hit) return document.documentElement;
   const line = lineage(hit);
-  const owners = [element, ...labelsOf(element)];
+  const owners = [element, editorAround(element), ...labelsOf(element)];
   const depth = line.findIndex((up) => owners.includes(up));
   if (depth < 0) {
     // Text and icons in a control often let the pointer through to it.

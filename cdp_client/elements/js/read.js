@@ -2,6 +2,7 @@
 
 import { dom, shadowOf, textOf } from "../../tab/js/dom.js";
 import { corners, hasArea, isVisible, rectsOf } from "../../tab/js/geometry.js";
+import { drawnFor } from "../../snapshots/js/drawn_text.js";
 import { editorText } from "../../snapshots/js/field_value.js";
 import { withGaps } from "../../snapshots/js/spacing.js";
 
@@ -15,6 +16,8 @@ export const responseStatus = () =>
 
 /** @param {Element} element */
 export const innerText = (element) => {
+  const drawn = drawnFor(element);
+  if (drawn) return drawn.text ?? "";
   if (dom(element).isContentEditable) return editorText(element, true);
   const { innerText, textContent } = dom(element);
   return withGaps(shadowOf(element) ? textOf(element) : (innerText ?? textContent), element);

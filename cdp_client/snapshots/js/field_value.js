@@ -1,6 +1,7 @@
 // What kind of control an element is, and what it holds.
 
 import { childrenOf, dom, isElement, isSwitchedOff, isText, textOf } from "../../tab/js/dom.js";
+import { drawnFor } from "./drawn_text.js";
 import { roughRole } from "./roles.js";
 import { gapBefore } from "./spacing.js";
 
@@ -18,7 +19,7 @@ export function kindOf(element) {
     if (!NOT_TYPED_INTO.test(dom(element).type)) return "text";
   }
   if (dom(element).localName === "textarea") return "text";
-  if (dom(element).isContentEditable) return "rich";
+  if (dom(element).isContentEditable || dom(element).editContext) return "rich";
   if (
     /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role) ||
     dom(element).hasAttribute("aria-pressed")
@@ -36,6 +37,8 @@ export function kindOf(element) {
 
 /** @param {Element} element */
 export function valueOf(element) {
+  const drawn = drawnFor(element);
+  if (drawn) return drawn.text;
   if (dom(element).matches("input,textarea,select")) return dom(element).value;
   if (dom(element).isContentEditable) return editorText(element);
   return dom(element).ariaValueNow ?? (kindOf(element) === "chooser" ? textOf(element) : null);

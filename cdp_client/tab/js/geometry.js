@@ -1,6 +1,7 @@
 // The boxes of an element, and whether it has any to see.
 
 import { descendants, dom, isElement, isShown, labelsOf, take } from "./dom.js";
+import { editorAround } from "./editors.js";
 
 /** @param {Edges} edges */
 export const corners = ({ left, top, right, bottom }) => [
@@ -91,6 +92,8 @@ export const isVisible = (element) =>
  * @param {boolean} [preferLabel]
  */
 export function surfaceOf(element, preferLabel) {
+  const editor = editorAround(element);
+  if (editor) return editor;
   const label = labelsOf(element).find(isVisible);
   if (!label || !dom(element).matches("input:is([type=checkbox],[type=radio],[type=file])"))
     return element;
