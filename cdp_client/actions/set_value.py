@@ -70,7 +70,7 @@ async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> No
 
 async def set_checked(run: ActionRun, found: Found, wanted: bool) -> None:
     control, field = await read_field(found.handle)
-    if field.kind != "toggle":
+    if not field.checkable:
         raise NotActionableError(
             f"Cannot {run.result.action} {found}: it is not a checkbox, radio button or switch.",
             hint="Click it instead.",
