@@ -337,6 +337,7 @@ class Page(LocatorRoot):
         fields: FieldLike | Iterable[FieldLike] | None = None,
         region: RegionLike | Locator | None = None,
         *,
+        scroll: bool = False,
         page_token: str | None = None,
         timeout: float | None = None,
     ) -> Facts:
@@ -349,6 +350,7 @@ class Page(LocatorRoot):
                 `tables`, or a name given to `register_extractor`. A field can carry a hint:
                 `{"field": "price", "hint": {"textIncludes": "Total", "strategy": "dom"}}`.
             region: Read only this part of the page.
+            scroll: Scroll a table that draws only the rows in view, to collect them all.
             page_token: An earlier result's `next_token`, to print more of that result.
             timeout: Seconds for the whole call.
 
@@ -360,7 +362,7 @@ class Page(LocatorRoot):
 
         if page_token is not None:
             return next_facts(self._tab, page_token)
-        return await extract(self._tab, fields, as_region(region), self, timeout)
+        return await extract(self._tab, fields, as_region(region), self, scroll, timeout)
 
     async def evaluate(
         self,

@@ -41,7 +41,7 @@ BUILTIN = {
     "slide": BuiltinExtractor("forms", ("dom", "ax")),
     "form": BuiltinExtractor("forms", ("ax", "dom")),
     "errors": BuiltinExtractor("forms", ("dom", "ax")),
-    "tables": BuiltinExtractor("forms", ("dom", "ax")),
+    "tables": BuiltinExtractor("tables", ("dom", "ax")),
 }
 _ALIASES = {
     "selected_options": "selected",
@@ -128,16 +128,22 @@ async def extract(
     fields: FieldLike | Iterable[FieldLike] | None,
     region: Region | None,
     page: object,
+    scroll: bool,
     timeout: float | None,
 ) -> Facts:
     """`page` is only passed on, to extractors from other packages."""
     wanted = parse_fields(fields)
     with start_deadline("Extracting", timeout, tab.timeout, span="extract") as deadline:
-        return await _read_facts(tab, deadline, wanted, region, page)
+        return await _read_facts(tab, deadline, wanted, region, page, scroll)
 
 
 async def _read_facts(
-    tab: Tab, deadline: Deadline, fields: list[WantedField], region: Region | None, page: object
+    tab: Tab,
+    deadline: Deadline,
+    fields: list[WantedField],
+    region: Region | None,
+    page: object,
+    scroll: bool,
 ) -> Facts:
     plan = [(wanted, *find_extractor(wanted.field)) for wanted in fields]
     for wanted, name, _, builtin in plan:
@@ -151,7 +157,7 @@ async def _read_facts(
     async def attempt() -> dict[str, Fact]:
         document = main.document
         area = await resolve_region(tab, region, deadline) if region else None
-        source = Source(tab, deadline, region, area, page)
+        source = Source(tab, deadline, region, area, page, scroll=scroll)
         facts = {one.key: await _run(run, source, one, builtin) for one, _, run, builtin in plan}
         if not document.is_current:
             raise PageChangedError("The page navigated while it was being read.")

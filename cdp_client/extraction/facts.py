@@ -19,6 +19,7 @@ FieldLike = str | Mapping[str, Any]
 
 _FORMS = 'A field is a name, or {"field": "price", "hint": {"textIncludes": "Total"}}.'
 _LONGEST_LINE_BYTES = 900
+_TABLE_KEYS = {"name", "headers", "rows"}
 
 
 @masks_typed_secrets
@@ -34,7 +35,7 @@ class Fact(msgspec.Struct):
         name: For a part, what it belongs to: a field's label, or a table's caption.
         parts: For a fact about several elements, such as a form, one fact for each.
         strategy: How it was read: `dom`, `ax` (the accessibility tree) or `visual`.
-        reason: Why it is absent.
+        reason: Why it is absent or, for a table, why it is only a part.
     """
 
     value: Any = None
@@ -56,7 +57,11 @@ class Fact(msgspec.Struct):
         more = ("text", "currency", "name", "strategy", "reason")
         own |= {key: getattr(self, key) for key in more if getattr(self, key)}
         # The parts' values are in this one's already.
-        parts = [{"name": p.name, "ref": p.ref, "confidence": p.confidence} for p in self.parts]
+        parts = [
+            {"name": p.name, "ref": p.ref, "confidence": p.confidence}
+            | ({"reason": p.reason} if p.reason else {})
+            for p in self.parts
+        ]
         return own | ({"parts": parts} if parts else {})
 
 
@@ -206,8 +211,10 @@ def _lines(key: str, fact: Fact) -> Iterator[str]:
     for part in fact.parts:
         if isinstance(fact.value, dict):
             yield f"  {_literal(part.name)}: {_literal(part.value)}{_remark(part)}"
-        elif isinstance(part.value, dict) and part.value.keys() == {"name", "headers", "rows"}:
+        elif isinstance(part.value, dict) and part.value.keys() - {"partial"} == _TABLE_KEYS:
             yield f"  - name: {_literal(part.value['name'])}{_remark(part)}"
+            if partial := part.value.get("partial"):
+                yield f"    partial: {_literal(partial)}  # {printable(part.reason or '')}"
             yield f"    headers: {_literal(part.value['headers'])}"
             yield "    rows:" if part.value["rows"] else "    rows: []"
             yield from (f"      - {_literal(row)}" for row in part.value["rows"])

@@ -1,4 +1,4 @@
-"""The built-in extractors of what a page holds now: choices, slide, fields, errors and tables."""
+"""The built-in extractors of what a page holds now: choices, slide, fields and errors."""
 
 from __future__ import annotations
 
@@ -27,13 +27,6 @@ class _Shown(msgspec.Struct):
     secret: bool = False
     checked: bool | None = None
     place: tuple[int, int] = (0, 0)
-
-
-class _Table(msgspec.Struct):
-    node: int
-    name: str
-    headers: int
-    rows: list[list[str]]
 
 
 async def _shown(source: Source, function: str) -> list[tuple[Document, _Shown]]:
@@ -131,23 +124,3 @@ async def errors(source: Source) -> Fact:
                 confidence = _STATED if one.name else _SUGGESTED
                 parts.append(Fact(one.text, ref, confidence, name=one.name or None))
     return gathered(parts, "No error is shown.")
-
-
-async def tables(source: Source) -> Fact:
-    """Each table's name, headers and rows."""
-    parts = []
-
-    def add(name: str, grid: list[list[str]], header_rows: int, ref: str | None) -> None:
-        if grid and source.fits(name, *map(" ".join, grid)):
-            value = from_tree.table_value(name, grid, header_rows)
-            parts.append(Fact(value, ref, _STATED if header_rows else _SUGGESTED, name=name))
-
-    if source.strategy == "ax":
-        for node in (await source.tree()).walk():
-            if node.role in from_tree.TABLES:
-                add(node.name, *from_tree.grid_of(node), node.ref)
-    else:
-        for document, found in await source.ask(list[_Table], "shownTables"):
-            for one in found:
-                add(one.name, one.rows, one.headers, await source.ref_of(document, one.node))
-    return gathered(parts, "No table is shown.")

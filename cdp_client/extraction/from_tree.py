@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
@@ -19,8 +19,6 @@ _FURNITURE = {"banner", "complementary", "contentinfo", "navigation"}
 _CARDS = {"listitem", "article", "row"}
 _OTHER_PRODUCTS = re.compile(r"(?i)related|recommend|similar|also |may like|recently viewed")
 _CHOICE_GROUPS = {"radiogroup", "group", "listbox", "combobox", "tablist", "menu", "toolbar"}
-_CELLS = {"cell", "gridcell", "columnheader", "rowheader"}
-TABLES = {"table", "grid", "treegrid"}
 
 
 def paths(root: Node) -> Iterator[Path]:
@@ -63,7 +61,7 @@ def price_lines(found: Sequence[Path], text_includes: str | None) -> list[Line]:
                     near_hint=(is_near and sum(id(up) in hinted for up in path)) or None,
                 )
             )
-        is_label = node.role in _CELLS | {"term"} or any(up.role == "term" for up in path)
+        is_label = node.role in roles.CELLS | {"term"} or any(up.role == "term" for up in path)
         label = node.name if is_label or node.name.endswith(":") else ""
     return lines
 
@@ -101,21 +99,31 @@ def fields(found: Sequence[Path]) -> Iterator[tuple[str, Any, Path]]:
             yield name, node.value or "", path
 
 
-def _parts(top: Node, kinds: set[str]) -> Iterator[Node]:
+def _parts(top: Node, kinds: Container[str]) -> Iterator[Node]:
     stack = top.children[::-1]
     while stack:
         node = stack.pop()
         if node.role in kinds:
             yield node
-        elif node.role not in TABLES:
+        elif node.role not in roles.TABLES:
             stack.extend(reversed(node.children))
 
 
 def grid_of(table: Node) -> tuple[list[list[str]], int]:
     """Its rows of text, and how many of the first are headers."""
-    rows = [list(_parts(row, _CELLS)) for row in _parts(table, {"row"})]
+    rows = [list(_parts(row, roles.CELLS)) for row in _parts(table, {"row"})]
     headers = takewhile(lambda row: any(cell.role == "columnheader" for cell in row), rows)
-    return [[cell.name or cell.text for cell in row] for row in rows], len(list(headers))
+    grid: list[dict[int, str]] = [{} for _ in rows]
+    for y, row in enumerate(rows):
+        x = 0
+        for cell in row:
+            while x in grid[y]:
+                x += 1
+            across, down = (int(cell.states.get(span, 1)) for span in ("colspan", "rowspan"))
+            for line in grid[y : y + down]:
+                line.update(dict.fromkeys(range(x, x + min(across, 100)), cell.name or cell.text))
+    lines = [[line.get(x, "") for x in range(max(line, default=-1) + 1)] for line in grid]
+    return lines, len(list(headers))
 
 
 def table_value(name: str, grid: list[list[str]], header_rows: int) -> dict[str, Any]:

@@ -45,6 +45,8 @@ class Source:
     page: object = None
     strategy: Strategy | None = None
     text_includes: str | None = None
+    # The caller allows scrolling, to read what is drawn only while it is in view.
+    scroll: bool = False
     _tree: Node | None = field(default=None, repr=False)
     _field_paths: list[Path] | None = field(default=None, repr=False)
 

@@ -1,6 +1,7 @@
 // The entry point of the script that `World` installs in each document.
 
 import { bridgeTo, unknown } from "../tab/js/bridge.js";
+import { setWheelListeners } from "../tab/js/element_state.js";
 import { focusedSecret, isConcealed, keepSecret } from "../tab/js/secrets.js";
 import { nodeCount } from "../tab/js/shadow_roots.js";
 import { setLongestWatch } from "../tab/js/timers.js";
@@ -47,7 +48,10 @@ import {
 } from "../actions/js/options.js";
 import { hasUndrawnOptions, scrollOptions } from "../actions/js/option_scroll.js";
 import { valueText } from "../actions/js/slider.js";
-import { scrollArea, waitForFrame } from "../actions/js/scroll.js";
+import {
+  contentPlaces, keepScrollAround, noteMovedByWheel, restoreScrollAround, scrollArea, scrollsItself,
+  waitForFrame, wheelArea,
+} from "../actions/js/scroll.js";
 import { startWatching, stopWatching, watchNewRoots, watched } from "../actions/js/settle.js";
 import {
   addFileBytes, announceFiles, beginUpload, endUpload, givenSizes, putFiles, triedFiles,
@@ -73,8 +77,9 @@ import {
   forgetPath, isPageCovered, isPathItem, markPath, pathItems, pathNames,
 } from "../discovery/js/menu_items.js";
 import {
-  fieldParts, shownChoices, shownErrors, shownFields, shownSlides, shownTables,
+  fieldParts, shownChoices, shownErrors, shownFields, shownSlides,
 } from "../extraction/js/forms.js";
+import { readTableAtRest, scrollTable, shownTables } from "../extraction/js/tables.js";
 import { priceLines } from "../extraction/js/prices.js";
 import { holds, shownHeadings } from "../extraction/js/text.js";
 
@@ -178,6 +183,13 @@ const functions = {
   valueText,
   opener: openerOf,
   scroll: scrollArea,
+  scrollsItself,
+  wheelArea,
+  contentPlaces,
+  noteMovedByWheel,
+  keepScrollAround,
+  restoreScrollAround,
+  setWheelListeners,
   nextFrame: waitForFrame,
   startWatching,
   watchNewRoots,
@@ -256,6 +268,8 @@ const functions = {
   shownFields,
   shownErrors,
   shownTables,
+  readTableAtRest,
+  scrollTable,
   priceLines,
   holds,
   shownHeadings,

@@ -53,7 +53,7 @@ TOOLS = {
     "find": _reading("find", "page_token"),
     "scan": _reading("scan", "region query page_token"),
     "pick": _reading("pick"),
-    "extract": _reading("extract", "region page_token")._replace(explained="fields"),
+    "extract": _reading("extract", "region scroll page_token")._replace(explained="fields"),
     "visual_scan": _reading("visual-scan", "pattern page_token"),
     "screenshot": ToolSpec("screenshot", "changes", "full_page region annotate"),
     "click": ToolSpec("click", "destroys", "dialog button"),

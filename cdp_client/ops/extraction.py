@@ -30,6 +30,9 @@ class ExtractRequest(OperationRequest, frozen=True, kw_only=True):
         Literal["ax", "dom", "visual"] | None,
         about("Read the accessibility tree, the DOM, or pixels (the visual extra)."),
     ] = None
+    scroll: Annotated[
+        bool, about("Scroll a table that draws only the rows in view, to collect them all.")
+    ] = False
     page_token: PageToken = None
     tab: Tab = None
 
@@ -58,6 +61,10 @@ async def extract(ctx: CallContext, request: ExtractRequest) -> Reported:
     page = await current_page(ctx, request.tab)
     return Reported(
         await page.extract(
-            fields, request.region, page_token=request.page_token, timeout=ctx.timeout
+            fields,
+            request.region,
+            scroll=request.scroll,
+            page_token=request.page_token,
+            timeout=ctx.timeout,
         )
     )

@@ -16,6 +16,7 @@ from cdp_client.tab.frames import Document, Frame, Handle
 from cdp_client.tab.world import PageChangedError
 
 _POINTER_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
+_WHEEL_EVENTS = {"wheel", "mousewheel"}
 # A framework's root listens for everything, on behalf of what is inside it.
 _MOST_EVENT_TYPES = 20
 _NO_ELEMENT = -1
@@ -95,7 +96,7 @@ async def _prepare(document: Document, *, planned: bool) -> list[int]:
 
 
 async def pointer_listeners(document: Document) -> list[int]:
-    """The elements that listen for the pointer, made known to the scripts."""
+    """The elements that listen for the pointer, made known to the scripts, as are the wheel's."""
     world = document.world
     # Asked through an isolated world's object, this corrupts that world and can crash the tab.
     query = dom_debugger.GetEventListeners(
@@ -109,7 +110,14 @@ async def pointer_listeners(document: Document) -> list[int]:
         for node_id, kinds in types.items()
         if node_id and kinds & _POINTER_EVENTS and len(kinds) <= _MOST_EVENT_TYPES
     ]
-    await world.adopt_unknown(listened)
+    wheeled = [
+        node_id
+        for node_id, kinds in types.items()
+        if node_id and kinds & _WHEEL_EVENTS and len(kinds) <= _MOST_EVENT_TYPES
+    ]
+    await world.adopt_unknown({*listened, *wheeled})
+    if wheeled:
+        world.post("setWheelListeners", wheeled)
     return listened
 
 

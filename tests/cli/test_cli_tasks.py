@@ -109,6 +109,8 @@ def test_changes_are_shown(cdp, show):
     changes = cdp.json("snapshot", "--diff")["changes"]
     assert [change["text"][:15] for change in changes] == ['heading "Row 1"', 'heading "Row 2"']
     assert cdp("snapshot", "--diff").stdout == "Nothing changed.\n"
+    cdp("open", "data:text/html,<h1>Next</h1>")
+    assert cdp("snapshot", "--diff").stdout == '+ heading "Next" [level=1]\n'
 
 
 def test_waiting_and_history(cdp, show, site):

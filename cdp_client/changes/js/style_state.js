@@ -3,7 +3,7 @@
 import {
   CONTROL, UNRENDERED, areSame, childElementsOf, closest, dom, isElement, queryAll,
 } from "../../tab/js/dom.js";
-import { scrolls } from "../../tab/js/element_state.js";
+import { scrolls, takesWheel } from "../../tab/js/element_state.js";
 import { hasArea } from "../../tab/js/geometry.js";
 import { everyMatch, isOurs, knownRoots } from "../../tab/js/shadow_roots.js";
 import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
@@ -65,7 +65,7 @@ function stateSummary(element) {
 // A function that sums up what a snapshot makes of this element's size and place, if anything.
 function gaugeFor(element, style, { listened, isHidden }) {
   const gauges = [];
-  if (/auto|scroll/.test(style.overflow)) gauges.push(() => scrolls(element, style));
+  if (/auto|scroll/.test(style.overflow) || takesWheel(element, style)) gauges.push(() => scrolls(element, style));
   if (style.contentVisibility === "auto")
     gauges.push(() =>
       dom(dom(element).firstElementChild)?.checkVisibility({ contentVisibilityAuto: true }),

@@ -1,9 +1,9 @@
-// Choices, slides, fields, errors and tables, as the DOM and its styles show them.
+// Choices, slides, fields and errors, as the DOM and its styles show them.
 
 import {
   CONTROL, EDITABLE, childrenOf, closest, descendants, dom, isCustom, isElement, isRendered,
   isShown, isText, isWithin, labelsOf, lineage, parentOf, queryAll, referencedBy, squash, take,
-  withLabelIndex, withRoles,
+  withRoles,
 } from "../../tab/js/dom.js";
 import { isVisible } from "../../tab/js/geometry.js";
 import { roughRole } from "../../snapshots/js/roles.js";
@@ -29,7 +29,8 @@ const isCarousel = (element) =>
   dom(element).ariaRoleDescription?.toLowerCase() === "carousel" ||
   CAROUSEL_CLASS.test(markWords(element));
 
-const ownName = (element) =>
+/** @param {Element} element */
+export const ownName = (element) =>
   squash(
     referencedBy(element, "aria-labelledby")
       .map((label) => readText(label))
@@ -243,51 +244,3 @@ export const shownErrors = (tops, box) => {
   }
   return [...found.values()];
 };
-
-const DATA_TABLE = `table:not([role=none],[role=presentation]),${withRoles("table grid treegrid")}`;
-const DATA_CELL = `td,th,${withRoles("cell gridcell columnheader rowheader")}`;
-
-// A cell that spans several rows or columns is repeated in each.
-function gridOf(table) {
-  const within = (root, selector) =>
-    [...descendants(root, (one) => isOutOfSight(one) || dom(one).matches(DATA_TABLE))].filter(
-      (node) => isElement(node) && dom(node).matches(selector),
-    );
-  const rows = within(table, "tr,[role=row]");
-  const grid = rows.map(() => []);
-  let headers = 0;
-  rows.forEach((row, y) => {
-    const cells = within(row, DATA_CELL);
-    const isHeader = (cell) => dom(cell).matches("thead *,th:not([scope=row]),[role=columnheader]");
-    const isHeaderRow = cells.some(isHeader) && cells.every((c) => isHeader(c) || !readText(c));
-    if (headers === y && isHeaderRow) headers++;
-    let x = 0;
-    for (const cell of cells) {
-      while (grid[y][x] !== undefined) x++;
-      const text = readText(cell);
-      const across = Math.min(+(dom(cell).colSpan ?? dom(cell).ariaColSpan) || 1, 100);
-      const down = +(dom(cell).rowSpan ?? dom(cell).ariaRowSpan ?? 1) || rows.length;
-      for (const line of grid.slice(y, y + down))
-        for (let n = 0; n < across; n++) line[x + n] = text;
-    }
-  });
-  return { headers, rows: grid.map((row) => Array.from(row, (text) => text ?? "")) };
-}
-
-/**
- * @param {Element[]} tops
- * @param {Box | null} box
- */
-export const shownTables = (tops, box) => withLabelIndex(() => readTables(tops, box));
-
-const readTables = (tops, box) =>
-  shownElements(tops, box)
-    .filter((node) => dom(node).matches(DATA_TABLE))
-    .filter(
-      (node) => !dom(node).querySelector("table") || dom(node).querySelector(":scope>*>tr>th"),
-    )
-    .map((node) => ({
-      node,
-      name: ownName(node) || (dom(node).caption ? readText(dom(node).caption) : ""),
-      ...gridOf(node),
-    }));
