@@ -30,6 +30,8 @@ class Option(msgspec.Struct, rename="camel"):
     heading: str = ""
     selected: bool = False
     disabled: bool = False
+    # Unlike aria-selected, a tick never marks a mere highlight.
+    has_tick: bool = False
     # False for a link, a button, a row or a plain block.
     has_role: bool = True
     # Such an item's cells or lines, and whether anything tells if it is selected.

@@ -8,6 +8,7 @@ from functools import partial
 
 import anyio
 
+from cdp_client.actions import text_input
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.hover import hover_element
 from cdp_client.actions.option_list import OPENING, OptionList
@@ -97,6 +98,11 @@ class Picker:
             return False
         if squash(text) != text:
             await options.type_search(options.control, text)
+        field = await read_back(options.control)
+        start, end = field.selection or (0, 0)
+        if 0 < start < end == len(field.value or ""):
+            # Inline completion has appended its suggestion, selected.
+            await text_input.replace_selection(self._run, options.control, "")
 
         def holds(field: Field) -> bool:
             return is_reformatting(text, field.value or "")
@@ -142,7 +148,8 @@ class Picker:
         is_tag = not self._field.value and self._names(option, self._shown_before)
         # On a combobox, aria-selected may mark only the highlighted option.
         if option.selected and (
-            options.is_control
+            option.has_tick
+            or options.is_control
             or self._takes_several
             or (is_tag if self._is_search_shown else await self._shows(option))
         ):
@@ -187,7 +194,7 @@ class Picker:
             await self._click(query, adds=False)
             if await self._run.poll(has_taken, bool, _SHOWING):
                 return
-        if options.is_control and not option.has_state:
+        if options.is_control and not any(other.has_state for other in options.seen.values()):
             self._run.result.notes.append("It was clicked; the list does not say what is chosen.")
             return
         raise ValueRejectedError(
@@ -270,7 +277,7 @@ class Picker:
         # A menu's button goes on showing its own name.
         is_menu = not listed and self._found.role == "button" and not self._field.has_popup
         may_tick = self._takes_several or not options.is_editable or self._has_stand_in
-        is_ticked = may_tick and any(other.selected for other in listed)
+        is_ticked = any(other.has_tick or (may_tick and other.selected) for other in listed)
         is_unticked = option.selected and bool(listed) and self._has_stand_in and not is_ticked
         return is_menu or is_ticked or (not is_unticked and await self._shows(option))
 

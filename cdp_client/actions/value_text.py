@@ -60,9 +60,7 @@ async def is_value_text(control: Handle, field: Field, text: str) -> bool:
         return False
     reading = await _read(control)
     if math.isnan(as_number(text)):
-        return bool(reading.stated) or (
-            bool(reading.shown) and math.isnan(as_number(reading.shown))
-        )
+        return bool(reading.text) and math.isnan(as_number(reading.text))
     # A snapshot shows the words, so where they are another number, that is the one meant.
     stated = as_number(reading.stated)
     return field.kind != "rich" and math.isfinite(stated) and stated != as_number(reading.now)
@@ -98,6 +96,10 @@ async def step_to(run: ActionRun, found: Found, control: Handle, field: Field, t
 def _number_in(text: str) -> float:
     numbers = _NUMBER.findall(text)
     return as_number(numbers[0].replace(",", "")) if len(numbers) == 1 else math.nan
+
+
+def _is_alike(one: str, other: str) -> bool:
+    return _NUMBER.sub("", squash(one)).casefold() == _NUMBER.sub("", other).casefold()
 
 
 class _WordedSlider(Slider):
@@ -146,13 +148,14 @@ class _Stepper:
         await self._note()
 
     async def _by_number(self, text: str) -> bool:
-        now = self._reading.text
-        is_alike = _NUMBER.sub("", squash(text)).casefold() == _NUMBER.sub("", now).casefold()
-        if is_alike and math.isfinite(wanted := _number_in(text)):
-            field = msgspec.structs.replace(self._field, value=str(_number_in(now)))
-            await _WordedSlider(self._run, self._control, field).by_keys(wanted)
-            await self._note()
-        return self._reading.says(text)
+        """True if it came to the text, or as near as it stops."""
+        start = self._reading
+        if not (_is_alike(text, start.text) and math.isfinite(wanted := _number_in(text))):
+            return False
+        field = msgspec.structs.replace(self._field, value=str(_number_in(start.text)))
+        await _WordedSlider(self._run, self._control, field).by_keys(wanted)
+        await self._note()
+        return self._reading != start and _is_alike(text, self._reading.text)
 
     async def _press(self, name: str) -> None:
         run, before = self._run, self._reading

@@ -73,6 +73,19 @@ async def test_a_choice_that_shows_elsewhere(page, control):
     assert (await box.select_option("May")).value == "May" == await page.evaluate("out.value")
 
 
+async def test_a_ticked_item_is_not_clicked_again(page, control):
+    items = "".join(
+        f"<a href=# class={state} onclick='classList.toggle(`on`); return false'>"
+        f"<svg class=check width=9 height=9></svg>{label}</a> "
+        for state, label in [("on", "Urgent"), ("off", "Later")]
+    )
+    style = "<style>a:not(.on) svg { visibility: hidden }</style>"
+    box = await control(BUTTON, f"{style}<div id=list role=listbox>{items}</div>")
+    for label in ("Urgent", "Later"):
+        await box.select_option(label)
+        assert label in await page.locator(".on").all_inner_texts()
+
+
 async def test_an_item_that_does_nothing_is_an_error(control):
     with pytest.raises(ValueRejectedError, match='shows "Choose"'):
         await (await control(BUTTON, LISTS["buttons"])).select_option("Ada", timeout=1.5)
@@ -135,6 +148,12 @@ async def test_free_text(page, control):
     assert await page.evaluate("[f.value, picked, popup.hidden]") == ["Gra", None, True]
     await box.set_state("Grace")
     assert await page.evaluate("picked") == "Grace"
+
+
+async def test_free_text_is_not_left_completed(page, control):
+    completes = "event.data == `a` && (value = `Grace`, setSelectionRange(3, 5))"
+    await (await control(f"<input {BOX} oninput='{completes}'>")).set_state("Gra")
+    assert await page.evaluate("f.value") == "Gra"
 
 
 async def test_free_text_that_goes_with_the_focus_is_an_error(page, control):

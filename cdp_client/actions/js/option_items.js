@@ -6,6 +6,7 @@ import {
 } from "../../tab/js/dom.js";
 import { isDisabled } from "../../tab/js/element_state.js";
 import { isVisible } from "../../tab/js/geometry.js";
+import { isTicked } from "../../snapshots/js/ticks.js";
 
 const PRESSABLE = `a[href],button,label,${withRoles("link button")}`;
 const ROW = "tr,[role=row]";
@@ -99,16 +100,17 @@ function describeItem(item, names) {
   const named = names.find((name) => [label, parts[0]?.label].includes(name.label));
   const states = [item, node].flatMap((one) => STATES.map((name) => dom(one).getAttribute(name)));
   const box = dom(item).querySelector("input:is([type=checkbox],[type=radio])");
+  const hasTick = !!box?.checked || isTicked(node);
   return {
     node,
     label,
     value: dom(item).getAttribute("data-value") ?? named?.value ?? null,
     parts: parts.filter((part) => part.label !== label),
-    selected:
-      !!named?.selected || !!box?.checked || states.some((state) => state && state !== "false"),
+    selected: hasTick || !!named?.selected || states.some((state) => state && state !== "false"),
+    hasTick,
     disabled: isDisabled(node) || cursorOf(item) === "not-allowed",
     hasRole: false,
-    hasState: !!named || !!box || states.some(Boolean),
+    hasState: hasTick || !!named || !!box || states.some(Boolean),
   };
 }
 

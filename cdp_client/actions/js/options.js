@@ -9,6 +9,7 @@ import { hasArea, isVisible, surfaceOf } from "../../tab/js/geometry.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { kindOf } from "../../snapshots/js/field_value.js";
 import { roughName } from "../../snapshots/js/signature.js";
+import { isTicked } from "../../snapshots/js/ticks.js";
 import { INNER_FIELD } from "../../elements/js/field_state.js";
 import { announceChange } from "./fields.js";
 import { drawnParts, isStandIn, itemsOf } from "./option_items.js";
@@ -61,6 +62,7 @@ function describeOption(node) {
   const flagged = ["aria-selected", "aria-checked"].some(
     (name) => dom(node).getAttribute(name) === "true",
   );
+  const hasTick = !isNative && !dom(node).hasAttribute("aria-selected") && isTicked(node);
   return {
     node,
     label: isNative
@@ -70,7 +72,8 @@ function describeOption(node) {
       ? dom(node).value
       : (dom(node).getAttribute("data-value") ?? dom(node).getAttribute("value")),
     heading: isNative ? "" : squash(dom(node).innerText?.trim().split("\n")[0]),
-    selected: dom(node).selected === true || dom(node).checked === true || flagged,
+    selected: dom(node).selected === true || dom(node).checked === true || flagged || hasTick,
+    hasTick,
     disabled: isDisabled(node) || (isNative && isSwitchedOff(node) && !dom(node).selected),
   };
 }
