@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from cdp_client.actions import keyboard
-from cdp_client.actions.readback import has_lines
+from cdp_client.actions.readback import is_typed_in
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_secret
 from cdp_client.actions.text_input import (
@@ -75,6 +75,10 @@ async def fill(run: ActionRun, found: Found, control: Handle, field: Field, text
         await _replace_selection(run, control, text)
         after = await value_check.answered()
         control = value_check.control
+    if after.value is not None and after.value == field.value and text not in (old, field.value):
+        after = await run.poll(
+            lambda: read_back(control), lambda now: now.value != field.value, ECHO_SECONDS
+        )
     after.secret |= field.secret
     is_drawn = not after.is_partial and after.value == text
     if text and (old or not is_drawn):
@@ -148,6 +152,12 @@ async def type_text(
         else:
             _require_typed(run, found, before, after, own)
     await type_keys(run, text[len(own) :])
+    if run.result.value and own != text and not (field.secret or secret):
+        # Enter takes the suggestion that is on offer, if there is one.
+        now = await read_back(control)
+        if len(_letters(now.value)) > len(_letters(run.result.value)) and not now.is_partial:
+            run.result.value = now.value
+            run.result.notes.append("On Enter, the editor added text of its own.")
 
 
 def _has_gained(before: Field, after: Field, text: str) -> bool:
@@ -162,12 +172,7 @@ def _require_typed(run: ActionRun, found: Found, before: Field, after: Field, te
             f"{found} was sent every key, but still {_holds(after)}.",
             hint="It may be read-only. Take a snapshot before you type again.",
         )
-    typed, drawn = (_as_drawn(one).strip("\n") for one in (text, value))
-    if "\t" in text or not has_lines(text):
-        typed, drawn = _letters(typed), _letters(drawn)
-    # The start of a long text has scrolled out of view.
-    is_end = after.is_partial and drawn[: len(drawn) // 2] in typed
-    if typed not in drawn and not is_end:
+    if not is_typed_in(value, text, is_partial=after.is_partial):
         raise ValueRejectedError(
             f"{found} got every key, but changed the text as it was typed: it now {_holds(after)}.",
             hint="Typing again would add to that. Use fill, which replaces it all exactly.",

@@ -132,6 +132,36 @@ def keeps_layout(typed: str, actual: str) -> bool:
     return one == other
 
 
+def _indents(text: str) -> tuple[str, dict[int, str]]:
+    """The text without white space, and each line's indentation by its start in that."""
+    letters, indents = "", {}
+    for line in filter(str.strip, text.split("\n")):
+        indents[len(letters)] = line[: -len(line.lstrip())]
+        letters += "".join(line.split())
+    return letters, indents
+
+
+def is_typed_in(drawn: str, typed: str, *, is_partial: bool = False) -> bool:
+    """Whether an editor draws the text with its indentation, though it may wrap lines.
+
+    If it draws only a part, the first lines may have scrolled out of view.
+    """
+    (shown, shown_indents), (wanted, indents) = _indents(drawn), _indents(typed)
+
+    def is_at(start: int) -> bool:
+        # A tab is drawn as spaces, and the first line goes on from what was there.
+        return all(
+            "\t" in indent or shown_indents.get(start + at) == indent
+            for at, indent in indents.items()
+            if at and start + at >= 0
+        )
+
+    starts = [found.start() for found in re.finditer(f"(?={re.escape(wanted)})", shown)]
+    if is_partial:
+        starts += [-at for at in indents if shown.startswith(wanted[at:])]
+    return any(map(is_at, starts))
+
+
 def is_outside(text: str, low: float | None, high: float | None) -> bool:
     """Whether the text is a number that is out of range, however its separators are read."""
     text = _plain(text)

@@ -155,6 +155,8 @@ def _as_step(run: ActionRun, control: Field) -> tuple[str, Value]:
 
 def _needs_keys(control: Field, text: str, held: str | None) -> bool:
     """Whether typing did more than a fill: pressed Enter or Tab, or went on to other boxes."""
+    if control.editor:  # What it shows may be only a part of what it holds.
+        return True
     is_multiline = control.type == "textarea" or control.kind == "rich"
     moves_on = "\t" in text or text.endswith("\n") or ("\n" in text and not is_multiline)
     has_spread = bool(held) and held != text and text.startswith(held or "")

@@ -156,3 +156,8 @@ async def test_a_rich_editor_keeps_its_headings_and_lists(page, load):
     assert [len(snapshot.find(role)) for role in ("heading", "listitem")] == [1, 2]
     assert str(snapshot).count("Send") == 1
     assert "Send" in str(await page.snapshot(interactive=True))
+
+
+async def test_a_field_in_a_folded_panel_beside_code_is_no_editor(page, load):
+    await load("<div><pre>x</pre><div style='height:0; overflow:hidden'><textarea>own</textarea>")
+    assert await page.locator("textarea").input_value() == "own"

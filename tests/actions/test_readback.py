@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from cdp_client.actions.readback import as_boolean, is_reformatting
+from cdp_client.actions.readback import as_boolean, is_reformatting, is_typed_in
 from cdp_client.errors import InvalidInputError
 
 
@@ -87,3 +87,21 @@ def test_booleans():
     assert [as_boolean(v) for v in (True, "On", 1, "no", False)] == [True] * 3 + [False] * 2
     with pytest.raises(InvalidInputError, match="neither on nor off"):
         as_boolean("maybe")
+
+
+@pytest.mark.parametrize(
+    ("drawn", "typed", "is_partial", "expected"),
+    [
+        ("x = 1; if a:\n    b", "if a:\n    b", False, True),
+        ("if a:\n        b", "if a:\n    b", False, False),
+        ("one long\n  line\nnext", "one long line\nnext", False, True),
+        ("a\n    b", "a\n\tb", False, True),
+        ("ab", "a\nb", False, False),
+        ("f()x", "f(x", False, False),
+        ("c\n d\nold", "a\nb\nc\n d", True, True),
+        ("c\n  d\nold", "a\nb\nc\n d", True, False),
+        ("c\n d", "a\nb\nc\n d", False, False),
+    ],
+)
+def test_typed_text_among_an_editors_lines(drawn, typed, is_partial, expected):
+    assert is_typed_in(drawn, typed, is_partial=is_partial) is expected

@@ -7,6 +7,7 @@ import pytest
 
 from cdp_client import connect
 from cdp_client.errors import CdpError, FlowError, InvalidInputError
+from tests.actions.test_editors import EDITOR
 from tests.support.chromium import running_chromium
 from tests.support.person import Person, person_at
 from tests.support.waiting import eventually
@@ -319,3 +320,12 @@ async def test_a_dying_browser_loses_no_half_typed_text(site, flow):
                 os.kill(chromium.pid, signal.SIGKILL)
                 await recorder.wait_until_ended()
     assert [step["value"] for step in saved_steps(flow)] == ["Half a"]
+
+
+async def test_a_part_of_an_editors_text_never_becomes_a_fill(page, site, person, flow):
+    await page.goto(site.page(EDITOR + "<script>draw('line\\n'.repeat(20) + 'end')</script>"))
+    async with page.record(flow) as recorder:
+        await page.get_by_role("textbox").type("a")
+        await person.page.keyboard.type("b")
+    assert outline(recorder) == [("type", "Source", "a")]
+    assert any("shows only a part" in warning for warning in recorder.warnings)

@@ -4,9 +4,11 @@ import {
   CONTROL, areSame, closedRoots, closest, dom, elementAt, holdsAtMost, isShown, isWithin, lineage,
   noteClosedRoots, queryAll, squash,
 } from "../../tab/js/dom.js";
+import { editorAround, isTerminal } from "../../tab/js/editors.js";
 import { focusedElement, isDisabled } from "../../tab/js/element_state.js";
 import { boxesAround, isSecret } from "../../tab/js/secrets.js";
 import { ownTimeout } from "../../tab/js/timers.js";
+import { isPartlyDrawn } from "../../snapshots/js/drawn_text.js";
 import { kindOf, valueOf } from "../../snapshots/js/field_value.js";
 import { roughRole } from "../../snapshots/js/roles.js";
 import { DIALOG } from "../../snapshots/js/usable.js";
@@ -92,6 +94,9 @@ function captureOnce(element) {
 
 // A code in a row of boxes is one step, typed into the first, if the page moves the focus on.
 function emitFill(field) {
+  // A fill with a part of an editor's text would delete the rest.
+  const isScreen = editorAround(field) && (isTerminal(field) || valueOf(field) === null);
+  if (isScreen || isPartlyDrawn(field)) return tell("undrawn");
   if (typing?.element === field) typing.value = valueOf(field);
   const row = isSecret(field) ? boxesAround(field) : [];
   const goesOn = lastStep?.action === "type" && lastStep.element === row[0] && !lastStep.isOver;

@@ -4,7 +4,7 @@ import { descendants, dom, isElement, isShown, lineage, parentOf, take } from ".
 
 const MONOSPACE = /mono|courier|consolas|menlo/i;
 const NO_EDITOR = "html,body,main,form,fieldset,label,dialog";
-const TERMINAL = /terminal|console|shell/i;
+const TERMINAL = /\bterminal\b/i;
 const MOST_NODES = 400;
 
 /** @param {Element} element */
@@ -20,21 +20,26 @@ const boxOf = (element) => dom(element).getBoundingClientRect();
 /** @param {Element} element */
 const isSliver = (element) => Math.min(boxOf(element).width, boxOf(element).height) <= 2;
 
+/** @param {Element} element */
+const isNarrow = (element) => boxOf(element).width < 40;
+
 /**
  * A transparent textarea that lies over its highlighted copy holds the whole text, and is not one.
  * @param {Element} input
  */
 function isHiddenInput(input) {
   if (!dom(input).editContext && dom(input).localName !== "textarea") return false;
-  if (!isShown(input) || dom(input).ariaHidden === "true") return false;
-  const { opacity, color, zIndex } = getComputedStyle(input);
+  // One with a name is sent with its form, so it holds its own text.
+  if (!isShown(input) || dom(input).ariaHidden === "true" || dom(input).name) return false;
+  const { opacity, color, position, zIndex } = getComputedStyle(input);
   const isUnseen = opacity === "0" || color === "rgba(0, 0, 0, 0)";
   const parent = /** @type {Element} */ (parentOf(input));
+  // A field in a folded panel has no height either, but keeps its width and its place.
   return (
-    isSliver(input) ||
-    (isUnseen && (+zIndex < 0 || boxOf(input).width < 40)) ||
+    (isSliver(input) && (isNarrow(input) || /absolute|fixed/.test(position))) ||
+    (isUnseen && (+zIndex < 0 || isNarrow(input))) ||
     (+zIndex < 0 && !!dom(input).editContext) ||
-    (isSliver(parent) && getComputedStyle(parent).overflow !== "visible")
+    (isSliver(parent) && isNarrow(parent) && getComputedStyle(parent).overflow !== "visible")
   );
 }
 
@@ -64,7 +69,7 @@ function isTextLayer(layer, box) {
 export function editorAround(input) {
   if (!isHiddenInput(input)) return dom(input).editContext ? input : null;
   const line = lineage(input);
-  const editor = line.slice(1, 5).find((up) => boxOf(up).width > 40 && boxOf(up).height > 10);
+  const editor = line.slice(1, 5).find((up) => !isNarrow(up) && boxOf(up).height > 10);
   if (!editor || dom(editor).matches(NO_EDITOR)) return null;
   const box = boxOf(editor);
   const hasLayer = take(descendants(editor, (inner) => line.includes(inner)), MOST_NODES).some(
