@@ -19,7 +19,8 @@ class DrawnRow(msgspec.Struct, rename="camel"):
 
     @property
     def is_blank(self) -> bool:
-        return not any(self.cells.values())
+        """Also with only a sign such as "…", which may stand for what is still to come."""
+        return not any(map(str.isalnum, "".join(self.cells.values())))
 
 
 class Axis(msgspec.Struct, frozen=True):
