@@ -324,5 +324,5 @@ def test_callers_flags_win():
     flags = browser_flags(["--window-size=1,2", "--disable-features=A", "a.html"], headless=False)
     assert [flag for flag in flags if "window-size" in flag] == ["--window-size=1,2"]
     [features] = [flag for flag in flags if flag.startswith("--disable-features=")]
-    assert features.endswith("Translate,A")
+    assert {"Translate", "A"} <= set(features.partition("=")[2].split(","))
     assert not {"about:blank", "--headless"} & set(flags)

@@ -14,13 +14,13 @@ ROWS = """<ul><li><span id=name>Ada</span><b id=spare hidden>Bo</b>
 
 @pytest.fixture
 def between_the_reads(page, monkeypatch):
-    """Have a script run after the tree is read and before the survey."""
+    """Have a script run after the tree is read and before the DOM's facts are."""
 
     def arrange(script):
         begin = World.begin
 
         def begin_after_script(world, shape, name, *args):
-            if name == "surveyAfterTree":
+            if name == "domFactsAfterTree":
                 page.session._start("Runtime.evaluate", {"expression": script}, dict)
             return begin(world, shape, name, *args)
 
