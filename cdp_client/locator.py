@@ -9,20 +9,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from cdp_client.elements.selectors import (
-    ByRef,
-    ByText,
-    Has,
-    HasText,
-    Nth,
-    Selector,
-    Step,
-    Visible,
-    Wording,
-    Words,
-    by_role,
-    spell,
-)
 from cdp_client.errors import InvalidInputError
 
 if TYPE_CHECKING:
@@ -37,6 +23,7 @@ if TYPE_CHECKING:
     from cdp_client.elements.by_ref import Found
     from cdp_client.elements.chain import ChainLike
     from cdp_client.elements.read import WaitState
+    from cdp_client.elements.selectors import Selector, Step, Wording
     from cdp_client.model.node import State
     from cdp_client.regions.spec import Region, RegionLike
     from cdp_client.tab.activity import DialogPolicy
@@ -105,6 +92,8 @@ class LocatorRoot(ABC):
         Raises:
             InvalidInputError: There is no such role.
         """
+        from cdp_client.elements.selectors import Words, by_role
+
         states = {"checked": checked, "disabled": disabled, "expanded": expanded}
         more = {"pressed": pressed, "selected": selected, "level": level}
         words = None if name is None else Words(name, exact)
@@ -112,26 +101,38 @@ class LocatorRoot(ABC):
 
     def get_by_text(self, text: Wording, *, exact: bool = False) -> Locator:
         """Name the innermost elements that contain a text."""
+        from cdp_client.elements.selectors import ByText, Words
+
         return self._narrowed(ByText("text", Words(text, exact)))
 
     def get_by_label(self, text: Wording, *, exact: bool = False) -> Locator:
         """Name controls by their label, as in `get_by_label("Email")`."""
+        from cdp_client.elements.selectors import ByText, Words
+
         return self._narrowed(ByText("label", Words(text, exact)))
 
     def get_by_placeholder(self, text: Wording, *, exact: bool = False) -> Locator:
         """Name fields by their `placeholder` attribute."""
+        from cdp_client.elements.selectors import ByText, Words
+
         return self._narrowed(ByText("placeholder", Words(text, exact)))
 
     def get_by_alt_text(self, text: Wording, *, exact: bool = False) -> Locator:
         """Name images by their `alt` attribute."""
+        from cdp_client.elements.selectors import ByText, Words
+
         return self._narrowed(ByText("alt", Words(text, exact)))
 
     def get_by_title(self, text: Wording, *, exact: bool = False) -> Locator:
         """Name elements by their `title` attribute."""
+        from cdp_client.elements.selectors import ByText, Words
+
         return self._narrowed(ByText("title", Words(text, exact)))
 
     def get_by_test_id(self, test_id: Wording) -> Locator:
         """Name elements by the whole of their `data-testid` attribute."""
+        from cdp_client.elements.selectors import ByText, Words
+
         return self._narrowed(ByText("testid", Words(test_id, exact=True)))
 
 
@@ -162,6 +163,8 @@ class Locator(LocatorRoot):
         self._selector = selector
 
     def __str__(self) -> str:
+        from cdp_client.elements.selectors import spell
+
         return spell(self._selector)
 
     def __repr__(self) -> str:
@@ -190,6 +193,8 @@ class Locator(LocatorRoot):
             has_not: Keep those with no match of this locator inside them.
             visible: Keep only the visible ones, or only the hidden ones.
         """
+        from cdp_client.elements.selectors import Has, HasText, Visible, Words
+
         texts = ((has_text, True), (has_not_text, False))
         inners = ((has, True), (has_not, False))
         return self._narrowed(
@@ -200,6 +205,8 @@ class Locator(LocatorRoot):
 
     def nth(self, index: int) -> Locator:
         """The match at `index`, counted from 0. A negative index counts from the end."""
+        from cdp_client.elements.selectors import Nth
+
         if not isinstance(index, int):
             raise InvalidInputError(f"{index!r} is not an index.")
         return self._narrowed(Nth(index))
@@ -672,6 +679,8 @@ class Element(Locator):
     """
 
     def __init__(self, tab: Tab, found: Found) -> None:
+        from cdp_client.elements.selectors import ByRef
+
         super().__init__(tab, (ByRef(found.ref),))
         self.role = found.role
         self.name = found.name
