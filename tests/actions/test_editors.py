@@ -38,7 +38,7 @@ input.oncopy = ({ clipboardData }) =>
   (clipboardData.setData("text/plain", isAllSelected ? text : text.split("\\n").at(-1)), false);
 input.onkeydown = ({ ctrlKey, metaKey, key }) => {
   if (ctrlKey || metaKey) isAllSelected = key == "a";
-  else if (key == "Backspace") add("");
+  else if (key == "Backspace") isAllSelected ? add("") : draw(text.slice(0, -1));
 };
 draw("first\\n\\n  third");
 </script>"""

@@ -38,7 +38,8 @@ def test_tiptap(user, serve_app):
     assert user.state("text()").endswith("End of it")
     for text in ("One\n\n  Three", "# Not a **heading**", ""):
         user("fill", editor, text)
-        assert user.state("text()") == text
+        paragraphs = "".join(f"<p>{line}</p>" for line in text.split("\n"))
+        assert user.state("editor.getHTML()") == paragraphs
 
 
 def test_a_terminal(user, serve_app):

@@ -46,9 +46,9 @@ export const copySelection = async (input) => {
 export const hasAppleKeys = () => /^(Mac|iP)/.test(navigator.platform);
 
 /**
- * Whether a rich editor has blocks whose format would pass to text that is typed over them.
+ * Whether a rich editor has formats that would pass to text that is typed over them.
  * @param {Element} editor
  */
 export const hasFormattedBlocks = (editor) =>
   editor === focusedElement() &&
-  !!dom(editor).querySelector("h1,h2,h3,h4,h5,h6,li,blockquote,pre,table");
+  !!dom(editor).querySelector("h1,h2,h3,h4,h5,h6,li,blockquote,pre,table,b,strong,em,i,s,code");
