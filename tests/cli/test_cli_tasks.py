@@ -55,7 +55,10 @@ def test_the_pointer(cdp, show, site):
     cdp("hover", "button")
     cdp("dblclick", "button")
     cdp("click", "button", "--button", "middle", "--modifiers", "Shift")
-    cdp("drag", "#a", "#b")
+    assert "not a point" in cdp.error("drag", "#a", "#b", "--at", "top", status=2)["message"]
+    cdp("eval", "b.addEventListener('drop', (event) => window.droppedAt = event.offsetX)")
+    cdp("drag", "#a", "#b", "--at", "30,5")
+    assert cdp.json("eval", "droppedAt")["value"] == 30
     assert site.hits == ["enter", "double", "aux 1 true", "drop"]
     cdp("scroll", "down", 300)
     assert value(cdp, "scrollY") == 300

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Annotated, Literal
 
+from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import (
     TARGET_HELP,
     Acted,
@@ -18,6 +19,7 @@ from cdp_client.ops.actions.common import (
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import operation
 from cdp_client.ops.request import about
+from cdp_client.util.text import quote, shorten
 
 
 class ClickRequest(TargetRequest, frozen=True, kw_only=True):
@@ -34,6 +36,20 @@ class ClickRequest(TargetRequest, frozen=True, kw_only=True):
 class DragRequest(ActionRequest, frozen=True, kw_only=True):
     source: Annotated[str, about(f"What to drag. {TARGET_HELP}", positional=True)]
     dest: Annotated[str, about("Where to drop it, named in the same way.", positional=True)]
+    at: Annotated[
+        str | None,
+        about("Drop this many pixels from its top left corner, as in 200,80.", metavar="X,Y"),
+    ] = None
+
+    @property
+    def position(self) -> dict[str, float] | None:
+        if self.at is None:
+            return None
+        if not (given := re.fullmatch(r" *(\d+\.?\d*) *, *(\d+\.?\d*) *", self.at)):
+            raise InvalidInputError(
+                f"{quote(shorten(self.at))} is not a point.", hint="Give X,Y, as in 200,80."
+            )
+        return {"x": float(given[1]), "y": float(given[2])}
 
 
 class ScrollRequest(ActionRequest, frozen=True, kw_only=True):
@@ -79,9 +95,10 @@ async def hover(ctx: CallContext, request: TargetRequest) -> Acted:
 @operation(DragRequest)
 async def drag(ctx: CallContext, request: DragRequest) -> Acted:
     """Drag one element onto another."""
+    position = request.position
     async with acting(ctx, request) as (page, options):
         source, dest = (locate(ctx, page, end) for end in (request.source, request.dest))
-        return Acted(await source.drag_to(dest, **options))
+        return Acted(await source.drag_to(dest, target_position=position, **options))
 
 
 @operation(ScrollRequest)

@@ -7,6 +7,7 @@ import { questionAround } from "./dialog_question.js";
 import { drawnFor, isPartlyDrawn } from "./drawn_text.js";
 import { editorText } from "./field_value.js";
 import { hintOf } from "./icon_hints.js";
+import { withShapeLabel } from "./shape_labels.js";
 import { impliedControl } from "./implied_controls.js";
 import { Records } from "./records.js";
 import { CONTAINER, roughName, signatureOf } from "./signature.js";
@@ -40,7 +41,9 @@ export function factsOf(element, records) {
   else fact.value = shownValue(element);
   const isNameless = () =>
     !/[\p{L}\p{N}]/u.test(roughName(element)) || !!dom(element).querySelector("[aria-hidden=true]");
-  if (!dom(element).matches(CONTAINER) && isNameless()) fact.hint = hintOf(element);
+  if (!dom(element).matches(CONTAINER) && isNameless()) {
+    fact.hint = withShapeLabel(element, hintOf(element));
+  }
   return fact;
 }
 

@@ -1,0 +1,14 @@
+import pytest
+
+pytestmark = pytest.mark.anyio
+
+NODE = """<g transform="translate({} 0)"><rect width=90 height=30 onclick=0 />
+    <text x=10 y=20 pointer-events=none>{}</text>
+    <g><circle class=port cx=95 cy=15 r=4 onclick=0 /></g></g>""".format
+
+
+async def test_the_shapes_of_a_diagram_are_told_apart_by_their_labels(page, show):
+    await show(f"""<svg>{NODE(0, "Read")}{NODE(110, "Write")}
+        <rect class=bin y=90 width=20 height=20 onclick=0 /></svg>""")
+    hints = [node.states.get("hint") for node in (await page.snapshot()).find("img")]
+    assert [*filter(None, hints)] == ["Read", "port of Read", "Write", "port of Write", "bin"]
