@@ -76,6 +76,7 @@ import { appearances, areObscured, wirings } from "../discovery/js/appearance.js
 import {
   forgetPath, isPageCovered, isPathItem, markPath, pathItems, pathNames,
 } from "../discovery/js/menu_items.js";
+import { focusTreeRow, isBehindMenu, isStillClosed } from "../discovery/js/menu_state.js";
 import {
   fieldParts, shownChoices, shownErrors, shownFields, shownSlides,
 } from "../extraction/js/forms.js";
@@ -260,6 +261,9 @@ const functions = {
   pathItems,
   pathNames,
   isPathItem,
+  isStillClosed,
+  isBehindMenu,
+  focusTreeRow,
   isPageCovered,
   // extraction
   shownChoices,

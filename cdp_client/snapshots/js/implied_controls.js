@@ -41,6 +41,9 @@ function impliedItemRole(element) {
   const listRole = roleOf(parentOf(element));
   if (!Object.hasOwn(ITEM_OF, listRole) || dom(element).matches(CONTROL)) return null;
   if (!dom(element).matches("[tabindex],[aria-haspopup],[aria-expanded]")) return null;
+  // One that is alone in its list is more likely the scroller around the items.
+  const isAlone = dom(parentOf(element)).childElementCount === 1;
+  if (isAlone && !dom(element).matches("li,[aria-haspopup],[aria-expanded]")) return null;
   const inside = take(descendants(element, isSubmenu), 60);
   return inside.some((node) => isElement(node) && dom(node).matches(CONTROL))
     ? null
