@@ -47,7 +47,7 @@ test-hosts: $(DEV) $(HOSTS) $(VISUAL) ## Test against real CEF and Qt WebEngine 
 	@$(PY) -m scripts.host_libraries
 	$(PY) -m pytest -n 2 tests/hosts
 
-test-apps: $(DEV) $(APPS) $(WIDGETS) browser ## Do real tasks in Django's admin and in widget libraries
+test-apps: $(DEV) $(APPS) $(WIDGETS) browser ## Do real tasks in Django's admin, JupyterLab and widget libraries
 	$(PY) -m pytest -n 2 tests/apps
 
 test-visual: $(DEV) $(VISUAL) browser ## Test what reads pixels, with the visual extra
