@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
-from typing import Any, Literal
+from functools import partial
+from typing import Any
 
 import anyio
 import msgspec
 
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.hover import hover_element
+from cdp_client.actions.raw_input import press_key
 from cdp_client.actions.run import ActionOptions, ActionRun, check_options, within
+from cdp_client.discovery.path_items import (
+    PathItem,
+    Way,
+    best_items,
+    checked_path,
+    is_misspelt,
+    nearest_names,
+)
 from cdp_client.elements.by_ref import Finder, Found
 from cdp_client.elements.find import ambiguity, name_element
-from cdp_client.errors import CdpError, ElementNotFoundError, InvalidInputError, NotActionableError
+from cdp_client.errors import CdpError, ElementNotFoundError, NotActionableError
 from cdp_client.navigation.navigate import Expected, ExpectedPage
 from cdp_client.regions.resolve import Area, area_box, resolve_region
 from cdp_client.regions.spec import Region
@@ -26,43 +35,10 @@ from cdp_client.tab.foreground import as_if_in_front
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.results import ActionResult, show_url
 from cdp_client.tab.tab import Tab
-from cdp_client.util.text import quote, shorten, squash
+from cdp_client.tab.world import PageChangedError
+from cdp_client.util.text import quote, shorten
 from cdp_client.util.typed_secrets import masks_typed_secrets
 from cdp_client.util.urls import redact_url
-
-_MOST_NEAREST = 6
-_MISSPELT = 0.75
-
-
-class PathItem(msgspec.Struct, rename="camel"):
-    """An element that has a step's label."""
-
-    node: int
-    exact: bool
-    shown: bool
-    # It was not visible before the previous step.
-    revealed: bool
-    # It is in the previous item's submenu or panel.
-    owned: bool
-    # The next step's label is in its own submenu or panel.
-    leads_on: bool
-    # It is a control, or shows a pointer, or has a listener.
-    acts: bool
-    prose: bool
-    place: Literal["navigation", "content", "footer"]
-    destination: str
-    # The previous item is a tab that is still not selected.
-    stranded: bool
-    # The button beside it that opens a submenu.
-    toggle: int | None
-    click_only: bool
-    expanded: bool
-    closed: bool
-
-    @property
-    def is_usable(self) -> bool:
-        """A heading or a sentence with the same words is no item."""
-        return self.shown and (self.acts or self.leads_on or not self.prose)
 
 
 @masks_typed_secrets
@@ -70,7 +46,7 @@ class Followed(msgspec.Struct):
     """The result of `page.follow_path`.
 
     Attributes:
-        steps: What was done for each label: `click`, `hover` or `already open`.
+        steps: What was done for each label: `click`, `hover`, `press` or `already open`.
         url: The URL at the end.
         title: The title at the end; empty if the page could not say.
     """
@@ -116,56 +92,15 @@ async def follow_path(
     return Followed(follower.done, tab.frames.main.url, await follower.title())
 
 
-def checked_path(path: object) -> list[str]:
-    """A list of labels, or one text with ` > ` between them."""
-    labels = path.split(" > ") if isinstance(path, str) else path
-    if not isinstance(labels, Sequence) or not labels:
-        labels = [""]
-    if not all(isinstance(label, str) and squash(label) for label in labels):
-        raise InvalidInputError(
-            "A path is a list of one or more labels, none of them empty.",
-            hint='Give them in order, such as "Products", "Laptops".',
-        )
-    return [squash(label) for label in labels]
-
-
-def best_items(items: Sequence[PathItem], *, is_first: bool) -> list[PathItem]:
-    """The one that is meant, or all that are equally likely and lead to different places."""
-    # A path starts in the navigation, and goes on in what that brought up.
-    places = ("footer", "content", "navigation") if is_first else ("footer",)
-
-    def standing(item: PathItem) -> tuple[int, ...]:
-        place = places.index(item.place) if item.place in places else len(places)
-        return item.owned, item.revealed, item.leads_on, item.acts, item.exact, place
-
-    top = max(map(standing, items), default=None)
-    best: dict[object, PathItem] = {}
-    for item in items:
-        if standing(item) == top:
-            best.setdefault(item.destination or id(item), item)
-    return list(best.values())
-
-
-def _likeness(label: str, name: str) -> float:
-    return SequenceMatcher(None, label.casefold(), name.casefold()).ratio()
-
-
-def is_misspelt(label: str, names: Iterable[str]) -> bool:
-    return any(_likeness(label, name) >= _MISSPELT for name in names)
-
-
-def nearest_names(label: str, names: Iterable[str]) -> str:
-    wordy = (name for name in dict.fromkeys(names) if any(map(str.isalnum, name)))
-    best = sorted(wordy, key=lambda name: -_likeness(label, name))[:_MOST_NEAREST]
-    return ", ".join(quote(shorten(name, 50)) for name in best)
-
-
 # In seconds. How long a hover may take to open a menu: longer where a click would leave the page.
 _HOVER_SECONDS = 0.6
 _LINK_HOVER_SECONDS = 1.2
 _LINKED_MENU_HOVER_SECONDS = 2.5
 # How long a click has to bring up the next label, before one that was there already will do.
 _REVEAL_SECONDS = 1.5
+# How long a row of a tree has to open, or a menu to close.
+_TOGGLE_SECONDS = 0.5
+_MOST_OPEN_MENUS = 4
 _TITLE_SECONDS = 0.6
 _HINT = "Use one of these labels, whole; a snapshot shows the page as the path left it."
 
@@ -210,7 +145,7 @@ class PathFollower:
         self._previous, self._offered, self._clicked_at = item, [], 0
         is_last = index == len(self.labels) - 1
         if not is_last:
-            await self._mark(element)
+            await self._mark(index, element)
         if item.expanded and not (is_last and item.destination):
             is_open = is_last or item.click_only or await self._next_shows(index, owned=True)
         else:
@@ -218,16 +153,76 @@ class PathFollower:
         if is_open:
             found = await self._named(index, element)
             self.done.append(ActionResult("already open", found.role, found.name, found.ref))
+            return
+        if await self._close_menus_over(element) and not is_last:
+            await self._mark(index, element)
+        if not is_last and item.tree and item.closed:
+            await self._expand(index, element, item)
         elif is_last or item.click_only or not await self._opens_on_hover(index, element, item):
             await self._click(index, element, item)
+
+    async def _close_menus_over(self, element: Handle) -> bool:
+        """A menu that was left open may keep the pointer from the whole page."""
+
+        async def is_clear() -> bool:
+            with suppress(PageChangedError):
+                return not await element.world.call(bool, "isBehindMenu", element.arg)
+            return True
+
+        for closed in range(_MOST_OPEN_MENUS):
+            if await is_clear():
+                return bool(closed)
+            await press_key(self.tab, "Escape", self._options(observe=False))
+            await self._soon(is_clear, _TOGGLE_SECONDS)
+        return True
+
+    async def _expand(self, index: int, element: Handle, item: PathItem) -> None:
+        """A click on a row's label may only select it, or leave the page, so others are tried."""
+
+        async def find_part(way: Way, deadline: Deadline) -> Found:
+            nonlocal element, item
+            # A row may be drawn anew once its parent has slid open.
+            if not await self._is_item(index, element):
+                element, item = await self._locate(index)
+                await self._mark(index, element)
+            row = await self._named(index, element)
+            part = Handle(element.document, item.part_for(way) or item.node)
+            return Found(part, row.role, row.name, row.ref)
+
+        async def is_open() -> bool:
+            return not await self._is_closed(element) or await self._next_shows(index)
+
+        results = []
+        for way in item.ways_to_expand():
+            if way != "key":
+                results.append(await self._act("click", partial(find_part, way), observe=False))
+            elif await element.world.call(bool, "focusTreeRow", element.arg):
+                row = await self._named(index, element)
+                await press_key(self.tab, "ArrowRight", self._options(observe=False))
+                results.append(ActionResult("press", row.role, row.name, row.ref))
+            else:
+                continue
+            if await self._soon(is_open, _TOGGLE_SECONDS):
+                break
+        self.done.append(results[-1])
+
+    @staticmethod
+    async def _is_closed(element: Handle) -> bool:
+        with suppress(PageChangedError):
+            return await element.world.call(bool, "isStillClosed", element.arg)
+        return False
+
+    async def _soon(self, condition: Callable[[], Awaitable[bool]], seconds: float) -> bool:
+        until = anyio.current_time() + min(seconds, self.deadline.remaining / 2)
+        while not (holds := await condition()) and anyio.current_time() < until:
+            await anyio.sleep(0.04)
+        return holds
 
     async def _opens_on_hover(self, index: int, element: Handle, item: PathItem) -> bool:
         hovered = await self._act("hover", self._finder(index, element), observe=False)
         linked = _LINKED_MENU_HOVER_SECONDS if item.leads_on or item.closed else _LINK_HOVER_SECONDS
-        max_wait = min(linked if item.destination else _HOVER_SECONDS, self.deadline.remaining / 2)
-        until = anyio.current_time() + max_wait
-        while not (opened := await self._next_shows(index)) and anyio.current_time() < until:
-            await anyio.sleep(0.04)
+        max_wait = linked if item.leaves_page else _HOVER_SECONDS
+        opened = await self._soon(lambda: self._next_shows(index), max_wait)
         if not opened:
             self._offered = [name for name, is_new in await self._names() if is_new]
             # Its menu is open and the label is wrong: a click would only close it, or leave.
@@ -239,12 +234,18 @@ class PathFollower:
 
     async def _click(self, index: int, element: Handle, item: PathItem) -> None:
         is_last = index == len(self.labels) - 1
-        if item.toggle and item.leads_on and item.destination:
+        may_be_open = not (is_last or item.closed or item.click_only)
+        was_shown = await self._shown_next(index, item) if may_be_open else set()
+        if item.toggle and not is_last and (item.destination or not item.acts):
             # The link would leave the page; its submenu has a button of its own.
             toggle = Handle(element.document, item.toggle)
             result = await self._act("click", self._fixed(toggle), observe=False)
         else:
             result = await self._act("click", self._finder(index, element), observe=is_last)
+        if was_shown and element.document.is_current and await self._closed(index, item, was_shown):
+            # Nothing said that its menu was open, so the click closed it.
+            await self._mark(index, element)
+            result = await self._act("click", self._finder(index, element), observe=False)
         if is_last and not item.acts and result.navigation is None:
             result.notes.append("It is plain text to look at, so check that the click did its job.")
         self.done.append(result)
@@ -254,6 +255,21 @@ class PathFollower:
                 f"The step before it opened a new tab, {result.new_tabs[0]}.",
                 hint="Switch to that tab, and follow the rest of the path there.",
             )
+
+    async def _shown_next(self, index: int, item: PathItem) -> set[int]:
+        """Those with the next label that may be in this item's open menu."""
+        usable = (one for _, one in await self._items(index + 1) if one.is_usable)
+        return {one.node for one in usable if one.floats or item.expanded}
+
+    async def _closed(self, index: int, item: PathItem, was_shown: set[int]) -> bool:
+        """Whether the click took the next label away, and brought up nothing."""
+
+        async def has_changed() -> bool:
+            return await self._shown_next(index, item) != was_shown
+
+        await self._soon(has_changed, _TOGGLE_SECONDS)
+        is_gone = await self._shown_next(index, item) < was_shown
+        return is_gone and not any(is_new for _, is_new in await self._names())
 
     @staticmethod
     def _fixed(element: Handle) -> Finder:
@@ -266,21 +282,27 @@ class PathFollower:
         async def find(deadline: Deadline) -> Found:
             nonlocal element
             # A menu may be drawn anew when the pointer comes over it.
-            if not element.document.is_current or not await element.world.call(
-                bool, "isPathItem", element.node_id, self.labels[index]
-            ):
+            if not await self._is_item(index, element):
                 element, _ = await self._locate(index)
             return await self._named(index, element)
 
         return find
 
+    async def _is_item(self, index: int, element: Handle) -> bool:
+        return element.document.is_current and await element.world.call(
+            bool, "isPathItem", element.node_id, self.labels[index]
+        )
+
     async def _act(self, action: str, find: Finder, *, observe: bool) -> ActionResult:
         step = click_element if action == "click" else hover_element
-        options = within(self.deadline, self.options)
-        options["observe"] = observe and options.get("observe", False)
-        return await ActionRun(self.tab, action, options).on_element(
+        return await ActionRun(self.tab, action, self._options(observe=observe)).on_element(
             find, lambda run, found: step(run, found.handle)
         )
+
+    def _options(self, *, observe: bool) -> ActionOptions:
+        options = within(self.deadline, self.options)
+        options["observe"] = observe and options.get("observe", False)
+        return options
 
     async def _named(self, index: int, element: Handle) -> Found:
         """A plain element has no name in the tree, so it goes by its label."""
@@ -315,7 +337,10 @@ class PathFollower:
             return []
         if is_early and self.deadline.remaining > _HOVER_SECONDS:
             return []
-        if self.done[-1].navigation is None and any(new for _, new in await self._names()):
+        # A menu's item may change the fragment as it opens, and that is no new page.
+        was_menu = self._previous and self._previous.closed and not self._previous.leaves_page
+        is_same_page = self.done[-1].navigation is None or was_menu
+        if is_same_page and any(new for _, new in await self._names()):
             return []
         in_footer = self._previous is not None and self._previous.place == "footer"
         return [item for item in usable if item.acts and (in_footer or item.place != "footer")]
@@ -340,11 +365,11 @@ class PathFollower:
     async def _documents(self) -> list[Document]:
         return [frame.document for frame in await live_frames(self.tab, self.deadline)]
 
-    async def _mark(self, element: Handle) -> None:
+    async def _mark(self, index: int, element: Handle) -> None:
         for document in await self._documents():
             with reading_frame(document.frame):
                 item = element.arg if document is element.document else None
-                await document.world.call(None, "markPath", item)
+                await document.world.call(None, "markPath", index, item)
 
     async def _items(self, index: int) -> list[tuple[Handle, PathItem]]:
         area: Area | None = None
@@ -359,7 +384,7 @@ class PathFollower:
             for document in [area.document] if area else await self._documents():
                 with reading_frame(document.frame):
                     items = await document.world.call(
-                        list[PathItem], "pathItems", label, following, scopes, box
+                        list[PathItem], "pathItems", index, label, following, scopes, box
                     )
                     found += [(Handle(document, item.node), item) for item in items]
             return found

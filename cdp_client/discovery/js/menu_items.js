@@ -3,19 +3,22 @@
 import { nodeWithId } from "../../tab/js/bridge.js";
 import {
   CONTROL, UNRENDERED, childrenOf, closest, descendants, dom, elementAt, firstClass, isElement,
-  isText, isWithin, lineage, parentOf, referencedBy, squash, withRoles,
+  isText, isWithin, lineage, parentOf, queryAll, referencedBy, squash, withRoles,
 } from "../../tab/js/dom.js";
 import { clickables } from "../../tab/js/element_state.js";
 import { CONTAINER } from "../../snapshots/js/signature.js";
 import { isInert } from "../../snapshots/js/usable.js";
+import { SUBMENU, expandersOf, hangsFrom, stateHolderOf, treeRowOf } from "./menu_state.js";
 
 const PATH_NAVIGATION = `nav,header,${withRoles("navigation banner menubar menu tablist tree")}`;
+// A whole menu, whose name may stand before that of an item in it.
+const PATH_MENU = `nav,ul,ol,${withRoles("navigation menubar menu tablist tree toolbar group")}`;
 const PATH_FOOTER = "footer,[role=contentinfo]";
 const PATH_PROSE = "h1,h2,h3,h4,h5,h6,[role=heading],p,th,caption,legend";
 const PATH_ORNAMENT = /badge|count|icon|caret|arrow|chevron|material-symbols/i;
 
-// The last step's item, and the labels that were in sight before it was touched.
-let pathMark = null;
+// For each step: its item, and the labels that were in sight before it was touched.
+let pathMarks = [];
 
 // Without case, accents, arrows or a count in brackets; "C++" and "1.5" keep their signs.
 const pathKey = (text) =>
@@ -94,17 +97,19 @@ const pathReacts = (element) => clickables.has(element) || dom(element).hasAttri
 // What to press for a label: its control, unless the label is in a submenu within that control.
 function pathTarget(holder) {
   const line = lineage(holder);
-  const menu = line.findIndex((up) => dom(up).matches("ul,ol,[role=menu],[role=group]"));
+  const menu = line.findIndex((up) => dom(up).matches(SUBMENU));
   const control = line.slice(0, menu < 0 ? undefined : menu).find((up) => dom(up).matches(CONTROL));
   return control ?? holder;
 }
 
 // Whether `element` is in the submenu, panel or section that belongs to `item`.
 function pathOwns(item, element) {
+  const holder = stateHolderOf(item);
   const panels = ["aria-controls", "aria-owns", "popovertarget"].flatMap((name) =>
-    referencedBy(item, name),
+    [item, holder].flatMap((one) => referencedBy(one, name)),
   );
-  if (panels.some((panel) => isWithin(element, panel))) return true;
+  if (panels.some((panel) => isWithin(element, panel)) || hangsFrom(holder, element)) return true;
+  if (holder !== item && isWithin(element, holder) && !isWithin(item, element)) return true;
   if (
     dom(item).id &&
     lineage(element).some((up) => referencedBy(up, "aria-labelledby").includes(item))
@@ -153,66 +158,100 @@ function pathMatches(label) {
     while (isPart(element)) element = parentOf(element);
     add(element, [pathLine(element, true), pathLine(element, false)]);
     const control = closest(element, CONTROL);
-    if (control) add(control, [dom(control).innerText ?? "", pathLine(control, true)]);
+    if (!control) continue;
+    // As a snapshot names it, with the labels of its icons.
+    const spoken = [...descendants(control, (inner) => dom(inner).matches(SUBMENU))].map((node) =>
+      isText(node) ? node.data : isElement(node) ? pathGivenName(node) : "",
+    );
+    add(control, [dom(control).innerText ?? "", pathLine(control, true), spoken.join(" ")]);
   }
   return found;
 }
 
-const pathIsNew = (holder, said) => !pathMark || pathMark.seen.get(holder) !== said;
+// The menus that have this label as their own name.
+const pathMenus = (label) =>
+  queryAll(document, `:is(${PATH_MENU})[aria-label]`)
+    .filter((menu) => pathKey(dom(menu).ariaLabel) === pathKey(label))
+    .map((menu) => [menu, { holder: menu, said: "", name: squash(dom(menu).ariaLabel) }]);
 
-/** @param {Element | null} item */
-export const markPath = (item) => {
+const pathIsNew = (mark, holder, said) => mark?.seen.get(holder) !== said;
+
+/**
+ * @param {number} step
+ * @param {Element | null} item
+ */
+export const markPath = (step, item) => {
   const seen = new WeakMap();
   for (const [holder, own, given] of pathLabels()) {
     if (pathInSight(pathTarget(holder))) seen.set(holder, own + given);
   }
-  pathMark = { item, seen };
+  pathMarks[step] = { item, seen };
 };
 
-export const forgetPath = () => void (pathMark = null);
+export const forgetPath = () => void (pathMarks = []);
 
 /**
  * Everything with this label, hidden or not. `scopes` and `box` are a region to keep to.
+ * @param {number} step
  * @param {string} label
  * @param {string | null} following
  * @param {Element[]} scopes
  * @param {Box | null} box
  */
-export const pathItems = (label, following, scopes, box) => {
-  const from = pathMark?.item;
+export const pathItems = (step, label, following, scopes, box) => {
+  const mark = pathMarks[step - 1];
+  const from = mark?.item;
   const next = following ? [...pathMatches(following).keys()] : [];
   const isInRegion = (element) => {
     const { left, top, right, bottom } = dom(element).getBoundingClientRect();
     if (!box) return !scopes.length || scopes.some((scope) => isWithin(element, scope));
     return right > box[0] && left < box[0] + box[2] && bottom > box[1] && top < box[1] + box[3];
   };
-  const matches = [...pathMatches(label)].filter(([one]) => one !== from && isInRegion(one));
-  return matches.map(([element, { holder, said, name }]) => {
-    const state = (attribute) => dom(element).getAttribute(attribute) === "true";
+  /** @param {any[]} match */
+  const isCandidate = ([one]) => one !== from && isInRegion(one);
+  const items = [...pathMatches(label)].filter(isCandidate);
+  /** @param {any[]} match */
+  const isItem = ([one]) => pathInSight(one) && !closest(one, PATH_PROSE);
+  const menus = following && !items.some(isItem) ? pathMenus(label).filter(isCandidate) : [];
+  return [...items, ...menus].map(([element, { holder, said, name }], index) => {
+    const isMenu = index >= items.length;
+    const stateHolder = stateHolderOf(element);
+    const row = !isMenu && treeRowOf(element);
+    const beside = dom(element).nextElementSibling;
+    const leadsOn = next.some((other) => pathOwns(element, other));
+    const arrow = isWithin(element, stateHolder) ? leadsOn && beside : stateHolder;
     const href = dom(element).getAttribute("href") ?? "#";
     const pointsItself = pathPoints(element) || lineage(element).slice(0, 3).some(pathReacts);
     return {
       node: element,
       exact: name === squash(label),
       shown: pathInSight(element),
-      revealed: pathIsNew(holder, said),
+      revealed: pathIsNew(mark, holder, said),
       owned: !!from && pathOwns(from, element),
-      leadsOn: next.some((other) => pathOwns(element, other)),
+      leadsOn,
       acts: dom(element).matches(CONTROL) || pointsItself,
       prose: !!closest(element, PATH_PROSE),
+      floats: lineage(element).some(
+        (up) => dom(up).matches("[role=menu]") || getComputedStyle(up).position === "absolute",
+      ),
       place: closest(element, PATH_FOOTER)
         ? "footer"
         : closest(element, PATH_NAVIGATION)
           ? "navigation"
           : "content",
       destination: /^(#!?$|javascript:)/.test(href) ? "" : String(dom(element).href),
-      stranded: dom(from)?.ariaSelected === "false",
-      toggle: dom(dom(element).nextElementSibling)?.matches("[aria-expanded=false]")
-        ? dom(element).nextElementSibling
-        : null,
-      clickOnly: dom(element).matches("summary,[role=tab],[popovertarget]"),
-      expanded: state("aria-expanded") || dom(element).matches("details[open]>summary"),
-      closed: dom(element).ariaExpanded === "false" || dom(element).ariaSelected === "false",
+      leavesPage: !/^(#|javascript:)/.test(href),
+      stranded: dom(from)?.ariaSelected === "false" && !treeRowOf(from),
+      toggle: dom(arrow || null)?.ariaExpanded === "false" ? arrow : null,
+      tree: row ? expandersOf(row) : null,
+      clickOnly: isMenu || !!row || dom(element).matches("summary,[role=tab],[popovertarget]"),
+      expanded:
+        isMenu ||
+        dom(stateHolder).ariaExpanded === "true" ||
+        dom(element).matches("details[open]>summary"),
+      closed:
+        dom(stateHolder).ariaExpanded === "false" ||
+        (!row && dom(element).ariaSelected === "false"),
     };
   });
 };
@@ -221,7 +260,8 @@ export const pathItems = (label, following, scopes, box) => {
 export const pathNames = () =>
   [...pathLabels()]
     .filter(([holder, own, given]) => (own || given).length < 80 && pathInSight(pathTarget(holder)))
-    .map(([holder, own, given]) => [own || given, pathIsNew(holder, own + given)]);
+    .filter(([holder]) => !closest(holder, "[role=tooltip]"))
+    .map(([holder, own, given]) => [own || given, pathIsNew(pathMarks.at(-1), holder, own + given)]);
 
 /**
  * @param {NodeId} id
