@@ -53,6 +53,7 @@ async def test_a_frame_gives_it_in_place(page, site, serve_pdf, html):
     assert text.startswith(f"Before\n{LINES}") and text.endswith("After")
 
 
+@pytest.mark.slow
 async def test_one_without_text_says_why(page, site, serve_pdf):
     await page.goto(await serve_pdf("<hr>"))
     assert "has no text that can be copied" in (await page.readable_text()).text
