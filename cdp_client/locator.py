@@ -6,8 +6,8 @@ Each method imports its feature in its body, so that connecting loads only what 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
 
 from cdp_client.errors import InvalidInputError
 
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from cdp_client.tab.results import ActionResult
     from cdp_client.tab.tab import Tab
     from cdp_client.wire.session import Session
+
+T = TypeVar("T")
 
 
 class LocatorRoot(ABC):
@@ -697,3 +699,12 @@ def as_region(region: RegionLike | Locator | None) -> Region | None:
     if isinstance(region, Locator):
         return Selected(region._selector)
     return None if region is None else parse_region(region)
+
+
+async def read_element(
+    locator: Locator, question: Callable[[Found], Awaitable[T]], timeout: float
+) -> T:
+    """Ask a locator's one element something for which there is no public method."""
+    from cdp_client.elements.read import read
+
+    return await read(locator._tab, locator._selector, question, timeout)

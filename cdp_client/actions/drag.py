@@ -21,9 +21,9 @@ from cdp_client.elements.hit_test import (
 )
 from cdp_client.elements.positions import at_position
 from cdp_client.elements.read import bounding_box
-from cdp_client.errors import NotActionableError
+from cdp_client.errors import NotActionableError, PageChangedError
 from cdp_client.tab.frames import Handle
-from cdp_client.tab.world import PageChangedError, World
+from cdp_client.tab.world import World
 from cdp_client.util.geometry import Box, Point, Position
 from cdp_client.util.text import printable, quote
 

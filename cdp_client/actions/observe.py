@@ -13,6 +13,7 @@ from cdp_client.changes.compare import PageState, compare, read_page_state
 from cdp_client.errors import (
     CdpError,
     NoBrowserError,
+    PageChangedError,
     TabBlockedError,
     TabClosedError,
     TabCrashedError,
@@ -25,7 +26,6 @@ from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Document
 from cdp_client.tab.results import ActionResult, FailedRequest
 from cdp_client.tab.tab import Tab
-from cdp_client.tab.world import PageChangedError
 
 # In seconds: the wait for a first change, the calm that ends the wait, and its upper bounds.
 _FIRST_CHANGE = 0.4

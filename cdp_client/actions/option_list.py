@@ -16,11 +16,10 @@ from cdp_client.actions.value_kept import ValueCheck
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_back
 from cdp_client.elements.hit_test import NotActionable
-from cdp_client.errors import NotActionableError
+from cdp_client.errors import NotActionableError, PageChangedError
 from cdp_client.spelling import command, timeout_option
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import key_for
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.text import quote, shorten, squash
 
 # In seconds: for a popup to open, for a search to show, for options to be fetched, and to close.
@@ -146,14 +145,14 @@ class OptionList:
         with suppress(NotActionable, PageChangedError):
             await self.close()
 
-    async def find(self, query: OptionQuery, patience: float = FETCHING) -> Option | None:
-        """Bring the option into the page. `patience` is for options that are yet to come."""
+    async def find(self, query: OptionQuery, wait_seconds: float = FETCHING) -> Option | None:
+        """Bring the option into the page. `wait_seconds` is for options that are yet to come."""
         if option := await self.drawn(query):
             return option
         if query.by == "index" or not (field := await self.search_field()):
-            return await self._browse(query, patience)
+            return await self._browse(query, wait_seconds)
         is_partial = await self.ask("hasUndrawnOptions")
-        option = await self.search(field, query, 0 if is_partial else patience)
+        option = await self.search(field, query, 0 if is_partial else wait_seconds)
         if option or not is_partial:
             return option
         # A search may go by values, and so pass over a label.
@@ -161,12 +160,12 @@ class OptionList:
         await self.open()
         return await self._browse(query, 0)
 
-    async def search(self, field: Handle, query: OptionQuery, patience: float) -> Option | None:
+    async def search(self, field: Handle, query: OptionQuery, wait_seconds: float) -> Option | None:
         await self.type_search(field, squash(query.text))
         most = min(FILTERING, self._run.deadline.remaining * 0.3)
         option = await self._run.poll(lambda: self.drawn(query), bool, most)
         is_fetching = self._value_check.awaits_response or (await self.state()).is_busy
-        return option or await self._browse(query, FETCHING if is_fetching else patience - most)
+        return option or await self._browse(query, FETCHING if is_fetching else wait_seconds - most)
 
     async def by_label(self, query: OptionQuery) -> OptionQuery:
         """A place counts from the start of the whole list, not from the first row drawn."""
@@ -191,7 +190,7 @@ class OptionList:
     async def _scroll(self, *, up: bool) -> str:
         return await self.control.world.call(str, "scrollOptions", self.control.arg, up)
 
-    async def _browse(self, query: OptionQuery, patience: float) -> Option | None:
+    async def _browse(self, query: OptionQuery, wait_seconds: float) -> Option | None:
         """Scroll through the list, and on through any options that its end brings."""
         self._is_cut_short = True
         with optional_wait(self._run.deadline, self._run.deadline.remaining * 0.7):
@@ -201,7 +200,7 @@ class OptionList:
                 self._is_cut_short = True
                 if (outcome := await self._scroll(up=False)) != "moved":
                     self._is_cut_short = outcome == "stuck"
-                    if not await self._has_changed_within(query, patience):
+                    if not await self._has_changed_within(query, wait_seconds):
                         break
             return option
         return None

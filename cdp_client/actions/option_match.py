@@ -17,7 +17,7 @@ By = Literal["any", "label", "index"]
 _MOST_LISTED = 15
 
 
-class Part(msgspec.Struct):
+class OptionPart(msgspec.Struct):
     node: int
     label: str
 
@@ -35,7 +35,7 @@ class Option(msgspec.Struct, rename="camel"):
     # False for a link, a button, a row or a plain block.
     has_role: bool = True
     # Such an item's cells or lines, and whether anything tells if it is selected.
-    parts: list[Part] = []
+    parts: list[OptionPart] = []
     has_state: bool = True
     # It may be a heading, or say "No results".
     is_doubtful: bool = False
@@ -86,7 +86,7 @@ def match(options: Sequence[Option], query: OptionQuery, owner: str) -> Option |
     if query.by == "index":
         options = [option for option in options if not option.is_doubtful]
 
-    def parts_named(option: Option) -> list[Part]:
+    def parts_named(option: Option) -> list[OptionPart]:
         return [part for part in option.parts if part.label.casefold() == text.casefold()]
 
     tests: list[Callable[[Option], bool]] = []

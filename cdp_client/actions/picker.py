@@ -19,10 +19,14 @@ from cdp_client.actions.value_kept import ValueCheck, relocate
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_back
 from cdp_client.elements.hit_test import NotActionable
-from cdp_client.errors import AmbiguousError, NotActionableError, ValueRejectedError
+from cdp_client.errors import (
+    AmbiguousError,
+    NotActionableError,
+    PageChangedError,
+    ValueRejectedError,
+)
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import key_for
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.text import quote, shorten, squash
 
 # In seconds, for a choice to show.

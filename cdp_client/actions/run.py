@@ -21,6 +21,7 @@ from cdp_client.errors import (
     DialogOpenError,
     InvalidInputError,
     NotActionableError,
+    PageChangedError,
     TabClosedError,
 )
 from cdp_client.tab.activity import ActivityLog, DialogPolicy
@@ -29,7 +30,6 @@ from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Document
 from cdp_client.tab.results import ActionResult
 from cdp_client.tab.tab import Tab
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.geometry import Position
 
 T = TypeVar("T")

@@ -112,7 +112,7 @@ class Description(msgspec.Struct):
             f"python: {self.python}",
         ]
         if self.by_position:
-            lines.append("Only its position tells it from its twins; give it a test id or a label.")
+            lines.append("Only its position identifies it; give it a test id or a label.")
         return "\n".join(map(escape_controls, lines))
 
 

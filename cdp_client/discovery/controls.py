@@ -222,7 +222,7 @@ async def measure(tab: Tab, candidates: list[Control]) -> None:
         one.wiring = (one.ref,)
     for document, own in by_document(tab, candidates).items():
         with reading_frame(document.frame):
-            await _measure_looks(document, own, viewport)
+            await _measure_appearance(document, own, viewport)
             duplicates = [one for group in lookalikes(own) for one in group]
             wirings = await document.world.call(
                 list[tuple[int, int]], "wirings", node_ids(duplicates)
@@ -234,7 +234,7 @@ async def measure(tab: Tab, candidates: list[Control]) -> None:
                 one.wiring = (document, record, None if one.destination else target, *section)
 
 
-async def _measure_looks(document: Document, own: list[Control], viewport: Box) -> None:
+async def _measure_appearance(document: Document, own: list[Control], viewport: Box) -> None:
     seen = await document.world.call(list[Appearance | None], "appearances", node_ids(own))
     left, top, right, bottom = await quad_on_page(document, [0, 0, 1, 1]) or (0, 0, 0, 0)
     across, down = right - left, bottom - top

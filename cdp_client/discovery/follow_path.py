@@ -25,7 +25,7 @@ from cdp_client.discovery.path_items import (
 )
 from cdp_client.elements.by_ref import Finder, Found
 from cdp_client.elements.find import ambiguity, name_element
-from cdp_client.errors import CdpError, ElementNotFoundError, NotActionableError
+from cdp_client.errors import CdpError, ElementNotFoundError, NotActionableError, PageChangedError
 from cdp_client.navigation.navigate import Expected, ExpectedPage
 from cdp_client.regions.resolve import Area, area_box, resolve_region
 from cdp_client.regions.spec import Region
@@ -35,7 +35,6 @@ from cdp_client.tab.foreground import as_if_in_front
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.results import ActionResult, show_url
 from cdp_client.tab.tab import Tab
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.text import quote, shorten
 from cdp_client.util.typed_secrets import masks_typed_secrets
 from cdp_client.util.urls import redact_url

@@ -10,8 +10,8 @@ import msgspec
 
 from cdp_client.discovery import action_words, harmless
 from cdp_client.discovery.controls import Appearance, Control, collapse, obscured, read_controls
-from cdp_client.discovery.match import match_all
-from cdp_client.discovery.rank import SURE_MATCH, prominence
+from cdp_client.discovery.match import SURE_MATCH, match_all
+from cdp_client.discovery.rank import prominence
 from cdp_client.errors import AmbiguousError, ElementNotFoundError, NotActionableError
 from cdp_client.model import roles
 from cdp_client.model.node import Node

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from cdp_client.discovery.controls import Appearance, Control
-from cdp_client.discovery.match import SURE_MATCH as SURE_MATCH
 from cdp_client.discovery.match import match_all
 from cdp_client.model import roles
 

@@ -13,7 +13,8 @@ from cdp_client import telemetry
 from cdp_client.chains.describe import describe
 from cdp_client.discovery.controls import Control, collapse, count_names, obscured, read_controls
 from cdp_client.discovery.harmless import does_more_than
-from cdp_client.discovery.rank import SURE_MATCH, Ranked, RankingMode, distinct, near_ties, rank
+from cdp_client.discovery.match import SURE_MATCH
+from cdp_client.discovery.rank import Ranked, RankingMode, distinct, near_ties, rank
 from cdp_client.discovery.results import Picked, ScanItem, ScanPage
 from cdp_client.elements.by_ref import resolve_ref
 from cdp_client.elements.find import SelectorFinder, nearest

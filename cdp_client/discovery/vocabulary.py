@@ -90,7 +90,7 @@ VERB_ROLES = {
     "expand collapse": "treeitem",
 }
 
-# A query that begins with one of these is about that deed more than about its object.
+# A query that begins with one of these is about that action more than about its object.
 RECORDED_ACTIONS = """
     add create delete remove edit save submit send cancel close download upload copy share print
     buy apply clear discard export import reply archive pay confirm refresh collapse minimize reset

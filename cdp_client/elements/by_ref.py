@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from cdp_client.elements.field_state import Field
-from cdp_client.errors import InvalidRefError, StaleRefError
+from cdp_client.errors import InvalidRefError, PageChangedError, StaleRefError
 from cdp_client.model import roles
 from cdp_client.model.ax import DomFacts
 from cdp_client.model.pixel_targets import VisualEntry
@@ -16,7 +16,6 @@ from cdp_client.snapshots.take import read_document
 from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.text import mention
 
 

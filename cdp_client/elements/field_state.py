@@ -6,8 +6,8 @@ from typing import Literal
 
 import msgspec
 
+from cdp_client.errors import PageChangedError
 from cdp_client.tab.frames import Handle
-from cdp_client.tab.world import PageChangedError
 
 Kind = Literal[
     "text", "rich", "picker", "select", "toggle", "file", "stepper", "chooser", "option", "other"

@@ -13,7 +13,12 @@ from cdp_client.elements.by_ref import Found, identify, resolve_ref
 from cdp_client.elements.query import run_query
 from cdp_client.elements.search import Candidate, describe_element
 from cdp_client.elements.selectors import ByRef, ByRole, ByText, FirstOf, HasText, Selector, spell
-from cdp_client.errors import AmbiguousError, ElementNotFoundError, PageTooLargeError
+from cdp_client.errors import (
+    AmbiguousError,
+    ElementNotFoundError,
+    PageChangedError,
+    PageTooLargeError,
+)
 from cdp_client.model import roles
 from cdp_client.model.fingerprints import take_fingerprints
 from cdp_client.model.node import Node
@@ -21,7 +26,6 @@ from cdp_client.snapshots.take import read_document, take_snapshot
 from cdp_client.tab.deadline import Deadline, Retry
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.tab import Tab
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.text import mention, printable, quote, shorten, squash
 
 _MOST_CANDIDATES = 10

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from cdp_client.errors import ProtocolError
+from cdp_client.errors import PageChangedError, ProtocolError
 from cdp_client.protocol import dom
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.tab.frames import Document, Handle
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.geometry import Box, Point, Quad, bounds, candidate_points, project
 from cdp_client.util.text import printable
 

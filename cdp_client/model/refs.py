@@ -101,14 +101,14 @@ class DocumentRefs:
     evidence: dict[str, tuple[PromotionEvidence, float]] = field(default_factory=dict)
     retired: dict[str, str] = field(default_factory=dict)
     _latest: dict[int, Entry] = field(default_factory=dict)
-    _looks: int = 0
+    _snapshot_count: int = 0
 
     def assign(self, prints: Sequence[Fingerprint], unchanged: Iterable[int] = ()) -> list[str]:
         """Refs for a whole document's elements: the old one wherever it still holds.
 
         The `unchanged` nodes are there too, just as their refs show them.
         """
-        self._looks += 1
+        self._snapshot_count += 1
         recycled = {
             (print_.role, print_.name)
             for print_ in prints
@@ -118,7 +118,7 @@ class DocumentRefs:
         self.current = {p.node: self._entry_for(p, (p.role, p.name) in recycled) for p in prints}
         for node in unchanged:
             self.current[node] = entry = self._latest[node]
-            entry.last_seen = self._looks
+            entry.last_seen = self._snapshot_count
         self._forget_departed()
         return [self.current[print_.node].ref for print_ in prints]
 
@@ -186,7 +186,7 @@ class DocumentRefs:
     def _entry_for(self, print_: Fingerprint, recycling: bool = False) -> Entry:
         entry = self._latest.get(print_.node)
         if entry is None or mismatch(entry.shown, print_, recycling):
-            entry = Entry(self.counter.next(), print_, self._looks, self._looks)
+            entry = Entry(self.counter.next(), print_, self._snapshot_count, self._snapshot_count)
             self.entries[entry.ref] = self._latest[print_.node] = entry
         else:
             # A label that was once needed stays, or its duplicate's leaving would loosen the check.
@@ -198,7 +198,7 @@ class DocumentRefs:
             # What had a duplicate never heals, as the duplicate may be what is left.
             if entry.shown.unique is False and print_.record == entry.shown.record:
                 print_.unique = False
-            entry.shown, entry.last_seen = print_, self._looks
+            entry.shown, entry.last_seen = print_, self._snapshot_count
         return entry
 
     def _forget_departed(self) -> None:

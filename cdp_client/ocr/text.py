@@ -18,7 +18,7 @@ from cdp_client.ocr.shapes import Pixels, Rect, find_writing
 
 _MOST_THREADS = 4
 _MOST_REMEMBERED = 2048
-_MOST_SECOND_LOOKS = 16
+_MOST_REREADS = 16
 # In CSS pixels. Wide enough to keep columns apart.
 _WIDEST_GAP = 64
 # A step of colour that belongs to a gradient, not to a letter.
@@ -85,7 +85,7 @@ def find_lines(pixels: Pixels, scale: float) -> list[Rect]:
         for mark in find_writing(pixels, scale)
         if not any(mark.share_in(line) for line in lines)
     ]
-    for mark in missed[:_MOST_SECOND_LOOKS]:
+    for mark in missed[:_MOST_REREADS]:
         around = mark.grown(mark.height)
         for line in _detect(around.of(pixels), scale):
             line = line.moved(max(0, around.x), max(0, around.y))

@@ -12,7 +12,8 @@ from cdp_client.ops.actions.common import TARGET_HELP, DialogChoice, locate
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import OperationRequest, Tab, about
-from cdp_client.util.urls import MASK, redact_url
+from cdp_client.util.masking import MASK
+from cdp_client.util.urls import redact_url
 
 if TYPE_CHECKING:
     from cdp_client import Locator

@@ -14,8 +14,9 @@ from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab, about
 from cdp_client.spelling import option
 from cdp_client.util.access import limits
+from cdp_client.util.masking import MASK
 from cdp_client.util.text import printable, quote
-from cdp_client.util.urls import MASK, normalize_url
+from cdp_client.util.urls import normalize_url
 
 if TYPE_CHECKING:
     from cdp_client import Page

@@ -13,8 +13,9 @@ from cdp_client.chains.describe import Description, noun_phrase
 from cdp_client.elements.chain import Chain, Strategy
 from cdp_client.flows.manifest import escape_braces
 from cdp_client.recorder.steps import RecordedAction, without_repeats
+from cdp_client.util.masking import MASK
 from cdp_client.util.text import printable, shorten
-from cdp_client.util.urls import MASK, redact_url
+from cdp_client.util.urls import redact_url
 
 Json = dict[str, Any]
 

@@ -39,7 +39,7 @@ _MOST_CACHED = 32
 # Where the markup is right but the browser gives no landmark, as for a <form> without a name.
 _TAGS = {"banner": "header", "contentinfo": "footer", "complementary": "aside", "form": "form"}
 # For each `seen=` text: where it was read, the box around it, and when.
-_sighted: WeakKeyDictionary[Document, dict[str, tuple[Detection, Box, float]]] = WeakKeyDictionary()
+_seen_at: WeakKeyDictionary[Document, dict[str, tuple[Detection, Box, float]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -163,7 +163,7 @@ async def _find_anchor(tab: Tab, region: Near, deadline: Deadline) -> tuple[Hand
 
 async def _seen(tab: Tab, region: Near, deadline: Deadline) -> Area:
     document = tab.frames.main.document
-    cache = _sighted.setdefault(document, {})
+    cache = _seen_at.setdefault(document, {})
     now = anyio.current_time()
     anchor, around, found_at = cache.get(region.text, (None, None, 0.0))
     if anchor and now - found_at < CACHE_SECONDS and await still_shows(tab, anchor, deadline):

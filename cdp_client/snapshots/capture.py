@@ -7,13 +7,12 @@ from dataclasses import dataclass
 import anyio
 import msgspec
 
-from cdp_client.errors import ProtocolError
+from cdp_client.errors import PageChangedError, ProtocolError
 from cdp_client.model import limits
 from cdp_client.model.ax import AXNode, AXTree, DomFacts, Placement
 from cdp_client.model.dom_only import add_dom_nodes, missing_nodes
 from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
 from cdp_client.tab.frames import Document, Frame, Handle
-from cdp_client.tab.world import PageChangedError
 
 _POINTER_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 _WHEEL_EVENTS = {"wheel", "mousewheel"}

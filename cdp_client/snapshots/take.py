@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import anyio
 
-from cdp_client.errors import ProtocolError, TabClosedError, TabCrashedError
+from cdp_client.errors import PageChangedError, ProtocolError, TabClosedError, TabCrashedError
 from cdp_client.model import limits, roles
 from cdp_client.model.build import build_tree
 from cdp_client.model.fingerprints import take_fingerprints
@@ -21,7 +21,6 @@ from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Document, Frame
 from cdp_client.tab.shadow_roots import learn_shadow_roots
 from cdp_client.tab.tab import Tab
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.gc_pause import collector_paused
 
 # How long a frame in another process may take to show that it is alive.

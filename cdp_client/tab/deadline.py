@@ -12,8 +12,7 @@ from typing import TypeVar
 import anyio
 
 from cdp_client import telemetry
-from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError
-from cdp_client.tab.world import PageChangedError
+from cdp_client.errors import CdpError, CdpTimeoutError, InvalidInputError, PageChangedError
 
 T = TypeVar("T")
 

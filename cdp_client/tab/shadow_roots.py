@@ -42,13 +42,13 @@ class Count:
     """The browser's and the scripts' counts of one session's nodes, asked for together so that
     the page has little time to change in between. The worlds must be installed."""
 
-    def __init__(self, root: Frame, *, looks_for_roots: bool = False) -> None:
+    def __init__(self, root: Frame, *, find_roots: bool = False) -> None:
         self._top, session = root.document, root.session
         session.keep_enabled(dom.Enable())
         self._search = session.start(dom.PerformSearch(query=""))
         self._search.on_done = self._discard_results
         worlds = [frame.document.world for frame in root.tree if frame.session is session]
-        self._known = [w.begin(int, "nodeCount", looks_for_roots) for w in worlds if w.is_installed]
+        self._known = [w.begin(int, "nodeCount", find_roots) for w in worlds if w.is_installed]
 
     def _discard_results(self) -> None:
         if self._search.has_reply:
@@ -86,7 +86,7 @@ async def learn_shadow_roots(root: Frame) -> None:
     for document in documents.values():
         with suppress(PageChangedError):
             await document.world.install()
-    if await Count(root).agrees() or await Count(root, looks_for_roots=True).agrees():
+    if await Count(root).agrees() or await Count(root, find_roots=True).agrees():
         return
 
     from cdp_client.protocol import dom_snapshot
@@ -102,4 +102,4 @@ async def learn_shadow_roots(root: Frame) -> None:
                 if flat.strings[kind] == "closed"
             }
             await shown.world.adopt_unknown(one_child_each.values())
-    top.unreachable_nodes = await Count(root, looks_for_roots=True).unknown_nodes()
+    top.unreachable_nodes = await Count(root, find_roots=True).unknown_nodes()

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import anyio
 import msgspec
 
-from cdp_client.errors import CdpError, EvaluationError, ProtocolError
-from cdp_client.errors import PageChangedError as PageChangedError
+from cdp_client.errors import CdpError, EvaluationError, PageChangedError, ProtocolError
 from cdp_client.protocol import dom, page, runtime
 from cdp_client.wire.call import PendingCall
 from cdp_client.wire.codec import decode_repairing

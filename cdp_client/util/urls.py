@@ -8,8 +8,7 @@ from fnmatch import fnmatchcase
 from urllib.parse import quote, unquote, urlsplit
 
 from cdp_client.errors import InvalidInputError
-from cdp_client.util.masking import MASK as MASK
-from cdp_client.util.masking import Span, mask_spans
+from cdp_client.util.masking import MASK, Span, mask_spans
 from cdp_client.util.secret_names import is_secret_parameter, shaped_like_secrets
 from cdp_client.util.typed_secrets import typed_secrets
 

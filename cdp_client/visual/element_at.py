@@ -10,9 +10,9 @@ import msgspec
 
 from cdp_client.elements.hit_test import NotActionable, content_quad
 from cdp_client.elements.pixel_handle import part_of
+from cdp_client.errors import PageChangedError
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.tab.frames import Document, Frame, Handle
-from cdp_client.tab.world import PageChangedError
 from cdp_client.util.geometry import Box, Point, bounds
 from cdp_client.visual.pixel_refs import share_of
 

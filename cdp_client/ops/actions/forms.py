@@ -114,7 +114,7 @@ async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
     be revealed by an earlier one. If a field fails, the error says which were done.
     """
     from cdp_client.actions.set_value import require_unchanged
-    from cdp_client.elements.read import read
+    from cdp_client.locator import read_element
     from cdp_client.tab.deadline import start_deadline
 
     form, timeout = request.form, ctx.timeout
@@ -149,9 +149,7 @@ async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
                 if at < len(form) - 1 and not any(field.navigation for field in done):
                     with suppress(CdpError):  # It may have left the page.
                         if await element.count(timeout=timeout):
-                            readings[at] = await read(
-                                element._tab, element._selector, _reading, timeout
-                            )
+                            readings[at] = await read_element(element, _reading, timeout)
             # One field may reset another, as a country does its region.
             for at, (found, control, then) in readings.items():
                 if form[at].target not in [field.target for field in form[at + 1 :]]:
@@ -169,16 +167,11 @@ async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
 
 async def _check(element: Locator, field: FormField, timeout: float) -> None:
     from cdp_client.actions.set_value import check_value
-    from cdp_client.elements.read import read
+    from cdp_client.locator import read_element
 
     if await element.count(timeout=timeout):
         secret = field.secret is not None
-        await read(
-            element._tab,
-            element._selector,
-            lambda found: check_value(found, field.given, secret),
-            timeout,
-        )
+        await read_element(element, lambda found: check_value(found, field.given, secret), timeout)
 
 
 async def _reading(found: Found) -> tuple[Found, Handle, Field]:
