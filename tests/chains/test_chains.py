@@ -51,7 +51,7 @@ async def test_first_strategy_with_one_match_wins(page, site, load, html, strate
 @pytest.mark.parametrize(
     "css", ["#other", "button:nth-of-type(2)", "button + button", "p > :last-child"]
 )
-async def test_twins_are_not_settled_from_outside_or_by_position(page, site, load, css):
+async def test_duplicates_are_not_settled_from_outside_or_by_position(page, site, load, css):
     await load("<p><button>Go</button><button>Go</button></p><b id=other>x</b>")
     strategies = [{"type": "role", "value": "button", "name": "Go"}, {"type": "css", "value": css}]
     with pytest.raises(AmbiguousError, match="ref="):
@@ -134,7 +134,7 @@ async def test_row_is_found_again_in_another_layout_and_never_mistaken(page, sit
     assert site.hits == ["Bo"]
 
 
-async def test_true_twins_are_described_by_position_and_say_so(page, site, load):
+async def test_true_duplicates_are_described_by_position_and_say_so(page, site, load):
     await load("<button data-n=1>Go</button><button data-n=2>Go</button>")
     described = await page.get_by_role("button").last.describe()
     assert described.by_position

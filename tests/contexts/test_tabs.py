@@ -37,12 +37,12 @@ async def test_matching_by_id_url_and_title(browser, page, site):
         assert await browser.page(match) is page
     with pytest.raises(TabNotFoundError, match="Tom & Jerry"):
         await browser.page("no such tab")
-    twin = await browser.new_page(page.url)
+    duplicate = await browser.new_page(page.url)
     with pytest.raises(TabNotFoundError, match="2 tabs match"):
         await browser.page("cartoon")
-    await twin.close()
-    await twin.close()
-    assert twin.id not in [tab.id for tab in await browser.tabs()]
+    await duplicate.close()
+    await duplicate.close()
+    assert duplicate.id not in [tab.id for tab in await browser.tabs()]
 
 
 async def test_the_default_is_the_tab_in_front_and_no_other_is_attached(site):

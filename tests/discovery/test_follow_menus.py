@@ -98,7 +98,7 @@ async def test_a_label_may_include_that_of_its_icon(page, site, show):
     await page.follow_path(["mail Inbox"], expect_url="*#goal")
 
 
-async def test_a_new_fragment_does_not_let_a_namesake_stand_in(page, site):
+async def test_a_new_fragment_does_not_let_a_same_named_item_stand_in(page, site):
     html = PAGES["an item that changes the fragment as it opens"][0].replace("Setup", "Usage")
     await page.goto(site.page(html + DECOY + SCRIPT))
     with pytest.raises(ElementNotFoundError, match="elsewhere"):

@@ -90,7 +90,7 @@ def impatient(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", MENUS)
-async def test_walks_a_menu_past_namesakes(page, site, kind, request):
+async def test_walks_a_menu_past_same_named_items(page, site, kind, request):
     html, actions = MENUS[kind]
     if "hover" not in actions:
         request.getfixturevalue("impatient")
@@ -122,7 +122,7 @@ async def test_a_wrong_label_clicks_nothing(page, site, path, said, impatient):
     assert page.url == url
 
 
-async def test_a_namesake_does_not_stand_in_for_what_the_menu_lacks(page, site, impatient):
+async def test_a_same_named_item_does_not_stand_in_for_what_the_menu_lacks(page, site, impatient):
     menu = f'<button {TOGGLE}>Products</button><div hidden><a href="/wrong">Phones</a></div>'
     await page.goto(url := site.page(f"{menu}<main>{GOAL}</main>"))
     with pytest.raises(ElementNotFoundError, match=r'(?s)elsewhere.*"Phones"'):
@@ -137,7 +137,7 @@ async def test_a_tab_that_does_not_open_ends_the_path(page, site):
     assert page.url == url
 
 
-async def test_twins_are_refused_until_a_region_tells_them_apart(page, show):
+async def test_duplicates_are_refused_until_a_region_tells_them_apart(page, show):
     await show(f'<nav id=one>{GOAL}</nav><nav><a href="/wrong">Pro 14</a></nav>')
     with pytest.raises(AmbiguousError, match="2 elements"):
         await page.follow_path(["Pro 14"])

@@ -135,7 +135,7 @@ async def test_redrawn_row_is_healed_wherever_it_moved(page, site, show, look_ag
         ("<button>Go</button>", "<button>Go</button>" * 2),
     ],
 )
-async def test_twins_are_never_healed(page, site, show, before, after):
+async def test_duplicates_are_never_healed(page, site, show, before, after):
     ref = await first(show, f"<div id=l>{before}</div>")
     await page.evaluate("(html) => { l.innerHTML = html }", after)
     with pytest.raises(StaleRefError, match="not certain"):

@@ -15,7 +15,7 @@ def statuses(report):
     return [check.status for target in report.targets for check in target.checks]
 
 
-async def test_four_verdicts_and_no_click(page, site):
+async def test_four_statuses_and_no_click(page, site):
     await page.goto(site.page("<button id=a>A</button><button>B</button><button>B</button>" + SPY))
     selectors = {
         "ok": chain(("css", "#a")),
@@ -60,9 +60,9 @@ async def test_a_walk_stops_where_a_condition_fails(page, site, sample):
 async def test_update_changes_the_drifted_chains_and_nothing_else(page, site, save):
     old = chain(("testId", "gone"), ("role", "button", "Save")) | {"why": 1}
     old["strategies"][1] = {"note": "é", **old["strategies"][1]}
-    twin = chain(("testId", "gone"), ("css", "i:nth-of-type(2)"))
+    duplicate = chain(("testId", "gone"), ("css", "i:nth-of-type(2)"))
     step = {"z": 1, "selector": old, "success_condition": {"visible": old}}
-    targets = [{"id": "a", "path": [step], "selector": old}, {"id": "b", "selector": twin}]
+    targets = [{"id": "a", "path": [step], "selector": old}, {"id": "b", "selector": duplicate}]
     document = {"x": [1], "targets": targets, "$schema": "s"}
     path = save(document)
     path.chmod(0o640)

@@ -44,26 +44,26 @@ def pick(text, pattern, nth=0):
     return refs[0]
 
 
-async def play(case, site, witness, port):
-    """`witness` is the tab, as another client holds it; we attach once the page has loaded."""
+async def play(case, site, observer, port):
+    """`observer` is the tab, as another client holds it; we attach once the page has loaded."""
     for name, html in case.get("pages", {}).items():
         site.page(html, f"/{name}")
-    await witness.goto(site.page(case["html"]))
+    await observer.goto(site.page(case["html"]))
     async with connect(port) as browser:
-        if not await _take_steps(case, site, witness, await browser.page(witness.id)):
+        if not await _take_steps(case, site, observer, await browser.page(observer.id)):
             return
     await eventually(lambda: len(site.hits) >= len(case.get("hits", [])), 5)
     assert site.hits == case.get("hits", [])
-    assert await witness.evaluate(case.get("holds", "true")) is True
+    assert await observer.evaluate(case.get("holds", "true")) is True
 
 
-async def _take_steps(case, site, witness, page):
+async def _take_steps(case, site, observer, page):
     ref = None
     for verb, *args in case["steps"]:
         if verb == "js":
-            await witness.evaluate(site.expand(args[0]))
+            await observer.evaluate(site.expand(args[0]))
         elif verb == "goto":
-            await witness.goto(site.expand(args[0]))
+            await observer.goto(site.expand(args[0]))
         elif verb == "pick":
             ref = pick(str(await page.snapshot()), *args)
         elif verb == "pick?":

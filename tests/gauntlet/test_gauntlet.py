@@ -13,8 +13,8 @@ async def test_case(case, chromium, site):
     flags = case.get("flags")
     with running_chromium(*flags) if flags else contextlib.nullcontext(chromium) as running:
         async with connect(running.port) as browser:
-            witness = await browser.new_page()
+            observer = await browser.new_page()
             try:
-                await play(case, site, witness, running.port)
+                await play(case, site, observer, running.port)
             finally:
-                await witness.close()
+                await observer.close()

@@ -52,7 +52,7 @@ def test_clues_are_combined_only_as_far_as_needed():
     assert contexts(*page, delete("Ada")) == ["Ada / Staff", "Bo", "Ada / Guests"]
 
 
-def test_twins_are_known_by_their_frame_or_the_link_before_them():
+def test_duplicates_are_known_by_their_frame_or_the_link_before_them():
     frames = [node("iframe", name, node("button", "Pay")) for name in ("Card", "Bank")]
     assert contexts(*frames) == ["Card", "Bank"]
     shop = [node("link", "Lamp"), node("button", "Buy"), node("link", "Rug"), node("button", "Buy")]
@@ -65,7 +65,7 @@ def test_nameless_fields_get_the_words_beside_them():
     assert contexts(*boxes, role="checkbox") == ["milk", "eggs"]
 
 
-def test_twins_with_nothing_between_them_are_numbered():
+def test_duplicates_with_nothing_between_them_are_numbered():
     assert contexts(node("button", "Go"), node("button", "Go")) == ["1 of 2", "2 of 2"]
 
 

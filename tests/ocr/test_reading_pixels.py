@@ -143,7 +143,7 @@ async def test_seen_is_the_region_around_a_drawn_text_and_follows_it(canvas):
         await canvas.snapshot(region="seen=Total $99.50", timeout=90)
 
 
-async def test_seen_refuses_twins(page, show):
+async def test_seen_refuses_duplicates(page, show):
     await show('<p>Delete row</p><p style="margin-top:400px">Delete row</p>')
     with pytest.raises(AmbiguousError, match="2 places"):
         await page.snapshot(region="seen=Delete row", timeout=90)

@@ -1,4 +1,4 @@
-"""Knowing a drawn thing again, whatever became of its twins."""
+"""Knowing a drawn thing again, whatever became of its duplicates."""
 
 import random
 
@@ -33,7 +33,7 @@ def laid_out(layout, names):
 
 
 @pytest.mark.parametrize("layout", [rows, cards])
-def test_a_twin_is_itself_or_nothing(layout):
+def test_a_duplicate_is_itself_or_nothing(layout):
     chance = random.Random(7)
     for _ in range(300):
         before = chance.sample(NAMES, chance.randint(2, 6))

@@ -65,7 +65,7 @@ async def test_one_that_changed_or_vanished_is_stale(page, board, was, now):
     assert not await button.is_visible()
 
 
-async def test_twins_are_known_by_their_rows(page, board):
+async def test_duplicates_are_known_by_their_rows(page, board):
     ada, boris, cyril = await board(rows("Ada", "Boris", "Cyril"), "Delete")
     await boris.click()
     await draw(page, rows("Cyril", "Ada"))
@@ -83,7 +83,7 @@ async def test_a_lone_button_in_another_row_is_stale(page, board):
         await delete.click()
 
 
-async def test_a_twin_scanned_alone_still_knows_its_row(page, site):
+async def test_a_duplicate_scanned_alone_still_knows_its_row(page, site):
     await page.goto(site.page(BOARD))
     await draw(page, rows("Ada", "Boris"))
     [ada] = (await page.visual_scan("box=275,75,130,50")).items
@@ -92,17 +92,17 @@ async def test_a_twin_scanned_alone_still_knows_its_row(page, site):
     assert await page.evaluate("hits") == ["Ada"]
 
 
-async def test_twins_without_labels_are_stale_once_one_goes(page, board):
+async def test_duplicates_without_labels_are_stale_once_one_goes(page, board):
     upper, lower = await board([["a", "Add", 100, 50], ["b", "Add", 100, 150]], "Add")
     await lower.click()
     await draw(page, [["b", "Add", 100, 50]])
-    for twin in (upper, lower):
+    for duplicate in (upper, lower):
         with pytest.raises(StaleRefError):
-            await twin.click()
+            await duplicate.click()
     assert await page.evaluate("hits") == ["b"]
 
 
-async def test_twins_on_cards_that_swap_are_stale(page, board):
+async def test_duplicates_on_cards_that_swap_are_stale(page, board):
     def cards(*names):
         return [
             thing
@@ -113,9 +113,9 @@ async def test_twins_on_cards_that_swap_are_stale(page, board):
             )
         ]
 
-    twins = await board(cards("Lamp", "Chair", "Table"), "Add")
+    duplicates = await board(cards("Lamp", "Chair", "Table"), "Add")
     await draw(page, cards("Chair", "Table", "Lamp"))
-    assert [await twin.is_visible() for twin in twins] == [False] * 3
+    assert [await duplicate.is_visible() for duplicate in duplicates] == [False] * 3
 
 
 @pytest.mark.parametrize("look", ["", "background: #333", "background: #1a63d8; color: #fff"])
