@@ -29,7 +29,9 @@ def test_a_tight_budget_goes_to_what_appeared():
     rows = [Node("listitem", children=[Node("link", f"Old {n}")]) for n in range(99)]
     story = "word " * 120
     older = page(Node("list", "Results", children=rows))
-    lines = str(diff_trees(older, page(Node("paragraph", value=story + "end"))).bounded(1500)).splitlines()
+    lines = str(
+        diff_trees(older, page(Node("paragraph", value=story + "end"))).bounded(1500)
+    ).splitlines()
     assert lines[1:3] == ['- list "Results"', f"+ paragraph: {story}end"]
     assert len(lines) == 4
 
