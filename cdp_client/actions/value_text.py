@@ -148,14 +148,13 @@ class _Stepper:
         await self._note()
 
     async def _by_number(self, text: str) -> bool:
-        """True if it came to the text, or as near as it stops."""
         start = self._reading
         if not (_is_alike(text, start.text) and math.isfinite(wanted := _number_in(text))):
             return False
         field = msgspec.structs.replace(self._field, value=str(_number_in(start.text)))
         await _WordedSlider(self._run, self._control, field).by_keys(wanted)
         await self._note()
-        return self._reading != start and _is_alike(text, self._reading.text)
+        return self._reading.says(text)
 
     async def _press(self, name: str) -> None:
         run, before = self._run, self._reading
@@ -165,18 +164,25 @@ class _Stepper:
         await run.poll(lambda: _read(self._control), lambda now: now != before, _STEPPING)
         await self._note()
 
+    def _gap_to(self, text: str) -> float:
+        now = self._reading.text
+        return abs(_number_in(text) - _number_in(now)) if _is_alike(text, now) else math.nan
+
     async def _by_steps(self, text: str) -> bool:
         pairs = [("ArrowUp", "ArrowDown"), ("ArrowRight", "ArrowLeft")]
         # In a date, Right and Left lead to its other parts.
         for pair in pairs[:1] if self._field.role == "spinbutton" else pairs:
             for name in pair:
-                # Until it stops at an end, or has gone round.
+                # Until it stops at an end, has gone round, or leads away from the number.
                 readings = set()
                 while self._reading not in readings:
                     readings.add(self._reading)
+                    gap = self._gap_to(text)
                     await self._press(name)
                     if self._reading.says(text):
                         return True
+                    if self._gap_to(text) > gap:
+                        break
             if len(self.passed) > 1:
                 break
         return False

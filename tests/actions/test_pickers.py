@@ -12,7 +12,7 @@ SCRIPT = """<script>
   var picked = null;
   var expand = (open) => { popup.hidden = !open; f.ariaExpanded = open };
   var pick = (text) => { f.value = f.textContent = picked = text; expand(false); return false };
-  onkeydown = ({key}) => key == "Escape" && expand(false);
+  onkeydown = ({key}) => { if (key == "Escape") expand(false) };
 </script>"""
 STAND_IN = (
     "<div id=list role=listbox style='width:0; height:0; overflow:hidden'>"
