@@ -73,6 +73,8 @@ async def require_usable(control: Handle, field: Field, *, writable: bool = True
         raise NotActionable("is not visible")
     if field.disabled:
         raise NotActionable("is disabled")
+    if writable and field.is_trap:
+        raise NotActionable("is a field that no person can see, so it may be a trap for robots")
     if not field.is_clear:
         await _require_uncovered(control)
     if writable and field.readonly:
@@ -81,7 +83,7 @@ async def require_usable(control: Handle, field: Field, *, writable: bool = True
 
 async def require_writable(run: ActionRun, control: Handle, field: Field) -> None:
     """Some fields are read-only until they get the focus, to keep autofill out."""
-    if field.readonly and not field.has_focus:
+    if field.readonly and not field.has_focus and not field.is_trap:
         await require_usable(control, field, writable=False)
         await take_focus(run, control)
         field = await read_back(control)

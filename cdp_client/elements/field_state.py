@@ -45,6 +45,8 @@ class Field(msgspec.Struct, rename="camel"):
     has_focus: bool = False
     # In full view in the top frame, under no backdrop or dialog.
     is_clear: bool = False
+    # Hidden, with nothing drawn in its place, as forms do to catch robots.
+    is_trap: bool = False
 
 
 class FieldAnswer(msgspec.Struct, rename="camel"):

@@ -92,7 +92,8 @@ async def search_document(
             item.computed = computed.get(item.node)
             ax = item.computed or item.stand_in
             # A name counts as a snapshot shows it, and as the browser gives it.
-            wordings = [item.wording, None] if item.wording else [None]
+            differs = item.wording or (ax and not str(ax.name.value).isascii())
+            wordings = [item.wording or Wording(), None] if differs else [None]
             item.matches = (
                 item.matches
                 and ax is not None
@@ -106,6 +107,8 @@ def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
     if item.content and not squash(str(ax.name.value or "")):
         ax = msgspec.structs.replace(ax, name=AXValue(item.content))
     node = describe(ax, ElementFacts(wording=wording, implied=item.implied))
+    if wording is None and node.role != "generic":
+        node.name = squash(str(ax.name.value or ""))
     node.name = node.name or squash(item.content)
     if node.role == "generic" and item.stand_in and item.stand_in.role.value == "canvas":
         node.role = "canvas"

@@ -114,6 +114,10 @@ class ElementFacts(msgspec.Struct, gc=False, rename="camel"):
     # Its content may be missing from the accessibility tree while it is off screen.
     lazy: bool = False
     table: TableFacts | None = None
+    # How it is hidden from the eye, with all that it holds: see model/visibility.py.
+    hiding: int = 0
+    # For the root element: a modal that has no role, then all else in front of its backdrop.
+    layers: tuple[int, ...] = ()
     hint: str = ""
     implied: ImpliedControl | None = None
     states: dict[str, bool | str] = {}

@@ -139,7 +139,8 @@ class SnapshotParts:
         for index in shown:
             up, found = self._parents[index], 0
             while up >= 0 and up not in shown and found < _MOST_ANCESTORS:
-                if self._nodes[up].ref or up == self._parents[index]:
+                node = self._nodes[up]
+                if node.ref or "covered" in node.states or up == self._parents[index]:
                     context.add(up)
                     found += 1
                 up = self._parents[up]

@@ -13,6 +13,7 @@ from cdp_client.model.node import Node
 from cdp_client.model.spacing import with_gaps, without_gaps
 from cdp_client.model.states import mask_quoted, mask_secrets, read_states, read_value
 from cdp_client.model.tables import arrange
+from cdp_client.model.visibility import hide_unseen, put_modal_first, without_glyphs
 from cdp_client.util.text import squash
 
 # A piece of a sentence, a finished node, or None for the edge of a block.
@@ -21,6 +22,7 @@ _Piece = str | Node | None
 _CONTENT_AS_NAME = 100
 _STRUCTURE = ("heading", "list", "table", "blockquote")
 _IN_A_LINE = ("Abbr", "Ruby")
+_PRESSED = ("button", "link")
 _TEXT = ("StaticText", "LineBreak", "ListMarker")
 
 
@@ -55,6 +57,8 @@ def build_tree(
         return Node("document")
     mask_secrets(unvisited, facts)
     del unvisited[top.node_id]
+    hide_unseen(unvisited, facts)
+    top = put_modal_first(top, unvisited, facts)
     root = Node("document", squash(str(top.name.value or "")), backend_node_id=top.backend_id)
     pieces: list[_Piece] = []
     stack = [_Open(top, iter(top.child_ids), 0, None, True, False)]
@@ -65,7 +69,7 @@ def build_tree(
                 continue
             role = ax.role.value
             if role in _TEXT:
-                text = "" if ax.ignored else str(ax.name.value or "")
+                text = "" if ax.ignored else without_glyphs(str(ax.name.value or ""))
                 if fact := facts.get(ax.backend_id):
                     text = "" if fact.password or fact.is_value else text
                     # The DOM marks text that follows the edge of a block which this tree omits.
@@ -172,7 +176,8 @@ def describe(ax: AXNode, fact: ElementFacts | None = None, in_editor: bool = Fal
     role = roles.aria_role(browser_role)
     # Layout tables and labels are "named" after all that they hold.
     is_furniture = role == "generic" and browser_role not in ("generic", "Abbr")
-    node = Node(role, "" if is_furniture or not ax.name.value else squash(str(ax.name.value)))
+    name = "" if is_furniture or not ax.name.value else without_glyphs(str(ax.name.value))
+    node = Node(role, squash(name))
     node.backend_node_id = ax.backend_id
     if ax.properties:
         node.states = read_states(ax, role, in_editor)
@@ -181,7 +186,7 @@ def describe(ax: AXNode, fact: ElementFacts | None = None, in_editor: bool = Fal
     if ax.value.value is not None or ax.properties:
         node.value = read_value(ax, role, fact)
     if ax.description.value:
-        description = squash(str(ax.description.value))
+        description = squash(without_glyphs(str(ax.description.value)))
         # Such as the tooltip "print" on the link "print()".
         if description not in (node.name, node.name.strip("().:…* ")):
             node.description = description
@@ -243,7 +248,21 @@ def _close(done: _Open, pieces: list[_Piece], facts: Mapping[int, ElementFacts])
         node.states["hint"] = fact.hint
     is_empty = not (node.name or node.children or node.states or node.value)
     is_noise = is_empty and node.role in ("paragraph", "list", "listitem", "status", "alert")
-    pieces.append(None if is_noise else node)
+    is_noise |= "covered" in node.states and not node.children
+    pieces.append(None if is_noise else _as_one_button(node))
+
+
+def _as_one_button(node: Node) -> Node:
+    """A button or link that holds only another of the same name is one control to a person."""
+    if len(node.children) != 1 or node.role not in _PRESSED:
+        return node
+    [inner] = node.children
+    if inner.role not in _PRESSED or (node.name and inner.name != node.name):
+        return node
+    # A click on the inner one reaches both.
+    inner.states = node.states | inner.states
+    inner.url, inner.description = inner.url or node.url, inner.description or node.description
+    return inner
 
 
 def _says_something(node: Node) -> bool:

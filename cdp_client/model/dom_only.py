@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from cdp_client.model.ax import AXNode, ElementFacts, Placement
 
-_WORTH_A_NODE = ("clickable", "aria-hidden", "scrollable", "draggable", "struck", "canvas")
+_WORTH_A_NODE = ("clickable", "aria-hidden", "scrollable", "draggable", "struck", "canvas", "modal")
 # Stands before the first child and after the last.
 _EDGE = "edge"
 
@@ -100,22 +100,33 @@ class _Tree:
 def add_dom_nodes(nodes: list[AXNode], placements: Iterable[Placement]) -> None:
     """Add each placement's nodes to `nodes`. Placements come in document order."""
     tree = _Tree(nodes)
+    made: set[str] = set()
     for placement in placements:
         if not placement.nodes:
             continue
         top, *rest = placement.nodes
+        if rest and any(ax.name.value and not ax.ignored for ax in tree.nodes_of(placement.inside)):
+            # Its content is there already: as part of an earlier placement, or because the focus
+            # has made the browser disregard aria-hidden.
+            top.child_ids, rest = (), []
         if present := tree.by_element.get(top.backend_id):
+            if present.node_id in made:
+                continue
             if present.ignored:
                 present.ignored, present.role, present.name = False, top.role, top.name
                 present.value, present.properties = top.value, top.properties
             tree.children(present).extend(top.child_ids)
+            for ax in rest:
+                if ax.parent_id == top.node_id:
+                    ax.parent_id = present.node_id
             added = rest
         elif _wrap(top, placement, tree) or _insert(top, placement, tree):
-            added = placement.nodes
+            added = [top, *rest]
         else:
             continue
         nodes.extend(added)
         tree.index(added)
+        made.update(ax.node_id for ax in added)
     for node_id, children in tree.edited.items():
         tree.by_id[node_id].child_ids = tuple(children)
 

@@ -12,6 +12,10 @@ from cdp_client.model.node import Node
 from cdp_client.util.text import shorten, squash
 
 _FRAMING = roles.LANDMARKS | roles.DIALOGS | {"iframe", "menu", "tablist", "radiogroup", "tree"}
+# No controls, yet they take clicks or keys; as does whatever has one of these states.
+_OPERATED = ("audio", "video", "application")
+_SWITCHED = frozenset(("checked", "pressed", "selected", "expanded", "haspopup"))
+_LONGEST_QUESTION = 240
 _LABELLED_AFTER = ("checkbox", "radio", "switch")
 _NODES_IN_A_GIST = 50
 _LONGEST_CLUE = 60
@@ -33,7 +37,7 @@ def keep_interactive(root: Node) -> Node:
         context = contexts.get(node, "")
         if node in announced:
             kept[node] = [replace(node, children=children, context=context)]
-        elif node.is_control or node is root or _frames(node, children):
+        elif node.is_control or _is_operated(node) or node is root or _frames(node, children):
             if gist := _edited_text(node) or _gist(node):
                 children = [Node("text", gist), *children]
             kept[node] = [replace(node, children=children, context=context, name_is_content=False)]
@@ -42,7 +46,13 @@ def keep_interactive(root: Node) -> Node:
     return kept[root][0]
 
 
+def _is_operated(node: Node) -> bool:
+    return bool(node.ref) and (node.role in _OPERATED or not _SWITCHED.isdisjoint(node.states))
+
+
 def _frames(node: Node, children: list[Node]) -> bool:
+    if "covered" in node.states:
+        return bool(children)
     if node.role in roles.DIALOGS or (node.role == "iframe" and node.states):
         return True
     if "showing" in node.states:
@@ -59,7 +69,8 @@ def _gist(node: Node) -> str:
         return ""
     inside = islice(node.walk(), _NODES_IN_A_GIST)
     words = (inner.name for inner in inside if not inner.is_control and not inner.name_is_content)
-    return shorten(squash(" ".join(words)))
+    gist = squash(" ".join(words))
+    return shorten(gist, _LONGEST_QUESTION) if node.role in roles.DIALOGS else shorten(gist)
 
 
 def _edited_text(node: Node) -> str:

@@ -74,6 +74,10 @@ def readable(root: Node) -> str:
             lead = ""
             continue
         words, children = _contents(node)
+        if "invisible" in node.states:
+            words = f"[invisible] {words}".rstrip()
+        elif "covered" in node.states:
+            lines.append("[covered]")
         if is_block:
             stack.append((None, False))
             own_lead, children = _lead(msgspec.structs.replace(node, children=children))

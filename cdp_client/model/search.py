@@ -138,6 +138,8 @@ def search_tree(root: Node, pattern: re.Pattern[str]) -> list[Hit]:
             listed = (touched or (list(beside) if is_row else []))[:_MOST_REFS]
             controls = [Mention(n.role, shorten(n.name, 40), n.ref or "") for n in listed]
             place = "" if first.role == "heading" else section
+            if any("invisible" in node.states for node in (holder, *touched)):
+                text = f"[invisible] {text}"
             hits.append(Hit(Match(text, anchor.role, anchor.ref, place, controls), holder))
         if first.role == "heading":
             section = shorten(first.name, 40)

@@ -18,7 +18,7 @@ _BULLETS = "•◦■"
 
 _TRISTATE = {"checked", "pressed", "expanded", "selected"}
 _FLAGS = {"disabled", "required", "readonly", "focused", "busy", "modal"}
-_FLAGS |= {"multiline", "multiselectable"}
+_FLAGS |= {"multiline", "multiselectable", "invisible", "covered"}
 _RANGES = {"slider", "spinbutton", "progressbar", "meter", "scrollbar"}
 _NOT_A_HANDLE = roles.CONTROLS | roles.SCOPES | {"document", "heading"}
 

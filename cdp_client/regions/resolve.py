@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import anyio
 import msgspec
 
+from cdp_client.elements.by_ref import document_with
 from cdp_client.elements.find import SelectorFinder, ambiguity
 from cdp_client.elements.query import Query, ask_each
 from cdp_client.elements.read import bounding_box, quad_on_page
@@ -121,6 +122,10 @@ async def _landmark(tab: Tab, region: Landmark, deadline: Deadline) -> Handle:
     nodes = []
     with suppress(PageTooLargeError):
         nodes = (await take_snapshot(tab, deadline)).nodes
+    # Only a snapshot knows a modal that has no role.
+    dialog = next((node for node in nodes if node.role == "dialog"), None)
+    if region.role == "dialog" and not region.name and dialog and dialog.ref:
+        return Handle(document_with(tab, dialog.ref), dialog.backend_node_id)
     others = [node for node in nodes if node.role in roles.LANDMARKS | roles.DIALOGS][:12]
     listed = "".join(f"\n  {mention(node.role, node.name, node.ref)}" for node in others)
     raise Retry(RegionNotFoundError(f"The page has no {region}.{listed and ' It has:'}{listed}"))

@@ -113,6 +113,32 @@ QUICK = {
         "a.style.height = '200px'",
         "[scrollable]",
     ),
+    "faded": (
+        "<style>.on p { opacity: 0 }</style><div id=a><p>Going <a href=#>on</a></p></div>",
+        "a.className = 'on'",
+        'link "on" [invisible]',
+    ),
+    "unfolded from afar": (
+        "<style>#a { height: 0; overflow: hidden } :checked ~ #a { height: auto }</style>"
+        f"<input id=c type=checkbox>{FILLER}<div id=a><p>Coming</p></div>",
+        "c.checked = true",
+        "+ paragraph: Coming",
+    ),
+    "new background": (
+        f"<div id=a>{FILLER}<p style='color: #fff'>Coming</p></div>",
+        "a.style.background = '#888'",
+        "+ paragraph: Coming",
+    ),
+    "text under aria-hidden": (
+        "<div><p>Price</p><p aria-hidden=true id=a>$38</p></div>",
+        "a.textContent = '$39'",
+        "+ paragraph [aria-hidden]: $39",
+    ),
+    "in a modal without a role": (
+        "<div style='position: fixed; inset: 0; background: #0008'><p id=a>Sure?</p></div>",
+        "a.textContent = 'Really?'",
+        "+ paragraph: Really?",
+    ),
     "validity": ("<input id=a>", "a.setCustomValidity('No')", "[invalid]"),
     "password": ("<input type=password id=a>", "a.value = 'hunter2'", "********"),
     "recycled row": (

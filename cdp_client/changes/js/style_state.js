@@ -8,7 +8,9 @@ import { hasArea } from "../../tab/js/geometry.js";
 import { everyMatch, isOurs, knownRoots } from "../../tab/js/shadow_roots.js";
 import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
 import { drawnFor, isPartlyDrawn } from "../../snapshots/js/drawn_text.js";
+import { plainModalLayers } from "../../snapshots/js/plain_modal.js";
 import { DIALOG, isModal, isSeenThoughHidden, showsSomething } from "../../snapshots/js/usable.js";
+import { visibilityGauges } from "../../snapshots/js/visibility.js";
 
 const TELLING_STYLES = (
   "display visibility contentVisibility cursor textTransform textDecorationLine content " +
@@ -19,7 +21,8 @@ const TELLING_STYLES = (
 const TELLING_DECLARATION = new RegExp(
   "(^|; )(--|all:|display|visibility|content|cursor|text-transform|text-decoration|white-space|" +
     "list-style|overflow|-webkit-text-security|pointer-events|interactivity|background(-image)?:" +
-    "[^;]*(url|var)|position|float|counter|quotes)",
+    "[^;]*(url|var)|position|float|counter|quotes|opacity|transform:|scale|color: transparent|" +
+    "font-size: 0px)",
 );
 const PSEUDO_ELEMENT = /::[\w-]+(\([^)]*\))?|:(before|after|first-letter|first-line)\b/g;
 // What such a selector matches can change though no attribute of it or its ancestors does.
@@ -64,7 +67,7 @@ function stateSummary(element) {
 
 // A function that sums up what a snapshot makes of this element's size and place, if anything.
 function gaugeFor(element, style, { listened, isHidden }) {
-  const gauges = [];
+  const gauges = visibilityGauges(element, style);
   if (/auto|scroll/.test(style.overflow) || takesWheel(element, style)) gauges.push(() => scrolls(element, style));
   if (style.contentVisibility === "auto")
     gauges.push(() =>
@@ -80,7 +83,7 @@ function gaugeFor(element, style, { listened, isHidden }) {
       return [showsSomething(element), isLarge, isHidden && isSeenThoughHidden(element, () => [])];
     });
   }
-  return gauges.length ? () => gauges.map((gauge) => gauge()).join() : null;
+  return gauges.length ? () => gauges.map((gauge) => gauge() || "").join("") : null;
 }
 
 function mayBeClickable(element, style, listened) {
@@ -158,6 +161,7 @@ export class StyleState {
     this.modals = [
       document.fullscreenElement,
       ...stateful.filter((one) => dom(one).matches(":modal")),
+      ...plainModalLayers(),
     ];
     const popovers = stateful.filter((element) => dom(element).popover);
     const changed = new Set();
@@ -214,8 +218,8 @@ export class StyleState {
       if (/counters?\(/.test(summary)) this.counting.add(element);
       const isHidden = isInHidden || dom(element).getAttribute("aria-hidden") === "true";
       const gauge = summary !== "none" && gaugeFor(element, style, { listened, isHidden });
-      const reading = gauge ? gauge() : undefined;
-      if (reading !== this.#gauges.get(element)?.reading) changed.add(element);
+      const reading = gauge ? gauge() : "";
+      if (reading !== (this.#gauges.get(element)?.reading ?? "")) changed.add(element);
       if (gauge) this.#gauges.set(element, { gauge, reading });
       else this.#gauges.delete(element);
       if (summary === "none") continue;

@@ -12,6 +12,7 @@ import { isPartlyDrawn } from "../../snapshots/js/drawn_text.js";
 import { kindOf, valueOf } from "../../snapshots/js/field_value.js";
 import { roughRole } from "../../snapshots/js/roles.js";
 import { isTicked, takesTick } from "../../snapshots/js/ticks.js";
+import { isTrap } from "../../snapshots/js/trap_fields.js";
 import { isInert } from "../../snapshots/js/usable.js";
 import { isInFullView } from "./hit_test.js";
 
@@ -124,6 +125,7 @@ export function describeField(node) {
 /** @param {Element} element */
 export const fieldState = (element) => {
   const field = describeField(fieldOf(element));
+  field.isTrap = isTrap(field.node);
   field.isClear = field.visible && isInFullView(editorAround(field.node) ?? field.node) && !layerOver(field.node);
   return field;
 };

@@ -19,6 +19,7 @@ import { tableFactsOf } from "./table_facts.js";
 import {
   DIALOG, isInert, isModal, isSeenThoughHidden, isTarget, servesItsItems, showsModalDialog,
 } from "./usable.js";
+import { Visibility } from "./visibility.js";
 import { CAPTION_OF, wordingOf } from "./wording.js";
 
 export const MAY_GET_A_REF =
@@ -64,6 +65,7 @@ function walkForFacts(listenedIds, planned) {
   const hold = (element) => markUpwards(holders, parentOf(element));
   const reworded = new Set(); // Elements with a gap or a secret somewhere inside.
   const labelled = [];
+  const visibility = new Visibility(scope?.above ?? []);
   const drawn = editorParts();
 
   const top = document.documentElement;
@@ -168,6 +170,7 @@ function walkForFacts(listenedIds, planned) {
       if (style.contentVisibility === "auto" && !here.hidden) note(element).lazy = true;
     }
     const children = childrenOf(element);
+    visibility.visit(element, style, children, here, outer);
     for (let index = children.length; index--;) {
       const child = children[index];
       if (isElement(child)) stack.push([child, here]);
@@ -200,6 +203,9 @@ function walkForFacts(listenedIds, planned) {
     hold(element);
   }
   for (const element of scope?.above ?? []) found.delete(element);
+  const read = new Set(walked);
+  const wasRead = (node) => !scope || read.has(isText(node) ? parentOf(node) : node);
+  visibility.addTo(found, wasRead);
   return {
     facts: finishFacts(found, records),
     records,
@@ -222,7 +228,7 @@ function finishFacts(found, records) {
   const kinds = new Map();
   const serial = (key) => kinds.get(key) ?? kinds.set(key, kinds.size + 1).size;
   const facts = [];
-  for (const [element, { tracked, isControl, hidden, states, ...others }] of found) {
+  for (const [element, { tracked, isControl, hidden, showsText, states, ...others }] of found) {
     const fact = { node: element, ...others };
     if (tracked) {
       Object.assign(fact, factsOf(element, records));
@@ -231,7 +237,8 @@ function finishFacts(found, records) {
       fact.kin = serial(`${serial(family)} ${dom(element).localName} ${firstClass(element)}`);
     }
     const isUsable = isControl || dom(element).localName === "canvas";
-    if (hidden && isUsable && isSeenThoughHidden(element, modals)) states["aria-hidden"] = true;
+    if (showsText || (hidden && isUsable && isSeenThoughHidden(element, modals)))
+      states["aria-hidden"] = true;
     else if (Object.keys(states).length && closest(element, "[aria-hidden=true]")) continue;
     if (Object.keys(states).length) {
       if (isShown(element) && !isInert(element, isBlocked) && (!states.canvas || hasArea(element)))

@@ -10,6 +10,7 @@ import { isSecret } from "../../tab/js/secrets.js";
 import { roughRole } from "./roles.js";
 import { CONTAINER, roughName } from "./signature.js";
 import { gapBefore } from "./spacing.js";
+import { unseenTexts } from "./visibility.js";
 
 let outlined = 0;
 
@@ -69,7 +70,7 @@ function outlineOf(root) {
     const style = getComputedStyle(isElement(node) ? node : parent);
     if (isText(node)) {
       const isFolded = dom(parent).matches("details:not([open]),textarea,iframe,canvas");
-      if (style.visibility !== "visible" || isFolded) continue;
+      if (style.visibility !== "visible" || isFolded || unseenTexts.has(node)) continue;
       const text = style.whiteSpace.startsWith("pre") ? node.data : node.data.replace(/\s+/g, " ");
       const name = { value: gapBefore(node) + text };
       ax = { nodeId: `dom${++outlined}`, role: { value: "StaticText" }, name };

@@ -1,22 +1,23 @@
 // A guess at what a nameless control is for.
 
-import { dom, shadowOf, squash, take, textOf } from "../../tab/js/dom.js";
+import { dom, lineage, shadowOf, squash, take, textOf } from "../../tab/js/dom.js";
 
 const DULL_WORDS = new Set(
   `fa fas far fal fab fad bi mdi btn button icon icons ico glyphicon material symbols svg img image
   solid regular outline outlined rounded link sm md lg xs xl js css sc lucide feather anticon el ui
+  wrapper container holder small medium large only fw
   mui root pointer cursor flex inline block clickable png gif jpg jpeg webp`.split(/\s+/),
 );
 const STYLING_CLASS = /[:[]|^-?([pm][xytrbl]?|[wh]|text|bg|border|items|justify|gap|size|css)-/;
 
-function pictureFiles(element, parts) {
-  const address = (part) =>
+function pictureFiles(part) {
+  const address =
     dom(part).getAttribute("src") ??
     dom(part).getAttribute("href") ??
     dom(part).getAttribute("xlink:href");
   const urls = [
-    ...parts.filter((part) => dom(part).matches("img,use,image,input")).map(address),
-    getComputedStyle(element).backgroundImage.match(/^url\("(.*?)"/)?.[1],
+    dom(part).matches("img,use,image,input") && address,
+    getComputedStyle(part).backgroundImage.match(/^url\("(.*?)"/)?.[1],
   ];
   return urls
     .filter((url) => url && !url.startsWith("data:"))
@@ -30,6 +31,17 @@ function tellingWords(source) {
     .flatMap((word) => word.split(/(?<=\p{Ll})(?=\p{Lu})/u))
     .map((word) => word.toLowerCase())
     .filter((word) => word.length > 1 && !DULL_WORDS.has(word));
+}
+
+// An icon set's class is often there twice: alone, and in front of the icon's name.
+function iconClasses(part) {
+  const names = [...dom(part).classList].filter((name) => !STYLING_CLASS.test(name));
+  const isIcon = !dom(part).textContent.trim() && dom(part).matches("i,svg,span:empty");
+  return names.flatMap((name) => {
+    const set = names.find((other) => name.startsWith(`${other}-`));
+    const isNamed = /icon|^(fa|bi|mdi|lucide|ti|pi)-/i.test(name);
+    return set && (isIcon || isNamed) ? name.slice(set.length) : isNamed ? name : [];
+  });
 }
 
 /** @param {Element} element */
@@ -48,8 +60,14 @@ export function hintOf(element) {
   const sources = [
     textOf(element, 40), // An icon font's ligature, or a label under aria-hidden.
     ...read("data-icon", "icon"),
-    ...classes.filter((name) => /icon|^(fa|bi|mdi|lucide|ti|pi)-/i.test(name)),
-    ...pictureFiles(element, parts),
+    // What is innermost is the icon, and the rest only wraps it.
+    ...parts
+      .toSorted((one, other) => lineage(other).length - lineage(one).length)
+      .flatMap((part) => [
+        part !== element && dom(part).matches("svg") ? dom(part).getAttribute("data-testid") : "",
+        ...iconClasses(part),
+        ...pictureFiles(part),
+      ]),
     ...read("data-testid", "name", "id"),
     classes.slice(0, 3).join(" "),
   ];

@@ -40,27 +40,37 @@ export function isInert(element, isBlocked = showsModalDialog()) {
 }
 
 /**
- * Whether a person sees a control that is under aria-hidden, and could use it.
+ * Whether a person sees an element that is under aria-hidden and, unless it `isText`, could use it.
  * @param {Element} element
  * @param {() => Element[]} modals
+ * @param {boolean} [isText]
  */
-export function isSeenThoughHidden(element, modals) {
+export function isSeenThoughHidden(element, modals, isText = false) {
   if (!dom(element).checkVisibility({ opacityProperty: true, visibilityProperty: true }))
     return false;
-  if (!hasArea(element) || !takesPointer(element) || closest(element, "[inert]")) return false;
+  // A page that has opened a menu may switch the pointer off for all the rest.
+  const isLive = takesPointer(element) || (isText && takesPointer(document.body ?? element));
+  if (!hasArea(element) || !isLive || closest(element, "[inert]")) return false;
   const hider = lineage(element).findLast((up) => dom(up).getAttribute("aria-hidden") === "true");
   if (modals().some((modal) => !isWithin(modal, hider) && !isWithin(hider, modal))) return false;
   const box = dom(element).getBoundingClientRect();
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
   if (x + scrollX < 0 || y + scrollY < 0 || x > document.documentElement.scrollWidth) return false;
+  let [across, down] = [x, y];
   for (const up of lineage(element).slice(1, -2)) {
     const { overflowX, overflowY } = getComputedStyle(up);
     const clip = dom(up).getBoundingClientRect();
-    if (/hidden|clip/.test(overflowX) && (x < clip.left || x > clip.right)) return false;
-    if (/hidden|clip/.test(overflowY) && (y < clip.top || y > clip.bottom)) return false;
+    if (/hidden|clip/.test(overflowX) && (across < clip.left || across > clip.right)) return false;
+    if (/hidden|clip/.test(overflowY) && (down < clip.top || down > clip.bottom)) return false;
+    // Scrolling can bring it to where its scroller is.
+    if (/auto|scroll/.test(overflowX)) across = Math.min(Math.max(across, clip.left), clip.right);
+    if (/auto|scroll/.test(overflowY)) down = Math.min(Math.max(down, clip.top), clip.bottom);
   }
-  const hit = elementAt(x, y);
-  if (hit) return isWithin(hit, hider);
+  const hit = across === x && down === y && elementAt(x, y);
+  if (hit && isWithin(hit, hider)) return true;
+  // Text may let the pointer through, or lie under a clear link or field.
+  const isClear = () => !takesPointer(element) || isWithin(element, hit) || dom(hit).matches(CONTROL);
+  if (hit && !(isText && isClear())) return false;
   // Off screen, it is behind whatever fixed layer fills the screen.
   const centre = elementAt(innerWidth / 2, innerHeight / 2);
   const isLayer = (up) => getComputedStyle(up).position === "fixed" && !isWithin(element, up);

@@ -1,0 +1,15 @@
+// Results that hold for the rest of one call from Python, during which the page cannot change.
+
+/**
+ * @template K, V
+ * @param {(key: K) => V} compute
+ * @returns {(key: K) => V}
+ */
+export function remembered(compute) {
+  const known = new Map();
+  return (key) => {
+    if (!known.size) queueMicrotask(() => known.clear());
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key);
+  };
+}
