@@ -72,13 +72,13 @@ async def fill(run: ActionRun, found: Found, control: Handle, field: Field, text
                 f"{found} does not select all of its text on the usual keys, so none was replaced.",
                 hint="If it has the keys of Vim or Emacs, use press and type.",
             )
-        await _replace_selection(run, control, text)
+        await _paste(run, control, text)
         after = await value_check.answered()
         control = value_check.control
     if after.value is not None and after.value == field.value and text not in (old, field.value):
-        after = await run.poll(
-            lambda: read_back(control), lambda now: now.value != field.value, ECHO_SECONDS
-        )
+        after = await _once_drawn(run, control, field)
+    if len(text) == 1 and not text.isalnum() and after.value not in (text, field.value):
+        after = await _paste_bracket(run, control, after, text)
     after.secret |= field.secret
     is_drawn = not after.is_partial and after.value == text
     if text and (old or not is_drawn):
@@ -103,17 +103,32 @@ async def fill(run: ActionRun, found: Found, control: Handle, field: Field, text
     run.result.value = MASK if after.secret else text
 
 
-async def _replace_selection(run: ActionRun, control: Handle, text: str) -> None:
-    # An editor may take a lone bracket or quote for a typed one, even if it is pasted.
-    padded = text + PADDING if len(text) == 1 and not text.isalnum() else text
-
+async def _paste(run: ActionRun, control: Handle, text: str) -> None:
     async def send() -> None:
-        if text and not await control.world.call(bool, "paste", control.arg, padded):
-            await keyboard.insert_text(run.tab, padded)
-        if not text or padded != text:
+        if not text:
             await keyboard.press(run.tab, parse_chord("Backspace"))
+        elif not await control.world.call(bool, "paste", control.arg, text):
+            await keyboard.insert_text(run.tab, text)
 
     await guarded_keys(run, control, send)
+
+
+async def _once_drawn(run: ActionRun, control: Handle, before: Field) -> Field:
+    """An editor may put a paste off, and drops it if a key comes first."""
+    return await run.poll(
+        lambda: read_back(control), lambda now: now.value != before.value, ECHO_SECONDS
+    )
+
+
+async def _paste_bracket(run: ActionRun, control: Handle, field: Field, bracket: str) -> Field:
+    """For an editor that takes a lone bracket or quote for a typed one, even if it is pasted."""
+    await _select_all(run, control)
+    await _paste(run, control, bracket + PADDING)
+    field = await _once_drawn(run, control, field)
+    if field.value != bracket + PADDING:
+        return field
+    await _paste(run, control, "")
+    return await _once_drawn(run, control, field)
 
 
 async def type_text(

@@ -102,7 +102,7 @@ class ElementFacts(msgspec.Struct, gc=False, rename="camel"):
     inline: bool = False
     # A secret field, or text that draws one's value.
     password: bool = False
-    # For text: an editor draws it, and its input has it as its value.
+    # Text that an editor draws, or a layer around it. The editor's input has it as its value.
     is_value: bool = False
     # For text: what stands for the gap that a person sees before it.
     gap: str = ""

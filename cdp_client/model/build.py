@@ -125,7 +125,8 @@ def _open(
     unvisited: Mapping[str, AXNode],
 ) -> _Open:
     fact = facts.get(ax.backend_id)
-    node = None if ax.ignored else describe(ax, fact, parent.in_editor)
+    is_left_out = ax.ignored or (fact is not None and fact.is_value)
+    node = None if is_left_out else describe(ax, fact, parent.in_editor)
     role = node.role if node else "generic"
     editable = (
         [p.value.value for p in ax.properties if p.name == "editable"] if ax.properties else ()

@@ -167,6 +167,8 @@ function walkForFacts(listenedIds, planned) {
     } else {
       if (scrolls(element, style))
         Object.assign(note(element), { tracked: true }).states.scrollable = true;
+      else if (outer.inEditor && dom(element).matches("div[tabindex='-1']:not([role])"))
+        note(element).isValue = true;
       if (style.contentVisibility === "auto" && !here.hidden) note(element).lazy = true;
     }
     const children = childrenOf(element);
