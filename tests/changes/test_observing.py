@@ -137,7 +137,7 @@ QUICK = {
     "in a modal without a role": (
         "<div style='position: fixed; inset: 0; background: #0008'><p id=a>Sure?</p></div>",
         "a.textContent = 'Really?'",
-        "+ paragraph: Really?",
+        "+   paragraph: Really?",
     ),
     "validity": ("<input id=a>", "a.setCustomValidity('No')", "[invalid]"),
     "password": ("<input type=password id=a>", "a.value = 'hunter2'", "********"),
