@@ -184,9 +184,7 @@ class PathFollower:
             if not await self._is_item(index, element):
                 element, item = await self._locate(index)
                 await self._mark(index, element)
-            row = await self._named(index, element)
-            part = Handle(element.document, item.part_for(way) or item.node)
-            return Found(part, row.role, row.name, row.ref)
+            return await self._named(index, element, item.part_for(way))
 
         async def is_open() -> bool:
             return not await self._is_closed(element) or await self._next_shows(index)
@@ -218,7 +216,7 @@ class PathFollower:
         return holds
 
     async def _opens_on_hover(self, index: int, element: Handle, item: PathItem) -> bool:
-        hovered = await self._act("hover", self._finder(index, element), observe=False)
+        hovered = await self._act("hover", self._finder(index, element, item), observe=False)
         linked = _LINKED_MENU_HOVER_SECONDS if item.leads_on or item.closed else _LINK_HOVER_SECONDS
         max_wait = linked if item.leaves_page else _HOVER_SECONDS
         opened = await self._soon(lambda: self._next_shows(index), max_wait)
@@ -240,11 +238,11 @@ class PathFollower:
             toggle = Handle(element.document, item.toggle)
             result = await self._act("click", self._fixed(toggle), observe=False)
         else:
-            result = await self._act("click", self._finder(index, element), observe=is_last)
+            result = await self._act("click", self._finder(index, element, item), observe=is_last)
         if was_shown and element.document.is_current and await self._closed(index, item, was_shown):
             # Nothing said that its menu was open, so the click closed it.
             await self._mark(index, element)
-            result = await self._act("click", self._finder(index, element), observe=False)
+            result = await self._act("click", self._finder(index, element, item), observe=False)
         if is_last and not item.acts and result.navigation is None:
             result.notes.append("It is plain text to look at, so check that the click did its job.")
         self.done.append(result)
@@ -277,13 +275,13 @@ class PathFollower:
 
         return find
 
-    def _finder(self, index: int, element: Handle) -> Finder:
+    def _finder(self, index: int, element: Handle, item: PathItem) -> Finder:
         async def find(deadline: Deadline) -> Found:
-            nonlocal element
+            nonlocal element, item
             # A menu may be drawn anew when the pointer comes over it.
             if not await self._is_item(index, element):
-                element, _ = await self._locate(index)
-            return await self._named(index, element)
+                element, item = await self._locate(index)
+            return await self._named(index, element, item.label)
 
         return find
 
@@ -303,10 +301,11 @@ class PathFollower:
         options["observe"] = observe and options.get("observe", False)
         return options
 
-    async def _named(self, index: int, element: Handle) -> Found:
+    async def _named(self, index: int, element: Handle, part: int | None = None) -> Found:
         """A plain element has no name in the tree, so it goes by its label."""
         found, _ = await name_element(element)
-        return Found(element, found.role, found.name or self.labels[index], found.ref)
+        target = Handle(element.document, part) if part else element
+        return Found(target, found.role, found.name or self.labels[index], found.ref)
 
     async def _locate(self, index: int) -> tuple[Handle, PathItem]:
         found = await self._items(index)

@@ -30,6 +30,8 @@ class PathItem(msgspec.Struct, rename="camel"):
     """An element that has a step's label."""
 
     node: int
+    # The part of it to press.
+    label: int
     exact: bool
     shown: bool
     # It was not visible before the previous step.
@@ -63,7 +65,7 @@ class PathItem(msgspec.Struct, rename="camel"):
 
     def part_for(self, way: Way) -> int | None:
         row = self.tree or TreeRow(None, None)
-        parts = {"expander": self.toggle or row.expander, "icon": row.icon, "label": self.node}
+        parts = {"expander": self.toggle or row.expander, "icon": row.icon, "label": self.label}
         return parts.get(way)
 
     def ways_to_expand(self) -> list[Way]:

@@ -42,6 +42,12 @@ PAGES = {
         <div role=treeitem aria-level=2><a href=#wrong>Setup</a></div></div>""",
         "already open click",
     ),
+    "rows in which only the words take a click": (
+        """<div role=tree><div role=treeitem id=row aria-expanded=false>
+        <span onclick=flip(row)>Guide</span></div><div role=treeitem id=sub hidden>
+        <span onclick="location.hash='goal'">Setup</span></div></div>""",
+        "click click",
+    ),
     "an item that changes the fragment as it opens": (
         f"""<nav><a href=#guide aria-expanded=false onclick=flip(this)>Guide</a></nav><hr>
         <div id=sub hidden>{GOAL("link")}</div>""",

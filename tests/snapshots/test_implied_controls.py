@@ -99,3 +99,15 @@ async def test_items_that_the_browser_gives_no_role(page, site, show):
     await page.get_by_role("option", name="linus").check()
     await page.get_by_role("menuitem", name="Share with").click()
     assert site.hits == ["Share with", "linus", "Share with"]
+
+
+async def test_a_long_page_reports_these_changes_too(page, show):
+    await show(
+        f"""<style>a:not([data-on]) svg{{opacity:0}}</style><div role=menu>
+        <a href=# onclick="this.toggleAttribute('data-on');return false">{STROKE}Urgent</a></div>
+        <input hidden type=radio name=p id=a checked><input hidden type=radio name=p id=b>
+        {"<p>Filler</p>" * 1600}<label for=a>Monthly</label> <label for=b>Yearly</label>"""
+    )
+    for role, name in [("link", "Urgent"), ("radio", "Yearly"), ("radio", "Monthly")]:
+        result = await page.get_by_role(role, name=name).check(observe=True)
+        assert f'~ {role} "{name}" [checked]' in str(result)

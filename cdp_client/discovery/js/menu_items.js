@@ -8,7 +8,9 @@ import {
 import { clickables } from "../../tab/js/element_state.js";
 import { CONTAINER } from "../../snapshots/js/signature.js";
 import { isInert } from "../../snapshots/js/usable.js";
-import { SUBMENU, expandersOf, hangsFrom, stateHolderOf, treeRowOf } from "./menu_state.js";
+import {
+  SUBMENU, expandersOf, hangsFrom, labelToPress, stateHolderOf, treeRowOf,
+} from "./menu_state.js";
 
 const PATH_NAVIGATION = `nav,header,${withRoles("navigation banner menubar menu tablist tree")}`;
 // A whole menu, whose name may stand before that of an item in it.
@@ -224,6 +226,7 @@ export const pathItems = (step, label, following, scopes, box) => {
     const pointsItself = pathPoints(element) || lineage(element).slice(0, 3).some(pathReacts);
     return {
       node: element,
+      label: labelToPress(element, holder),
       exact: name === squash(label),
       shown: pathInSight(element),
       revealed: pathIsNew(mark, holder, said),

@@ -67,6 +67,19 @@ export function expandersOf(row) {
   return { expander: icons.find(isNamed) ?? null, icon: icons.find(isPicture) ?? null };
 }
 
+/**
+ * What to press for a row's label: its words, as the rest of the row may take no clicks.
+ * @param {Element} item
+ * @param {Element} words
+ */
+export function labelToPress(item, words) {
+  if (item !== treeRowOf(item) || !hasWords(words) || !hasArea(words)) return item;
+  const { x, y, width, height } = dom(words).getBoundingClientRect();
+  const hit = elementAt(x + width / 2, y + height / 2);
+  const isUnderRow = isWithin(hit, item) && !isWithin(hit, words);
+  return isUnderRow || getComputedStyle(words).pointerEvents === "none" ? item : words;
+}
+
 // A flat tree tells a row's depth by aria-level, or only by indenting its label.
 function depthOf(row) {
   if (dom(row).ariaLevel) return +dom(row).ariaLevel;
