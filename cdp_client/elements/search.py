@@ -107,8 +107,8 @@ def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
     if item.content and not squash(str(ax.name.value or "")):
         ax = msgspec.structs.replace(ax, name=AXValue(item.content))
     node = describe(ax, ElementFacts(wording=wording, implied=item.implied))
-    if wording is None and node.role != "generic":
-        node.name = squash(str(ax.name.value or ""))
+    if wording is None and node.role != "generic" and ax.name.value:
+        node.name = squash(str(ax.name.value))
     node.name = node.name or squash(item.content)
     if node.role == "generic" and item.stand_in and item.stand_in.role.value == "canvas":
         node.role = "canvas"
