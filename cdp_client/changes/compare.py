@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from cdp_client.changes.baseline import OMITTED, Baseline
 from cdp_client.changes.narrow import narrow
 from cdp_client.changes.ref_index import RefIndex, give_refs, index_refs, revise
-from cdp_client.changes.refetch import UnsureError, open_counter_file, refetch
+from cdp_client.changes.refetch import UnsureError, refetch, start_tracking
 from cdp_client.model import limits
 from cdp_client.model.diff import SnapshotDiff, diff_trees
 from cdp_client.model.node import Node
@@ -125,7 +125,7 @@ async def _is_worth_a_baseline(document: Document) -> bool:
 
 
 async def _read_whole(document: Document, owners: dict[int, Node]) -> PageState:
-    secretive = await open_counter_file(document)
+    secretive = await start_tracking(document)
     seen = await capture(document)
     with collector_paused():
         baseline = Baseline.of(seen.nodes, seen.dom_facts)

@@ -42,7 +42,7 @@ class UnsureError(Exception):
     """Only reading the whole document can say how it is now."""
 
 
-async def open_counter_file(document: Document) -> list[int]:
+async def start_tracking(document: Document) -> list[int]:
     """Have the page note its changes from here on. Gives its secretive elements."""
     return await document.world.call(list[int], "startTracking", await pointer_listeners(document))
 

@@ -145,9 +145,14 @@ class ChangeTracker {
         root.addEventListener("slotchange", () => this.#dirty.add(root.host), { signal });
     }
     // An empty root is not among the known ones, as it adds nothing to the count of nodes.
-    for (const host of everyMatch("*").filter(seemsToBeHost)) {
-      if (!this.#hosts.has(host)) this.#dirty.add(host);
-      this.#hosts.add(host);
+    for (const root of knownRoots) {
+      // No array of every element is made, as this runs twice for each action.
+      const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+      for (let node; (node = walker.nextNode()); ) {
+        if (!seemsToBeHost(node) || this.#hosts.has(node)) continue;
+        this.#dirty.add(node);
+        this.#hosts.add(node);
+      }
     }
   }
 
