@@ -41,7 +41,10 @@ export function factsOf(element, records) {
   else fact.value = shownValue(element);
   const isNameless = () =>
     !/[\p{L}\p{N}]/u.test(roughName(element)) || !!dom(element).querySelector("[aria-hidden=true]");
-  if (!dom(element).matches(CONTAINER) && isNameless()) {
+  // A pane that only scripts can focus, such as an editor's, has no icon to guess from.
+  const isPane = () =>
+    dom(element).matches("div[tabindex='-1']:not([role])") && !clickables.has(element);
+  if (!dom(element).matches(CONTAINER) && isNameless() && !isPane()) {
     fact.hint = withShapeLabel(element, hintOf(element));
   }
   return fact;
