@@ -116,7 +116,7 @@ async def test_hidden_content_is_out(show):
         <div inert><button>Five</button></div><template>Six</template><dialog>Seven</dialog>
         <iframe hidden srcdoc=Eight></iframe><input type=hidden value=Nine>"""
     )
-    assert lines(snapshot) == ["- paragraph: Shown"]
+    assert lines(snapshot) == ["- paragraph [aria-hidden]: Three", "- paragraph: Shown"]
 
 
 async def test_a_modal_dialog_hides_the_page(show):
