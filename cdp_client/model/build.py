@@ -328,7 +328,14 @@ def _drop_repeats(node: Node) -> None:
             node.value = None
     elif node.name and _spells(children, node.name):
         kept = _more_than_words(children)
-        if not kept and (node.role not in ("row", "table", "list") or _is_only_text(children)):
+        if (
+            node.role == "generic"
+            and "scrollable" in node.states
+            and "clickable" not in node.states
+        ):
+            # Named by what it holds, a pane would lose its ref whenever that changed.
+            node.name = ""
+        elif not kept and (node.role not in ("row", "table", "list") or _is_only_text(children)):
             node.children = []
         elif node.role in roles.NAMED_BY_CONTENT:
             node.name_is_content = True

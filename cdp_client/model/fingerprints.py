@@ -13,6 +13,7 @@ from cdp_client.model.node import Node
 Cells = tuple[str, ...]
 
 _DIGITS = re.compile(r"\d+(?:[.,:]\d+)*")
+_USES = {"scrollable", "clickable"}
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDS = re.compile(r"[^\W\d_]+")
 _TOGGLE_WORDS = (
@@ -120,7 +121,9 @@ def take_fingerprints(
     for node in nodes:
         fact = facts.get(node.backend_node_id) or ElementFacts()
         around = [records[index] for index in fact.records]
-        name = node.name or str(node.states.get("hint", ""))
+        # A pane's hint comes and goes with what it holds.
+        is_pane = node.role == "generic" and node.states.keys() & _USES == {"scrollable"}
+        name = node.name or ("" if is_pane else str(node.states.get("hint", "")))
         if not name and "clickable" in node.states:
             name = node.text[:100]
         print_ = Fingerprint(node.backend_node_id, node.role, name, fact.signature)
