@@ -13,6 +13,7 @@ import json
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -28,6 +29,7 @@ from cdp_client.wire.session import Session
 _WORLD = "cdp_client guard"
 # Leaves a function under `name` that ends it, and tells whether it swallowed any typing.
 _GUARD = """(name, lifetime) => {
+  if (globalThis[name]) return;
   const watching = new AbortController();
   let wasTyped = false;
   const swallow = (event) => {
@@ -45,6 +47,8 @@ _GUARD = """(name, lifetime) => {
   setTimeout(() => watching.abort(), lifetime);
   globalThis[name] = () => (watching.abort(), wasTyped);
 }"""
+# Ends that guard if it ran first, and keeps it from starting otherwise.
+_NO_GUARD = "(name) => { globalThis[name]?.(); globalThis[name] = () => false }"
 
 
 class _Reply(msgspec.Struct, rename="camel"):
@@ -97,21 +101,35 @@ class NewDocuments:
         source = f"({_GUARD})(...{json.dumps([self._name, world.GUARD_SECONDS * 1000])})"
         add = page.AddScriptToEvaluateOnNewDocument(source=source, world_name=_WORLD)
         adding = session.start_despite_block(add, _Reply)
-        undo.callback(self._after, adding, lambda added: self._remove(session, added.identifier))
+        undo.callback(
+            self._after,
+            adding,
+            lambda added: self._remove(session, added.identifier),
+            lambda: self._cancel(session),
+        )
+
+    def _cancel(self, session: Session) -> None:
+        """A crashed tab refuses the script, yet keeps it, under an identifier that we never get."""
+        source = f"({_NO_GUARD})({json.dumps(self._name)})"
+        add = page.AddScriptToEvaluateOnNewDocument(source=source, world_name=_WORLD)
+        release_all = partial(self._release_all, session)
+        self._send(session, add, release_all, release_all)
 
     def _remove(self, session: Session, identifier: str) -> None:
         remove = page.RemoveScriptToEvaluateOnNewDocument(identifier=identifier)
 
-        def release_all(_: object = None) -> None:
-            for frame in self._tab.frames:
-                if frame.session is session and frame.document not in self._known:
-                    self._release(frame)
+        release_all = partial(self._release_all, session)
 
         def again() -> None:
             """A crashed tab refuses it as it is revived, and keeps the script."""
             self._send(session, remove, release_all, release_all)
 
         self._send(session, remove, release_all, again)
+
+    def _release_all(self, session: Session, _: object = None) -> None:
+        for frame in self._tab.frames:
+            if frame.session is session and frame.document not in self._known:
+                self._release(frame)
 
     def _release(self, frame: Frame) -> None:
         session = frame.session

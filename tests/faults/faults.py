@@ -83,7 +83,12 @@ class NavigateTab(Fault):
     destroys = True
 
     async def strike(self, trial):
-        await trial.person.goto(trial.scene.url + "?again")
+        # An action in a frame has new frames wait for its word, which this strike is holding back.
+        stage = "domcontentloaded" if trial.operation.framed else "load"
+        await trial.person.goto(trial.scene.url + "?again", wait_until=stage)
+
+    async def lift(self, trial):
+        await trial.person.wait_for_load_state("load")
 
 
 class NavigateFrame(Fault):

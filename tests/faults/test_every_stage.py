@@ -119,6 +119,13 @@ async def test_a_fault_between_press_and_release(fault, short_guard, chromium, b
     await strike_at(stages, fault, operation, chromium, browser, site)
 
 
+async def test_a_guard_that_a_crashed_tab_refused_swallows_nothing(chromium, browser, site):
+    operation = OPERATIONS["click_in_frame"]
+    messages = await dry_run(operation, chromium, browser, site)
+    stage = messages.index("Page.addScriptToEvaluateOnNewDocument")
+    await strike_at([stage, stage + 1] * 2, faults.CrashTab(), operation, chromium, browser, site)
+
+
 @pytest.mark.slow
 @crossed(FAULTS)
 async def test_a_fault_that_spares_the_browser(
