@@ -20,7 +20,6 @@ import msgspec
 
 from cdp_client.protocol import Command, page, runtime
 from cdp_client.tab import world
-from cdp_client.tab.child_targets import set_up_sessions
 from cdp_client.tab.frames import Document, Frame
 from cdp_client.tab.tab import Tab
 from cdp_client.wire.call import PendingCall
@@ -83,8 +82,13 @@ class NewDocuments:
             if frame is self._tab.frames.main:
                 self._guard(frame.session, undo)
             else:
-                # A frame's next document may come in a session that does not exist yet.
-                undo.callback(set_up_sessions(self._tab, self._guard))
+                for session in self._tab.sessions():
+                    self._guard(session, undo)
+                # A frame's next document may come in a new session. It is not paused for this,
+                # as a page could then stall on us: it takes no input until it has been drawn.
+                guard_new = partial(self._guard, undo=undo, at_once=True)
+                self._tab.session_watchers.append(guard_new)
+                undo.callback(self._tab.session_watchers.remove, guard_new)
             yield
 
     @property
@@ -97,9 +101,11 @@ class NewDocuments:
         if is_main and event.navigation_type == "historyDifferentDocument":
             self.is_traversing_history = True
 
-    def _guard(self, session: Session, undo: ExitStack) -> None:
+    def _guard(self, session: Session, undo: ExitStack, at_once: bool = False) -> None:
         source = f"({_GUARD})(...{json.dumps([self._name, world.GUARD_SECONDS * 1000])})"
-        add = page.AddScriptToEvaluateOnNewDocument(source=source, world_name=_WORLD)
+        add = page.AddScriptToEvaluateOnNewDocument(
+            source=source, world_name=_WORLD, run_immediately=at_once or None
+        )
         adding = session.start_despite_block(add, _Reply)
         undo.callback(
             self._after,

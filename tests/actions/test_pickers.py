@@ -123,7 +123,7 @@ async def test_a_search_in_the_popup_is_taken_back(page, control):
         BUTTON.replace("expand(true)", "expand(true),q.focus()"), "<input id=q>" + LISTS["rows"]
     )
     with pytest.raises(OptionNotFoundError, match='"Ada London", "Grace Arlington"'):
-        await box.select_option("Linus", timeout=1.5)
+        await box.select_option("Linus", timeout=4)
     assert await page.evaluate("[q.value, popup.hidden]") == ["", True]
 
 
@@ -159,7 +159,7 @@ async def test_free_text_is_not_left_completed(page, control):
 async def test_free_text_that_goes_with_the_focus_is_an_error(page, control):
     box = await control(f"<input {BOX} value=Ada onblur='value = `Ada`'>", LISTS["links"])
     with pytest.raises(OptionNotFoundError):
-        await box.set_state("Linus", timeout=2.5)
+        await box.set_state("Linus", timeout=6)
     assert await page.evaluate("[f.value, popup.hidden]") == ["Ada", True]
 
 

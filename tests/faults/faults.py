@@ -83,12 +83,7 @@ class NavigateTab(Fault):
     destroys = True
 
     async def strike(self, trial):
-        # An action in a frame has new frames wait for its word, which this strike is holding back.
-        stage = "domcontentloaded" if trial.operation.framed else "load"
-        await trial.person.goto(trial.scene.url + "?again", wait_until=stage)
-
-    async def lift(self, trial):
-        await trial.person.wait_for_load_state("load")
+        await trial.person.goto(trial.scene.url + "?again")
 
 
 class NavigateFrame(Fault):
