@@ -51,6 +51,7 @@ class Downloads:
         self._is_watching = False
         self._collecting_in: Path | None = None
         self._to_collect: set[str] = set()
+        self._to_discard: set[str] = set()
         self._running: dict[str, tuple[Download, list[Tab], set[Path]]] = {}
         self._with_popups: list[tuple[Tab, list[str]]] = []
         leaving.callback(self._abandon)
@@ -113,6 +114,11 @@ class Downloads:
         if download.state == "in_progress":
             self._root.post(browser.CancelDownload(guid=download.id, browser_context_id=context_id))
 
+    def discard(self, guid: str) -> None:
+        """Cancel a download. A small one can finish first, and its file is then removed."""
+        self._to_discard.add(guid)
+        self._root.post(browser.CancelDownload(guid=guid))
+
     @cached_property
     def temporary_folder(self) -> Path:
         """The browser makes it, for its owner alone, with the first download."""
@@ -155,7 +161,12 @@ class Downloads:
         collect_in = self._collecting_in if event.guid in self._to_collect else None
         self._to_collect.discard(event.guid)
         download.state = "completed" if event.state == "completed" else "failed"
-        if download.state == "completed":
+        if event.guid in self._to_discard:
+            self._to_discard.remove(event.guid)
+            with suppress(OSError):
+                if download.state == "completed" and _is_here(event):
+                    os.unlink(event.file_path)
+        elif download.state == "completed":
             download.path = event.file_path or None
             if collect_in and Path(event.file_path).parent not in folders:
                 download.path = _collect(
@@ -181,11 +192,15 @@ def _behaviour(context_id: str | None, folder: Path | None) -> browser.SetDownlo
     )
 
 
+def _is_here(event: _Event) -> bool:
+    """The path may be one on another machine, and name some other file on this one."""
+    return os.path.getsize(event.file_path) == event.received_bytes
+
+
 def _collect(event: _Event, wanted: Path) -> str | None:
     """Where the file is afterwards."""
     with suppress(OSError):
-        # The path may be one on another machine, and name some other file on this one.
-        if os.path.getsize(event.file_path) == event.received_bytes:
+        if _is_here(event):
             wanted.parent.parent.mkdir(mode=0o700, exist_ok=True)
             wanted.parent.mkdir(exist_ok=True)
             return str(shutil.move(event.file_path, claim_name(wanted)))

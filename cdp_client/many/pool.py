@@ -11,7 +11,7 @@ import msgspec
 
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, TabCrashedError
-from cdp_client.protocol import browser, page, runtime
+from cdp_client.protocol import page, runtime
 from cdp_client.tab.tab import Tab
 
 _PING_SECONDS = 1.0
@@ -60,10 +60,12 @@ class TabPool:
         self._open: dict[Tab, _Use] = {}
         self._idle: list[Tab] = []
 
-    def add(self, tab: Tab, targets: Targets) -> None:
+    async def add(self, tab: Tab, targets: Targets) -> None:
         use = self._open[tab] = _Use(targets)
         use.held.enter_context(tab.activity())  # While one is open, dialogs are answered.
-        _cancel_downloads(tab)
+        _cancel_downloads(tab, targets)
+        with anyio.move_on_after(tab.timeout):
+            await targets.downloads.watch()
 
     async def reuse(self, url: str) -> Tab | None:
         """An idle tab of this origin, which saves starting a renderer; or else make room."""
@@ -149,10 +151,10 @@ class _Download(msgspec.Struct):
     guid: str = ""
 
 
-def _cancel_downloads(tab: Tab) -> None:
+def _cancel_downloads(tab: Tab, targets: Targets) -> None:
     """This tab's alone: the browser's setting would also stop those of the person at it."""
 
     def cancel(download: _Download) -> None:
-        tab.session.connection.root.post(browser.CancelDownload(guid=download.guid))
+        targets.downloads.discard(download.guid)
 
     tab.session.listen(page.DownloadWillBegin, _Download, cancel)

@@ -245,7 +245,7 @@ class _Pool:
         try:
             if tab is None:
                 tab = (await browser.new_page(timeout=self._timeout))._tab
-                self._tabs.add(tab, browser._targets)
+                await self._tabs.add(tab, browser._targets)
             await self._read(page_of(tab, targets_of(browser), context_of), url, result)
         except CdpError as error:
             has_died = not browser.is_connected

@@ -10,6 +10,7 @@ import pytest
 
 from cdp_client import BrowserClosedError, InvalidInputError, connect, launch
 from cdp_client.many import snapshot_many
+from cdp_client.protocol.browser import CancelDownload
 from tests.support.chromium import running_chromium
 from tests.support.waiting import eventually
 
@@ -51,6 +52,21 @@ async def test_each_failure_costs_its_own_result(browser, chromium, site):
     assert not list(chromium.profile.rglob("many*.bin"))
 
 
+async def test_a_download_that_outruns_its_cancelling_is_removed(
+    browser, chromium, site, monkeypatch
+):
+    root, post = browser.session, browser.session.post
+    monkeypatch.setattr(root, "post", lambda it: isinstance(it, CancelDownload) or post(it))
+    url = site.reply("/file", "x", headers={"Content-Disposition": "attachment; filename=late.bin"})
+    with root.raw_events("Browser.downloadProgress") as events:
+        assert codes(await collect([url], browser=browser)) == ["not_a_page"]
+        while (event := (await events.receive()).params)["state"] != "completed":
+            pass
+    assert event["filePath"].endswith("late.bin")
+    assert not list(chromium.profile.rglob("late*.bin"))
+
+
+@pytest.mark.slow
 async def test_a_spin_in_a_shared_renderer_fails_no_neighbour(site):
     spin = site.page("<script>for (;;);</script>", "/spin")
     slow = site.page("<h1>Fine</h1>", "/fine") + "?delay=0.5"
