@@ -61,6 +61,7 @@ def app(site):
     return site.page(APP)
 
 
+@pytest.mark.slow
 async def test_indexeddb_goes_to_playwright_and_back(browser, chromium, app, tmp_path):
     ours, theirs = tmp_path / "ours.json", tmp_path / "theirs.json"
     async with browser.new_context() as context:

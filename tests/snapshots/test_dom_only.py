@@ -73,7 +73,9 @@ def placed(site, html, place):
     return "<iframe src='{there}/inner' width=600 height=400></iframe>"
 
 
-@pytest.mark.parametrize("place", ["page", "closed root", "frame"])
+@pytest.mark.parametrize(
+    "place", ["page", "closed root", pytest.param("frame", marks=pytest.mark.slow)]
+)
 async def test_every_kind_gets_a_ref_that_can_be_clicked(page, site, show, place):
     faults = []
     for html, pattern in KINDS.items():
