@@ -23,6 +23,7 @@ from cdp_client.model.build import describe
 from cdp_client.model.node import Node
 from cdp_client.protocol import accessibility
 from cdp_client.snapshots.capture import read_dom_facts
+from cdp_client.tab.accessibility import accessibility_on
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.world import NodeArg
 from cdp_client.util.text import printable, squash
@@ -119,6 +120,8 @@ def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
 
 async def _ax_nodes(document: Document, node_ids: Sequence[int]) -> dict[int, AXNode]:
     """The accessibility nodes of those elements that are not ignored."""
+    if not node_ids:
+        return {}
     session, world = document.session, document.world
     commands: list[accessibility.GetFullAXTree | accessibility.GetPartialAXTree]
     if len(node_ids) > _MOST_SINGLE_LOOKUPS:
@@ -129,9 +132,10 @@ async def _ax_nodes(document: Document, node_ids: Sequence[int]) -> dict[int, AX
             for node_id in node_ids
         ]
     nodes = []
-    for call in [session.start_as(command, AXTree) for command in commands]:
-        with suppress(ProtocolError):  # It has just been removed.
-            nodes += (await world.checked(call)).nodes
+    with accessibility_on(document):
+        for call in [session.start_as(command, AXTree) for command in commands]:
+            with suppress(ProtocolError):  # It has just been removed.
+                nodes += (await world.checked(call)).nodes
     return {node.backend_id: node for node in nodes if not node.ignored}
 
 

@@ -13,6 +13,8 @@ type Words = { source: string; flags: string | null; exact: boolean };
 type Fields = Record<string, any>;
 
 declare var navigation: EventTarget;
+declare var getAccessibleRole: (element: Element) => string;
+declare var getAccessibleName: (element: Element) => string;
 
 interface CSSStyleDeclaration {
   webkitTextSecurity: string;

@@ -12,6 +12,7 @@ from cdp_client.model import limits
 from cdp_client.model.ax import AXNode, AXTree, DomFacts, Placement
 from cdp_client.model.dom_only import add_dom_nodes, missing_nodes
 from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
+from cdp_client.tab.accessibility import accessibility_on
 from cdp_client.tab.frames import Document, Frame, Handle
 
 _POINTER_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
@@ -44,8 +45,13 @@ class Capture:
 
 
 async def capture(document: Document) -> Capture:
-    world = document.world
     listened = await _prepare(document, planned=False)
+    with accessibility_on(document):
+        return await _read_full_tree(document, listened)
+
+
+async def _read_full_tree(document: Document, listened: list[int]) -> Capture:
+    world = document.world
     tree = accessibility.GetFullAXTree(frame_id=document.frame.id)
     if not world.changed_while_read:
         # The page is idle while the browser ships the tree, which is time enough for the facts.

@@ -7,9 +7,10 @@ from contextlib import suppress
 import msgspec
 
 from cdp_client.errors import ProtocolError
-from cdp_client.model.ax import AXNode, AXTree, AXValue
+from cdp_client.model.ax import AXNode, AXTree, AXValue, DomFacts
 from cdp_client.protocol import accessibility, dom
 from cdp_client.snapshots.capture import Capture, complete, read_dom_facts
+from cdp_client.tab.accessibility import accessibility_on
 from cdp_client.tab.frames import Document
 
 
@@ -59,6 +60,11 @@ async def _find_pseudo_elements(document: Document, plan: FetchPlan) -> None:
 async def capture_part(document: Document, plan: FetchPlan) -> Capture:
     dom_facts = await read_dom_facts(document, planned=True)
     await _find_pseudo_elements(document, plan)
+    with accessibility_on(document):
+        return await _fetch_parts(document, plan, dom_facts)
+
+
+async def _fetch_parts(document: Document, plan: FetchPlan, dom_facts: DomFacts) -> Capture:
     calls = [
         document.session.start_as(
             accessibility.QueryAXTree(backend_node_id=part.node)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -32,6 +33,17 @@ class FrameTreeInfo(msgspec.Struct, rename="camel"):
     child_frames: list[FrameTreeInfo] = []
 
 
+@dataclass
+class AccessibilityUse:
+    """Our hold on a document's accessibility tree. See accessibility.py."""
+
+    # The session's `disables_by_user` when the tree was built; None while it is off.
+    built_after: int | None = None
+    users: int = 0
+    used_at: float = -math.inf
+    watch: PendingCall[Any] | None = None
+
+
 class Document:
     """What a frame shows between two navigations. Node ids mean something only within one."""
 
@@ -42,6 +54,7 @@ class Document:
         self.refs = DocumentRefs(frame.tree.counter)
         depth = sum(1 for _ in frame.ancestors()) if frame.parent_id else 0
         self.world = World(frame.session, frame.id, depth, lambda: self.is_current)
+        self.accessibility = AccessibilityUse()
         # Lifecycle events seen: DOMContentLoaded, load, networkIdle.
         self.reached: set[str] = set()
         self.is_error_page = False

@@ -126,7 +126,9 @@ class World:
             create = page.CreateIsolatedWorld(frame_id=self._frame_id, world_name=self._name)
             context = (await self.checked(self.session.start(create))).execution_context_id
             source = bundle_call("page", str(GUARD_SECONDS * 1000))
-            library = runtime.Evaluate(expression=source, context_id=context)
+            library = runtime.Evaluate(
+                expression=source, context_id=context, include_command_line_api=True
+            )
             bridge = await self._value(self.session.start_as(library, Evaluated))
             self._context_id, self._bridge, self._page_document = context, bridge.object_id, ""
 

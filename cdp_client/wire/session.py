@@ -85,6 +85,8 @@ class Session:
         self.blocked: CdpError | None = None
         # Called when the session ends, is blocked or is unblocked.
         self.on_change: Callable[[], None] | None = None
+        # How often the user has turned a domain off, which may drop what we had built on it.
+        self.disables_by_user = 0
         self._listeners: dict[str, list[Listener]] = {}
         self._streams: set[EventStream[Any]] = set()
         self._leases: Counter[str] = Counter()
@@ -273,6 +275,7 @@ class Session:
         elif call.method.endswith((".disable", ".stopScreencast")):
             switch = call.method.replace(".disable", ".enable").replace(".stop", ".start")
             self._enabled_by_user.discard(switch)
+            self.disables_by_user += 1
             # A log or a rule that needs the domain must not end unnoticed.
             for method, command in self._leased_with.items():
                 if self._leases[switch] and self._leases[method] and _same_domain(method, switch):
