@@ -5,22 +5,14 @@ from __future__ import annotations
 import re
 
 from cdp_client.actions import keyboard
+from cdp_client.actions.fill_text import PADDING
+from cdp_client.actions.focus import require_writable, take_focus
+from cdp_client.actions.key_guard import SELECT_ALL, guarded_keys, press_shortcut
 from cdp_client.actions.readback import is_typed_in
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_secret
-from cdp_client.actions.text_input import (
-    ECHO_SECONDS,
-    PADDING,
-    SELECT_ALL,
-    guarded_keys,
-    keep_secret,
-    press_shortcut,
-    require_writable,
-    shown,
-    take_focus,
-    type_keys,
-    type_with_tabs,
-)
+from cdp_client.actions.text_kept import keep_secret, shown
+from cdp_client.actions.type_text import ECHO_SECONDS, type_keys, type_with_tabs
 from cdp_client.actions.value_kept import watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_back

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cdp_client.actions import set_value, text_input
+from cdp_client.actions import set_value
+from cdp_client.actions.focus import focus_found
+from cdp_client.actions.key_guard import press_in
 from cdp_client.actions.option_match import option_queries
 from cdp_client.actions.run import ActionArguments, ActionOptions, ActionRun
 from cdp_client.actions.select_option import select
@@ -20,7 +22,7 @@ from cdp_client.tab.tab import Tab
 
 async def focus(tab: Tab, selector: Selector, options: ActionOptions) -> ActionResult:
     return await ActionRun(tab, "focus", options).on_element(
-        SelectorFinder(tab, selector), text_input.focus
+        SelectorFinder(tab, selector), focus_found
     )
 
 
@@ -46,7 +48,7 @@ async def type_text(
 async def press(tab: Tab, selector: Selector, key: str, options: ActionOptions) -> ActionResult:
     chord = parse_chord(key)
     return await ActionRun(tab, "press", options, ActionArguments(str(key))).on_element(
-        SelectorFinder(tab, selector), lambda run, found: text_input.press(run, found, chord)
+        SelectorFinder(tab, selector), lambda run, found: press_in(run, found, chord)
     )
 
 

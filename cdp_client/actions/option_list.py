@@ -7,9 +7,11 @@ from contextlib import suppress
 import anyio
 import msgspec
 
-from cdp_client.actions import keyboard, text_input
+from cdp_client.actions import keyboard
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.effects import optional_wait
+from cdp_client.actions.focus import take_focus
+from cdp_client.actions.key_guard import guarded_keys, replace_selection
 from cdp_client.actions.option_match import Option, OptionQuery, list_offered, match, no_such_option
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.value_kept import ValueCheck
@@ -98,7 +100,7 @@ class OptionList:
             return
         has_options = await self._run.poll(self.options, bool, OPENING)
         if not has_options and not await self.ask("isOpen"):
-            await text_input.take_focus(self._run, self.control)
+            await take_focus(self._run, self.control)
             await keyboard.press(self._run.tab, [key_for("ArrowDown")])
 
     async def close(self) -> None:
@@ -122,12 +124,12 @@ class OptionList:
 
     async def type_search(self, field: Handle, text: str) -> None:
         self.searched, self._was_searched = field, True
-        await text_input.take_focus(self._run, field, "all")
+        await take_focus(self._run, field, "all")
         if text[:-1]:
-            await text_input.replace_selection(self._run, field, text[:-1])
+            await replace_selection(self._run, field, text[:-1])
         # Some widgets search only on a real key.
         last = [key_for(text[-1:] or "ArrowDown")]
-        await text_input.guarded_keys(self._run, field, lambda: keyboard.press(self._run.tab, last))
+        await guarded_keys(self._run, field, lambda: keyboard.press(self._run.tab, last))
 
     async def undo_search(self) -> None:
         field, self.searched = self.searched, None
@@ -137,8 +139,8 @@ class OptionList:
         with suppress(NotActionable, PageChangedError):
             # In an empty field, Backspace would remove a tag.
             if ((await read_back(field)).value or "") != before:
-                await text_input.take_focus(self._run, field, "all")
-                await text_input.replace_selection(self._run, field, before)
+                await take_focus(self._run, field, "all")
+                await replace_selection(self._run, field, before)
 
     async def back_out(self) -> None:
         await self.undo_search()

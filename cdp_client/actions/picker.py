@@ -8,9 +8,9 @@ from functools import partial
 
 import anyio
 
-from cdp_client.actions import text_input
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.hover import hover_element
+from cdp_client.actions.key_guard import replace_selection
 from cdp_client.actions.option_list import OPENING, OptionList
 from cdp_client.actions.option_match import Option, OptionQuery, is_named_in, list_labels
 from cdp_client.actions.readback import is_reformatting
@@ -106,7 +106,7 @@ class Picker:
         start, end = field.selection or (0, 0)
         if 0 < start < end == len(field.value or ""):
             # Inline completion has appended its suggestion, selected.
-            await text_input.replace_selection(self._run, options.control, "")
+            await replace_selection(self._run, options.control, "")
 
         def holds(field: Field) -> bool:
             return is_reformatting(text, field.value or "")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from cdp_client.actions import text_input
+from cdp_client.actions.fill_text import fill_text
+from cdp_client.actions.focus import require_usable, take_focus
 from cdp_client.actions.option_list import read_options
 from cdp_client.actions.option_match import OptionQuery, list_labels, match, no_such_option
 from cdp_client.actions.picker import Picker
@@ -37,7 +38,7 @@ async def select(
         # An input with a <datalist>: its suggestions are only ever typed.
         if len(queries) > 1:
             raise ValueRejectedError(f"{found} takes one option, not {len(queries)}.")
-        await text_input.fill_text(run, found, control, field, queries[0].text if queries else "")
+        await fill_text(run, found, control, field, queries[0].text if queries else "")
     else:
         raise NotActionableError(
             f"Cannot select in {found}: it has no options.",
@@ -64,7 +65,7 @@ async def click_native_option(run: ActionRun, found: Found, adds: bool) -> bool:
 async def _select_native(
     run: ActionRun, found: Found, control: Handle, field: Field, queries: Sequence[OptionQuery]
 ) -> None:
-    await text_input.require_usable(control, field)
+    await require_usable(control, field)
     if len(queries) > 1 and not field.multiple:
         raise ValueRejectedError(f"{found} takes one option, not {len(queries)}.")
     options = await read_options(control)
@@ -78,7 +79,7 @@ async def _select_native(
         raise NotActionable(f"has the option {list_labels(disabled)} disabled")
     with watch_answer(run, control) as value_check:
         with suppress(NotActionable):
-            await text_input.take_focus(run, control)
+            await take_focus(run, control)
         run.commit()
         await control.world.call(None, "choose", control.arg, [NodeArg(o.node) for o in chosen])
         first = min(chosen, key=options.index).value if chosen else ""

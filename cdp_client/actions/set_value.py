@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from cdp_client.actions import editors, pixel_input, select_option, slider, text_input, value_text
+from cdp_client.actions import editors, pixel_input, select_option, slider, value_text
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.effects import optional_wait
 from cdp_client.actions.file_drop import drop_files
+from cdp_client.actions.fill_text import fill_text
 from cdp_client.actions.option_match import OptionQuery
 from cdp_client.actions.readback import as_boolean, is_reformatting
 from cdp_client.actions.run import ActionRun
+from cdp_client.actions.text_kept import keep_secret, shown
+from cdp_client.actions.type_text import type_in_field
 from cdp_client.actions.upload import catching_choosers, existing_paths, give_files
 from cdp_client.actions.value_kept import relocate, watch_answer
 from cdp_client.elements.by_ref import Found
@@ -38,13 +41,13 @@ _OTHER_ACTIONS = {"toggle": "check or uncheck", "file": "set_input_files (`cdp u
 async def fill(run: ActionRun, found: Found, text: str, secret: bool = False) -> None:
     control, field = (found.handle, found.field) if found.field else await read_field(found.handle)
     if secret:
-        await text_input.keep_secret(control, field)
+        await keep_secret(control, field)
     if field.editor:
         await editors.fill(run, found, control, field, text)
     elif not secret and await value_text.is_value_text(control, field, text):
         await value_text.step_to(run, found, control, field, text)
     elif field.kind in ("text", "rich", "picker"):
-        await text_input.fill_text(run, found, control, field, text)
+        await fill_text(run, found, control, field, text)
     elif field.kind == "stepper" and not secret:
         await slider.slide(run, found, control, field, text)
     elif field.kind in ("select", "chooser") and found.role != "button" and not secret:
@@ -64,7 +67,7 @@ async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> No
         await pixel_input.type_text(run, found, text, secret)
         return
     control, field = await read_field(found.handle)
-    step = editors.type_text if field.editor else text_input.type_text
+    step = editors.type_text if field.editor else type_in_field
     await step(run, found, control, field, text, secret)
 
 
@@ -119,7 +122,7 @@ async def require_unchanged(found: Found, control: Handle, then: Field) -> None:
         is_kept = now.kind in ("file", "chooser") or is_reformatting(
             then.value or "", now.value or ""
         )
-        holds = f"now holds {text_input.shown(now.value or '', now)}"
+        holds = f"now holds {shown(now.value or '', now)}"
     if now.visible and not is_kept:
         raise ValueRejectedError(
             f"{found} was changed by a later field: it {holds}.", hint="Give it after that field."

@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 
-from cdp_client.actions import keyboard, mouse, text_input
+from cdp_client.actions import keyboard, mouse
 from cdp_client.actions.click_guard import guarded_press
+from cdp_client.actions.focus import require_usable, take_focus
+from cdp_client.actions.key_guard import guarded_keys
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.value_kept import watch_answer
 from cdp_client.elements.by_ref import Found
@@ -34,7 +36,7 @@ def as_number(text: str | None) -> float:
 
 
 async def slide(run: ActionRun, found: Found, control: Handle, field: Field, text: str) -> None:
-    await text_input.require_usable(control, field)
+    await require_usable(control, field)
     wanted, start = as_number(text), as_number(field.value)
     low = -math.inf if field.min is None else field.min
     high = math.inf if field.max is None else field.max
@@ -71,7 +73,7 @@ class Slider:
     async def go_to(self, wanted: float) -> float:
         if not _is_close(self._value, wanted):
             with suppress(NotActionable):
-                await text_input.take_focus(self._run, self._control)
+                await take_focus(self._run, self._control)
                 await self.by_keys(wanted)
         if not _is_close(self._value, wanted) and not self._answers_keys:
             await self._by_pointer(wanted)
@@ -88,7 +90,7 @@ class Slider:
 
     async def _press(self, name: str, times: int = 1) -> float:
         chord = [key_for(name)]
-        await text_input.guarded_keys(
+        await guarded_keys(
             self._run, self._control, lambda: keyboard.press(self._run.tab, chord, times)
         )
         moved = await self._read()

@@ -8,8 +8,10 @@ from contextlib import suppress
 
 import msgspec
 
-from cdp_client.actions import keyboard, text_input
+from cdp_client.actions import keyboard
 from cdp_client.actions.effects import optional_wait
+from cdp_client.actions.focus import require_usable, take_focus
+from cdp_client.actions.key_guard import guarded_keys
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.slider import Slider, as_number
 from cdp_client.actions.value_kept import watch_answer
@@ -67,7 +69,7 @@ async def is_value_text(control: Handle, field: Field, text: str) -> bool:
 
 
 async def step_to(run: ActionRun, found: Found, control: Handle, field: Field, text: str) -> None:
-    await text_input.require_usable(control, field)
+    await require_usable(control, field)
     start = await _read(control)
     stepper = _Stepper(run, control, field, start)
     with watch_answer(run, control) as value_check:
@@ -122,7 +124,7 @@ class _Stepper:
         if self._reading.says(text):
             return
         with suppress(NotActionable):
-            await text_input.take_focus(self._run, self._control)
+            await take_focus(self._run, self._control)
             if await self._by_number(text) or await self._by_steps(text):
                 return
         if len(self.passed) == 1:
@@ -158,9 +160,7 @@ class _Stepper:
 
     async def _press(self, name: str) -> None:
         run, before = self._run, self._reading
-        await text_input.guarded_keys(
-            run, self._control, lambda: keyboard.press(run.tab, [key_for(name)])
-        )
+        await guarded_keys(run, self._control, lambda: keyboard.press(run.tab, [key_for(name)]))
         await run.poll(lambda: _read(self._control), lambda now: now != before, _STEPPING)
         await self._note()
 
