@@ -16,7 +16,7 @@ DASK := $(VENV)/.installed-dask
 DOCS := $(VENV)/.installed-docs
 VISUAL := $(VENV)/.extra-visual
 WIDGETS := $(VENV)/.widgets
-PEERS := $(VENV)/.installed-peers $(VENV)/.agent-browser
+PEERS := $(VENV)/.installed-peers $(VENV)/.npm-peers
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
@@ -116,8 +116,8 @@ $(VENV)/.extra-%: $(RUNTIME)
 	@$(PY) -m scripts.environment $(VENV) --extra $*
 	@touch $@
 
-$(VENV)/.agent-browser: benchmarks/peers/package.json | $(RUNTIME)
-	@$(PY) -m scripts.agent_browser
+$(VENV)/.npm-peers: benchmarks/peers/package.json | $(RUNTIME)
+	@$(PY) -m scripts.peers
 	@touch $@
 
 $(VENV)/.installed-%: $(RUNTIME)

@@ -5,29 +5,41 @@ from __future__ import annotations
 import argparse
 import asyncio
 import compileall
-import os
-import platform
-from importlib.metadata import version
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import cdp_client
-from benchmarks.peers.clients import attached_clients
-from benchmarks.peers.report import HEADER, draw_chart, table_rows
-from benchmarks.peers.works import WORKS
+from benchmarks.peers import page_rows, process_rows
+from benchmarks.peers.clients import Clients
+from benchmarks.peers.report import HEADER, draw_chart, table_rows, versions
+
+WORKS = {
+    work.__name__: work
+    for work in (
+        page_rows.snapshot_first,
+        page_rows.snapshot_again,
+        page_rows.snapshot_rewritten,
+        page_rows.viewport,
+        page_rows.lookup,
+        page_rows.click,
+        page_rows.fill,
+        process_rows.calls,
+        process_rows.start,
+        process_rows.memory,
+        process_rows.command,
+    )
+}
 
 
-async def run(names: list[str], chart: Path | None) -> None:
-    async with attached_clients() as clients:
-        print(
-            f"{clients.version}, Python {platform.python_version()}, {os.cpu_count()} cores; "
-            f"Playwright {version('playwright')}, cdp-use {version('cdp-use')}, "
-            f"{(await clients.agent_browser('--version')).strip()}.\n"
-            f"Medians, with the quartiles. A ratio above 1 is in our favour.\n\n{HEADER}"
-        )
-        rows = []
+async def run(names: list[str], with_spread: bool, chart: Path | None) -> None:
+    rows = []
+    async with AsyncExitStack() as stack:
+        clients = Clients(stack)
+        print(f"{versions((await clients.ours()).version)}\n\n{HEADER}")
         for name in names:
-            rows.append(await WORKS[name](clients))
-            print(table_rows(rows[-1]), flush=True)
+            for row in await WORKS[name](clients):
+                rows.append(row)
+                print(table_rows(row, with_spread), flush=True)
     if chart is not None:
         draw_chart(rows, chart)
 
@@ -35,13 +47,14 @@ async def run(names: list[str], chart: Path | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("works", nargs="*", help=f"only these: {', '.join(WORKS)}")
+    parser.add_argument("--spread", action="store_true", help="add the quartiles to each median")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the ratios in")
     options = parser.parse_args()
     if unknown := set(options.works) - set(WORKS):
-        parser.error(f"no such work: {', '.join(sorted(unknown))}")
+        parser.error(f"no such work: {', '.join(sorted(unknown))}. Use {', '.join(WORKS)}")
     # pip has compiled the peers, but does not compile a checkout.
     compileall.compile_dir(Path(cdp_client.__file__).parent, quiet=1)
-    asyncio.run(run(options.works or list(WORKS), options.chart))
+    asyncio.run(run(options.works or list(WORKS), options.spread, options.chart))
 
 
 main()

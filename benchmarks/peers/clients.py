@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import os
 import sys
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from cdp_use import CDPClient
-from playwright.async_api import Page as PlaywrightPage
+from playwright.async_api import BrowserContext as PlaywrightContext
 from playwright.async_api import async_playwright
 
-from cdp_client import Page, connect
-from scripts.agent_browser import agent_browser_program
+from cdp_client import Browser, connect
+from scripts.peers import agent_browser_program
 from tests.manual import served_manual
 from tests.support.chromium import Chromium, running_chromium
 
-_SECONDS = 120
+T = TypeVar("T")
+
+US, PLAYWRIGHT = "cdp_client", "Playwright"
+CDP_USE, AGENT_BROWSER = "cdp-use", "agent-browser"
+SECONDS = 60
+# Both clients' pages have the methods that the rows call.
+AnyPage = Any
 
 
 @dataclass
@@ -40,82 +45,83 @@ class Program:
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,
         )
-        printed, complaint = await asyncio.wait_for(process.communicate(), _SECONDS)
+        printed, complaint = await asyncio.wait_for(process.communicate(), SECONDS)
         if process.returncode:
             raise RuntimeError(f"{self.words[0]} {' '.join(more)}: {complaint.decode()}")
         return printed.decode()
 
 
-@dataclass
+def _once(start: Callable[[Clients], Awaitable[T]]) -> Callable[[Clients], Awaitable[T]]:
+    async def started(clients: Clients) -> T:
+        if start not in clients.started:
+            clients.started[start] = await start(clients)
+        return clients.started[start]
+
+    return started
+
+
 class Clients:
-    version: str
-    # The URL of the Python manual, on loopback.
-    manual: str
-    ours: Page
-    playwright: PlaywrightPage
-    cdp_use: CDPClient
-    cdp_use_session: str
-    agent_browser: Program
-    cdp_command: Program
-    # A browser for new processes to attach to.
-    spare: Chromium
+    """Each is started when a row first asks for it, and ends with the stack."""
 
-    async def load(self, url: str, script: str = "0") -> None:
-        for page in (self.ours, self.playwright):
-            await page.goto(url)
-            await page.evaluate(script)
-        await self.agent_browser("open", url)
-        await self.agent_browser("eval", script)
+    def __init__(self, stack: AsyncExitStack) -> None:
+        self.stack = stack
+        self.started: dict[object, Any] = {}
 
-    async def bare(self, method: str, params: dict[str, Any]) -> None:
-        """A call to our tab whose reply is received and never decoded."""
-        session = self.ours.session
-        await session._start(method, params, dict).arrival()
+    def new_chromium(self) -> Chromium:
+        return self.stack.enter_context(running_chromium())
 
+    def new_folder(self) -> Path:
+        return Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
 
-def _socket_url(chromium: Chromium) -> str:
-    path = (chromium.profile / "DevToolsActivePort").read_text().split()[1]
-    return f"ws://127.0.0.1:{chromium.port}{path}"
+    @cached_property
+    def manual(self) -> str:
+        """The URL of the Python manual, on loopback."""
+        return self.stack.enter_context(served_manual())
 
+    @cached_property
+    def spare(self) -> Chromium:
+        """A browser for new processes to attach to."""
+        return self.new_chromium()
 
-@asynccontextmanager
-async def attached_clients() -> AsyncIterator[Clients]:
-    async with AsyncExitStack() as stack:
-        browsers = [stack.enter_context(running_chromium()) for _ in range(5)]
-        state = stack.enter_context(tempfile.TemporaryDirectory())
+    @_once
+    async def ours(self) -> Browser:
+        port = self.new_chromium().port
+        return await self.stack.enter_async_context(connect(port, timeout=SECONDS))
 
-        ours = await stack.enter_async_context(connect(browsers[0].port, timeout=_SECONDS))
+    @_once
+    async def playwright(self) -> PlaywrightContext:
+        driver = await self.stack.enter_async_context(async_playwright())
+        port = self.new_chromium().port
+        [context] = (await driver.chromium.connect_over_cdp(f"http://127.0.0.1:{port}")).contexts
+        context.set_default_timeout(SECONDS * 1000)
+        return context
 
-        driver = await stack.enter_async_context(async_playwright())
-        theirs = await driver.chromium.connect_over_cdp(f"http://127.0.0.1:{browsers[1].port}")
-        theirs.contexts[0].set_default_timeout(_SECONDS * 1000)
-
-        raw = await stack.enter_async_context(CDPClient(_socket_url(browsers[2])))
-        targets = (await raw.send.Target.getTargets())["targetInfos"]
-        tab = next(target["targetId"] for target in targets if target["type"] == "page")
-        session = await raw.send.Target.attachToTarget({"targetId": tab, "flatten": True})
-
-        agent_browser = Program(
-            [str(agent_browser_program()), "--cdp", str(browsers[3].port)],
-            {"AGENT_BROWSER_SOCKET_DIR": state, "AGENT_BROWSER_IDLE_TIMEOUT_MS": "600000"},
+    @_once
+    async def agent_browser(self) -> Program:
+        program = Program(
+            [str(agent_browser_program()), "--cdp", str(self.new_chromium().port)],
+            {
+                "AGENT_BROWSER_SOCKET_DIR": str(self.new_folder()),
+                "AGENT_BROWSER_IDLE_TIMEOUT_MS": "600000",
+            },
         )
-        json.loads(await agent_browser("--json", "get", "url"))
-        stack.push_async_callback(agent_browser, "close")
+        await program("get", "url")
+        self.stack.push_async_callback(program, "close")
+        return program
 
-        cdp_command = Program(
+    @_once
+    async def cdp_command(self) -> Program:
+        program = Program(
             [str(Path(sys.executable).with_name("cdp"))],
-            {"CDP_STATE_DIR": state, "CDP_URL": str(browsers[4].port)},
+            {"CDP_STATE_DIR": str(self.new_folder()), "CDP_URL": str(self.spare.port)},
         )
-        stack.push_async_callback(cdp_command, "close")
+        self.stack.push_async_callback(program, "close")
+        return program
 
-        yield Clients(
-            ours.version,
-            stack.enter_context(served_manual()),
-            await ours.page(),
-            theirs.contexts[0].pages[0],
-            raw,
-            session["sessionId"],
-            agent_browser,
-            cdp_command,
-            browsers[4],
-        )
+    async def browsers(self) -> dict[str, Browser | PlaywrightContext]:
+        return {US: await self.ours(), PLAYWRIGHT: await self.playwright()}
+
+
+async def snapshot_text(name: str, page: AnyPage) -> str:
+    """A full snapshot with refs, as this client gives it to an agent."""
+    return str(await page.snapshot()) if name == US else await page.aria_snapshot(mode="ai")

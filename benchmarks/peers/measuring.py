@@ -1,4 +1,4 @@
-"""Sampling the contenders in turn, and judging our median against theirs."""
+"""Sampling the contenders in turn, and setting our median beside theirs."""
 
 from __future__ import annotations
 
@@ -6,20 +6,11 @@ import statistics
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
-US = "cdp_client"
+from benchmarks.peers.clients import US
 
-# It returns its own measurement, or None to be timed whole.
-Trial = Callable[[], Awaitable[float | None]]
-
-
-@dataclass
-class Target:
-    """At least `factor` times better than the peer or, with `margin`, at most that much worse."""
-
-    peer: str | None
-    factor: float = 1.0
-    margin: float | None = None
+T = TypeVar("T")
 
 
 @dataclass
@@ -27,60 +18,43 @@ class Row:
     work: str
     unit: str
     samples: dict[str, list[float]]
-    targets: list[Target]
-
-    def median(self, contender: str) -> float:
-        return statistics.median(self.samples[contender])
 
     def figure(self, contender: str) -> str:
-        low, middle, high = statistics.quantiles(self.samples[contender], method="inclusive")
-        return f"{_rounded(middle)} {self.unit} ({_rounded(low)} to {_rounded(high)})"
+        return f"{_rounded(statistics.median(self.samples[contender]))} {self.unit}"
+
+    def spread(self, contender: str) -> str:
+        low, _, high = statistics.quantiles(self.samples[contender], method="inclusive")
+        return f"{_rounded(low)} to {_rounded(high)}"
 
     def ratio(self, peer: str) -> float:
         """Above 1, we are ahead."""
-        return self.median(peer) / self.median(US)
-
-    def verdict(self, target: Target) -> str:
-        if target.margin is None:
-            assert target.peer is not None
-            wanted, is_met = f"{target.factor:.2g}x", self.ratio(target.peer) >= target.factor
-        else:
-            floor = self.median(target.peer) if target.peer else 0
-            wanted = f"{'within' if target.peer else 'under'} {target.margin:g} {self.unit}"
-            is_met = self.median(US) <= floor + target.margin
-        return f"{wanted}: {'met' if is_met else 'MISSED'}"
+        return statistics.median(self.samples[peer]) / statistics.median(self.samples[US])
 
 
 def _rounded(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-async def in_turn(trials: Mapping[str, Trial], rounds: int, each: int) -> dict[str, list[float]]:
+async def in_turn(
+    trials: Mapping[str, Callable[[], Awaitable[T]]], rounds: int, each: int = 1
+) -> dict[str, list[T]]:
     """Short turns share out whatever else the machine is doing. The first trial only warms up."""
-    samples: dict[str, list[float]] = {name: [] for name in trials}
+    samples: dict[str, list[T]] = {name: [] for name in trials}
     for trial in trials.values():
         await trial()
     for _ in range(rounds):
         for name, trial in trials.items():
             for _ in range(each):
-                start = time.perf_counter()
-                measured = await trial()
-                samples[name].append(milliseconds_since(start) if measured is None else measured)
+                samples[name].append(await trial())
     return samples
 
 
-def milliseconds_since(start: float) -> float:
-    return (time.perf_counter() - start) * 1000
+async def timed(work: Awaitable[T]) -> tuple[float, T]:
+    """The milliseconds that it takes, and its result."""
+    start = time.perf_counter()
+    result = await work
+    return (time.perf_counter() - start) * 1000, result
 
 
-def timed(
-    work: Callable[[], Awaitable[object]], before: Callable[[], Awaitable[object]] | None = None
-) -> Trial:
-    async def trial() -> float:
-        if before is not None:
-            await before()
-        start = time.perf_counter()
-        await work()
-        return milliseconds_since(start)
-
-    return trial
+async def milliseconds(work: Callable[..., Awaitable[object]], *arguments: object) -> float:
+    return (await timed(work(*arguments)))[0]

@@ -2,21 +2,38 @@
 
 from __future__ import annotations
 
+import json
+import os
+import platform
+from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.peers.measuring import US, Row
+from benchmarks.peers.clients import US
+from benchmarks.peers.measuring import Row
+from scripts.peers import MANIFEST
 
-HEADER = "| Work | Ours | Beside | Theirs | Ratio | Target |\n|---|---|---|---|---|---|"
+HEADER = "| Work | Ours | Beside | Theirs | Ratio |\n|---|--:|---|--:|--:|"
 
 
-def table_rows(row: Row) -> str:
+def versions(browser: str) -> str:
+    peers = {name: version(name) for name in ("playwright", "cdp-use")}
+    peers |= json.loads(MANIFEST.read_text())["dependencies"]
+    return (
+        f"{browser}, Python {platform.python_version()}, {os.cpu_count()} cores; "
+        f"{', '.join(map(' '.join, peers.items()))}.\n"
+        "These are medians. A ratio above 1 is in our favour."
+    )
+
+
+def table_rows(row: Row, with_spread: bool) -> str:
+    def figure(contender: str) -> str:
+        return row.figure(contender) + (f" ({row.spread(contender)})" if with_spread else "")
+
     lines = []
     for peer in [name for name in row.samples if name != US]:
-        first = [row.work, row.figure(US)] if not lines else ["", ""]
-        peers = (peer, None) if not lines else (peer,)
-        verdicts = "; ".join(row.verdict(target) for target in row.targets if target.peer in peers)
-        cells = [*first, peer, row.figure(peer), f"{row.ratio(peer):.2f}x", verdicts]
-        lines.append(f"| {' | '.join(cells)} |")
+        start = "| | |" if lines else f"| {row.work} | {figure(US)} |"
+        ratio = row.ratio(peer)
+        lines.append(f"{start} {peer} | {figure(peer)} | {ratio:.{1 if ratio >= 2 else 2}f} |")
     return "\n".join(lines)
 
 
@@ -27,6 +44,7 @@ def draw_chart(rows: list[Row], path: Path) -> None:
     from matplotlib.figure import Figure
 
     colours = {"Playwright": "#2e7d32", "cdp-use": "#1565c0", "agent-browser": "#ef6c00"}
+    colours["Playwright MCP"] = colours["Playwright"]
     bars = [(row, peer) for row in rows for peer in row.samples if peer in colours]
     ratios = [row.ratio(peer) for row, peer in bars]
     figure = Figure(figsize=(9, 0.28 * len(bars) + 0.8), layout="constrained")

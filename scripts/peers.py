@@ -1,4 +1,4 @@
-"""Install agent-browser, a peer in the benchmark."""
+"""Install the benchmark's peers that come from npm: agent-browser and Playwright MCP."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from pathlib import Path
 
 from scripts.npm import install_packages
 
-FOLDER = Path(sys.prefix, "agent-browser")
+FOLDER = Path(sys.prefix, "peers")
 MANIFEST = Path(__file__).parents[1] / "benchmarks" / "peers" / "package.json"
+PLAYWRIGHT_MCP_SCRIPT = FOLDER / "node_modules/@playwright/mcp/cli.js"
 
 
 def agent_browser_program() -> Path:
@@ -19,5 +20,5 @@ def agent_browser_program() -> Path:
 
 
 if __name__ == "__main__":
-    install_packages(MANIFEST, FOLDER, "agent-browser")
+    install_packages(MANIFEST, FOLDER, "agent-browser and Playwright MCP")
     agent_browser_program().chmod(0o755)
