@@ -62,7 +62,7 @@ test-faults: $(DEV) browser ## Break the browser, keeper and MCP server at every
 test-load: $(DEV) browser ## Drive many tabs and long sessions, and watch for growth
 	$(PY) -m pytest -n $(WORKERS) -m "" tests/load
 
-bench: $(DEV) $(PEERS) browser manual ## Compare speed and memory with peers (BENCH=... for options)
+bench: $(DEV) $(APPS) $(PEERS) browser manual ## Compare speed and memory with peers (BENCH=... for options)
 	$(PY) -m benchmarks.peers $(BENCH)
 
 lint: $(DEV) ## Check style, types, import layers and generated code

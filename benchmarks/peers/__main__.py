@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 import cdp_client
-from benchmarks.peers import page_rows, process_rows
+from benchmarks.peers import idle_row, page_rows, process_rows, task_rows
 from benchmarks.peers.clients import Clients
 from benchmarks.peers.report import HEADER, draw_chart, table_rows, versions
 
@@ -23,6 +23,11 @@ WORKS = {
         page_rows.lookup,
         page_rows.click,
         page_rows.fill,
+        task_rows.django_api,
+        task_rows.django_mcp,
+        task_rows.jupyter_api,
+        task_rows.jupyter_mcp,
+        idle_row.idle,
         process_rows.calls,
         process_rows.start,
         process_rows.memory,

@@ -13,18 +13,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from mcp import Client, StdioServerParameters
 from playwright.async_api import BrowserContext as PlaywrightContext
 from playwright.async_api import async_playwright
 
+import cdp_client
 from cdp_client import Browser, connect
-from scripts.peers import agent_browser_program
+from scripts.peers import PLAYWRIGHT_MCP_SCRIPT, agent_browser_program
 from tests.manual import served_manual
 from tests.support.chromium import Chromium, running_chromium
 
 T = TypeVar("T")
 
 US, PLAYWRIGHT = "cdp_client", "Playwright"
-CDP_USE, AGENT_BROWSER = "cdp-use", "agent-browser"
+PLAYWRIGHT_MCP, CDP_USE, AGENT_BROWSER = "Playwright MCP", "cdp-use", "agent-browser"
 SECONDS = 60
 # Both clients' pages have the methods that the rows call.
 AnyPage = Any
@@ -117,6 +119,24 @@ class Clients:
         )
         self.stack.push_async_callback(program, "close")
         return program
+
+    @_once
+    async def our_server(self) -> Client:
+        command = [sys.executable, "-m", "cdp_client", "mcp", "--timeout", str(SECONDS), "--cdp"]
+        return await self._server(command)
+
+    @_once
+    async def playwright_server(self) -> Client:
+        options = ["--timeout-action", str(SECONDS * 1000), "--file-paths", "absolute"]
+        return await self._server(["node", str(PLAYWRIGHT_MCP_SCRIPT), *options, "--cdp-endpoint"])
+
+    async def _server(self, command: list[str]) -> Client:
+        program, *words = [*command, f"http://127.0.0.1:{self.new_chromium().port}"]
+        source = {"PYTHONPATH": str(Path(cdp_client.__file__).parents[1])}
+        server = StdioServerParameters(
+            command=program, args=words, env=source, cwd=self.new_folder()
+        )
+        return await self.stack.enter_async_context(Client(server))
 
     async def browsers(self) -> dict[str, Browser | PlaywrightContext]:
         return {US: await self.ours(), PLAYWRIGHT: await self.playwright()}

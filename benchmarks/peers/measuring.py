@@ -36,11 +36,14 @@ def _rounded(value: float) -> str:
 
 
 async def in_turn(
-    trials: Mapping[str, Callable[[], Awaitable[T]]], rounds: int, each: int = 1
+    trials: Mapping[str, Callable[[], Awaitable[T]]],
+    rounds: int,
+    each: int = 1,
+    warm_up: bool = True,
 ) -> dict[str, list[T]]:
-    """Short turns share out whatever else the machine is doing. The first trial only warms up."""
+    """Short turns share out whatever else the machine is doing."""
     samples: dict[str, list[T]] = {name: [] for name in trials}
-    for trial in trials.values():
+    for trial in trials.values() if warm_up else ():
         await trial()
     for _ in range(rounds):
         for name, trial in trials.items():

@@ -11,8 +11,8 @@ from benchmarks.peers.clients import AGENT_BROWSER, US, AnyPage, Clients, snapsh
 from benchmarks.peers.measuring import Row, in_turn, milliseconds, timed
 
 _SHORT, _LONG = "index.html", "library/stdtypes.html"
-# The last heading of the long page.
-_LONG_END = "Recommended configuration"
+# From the last footnote of the long page.
+_LONG_END = "To format only a tuple"
 _ADD_CONTROLS = """
 document.querySelector("h1").insertAdjacentHTML("afterend", `
   <p><button onclick="tally.value++">Count up</button> <output id=tally>0</output>
@@ -37,6 +37,7 @@ _marks = map("mark{}x".format, count())
 async def _new_tab(browser, url: str) -> AsyncIterator[AnyPage]:
     page = await browser.new_page()
     try:
+        await page.bring_to_front()
         await page.goto(url)
         await page.evaluate(_ADD_CONTROLS)
         await page.evaluate(_PAINTED)

@@ -12,9 +12,9 @@ PASSWORD = "correct horse battery"
 
 
 @contextlib.contextmanager
-def django_admin():
-    """Yield the admin's URL. It starts with 40 authors, 4 genres and 3 books."""
-    with tempfile.TemporaryDirectory() as folder:
+def django_admin(parent=None):
+    """Yield the admin's URL. It starts with 40 authors, 4 genres and 3 books, in `parent/*/db`."""
+    with tempfile.TemporaryDirectory(dir=parent) as folder:
         log = Path(folder, "server.log")
         settings = {"LIBRARY_FOLDER": folder, "LIBRARY_USER": USER, "LIBRARY_PASSWORD": PASSWORD}
         with (
