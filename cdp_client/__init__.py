@@ -225,12 +225,15 @@ _MODULES = {
 def __getattr__(name: str) -> "Any":
     from importlib import import_module
 
+    from cdp_client.util.gc_pause import collector_paused
+
     if name == "__version__":
         return import_module("importlib.metadata").version("ax-cdp-client")
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = next((module for module, names in _MODULES.items() if name in names), "errors")
-    globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+    with collector_paused():
+        globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
     return globals()[name]
 
 

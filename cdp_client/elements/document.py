@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from cdp_client.elements.evaluate import run_script
 from cdp_client.tab.deadline import retry, start_deadline
 from cdp_client.tab.tab import Tab
 
@@ -17,8 +16,10 @@ _HTML = """() => {
 async def read_title(tab: Tab, timeout: float | None) -> str:
     main = tab.frames.main
     with start_deadline("Reading the title", timeout, tab.timeout, span="read") as deadline:
-        return await retry(deadline, lambda: main.document.world.call(str, "title"))
+        return await retry(deadline, lambda: main.document.world.evaluate(str, "document.title"))
 
 
 async def read_html(tab: Tab, timeout: float | None) -> str:
+    from cdp_client.elements.evaluate import run_script
+
     return str(await run_script(tab, None, _HTML, (), timeout, None))

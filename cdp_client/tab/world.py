@@ -123,14 +123,28 @@ class World:
         async with self._installing:
             if self._bridge:
                 return
-            create = page.CreateIsolatedWorld(frame_id=self._frame_id, world_name=self._name)
-            context = (await self.checked(self.session.start(create))).execution_context_id
+            context = await self._create()
             source = bundle_call("page", str(GUARD_SECONDS * 1000))
             library = runtime.Evaluate(
                 expression=source, context_id=context, include_command_line_api=True
             )
             bridge = await self._value(self.session.start_as(library, Evaluated))
             self._context_id, self._bridge, self._page_document = context, bridge.object_id, ""
+
+    async def _create(self) -> int:
+        """The id of the world's context. Asking again gives the same world."""
+        create = page.CreateIsolatedWorld(frame_id=self._frame_id, world_name=self._name)
+        return (await self.checked(self.session.start(create))).execution_context_id
+
+    async def evaluate(self, shape: TypeForm[T], expression: str) -> T:
+        """The value of a fixed expression that needs none of our scripts, and so loads none."""
+        command = runtime.Evaluate(
+            expression=f"JSON.stringify({{value: {expression}}})",
+            context_id=self._context_id if self._bridge else await self._create(),
+        )
+        call = self.session.start_as(command, Evaluated)
+        await self._value(call)
+        return await self.read(call, shape)
 
     async def page_document(self) -> str:
         """The object id of `document` in the page's own world."""
