@@ -94,9 +94,18 @@ class McpDriver(Driver):
         return self.counted(text)
 
     def _refs(self, step: Step) -> list[str]:
-        name = f'"{re.escape(step.name)}' if step.name else r"\["
-        line = rf"(?im)^[ +~-]*'?{step.role} {name}.*?\bref=(\w+)\]"
-        return list(dict.fromkeys(re.findall(line, self._known)))
+        refs = []
+        for line in re.finditer(rf"(?m)^([ +~-]*)'?{step.role} (.*)ref=(\w+)]", self._known):
+            indent, said, ref = line.groups()
+            if said.startswith('"'):
+                fits = step.name and said[1:].lower().startswith(step.name.lower())
+            else:
+                # Playwright leaves out a name that the lines beneath repeat.
+                beneath = re.match(rf".*(\n {{{len(indent)},}}.*)*", self._known[line.end() :])
+                fits = step.name in beneath[0]
+            if fits and "[aria-hidden]" not in said:
+                refs.append(ref)
+        return list(dict.fromkeys(refs))
 
     async def ref(self, step: Step) -> str:
         if len(self._refs(step)) <= step.nth:

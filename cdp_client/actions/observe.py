@@ -32,6 +32,7 @@ _FIRST_CHANGE = 0.4
 _CALM = 0.2
 _LONGEST_CHANGING = 1.2
 _LONGEST_REQUEST = 3.0
+_BETWEEN_LOOKS = 0.04
 _DIFF_BYTES = 1500
 _MOST_FAILURES = 5
 # A route that takes away no more lines than this has changed the page, not replaced it.
@@ -43,6 +44,10 @@ _TAB_ERRORS = (NoBrowserError, TabBlockedError, TabClosedError, TabCrashedError)
 class _Watched(msgspec.Struct):
     # Seconds since the last change, if there was one.
     quiet: float | None
+    # Seconds since a value was entered, if one was.
+    entered: float | None
+    # The page has asked for a timer or an animation frame.
+    has_deferred: bool
     animating: bool
     # The alerts that came and went, and those that came and still show.
     gone: list[str]
@@ -168,20 +173,24 @@ class Observer:
 
     async def _settle(self, activity: ActivityLog, traffic: Traffic) -> None:
         main = self._tab.frames.main
-        start = last_busy = anyio.current_time()
+        start, last_busy = anyio.current_time(), 0.0
         has_changed = bool(activity.commits)
         while True:
             if main.navigating and main.id in activity.began:
                 await await_consequences(self._tab, main, activity, self._deadline)
-            now = anyio.current_time()
-            for seen in await self._look():
+            now, looks = anyio.current_time(), await self._look()
+            for seen in looks:
                 if seen.animating or seen.quiet is not None:
                     has_changed = True
                     last_busy = max(last_busy, now - (0 if seen.animating else seen.quiet or 0))
-            if traffic.in_flight:
-                last_busy = now
-            is_calm = now - last_busy >= _CALM and (has_changed or now - start >= _FIRST_CHANGE)
+            last_busy = now if traffic.in_flight else max(last_busy, traffic.answered_at)
+            # Reading a value back has been a wait too. The value is a first change, unless the
+            # page has put off something that may bring another.
+            entered = [now - seen.entered for seen in looks if seen.entered is not None]
+            acted = start if activity.commits else min(start, max(entered, default=start))
+            is_answered = has_changed or (entered and not any(s.has_deferred for s in looks))
+            calm_at = max(last_busy + _CALM, acted + (_CALM if is_answered else _FIRST_CHANGE))
             longest = _LONGEST_REQUEST if traffic.in_flight else _LONGEST_CHANGING
-            if now - start >= longest or (is_calm and not await self._watch_new_roots()):
+            if now - start >= longest or (now >= calm_at and not await self._watch_new_roots()):
                 return
-            await anyio.sleep(0.04)
+            await anyio.sleep(max(0, min(_BETWEEN_LOOKS, calm_at - anyio.current_time())))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
+import anyio
 import msgspec
 
 from cdp_client.protocol import network
@@ -46,6 +47,8 @@ class Traffic:
     # The id of the main frame's request for a document, until its server answers.
     awaited_document: str | None = None
     in_flight: dict[str, _Message] = field(default_factory=dict)
+    # When one last left `in_flight`, by anyio's clock.
+    answered_at: float = 0.0
     # Method, URL and what went wrong.
     failures: list[tuple[str, str, str]] = field(default_factory=list)
 
@@ -58,6 +61,10 @@ def watch_traffic(tab: Tab, *, all_frames: bool = False) -> Iterator[Traffic]:
         request = traffic.in_flight.get(request_id)
         if request is not None and len(traffic.failures) < _MOST_TRACKED:
             traffic.failures.append((request.method, request.url, reason))
+
+    def forget(request_id: str) -> None:
+        if traffic.in_flight.pop(request_id, None) is not None:
+            traffic.answered_at = anyio.current_time()
 
     def on_request(event: _RequestEvent) -> None:
         if event.type == "Document" and event.frame_id == tab.frames.main.id:
@@ -78,7 +85,7 @@ def watch_traffic(tab: Tab, *, all_frames: bool = False) -> Iterator[Traffic]:
         if status >= 400:
             fail(event.request_id, f"HTTP {status}")
         # An unread body never finishes, and a frame's document finishes in another session.
-        traffic.in_flight.pop(event.request_id, None)
+        forget(event.request_id)
         is_main = event.type == "Document" and event.frame_id == tab.frames.main.id
         if is_main and event.response and event.response.url.startswith("http"):
             traffic.statuses[event.loader_id] = traffic.last_status = status
@@ -89,7 +96,7 @@ def watch_traffic(tab: Tab, *, all_frames: bool = False) -> Iterator[Traffic]:
             fail(event.request_id, event.error_text)
             if event.type == "Document":
                 traffic.last_error = event.error_text
-        traffic.in_flight.pop(event.request_id, None)
+        forget(event.request_id)
         tab.notify()
 
     with ExitStack() as undo:

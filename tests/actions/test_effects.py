@@ -103,6 +103,15 @@ async def test_observe_waits_for_a_request_and_matches_snapshot_diff(page, site)
     assert str(result.diff) == str((await page.snapshot()).diff(before))
 
 
+@pytest.mark.parametrize("kind", ["checkbox", "text"])
+async def test_observe_waits_for_what_a_new_value_put_off(page, site, kind):
+    script = "setTimeout(() => o.textContent = 'Three matches', 300)"
+    await page.goto(site.page(f'<input type={kind} oninput="{script}"><p id=o>'))
+    field = page.locator("input")
+    result = await (field.fill("x", observe=True) if kind == "text" else field.click(observe=True))
+    assert "Three matches" in str(result.diff)
+
+
 async def test_observe_reports_a_passing_alert_and_failed_requests(site, click):
     site.reply("/api", status=500)
     script = "fetch('/api'); t.textContent = 'Not saved'; setTimeout(() => t.textContent = '', 80)"

@@ -4,11 +4,13 @@ import {
   EVERY_MUTATION, closest, dom, isElement, isShown, parentOf, rootsIn, textOf,
 } from "../../tab/js/dom.js";
 import { knownRoots } from "../../tab/js/shadow_roots.js";
-import { ownTimeout } from "../../tab/js/timers.js";
+import { countDeferrals, ownTimeout } from "../../tab/js/timers.js";
 
 export const LIVE =
   "[role=alert],[role=status],[role=alertdialog],[aria-live=polite],[aria-live=assertive]";
 const MOST_ALERTS = 10;
+// Whichever of these comes last ends the entering of a value.
+const ENTERING = ["input", "change", "keyup", "click", "focusout"];
 
 let watch = null;
 
@@ -61,9 +63,9 @@ class Announcements {
 
 /** @param {number} lifetime */
 export const startWatching = (lifetime) => {
-  watch?.observer.disconnect();
+  stopWatching();
   /** @type {Fields} */
-  const state = (watch = { changedAt: null, roots: new Set() });
+  const state = (watch = { changedAt: null, enteredAt: null, roots: new Set() });
   for (const root of [...knownRoots, ...rootsIn(document)]) state.roots.add(root);
   const live = [...state.roots].flatMap((root) => [...root.querySelectorAll(LIVE)]);
   state.announcements = new Announcements(live);
@@ -81,7 +83,14 @@ export const startWatching = (lifetime) => {
     for (const region of regions) if (region) state.announcements.note(region, removed);
   });
   for (const root of state.roots) state.observer.observe(root, EVERY_MUTATION);
-  ownTimeout(() => state.observer.disconnect(), lifetime);
+  const { signal } = (state.ending = new AbortController());
+  const hear = ({ type }) => {
+    if (type === "input" || state.enteredAt) state.enteredAt = performance.now();
+  };
+  for (const type of ENTERING) addEventListener(type, hear, { capture: true, signal });
+  signal.addEventListener("abort", () => state.observer.disconnect());
+  ownTimeout(() => state.ending.abort(), lifetime);
+  state.deferrals = countDeferrals();
 };
 
 // True if a shadow root has come to light since the watch began, which counts as a change.
@@ -98,11 +107,15 @@ export const watchNewRoots = () => {
 export const watched = () => {
   const isEnding = (animation) =>
     animation.playState === "running" && animation.effect?.getComputedTiming().endTime < 2000;
+  const secondsSince = (time) => (time ? (performance.now() - time) / 1000 : null);
+  const { timer, frame } = countDeferrals();
   return {
-    quiet: watch?.changedAt ? (performance.now() - watch.changedAt) / 1000 : null,
+    quiet: secondsSince(watch?.changedAt),
+    entered: secondsSince(watch?.enteredAt),
+    has_deferred: timer !== watch?.deferrals.timer || frame !== watch?.deferrals.frame,
     animating: document.getAnimations().some(isEnding),
     ...(watch?.announcements.report() ?? { gone: [], showing: [] }),
   };
 };
 
-export const stopWatching = () => void watch?.observer.disconnect();
+export const stopWatching = () => void watch?.ending.abort();

@@ -24,14 +24,19 @@ export function setLongestWatch(milliseconds) {
   longestWatchMs = milliseconds;
 }
 
-// Since this was last asked or, the first time, since the page began.
-export function deferredWork() {
+// How many timers and frames the page has asked for since it began.
+export function countDeferrals() {
   const timer = ownTimeout(() => {}, 1000);
   const frame = ownFrame(() => {});
   clearTimeout(timer);
   cancelAnimationFrame(frame);
+  return { timer: timer - ourDeferrals.timer, frame: frame - ourDeferrals.frame };
+}
+
+// Since this was last asked or, the first time, since the page began.
+export function deferredWork() {
   const before = pageDeferrals;
-  pageDeferrals = { timer: timer - ourDeferrals.timer, frame: frame - ourDeferrals.frame };
+  pageDeferrals = countDeferrals();
   return {
     timer: pageDeferrals.timer !== before.timer,
     frame: pageDeferrals.frame !== before.frame,
