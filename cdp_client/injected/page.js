@@ -17,6 +17,7 @@ import { outline, place } from "../snapshots/js/dom_nodes.js";
 import { pageSize } from "../snapshots/js/page_size.js";
 import { identify } from "../snapshots/js/states.js";
 import { beforeTree, domFactsAfterTree } from "../snapshots/js/tree_race.js";
+import { walkResult, walkTree } from "../snapshots/js/walk_rows.js";
 import { fieldState, layerOver } from "../elements/js/field_state.js";
 import { areVisible, findElements, haveText } from "../elements/js/find.js";
 import {
@@ -114,6 +115,8 @@ const functions = {
   identify,
   beforeTree,
   domFactsAfterTree,
+  walkTree,
+  walkResult,
   // elements
   field: fieldState,
   layerOver,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import anyio
 import msgspec
@@ -12,9 +13,14 @@ from cdp_client.model import limits
 from cdp_client.model.ax import AXNode, AXTree, DomFacts, Placement
 from cdp_client.model.dom_only import add_dom_nodes, missing_nodes
 from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
+from cdp_client.snapshots.walk import Extent, walk
 from cdp_client.tab.accessibility import accessibility_on
 from cdp_client.tab.frames import Document, Frame, Handle
 
+# A smaller document's tree comes sooner from the browser. With 0, every document is walked.
+FEWEST_NODES_TO_WALK: float = math.inf
+# The browser gives so many nodes of its whole tree in the time that it takes to answer about one.
+_NODES_FOR_A_QUESTION = 5
 _POINTER_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 _WHEEL_EVENTS = {"wheel", "mousewheel"}
 # A framework's root listens for everything, on behalf of what is inside it.
@@ -42,12 +48,47 @@ class Capture:
     nodes: list[AXNode]
     dom_facts: DomFacts
     is_partial: bool = False
+    # The nodes are those of snapshots/walk.py, whose ids are not the browser's.
+    is_walked: bool = False
 
 
 async def capture(document: Document) -> Capture:
-    listened = await _prepare(document, planned=False)
+    """With the browser's own tree, which is the reference."""
+    listened, _ = await _prepare(document, planned=False)
     with accessibility_on(document):
         return await _read_full_tree(document, listened)
+
+
+async def capture_quickly(document: Document) -> Capture:
+    """From whichever source is quicker. Both make the same snapshot."""
+    listened, size = await _prepare(document, planned=False)
+    with accessibility_on(document):
+        if size < FEWEST_NODES_TO_WALK:
+            return await _read_full_tree(document, listened)
+        nodes, dom_facts = await walk(document, listened, "all", _most_questions(size))
+        is_walked = nodes is not None
+        if nodes is None:
+            tree = accessibility.GetFullAXTree(frame_id=document.frame.id)
+            nodes = (await document.world.checked(document.session.start_as(tree, AXTree))).nodes
+    return replace(await complete(document, nodes, dom_facts), is_walked=is_walked)
+
+
+async def walk_part(document: Document, *, with_siblings: bool) -> Capture | None:
+    """The part that was last planned, or None if the walk cannot vouch for it.
+
+    `with_siblings`, the ancestors of the part list all their children, some by id alone.
+    """
+    listened, size = await _prepare(document, planned=True)
+    extent: Extent = "part with siblings" if with_siblings else "part"
+    with accessibility_on(document):
+        nodes, dom_facts = await walk(document, listened, extent, _most_questions(size))
+    if nodes is None:
+        return None
+    return replace(await complete(document, nodes, dom_facts), is_partial=True, is_walked=True)
+
+
+def _most_questions(nodes: int) -> float:
+    return nodes / _NODES_FOR_A_QUESTION if FEWEST_NODES_TO_WALK else math.inf
 
 
 async def _read_full_tree(document: Document, listened: list[int]) -> Capture:
@@ -83,12 +124,15 @@ async def complete(
 
 
 async def read_dom_facts(document: Document, *, planned: bool = False) -> DomFacts:
-    listened = await (_prepare(document, planned=True) if planned else pointer_listeners(document))
+    if planned:
+        listened, _ = await _prepare(document, planned=True)
+    else:
+        listened = await pointer_listeners(document)
     return await document.world.call(DomFacts, "domFacts", listened, planned)
 
 
-async def _prepare(document: Document, *, planned: bool) -> list[int]:
-    """Like `pointer_listeners`, and refuses what is too large before any of it is fetched."""
+async def _prepare(document: Document, *, planned: bool) -> tuple[list[int], int]:
+    """`pointer_listeners` and the number of nodes. Refuses what is too large before fetching it."""
     await document.world.install()
     nodes, levels, characters = limits.MOST_NODES, limits.MOST_LEVELS, limits.MOST_CHARACTERS
     measuring = document.world.begin(_PageSize, "pageSize", planned, nodes, levels, characters)
@@ -97,7 +141,7 @@ async def _prepare(document: Document, *, planned: bool) -> list[int]:
     limits.refuse_above(nodes, page_size.nodes, "nodes", is_part=planned)
     limits.refuse_above(levels, page_size.levels, "levels of nesting")
     limits.refuse_above(characters, page_size.characters, "characters of text", is_part=planned)
-    return listened
+    return listened, page_size.nodes
 
 
 async def pointer_listeners(document: Document) -> list[int]:

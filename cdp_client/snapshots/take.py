@@ -15,7 +15,7 @@ from cdp_client.model.interactive import keep_interactive
 from cdp_client.model.node import Node
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.protocol import dom
-from cdp_client.snapshots.capture import Capture, capture, mark_as_hung, unresponsive
+from cdp_client.snapshots.capture import Capture, capture_quickly, mark_as_hung, unresponsive
 from cdp_client.snapshots.pdf_text import pdf_nodes
 from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Document, Frame
@@ -33,7 +33,7 @@ _Slots = list[tuple[Node, Frame]]
 
 async def read_document(document: Document) -> Node:
     """One document's tree, with its refs brought up to date."""
-    return _tree_with_refs(document, await capture(document), ())
+    return _tree_with_refs(document, await capture_quickly(document), ())
 
 
 def deserving_refs(root: Node) -> dict[int, Node]:
@@ -151,7 +151,7 @@ async def _read_with_slots(document: Document, seen: Capture | None = None) -> t
     # First, as it waits for the viewer's frames.
     pdf_text = await pdf_nodes(document) if document.is_pdf and seen is None else []
     frames = await frames_by_owner(document)
-    tree = _tree_with_refs(document, seen or await capture(document), frames)
+    tree = _tree_with_refs(document, seen or await capture_quickly(document), frames)
     tree.children[:0] = pdf_text
     # A hidden frame has no owner in the tree.
     owners = [node for node in tree.walk() if node.backend_node_id in frames] if frames else []

@@ -122,19 +122,28 @@ function sortedInDocumentOrder(elements) {
 
 const isLazy = (element) => getComputedStyle(element).contentVisibility === "auto";
 
+/**
+ * The nodes around each element that say where it goes in the tree.
+ * @param {Element[]} elements
+ */
+export function placementsOf(elements) {
+  const sections = new Set(elements.filter(isLazy));
+  const isOutermost = (element) => !lineage(parentOf(element)).some((up) => sections.has(up));
+  return sortedInDocumentOrder(elements.filter(isOutermost)).map((element) => ({
+    element,
+    inside: take(descendants(element), 60),
+    ancestors: lineage(element).slice(1),
+    preceding: take(nodesBefore(element), 24),
+  }));
+}
+
 /** @param {NodeId[]} ids */
 export const place = (ids) => {
   const elements = ids.map(nodeWithId).filter((element) => dom(element)?.isConnected);
-  const sections = new Set(elements.filter(isLazy));
-  const isOutermost = (element) => !lineage(parentOf(element)).some((up) => sections.has(up));
-  return sortedInDocumentOrder(elements.filter(isOutermost)).map((element) => {
-    const whole = sections.has(element) || !!closest(element, "[aria-hidden=true]");
-    return {
-      nodes: whole && isShown(element) ? outlineOf(element) : [axNodeOf(element)],
-      inside: take(descendants(element), 60),
-      ancestors: lineage(element).slice(1),
-      preceding: take(nodesBefore(element), 24),
-    };
+  return placementsOf(/** @type {Element[]} */ (elements)).map(({ element, ...around }) => {
+    const whole = isLazy(element) || !!closest(element, "[aria-hidden=true]");
+    const nodes = whole && isShown(element) ? outlineOf(element) : [axNodeOf(element)];
+    return { nodes, ...around };
   });
 };
 

@@ -1,0 +1,388 @@
+// The browser's accessibility tree, made by one walk of the DOM. It follows the browser's rules for
+// which nodes are in the tree, since model/build.py takes the edges of lines from them.
+
+import {
+  UNRENDERED, childrenOf, dom, isElement, isText, referencedBy, shadowOf,
+} from "../../tab/js/dom.js";
+import { focusedElement } from "../../tab/js/element_state.js";
+import { everyMatch } from "../../tab/js/shadow_roots.js";
+import {
+  ASK_IF_EXPOSED, ASK_IF_HIDDEN, ASK_NODE, ASK_SUBTREE, attributesOf, describe, hasOwnInsides,
+  isChildless, isRedundantLabel,
+} from "./walk_element.js";
+import {
+  Line, Markers, elementsWithContent, isNeedlessSpace, isOnlySpaces, isReplaced, isRewritten,
+  stringIn, transformed,
+} from "./walk_text.js";
+
+const FOCUSABLE = "a[href],button,input,select,textarea,summary,iframe,[tabindex],[contenteditable]";
+const LEFT_OUT = /^(map|area|col|colgroup|datalist|source|track|param|wbr)$/;
+const INLINE_LEVEL = /^(inline|math$|ruby)/;
+const BLOCK_FLOW = /^(block|inline-block|flow-root|list-item|table-cell|table-caption)$/;
+
+/** The walk has met something that changes the tree far from where it is. */
+export class CannotVouch extends Error {}
+
+/**
+ * @param {Node | null} node
+ * @param {string} role
+ * @returns {Fields}
+ */
+const axNode = (node, role, name = "") => ({
+  node,
+  role,
+  name,
+  ignored: false,
+  ask: 0,
+  description: "",
+  value: null,
+  properties: null,
+  children: null,
+  key: "",
+});
+
+export class Walk {
+  #line = new Line();
+  #markers = new Markers();
+  #withContent = elementsWithContent();
+  #focused = focusedElement();
+  #quoted = new Set(
+    ["aria-labelledby", "aria-describedby"].flatMap((name) =>
+      everyMatch(`[${name}]`).flatMap((element) => referencedBy(element, name)),
+    ),
+  );
+  // Counts what a line holds, so that a block can tell whether it holds lines or other blocks.
+  #inlines = 0;
+  #blocks = 0;
+  #facts;
+  #listened;
+  #scope;
+  /** Whether CSS draws some text as bullets. */
+  hasMaskedText = false;
+
+  /**
+   * @param {WeakMap<Node, Fields>} facts
+   * @param {Set<Node>} listened
+   * @param {Fields | null} scope With `wholes`, `spine` and perhaps `standsFor(element)`.
+   */
+  constructor(facts, listened, scope) {
+    [this.#facts, this.#listened, this.#scope] = [facts, listened, scope];
+  }
+
+  /** @returns {Fields} */
+  run() {
+    if (document.designMode === "on" || everyMatch(":modal").length) throw new CannotVouch();
+    // The browser shows other types through a viewer, which may have parts that no script reaches.
+    if (!document.contentType.includes("html")) throw new CannotVouch();
+    const root = { ...axNode(document, "RootWebArea"), ask: ASK_NODE, children: [] };
+    const around = { isWhole: !this.#scope, isVisible: true, collapse: "", transform: "" };
+    this.#element(document.documentElement, root.children, around, false);
+    return root;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Fields[]} into Its parent's children.
+   * @param {Fields} outer What the ancestors pass down.
+   * @param {boolean} isKept Its parent keeps even its ignored children in the tree.
+   */
+  #element(element, into, outer, isKept) {
+    const tag = dom(element).localName;
+    if (UNRENDERED.test(tag)) {
+      if (dom(element).checkVisibility() && tag !== "noscript") throw new CannotVouch();
+      return;
+    }
+    if (!outer.isWhole) {
+      const { wholes, spine, standsFor } = this.#scope;
+      if (!wholes.has(element) && !spine.has(element)) {
+        const known = standsFor?.(element);
+        if (!standsFor || known) return void (known ? into.push(known) : this.#line.addBox());
+      }
+      if (wholes.has(element) || !spine.has(element)) outer = { ...outer, isWhole: true };
+    }
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (LEFT_OUT.test(tag)) {
+      if (tag === "map" && dom(element).textContent.trim()) throw new CannotVouch();
+      return;
+    }
+    const isQuoted = outer.isQuoted || tag === "label" || this.#quoted.has(element);
+    if (display === "none") {
+      if (isQuoted || isKept || isAlwaysListed(element, tag))
+        into.push(this.#unrendered(element, isQuoted));
+      return;
+    }
+    const { isPlain, hasStates } = attributesOf(element);
+    let here = this.#passedDown(element, style, outer, isPlain, isQuoted);
+    if (tag.includes("-") && dom(element).matches(":defined")) {
+      if (hidesItsText(element)) throw new CannotVouch();
+      here = { ...here, custom: { isKnownEnabled: false } };
+    }
+    const isBox = (display !== "inline" && display !== "contents") || isReplaced(tag);
+    const ax = axNode(element, "generic");
+    const isExposed = here.isVisible && !here.isHidden;
+
+    const outerLine = this.#line;
+    const [inlines, blocks] = [this.#inlines, this.#blocks];
+    if (isBox) this.#line = new Line();
+    if (isExposed && tag !== "br") this.#describe(ax, tag, style, isPlain, hasStates, here);
+    if (tag === "br") {
+      outerLine.end();
+      [ax.role, ax.name] = ["LineBreak", "\n"];
+      if (!isPlain && isExposed) ax.ask = ASK_IF_EXPOSED;
+    } else if (!isExposed && hasBuiltInParts(element, tag)) {
+      into.push({ ...axNode(element, "none"), ignored: true, key: "in" });
+    } else if (!isChildless(tag) && !(isBox && ax.ask === ASK_SUBTREE)) {
+      this.#content(ax, tag, style, display, here);
+    }
+    const holdsLines = this.#inlines > inlines && this.#blocks === blocks;
+    if (isBox) {
+      this.#line.end();
+      this.#line = outerLine;
+      [this.#inlines, this.#blocks] = [inlines, blocks];
+      this.#placeBox(style, display);
+    } else if (display === "inline") [this.#inlines, this.#blocks] = [inlines + 1, blocks];
+
+    const isBlock = isBox && !isReplaced(tag) && !INLINE_LEVEL.test(display);
+    const holdsOnlyLines = holdsLines && BLOCK_FLOW.test(display);
+    const isOddParagraph = tag === "p" && isBox && !holdsOnlyLines && isExposed;
+    if (isOddParagraph && (ax.children?.length || dom(element).id)) ax.ask ||= ASK_NODE;
+    const isOptional =
+      ax.role === "generic" ? tag !== "section" : ax.role === "paragraph" || tag === "address";
+    if (!isExposed || ax.role === "none") ax.ignored = true;
+    else if (isOptional && !ax.ask && !ax.name && !ax.properties?.focusable)
+      ax.ignored = !(isPlain ? this.#isOfInterest(ax, tag, style, display, holdsOnlyLines) : true);
+    const isInTree =
+      isKept ||
+      ax.hasGenerated ||
+      tag === "label" ||
+      (isExposed ? isBlock && ax.role !== "none" : isQuoted) ||
+      ((!isPlain || tag[0] === "t") && isAlwaysListed(element, tag)) ||
+      (!isPlain || isExposed ? dom(element).hasAttribute("lang") : false);
+    if (ax.ask === ASK_NODE && !isInTree) ax.ask = ASK_IF_EXPOSED;
+    if (here.isHidden && !outer.isHidden && mayHaveHeldFocus(element)) {
+      into.push({ ...axNode(element, ""), ask: ASK_IF_HIDDEN, key: "h" });
+    }
+    if (isInTree || ax.ask || !ax.ignored) into.push(ax);
+    else if (ax.children) for (const child of ax.children) into.push(child);
+  }
+
+  #unrendered(element, isQuoted) {
+    const ax = { ...axNode(element, "none"), ignored: true };
+    if (isQuoted && (dom(element).firstElementChild || dom(element).textContent.trim()))
+      ax.children = [{ ...axNode(element, "none"), ignored: true, key: "t" }];
+    return ax;
+  }
+
+  #passedDown(element, style, outer, isPlain, isQuoted) {
+    const isVisible = style.visibility === "visible";
+    const [collapse, transform] = [style.whiteSpaceCollapse, style.textTransform];
+    const isMasked = style.webkitTextSecurity !== "none";
+    const isInert = style.interactivity === "inert" || dom(element).inert;
+    const isMarked = !!this.#facts.get(element)?.hiding;
+    const isSame =
+      isPlain &&
+      !(isInert || isMarked || isMasked || outer.isMasked) &&
+      isVisible === outer.isVisible &&
+      collapse === outer.collapse &&
+      transform === outer.transform &&
+      isQuoted === outer.isQuoted;
+    if (isSame) return outer;
+    if (!collapse) throw new CannotVouch();
+    const here = { ...outer, isVisible, collapse, transform, isMasked, isQuoted };
+    here.isUnseen ||= isMarked;
+    here.isHidden ||= isInert;
+    this.hasMaskedText ||= isMasked && dom(element).type !== "password";
+    if (isPlain) return here;
+    const isTrue = (name) => !/^(|false|undefined)$/i.test(dom(element).getAttribute(name) ?? "");
+    const isPage = element === document.body || element === document.documentElement;
+    here.isHidden ||= isTrue("aria-hidden") && !isPage;
+    here.isDisabled ||= isTrue("aria-disabled");
+    here.isInGrid ||= /grid/i.test(dom(element).getAttribute("role") ?? "");
+    if (dom(element).hasAttribute("aria-owns") && movesElements(element)) throw new CannotVouch();
+    return here;
+  }
+
+  #describe(ax, tag, style, isPlain, hasStates, here) {
+    const element = ax.node;
+    const fact = this.#facts.get(element);
+    const isEditor = (!isPlain && dom(element).isContentEditable) || dom(element).editContext;
+    const isUnusual =
+      here.isMasked ||
+      (tag === "input" && (here.isUnseen || mayDrawAnotherName(element, isPlain, here))) ||
+      (tag === "details" && (here.isUnseen || style.display !== "block")) ||
+      ((this.#withContent?.has(element) ?? true) && isRewritten(element, style));
+    if (fact?.states?.scrollable && hasScrollControls(element, style)) throw new CannotVouch();
+    if (isEditor || isUnusual || hasOwnInsides(element, tag)) return void (ax.ask = ASK_SUBTREE);
+    describe(ax, tag, isPlain, here, style.display);
+    // A pane that scrolls may take the focus, and then has a name.
+    const isPane = fact?.states?.scrollable;
+    // A state makes a node of it, whose role may be one that the helpers call generic.
+    const isUnsure = fact?.states && ax.role === "generic" && !/^(div|span|label)$/.test(tag);
+    if (hasStates || isPane || isUnsure || element === this.#focused) ax.ask = ASK_NODE;
+    if (tag === "label" && !ax.ask) {
+      const isOfNote = !isPlain || dom(element).id || this.#listened.has(element);
+      if (isRedundantLabel(element)) [ax.role, ax.ask] = isOfNote ? ["generic", ASK_SUBTREE] : ["none", 0];
+      else if (isPlain) [ax.role, ax.name] = ["LabelText", ""];
+      else ax.ask = ASK_NODE;
+    }
+  }
+
+  // Whether the browser exposes an element that has no name, and no role of note.
+  #isOfInterest(ax, tag, style, display, holdsOnlyLines) {
+    const element = ax.node;
+    if (tag === "html") return false;
+    if (this.#listened.has(element)) return true;
+    const isInline = display === "inline";
+    if (isInline && (dom(element).id || (tag === "a" && dom(element).name))) return true;
+    if (display.startsWith("inline-") && dom(dom(element).parentNode).childElementCount > 1)
+      return true;
+    if (tag === "span" || display === "contents") return false;
+    if (holdsOnlyLines) return true;
+    return style.position !== "static" || (!isInline && !/^(visible|clip)$/.test(style.overflowY));
+  }
+
+  #placeBox(style, display) {
+    if (INLINE_LEVEL.test(display)) {
+      this.#line.addBox();
+      this.#inlines++;
+    } else if (style.float === "none" && !/^(absolute|fixed)$/.test(style.position)) {
+      this.#line.end();
+      this.#blocks++;
+    } else this.#inlines++;
+  }
+
+  #content(ax, tag, style, display, here) {
+    const element = ax.node;
+    const children = (ax.children = []);
+    if (display !== "inline" && style.contentVisibility === "hidden") return;
+    const mayHaveContent = !this.#withContent || this.#withContent.has(element);
+    const isExposed = here.isVisible && !here.isHidden;
+    if (display.endsWith("list-item")) {
+      if (isExposed) this.#marker(ax, style, mayHaveContent);
+      else if (style.listStyleType !== "none") addHiddenMarker(ax);
+    }
+    if (mayHaveContent) this.#generated(ax, "::before", here);
+    const isKept = tag === "slot" || tag === "details" || !!shadowOf(element);
+    const mutesText = tag === "label" && ax.role === "none";
+    for (const child of renderedChildren(element, tag)) {
+      if (isElement(child)) {
+        const isInLabel = tag === "label" && dom(child).localName !== "span";
+        this.#element(child, children, here, isKept || isInLabel);
+      } else if (isText(child)) {
+        const { wholes, standsFor } = here.isWhole ? {} : this.#scope;
+        if (wholes && !standsFor && !wholes.has(child)) this.#line.addBox();
+        else this.#text(child, ax, here, isExposed && !mutesText, isKept || here.isQuoted);
+      }
+    }
+    if (mayHaveContent) this.#generated(ax, "::after", here);
+    if (ax.ask === ASK_SUBTREE) ax.children = null;
+  }
+
+  #text(node, parent, here, isExposed, isKept) {
+    const data = node.data;
+    const text = axNode(node, "StaticText", transformed(data, here.transform, parent.node) ?? data);
+    this.#line.add(text, here.collapse);
+    if (!text.name) return;
+    if (text.name === " " && here.collapse === "collapse" && isNeedlessSpace(node, this.#withContent)) return;
+    this.#inlines++;
+    if (isExposed && transformed(data, here.transform, parent.node) === null) text.ask = ASK_NODE;
+    text.ignored = !isExposed;
+    if (isExposed || isKept) parent.children.push(text);
+  }
+
+  #marker(ax, style, mayHaveContent) {
+    const isWritten = mayHaveContent && getComputedStyle(ax.node, "::marker").content !== "normal";
+    const name = isWritten ? null : this.#markers.of(ax.node, style);
+    const hasMarker = name === null || style.listStyleType !== "none";
+    // Under another role than a list item's, the browser makes plain text of the marker.
+    const isText = hasMarker && (ax.role === "none" || dom(ax.node).hasAttribute("role"));
+    if (name === null || isText) ax.ask = ASK_SUBTREE;
+    else if (name) ax.children.push({ ...axNode(ax.node, "ListMarker", name), key: "m" });
+    ax.hasGenerated ||= hasMarker;
+  }
+
+  #generated(ax, which, here) {
+    const style = getComputedStyle(ax.node, which);
+    const { content } = style;
+    if (content === "none" || content === "normal" || style.display === "none") return;
+    const { display } = style;
+    const isExposed = !here.isHidden && style.visibility === "visible";
+    const string = stringIn(content);
+    const name = string && transformed(string, style.textTransform, ax.node);
+    const isUnsure = name === null || name.includes("\n") || (name && here.isUnseen);
+    if (isUnsure && !here.isHidden) ax.ask = ASK_SUBTREE;
+    const text = { ...axNode(ax.node, "StaticText", name ?? "?"), key: `${which[2]}t` };
+    const isInline = display === "inline" || display === "contents";
+    const line = isInline ? this.#line : new Line();
+    line.add(text, style.whiteSpaceCollapse);
+    if (isInline) this.#inlines++;
+    else (line.end(), this.#placeBox(style, display));
+    ax.hasGenerated = true;
+    if (!display.startsWith("inline") && isOnlySpaces(name ?? "?")) return;
+    const box = { ...axNode(ax.node, "generic"), key: which[2] };
+    box.ignored = !(isExposed && text.name && BLOCK_FLOW.test(display));
+    text.ignored = !isExposed;
+    if (text.name) box.children = [text];
+    ax.children.push(box);
+  }
+}
+
+// The browser lists them even while the field is hidden.
+const hasBuiltInParts = (element, tag) =>
+  /^(input|textarea|select)$/.test(tag) && !/^(checkbox|radio)$/.test(dom(element).type);
+
+const mayDrawAnotherName = (input, isPlain, { transform }) =>
+  /^(submit|reset|button)$/.test(input.type) &&
+  (!isPlain || transform !== "none" || input.labels.length > 0);
+
+// Hidden or not, it has a node.
+const isAlwaysListed = (element, tag) =>
+  /^(table|tbody|tr|td|th)$/.test(tag) || dom(element).getAttribute("role") === "menu";
+
+function addHiddenMarker(item) {
+  const hidden = (key) => ({ ...axNode(item.node, "none"), ignored: true, key });
+  item.children.push({ ...hidden("m"), children: [hidden("mt")] });
+  item.hasGenerated = true;
+}
+
+// In the order in which the browser lists them.
+function renderedChildren(element, tag) {
+  const children = childrenOf(element);
+  if (tag === "details") {
+    const summary = dom(element).querySelector(":scope > summary");
+    const rest = children.filter((child) => child !== summary);
+    const { contentVisibility } = getComputedStyle(element, "::details-content");
+    const isOpen = contentVisibility ? contentVisibility !== "hidden" : dom(element).open;
+    return [summary, ...(isOpen ? rest : [])].filter(Boolean);
+  }
+  if (tag !== "table") return children;
+  const { caption } = element;
+  return caption ? [caption, ...children.filter((child) => child !== caption)] : children;
+}
+
+// As does a closed shadow root with nothing in it, which no count of nodes gives away.
+function hidesItsText(host) {
+  const isWords = (child) => isText(child) && !isOnlySpaces(child.data);
+  const text = !shadowOf(host) && childrenOf(host).find(isWords);
+  if (!text || !dom(host).checkVisibility()) return false;
+  const range = new Range();
+  range.selectNode(text);
+  return !range.getClientRects().length;
+}
+
+// Those of a carousel, which CSS puts beside it.
+const hasScrollControls = (pane, style) =>
+  (style.scrollMarkerGroup ?? "none") !== "none" ||
+  ["up", "down", "left", "right", "inline-start", "inline-end", "block-start", "block-end"].some(
+    (way) => /["(]/.test(getComputedStyle(pane, `::scroll-button(${way})`).content),
+  );
+
+// Once the focus has been inside, the browser disregards aria-hidden for good.
+const mayHaveHeldFocus = (element) =>
+  !!(shadowOf(element) || dom(element).matches(FOCUSABLE) || dom(element).querySelector(FOCUSABLE));
+
+const movesElements = (owner) =>
+  (dom(owner).ariaOwnsElements ?? referencedBy(owner, "aria-owns")).some((owned) =>
+    dom(owned).checkVisibility(),
+  );
