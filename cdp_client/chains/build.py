@@ -12,10 +12,10 @@ from cdp_client.model import roles
 from cdp_client.model.fingerprints import leading_label
 from cdp_client.util.urls import redact_url
 
-_GENERATED = re.compile(
-    r"\d{3}|[:«»]|^_|__\w*\d|^(css|sc|jsx|jss|svelte|ng|emotion|makeStyles|Mui)-"
-    r"|^(radix|headlessui|react-aria|react-select|mui|mat|cdk|rc|el|ember|ext|yui|v|pv_id|downshift)"
-    r"[-_]?.*\d|[-_]?\d+$"
+_GENERATED = re.compile(r"\d{3}|[:«»]|^_|_r_|__\w*\d|^css-|\d([-_]|$)")
+# A class that comes and goes as the control is used.
+_STATE_CLASS = re.compile(
+    r"-((un)?touched|pristine|dirty|(in)?valid|focus\w*|checked|expanded|inserted)$"
 )
 _STYLE_WORDS = frozenset(
     {"btn", "button", "primary", "secondary", "default", "active", "selected", "disabled", "open"}
@@ -103,7 +103,8 @@ def _css_options(own: Traits, name: str) -> Iterator[tuple[str, _Test]]:
     for one in have.get("class", "").split():
         telling = _words(one) - _STYLE_WORDS
         is_written = re.fullmatch(r"[A-Za-z][\w-]*", one, re.ASCII) and not looks_generated(one)
-        if is_written and telling and (not _words(name) or telling >= _words(name)):
+        is_lasting = is_written and not _STATE_CLASS.search(one)
+        if is_lasting and telling and (not _words(name) or telling >= _words(name)):
             yield f"{tag}.{one}", _has_class(own.tag, one)
 
 

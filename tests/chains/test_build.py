@@ -16,6 +16,7 @@ from cdp_client.chains.build import looks_generated
         "x9f2k1",
         "kXzQpL",
         "row-7",
+        "picker-2-input",
     ],
 )
 def test_generated_names(name):

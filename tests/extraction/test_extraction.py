@@ -211,6 +211,8 @@ async def test_the_slide_that_shows(read):
     <p><i class=active>o</i><i>o</i><i>o</i></p></div>"""
     facts = await read(track, "carousel_slide")
     assert facts["carousel_slide"].value == {"index": 2, "count": 3, "text": "View B"}
+    reel = "<div class=reel><p class=reel__slide>A<p class=reel__slide hidden>B</div>"
+    assert (await read(reel, "carousel_slide"))["carousel_slide"].value["text"] == "A"
     groups = "".join(
         f"<div role=group aria-roledescription=slide aria-label='{n} of 3' "
         f"{'hidden' * (n < 3)}>V{n}</div>"

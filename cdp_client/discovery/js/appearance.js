@@ -2,12 +2,12 @@
 
 import { elementWithId } from "../../tab/js/bridge.js";
 import { closest, dom, elementAt, isWithin, parentOf } from "../../tab/js/dom.js";
+import { iconWordsOf } from "../../snapshots/js/icon_hints.js";
 import { MARKED_RECORD, Records } from "../../snapshots/js/records.js";
 
-const PRIMARY_CLASS = /(^|[-_\s])(primary|cta|default|main-action|contained)([-_\s]|$)/i;
+const PRIMARY_CLASS = /(^|[-_\s])(primary|cta|default|main-action)([-_\s]|$)/i;
 const DANGER_CLASS = /danger|destructive|delete/i;
 const TARGET_ATTRIBUTE = /^(onclick|formaction|name|value|aria-controls|popovertarget|data-.*)$/;
-const ICON_CLASS = /(?<=\b(?:fa|bi|mdi|ti|ri|icon|glyphicon|lucide|octicon)-)[a-z-]+/g;
 const PLACE_CLASS = /breadcrumb|pagination|sidebar|navbar|toolbar|header|footer|modal|cookie/gi;
 
 let paletteCanvas;
@@ -47,9 +47,7 @@ function fillContrast(element, style) {
 
 function iconWords(element) {
   const icons = [...dom(element).querySelectorAll("i, svg, span")].slice(0, 4);
-  return icons
-    .flatMap((icon) => dom(icon).getAttribute("class")?.match(ICON_CLASS) ?? [])
-    .join(" ");
+  return icons.flatMap(iconWordsOf).join(" ");
 }
 
 // What the classes around it call this part of the page, where no landmark does.

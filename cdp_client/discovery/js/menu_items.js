@@ -17,7 +17,7 @@ const PATH_NAVIGATION = `nav,header,${withRoles("navigation banner menubar menu 
 const PATH_MENU = `nav,ul,ol,${withRoles("navigation menubar menu tablist tree toolbar group")}`;
 const PATH_FOOTER = "footer,[role=contentinfo]";
 const PATH_PROSE = "h1,h2,h3,h4,h5,h6,[role=heading],p,th,caption,legend";
-const PATH_ORNAMENT = /badge|count|icon|caret|arrow|chevron|material-symbols/i;
+const PATH_ORNAMENT = /badge|count|icon|caret|arrow|chevron|symbols/i;
 
 // For each step: its item, and the labels that were in sight before it was touched.
 let pathMarks = [];

@@ -12,7 +12,7 @@ import {
 } from "./text.js";
 
 const CHOSEN_CLASS = /(?<!\b(?:not|un|in) )\b(selected|active|checked|chosen|current)\b/;
-const CAROUSEL_CLASS = /\b(carousel|slider|slideshow|slides|swiper|slick|splide|glide|gallery)\b/;
+const CAROUSEL_CLASS = /\b(carousel|slider|slideshow|slides|gallery)\b/;
 const ERROR_CLASS = /(?<!\bno )\b(errors?|errorlist|errornote|err|invalid|danger|failure)\b/;
 const CALM_CLASS = /\b(success|info|ok|confirmation)\b/;
 const FORM_FIELD =
@@ -25,9 +25,17 @@ const looksChosen = (element) =>
       "[data-state=checked],[data-state=active],[data-state=on]",
   );
 
+// As "reel" does, if there is a "reel-slide" or a "reel__slide" in it.
+function namesItsSlides(element) {
+  const slide = dom(element).querySelector("[class*=-slide],[class*=_slide]");
+  const owners = [...(dom(slide)?.classList ?? [])].map((name) => name.match(/^(.+?)[-_]+slide$/));
+  return owners.some((owner) => owner && dom(element).classList.contains(owner[1]));
+}
+
 const isCarousel = (element) =>
   dom(element).ariaRoleDescription?.toLowerCase() === "carousel" ||
-  CAROUSEL_CLASS.test(markWords(element));
+  CAROUSEL_CLASS.test(markWords(element)) ||
+  namesItsSlides(element);
 
 /** @param {Element} element */
 export const ownName = (element) =>

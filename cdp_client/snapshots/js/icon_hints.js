@@ -2,13 +2,34 @@
 
 import { dom, lineage, shadowOf, squash, take, textOf } from "../../tab/js/dom.js";
 
-const DULL_WORDS = new Set(
-  `fa fas far fal fab fad bi mdi btn button icon icons ico glyphicon material symbols svg img image
-  solid regular outline outlined rounded link sm md lg xs xl js css sc lucide feather anticon el ui
-  wrapper container holder small medium large only fw
-  mui root pointer cursor flex inline block clickable png gif jpg jpeg webp`.split(/\s+/),
+const wordSet = (words) => new Set(words.split(/\s+/));
+
+// A class that begins with one of these sets a style.
+const STYLE_WORDS = wordSet(
+  `css text font color bg background border rounded shadow ring outline opacity size flex inline
+  block items justify align gap overflow cursor pointer position absolute relative transition`,
 );
-const STYLING_CLASS = /[:[]|^-?([pm][xytrbl]?|[wh]|text|bg|border|items|justify|gap|size|css)-/;
+// What kind of thing it is, how it looks or what state it is in: never what it is for.
+const DULL_WORDS = wordSet(
+  `btn button base icon icons ico symbols svg img image png gif jpg jpeg webp link root wrapper
+  container holder only css font size color edge small medium large full auto solid regular outline
+  outlined rounded default primary secondary inherit invisible active focused disabled clickable
+  pointer cursor flex inline block`,
+);
+// Other words this short are prefixes and sizes.
+const SHORT_WORDS = wordSet("up in on ok x");
+const isIconWord = (word) => /icons?$/.test(word);
+
+const wordsOf = (source) =>
+  (source ?? "")
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter((word) => /^\p{L}+$/u.test(word))
+    .flatMap((word) => word.split(/(?<=\p{Ll})(?=\p{Lu})/u))
+    .map((word) => word.toLowerCase());
+
+const isAbbreviation = (word) => /^[a-z]{1,2}$/.test(word) && !SHORT_WORDS.has(word);
+const telling = (words) => words.filter((word) => !isAbbreviation(word) && !DULL_WORDS.has(word));
+const tellingWords = (source) => telling(wordsOf(source));
 
 function pictureFiles(part) {
   const address =
@@ -24,25 +45,49 @@ function pictureFiles(part) {
     .map((url) => url.split("?")[0].split(/[/#]/).pop());
 }
 
-function tellingWords(source) {
-  return (source ?? "")
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter((word) => /^\p{L}+$/u.test(word))
-    .flatMap((word) => word.split(/(?<=\p{Ll})(?=\p{Lu})/u))
-    .map((word) => word.toLowerCase())
-    .filter((word) => word.length > 1 && !DULL_WORDS.has(word));
-}
-
-// An icon set's class is often there twice: alone, and in front of the icon's name.
-function iconClasses(part) {
-  const names = [...dom(part).classList].filter((name) => !STYLING_CLASS.test(name));
-  const isIcon = !dom(part).textContent.trim() && dom(part).matches("i,svg,span:empty");
-  return names.flatMap((name) => {
-    const set = names.find((other) => name.startsWith(`${other}-`));
-    const isNamed = /icon|^(fa|bi|mdi|lucide|ti|pi)-/i.test(name);
-    return set && (isIcon || isNamed) ? name.slice(set.length) : isNamed ? name : [];
+// The words of each class that is no style. A library's prefix is known by being very short, or by
+// beginning another of the classes too.
+function classesOf(part) {
+  const classes = [...dom(part).classList]
+    .filter((name) => !/[:[]/.test(name))
+    .map((name) => ({ name, words: wordsOf(name) }))
+    .filter(({ words }) => words.length && !STYLE_WORDS.has(words[0]));
+  return classes.flatMap(({ name, words }) => {
+    const [first] = words;
+    const starts = classes.filter((other) => other.name !== name).map((other) => other.words[0]);
+    const isShared = starts.some(
+      (start) => start === first || (first.length === 3 && first.slice(0, 2) === start),
+    );
+    const hasPrefix = isShared || isAbbreviation(first);
+    // With a number it is a measure or a hash, unless it is one of a set.
+    if (/\d/.test(name) && !isShared && !words.some(isIconWord)) return [];
+    return { words, hasPrefix, own: hasPrefix ? words.slice(1) : words };
   });
 }
+
+// The name follows the word "icon" or the prefix of its set, or stands just before a last "icon".
+function iconNames(part) {
+  const isIcon = !dom(part).textContent.trim() && dom(part).matches("i,svg,span:empty");
+  return classesOf(part).map(({ words, hasPrefix, own }) => {
+    const at = words.findIndex(isIconWord);
+    if (at < 0) return isIcon && hasPrefix ? telling(own) : [];
+    return telling(at < words.length - 1 ? words.slice(at + 1) : own.slice(-3, -1));
+  });
+}
+
+// In "close close-button", what looked like a prefix is all that there is.
+function classNames(part) {
+  const classes = classesOf(part).filter(({ words }) => !words.some(isIconWord));
+  const prefixes = classes.map(({ words }) => words[0]).filter((word) => word.length > 3);
+  const names = [...classes.map(({ own }) => own), prefixes];
+  return names.map(telling);
+}
+
+/**
+ * What the classes of an icon call it.
+ * @param {Element} icon
+ */
+export const iconWordsOf = (icon) => iconNames(icon).flat();
 
 /** @param {Element} element */
 export function hintOf(element) {
@@ -54,23 +99,24 @@ export function hintOf(element) {
     dom(element).querySelector("title")?.textContent,
   ];
   if (titles.some(Boolean)) return squash(titles.find(Boolean)).slice(0, 40);
-  const classes = read("class")
-    .flatMap((names) => names?.split(/\s+/) ?? [])
-    .filter((name) => !STYLING_CLASS.test(name));
-  const sources = [
-    textOf(element, 40), // An icon font's ligature, or a label under aria-hidden.
-    ...read("data-icon", "icon"),
+  const guesses = [
+    // An icon font's ligature, or a label under aria-hidden.
+    wordsOf(textOf(element, 40)).filter((word) => word.length > 1 && !DULL_WORDS.has(word)),
+    ...read("data-icon", "icon").map(tellingWords),
     // What is innermost is the icon, and the rest only wraps it.
     ...parts
       .toSorted((one, other) => lineage(other).length - lineage(one).length)
       .flatMap((part) => [
-        part !== element && dom(part).matches("svg") ? dom(part).getAttribute("data-testid") : "",
-        ...iconClasses(part),
-        ...pictureFiles(part),
+        tellingWords(
+          part !== element && dom(part).matches("svg") ? dom(part).getAttribute("data-testid") : "",
+        ),
+        ...iconNames(part),
+        ...pictureFiles(part).map(tellingWords),
       ]),
-    ...read("data-testid", "name", "id"),
-    classes.slice(0, 3).join(" "),
+    ...read("data-testid", "name", "id").map(tellingWords),
   ];
-  const words = sources.map(tellingWords).find((telling) => telling.length) ?? [];
-  return words.slice(0, 3).join("-").slice(0, 40);
+  const hasWords = (words) => words.length > 0;
+  const words =
+    guesses.find(hasWords) ?? parts.slice(0, 2).flatMap(classNames).find(hasWords) ?? [];
+  return [...new Set(words)].slice(0, 3).join("-").slice(0, 40);
 }

@@ -11,7 +11,7 @@ import { leadingPartOf } from "./table_facts.js";
 export const MARKED_RECORD = `li,tr,article,${withRoles("row listitem article")}`;
 const CARD_CLASS = /(^|[-_\s])(card|tile)(-root)?(\s|$)/i;
 const ROW_CLASS =
-  /\w(?<!flex|form|field|nav|menu|button|btn|grid|ant|el|[-_])[-_]+(row|item)(\s|$)/i;
+  /\w(?<!flex|form|field|nav|menu|button|btn|grid|[-_])[-_]+(row|item)(\s|$)/i;
 const NEVER_A_RECORD = /^(html|body|main|td|th|tbody|thead|tfoot|ul|ol|dl|slot|svg|select)$/;
 export const BUTTON = "button,[role~=button]";
 // Text that changes by itself, or says what can be done rather than what it is done to.
@@ -77,6 +77,12 @@ function areAlike(one, other) {
     : `${mine}` === `${theirs}`;
 }
 
+// A row and its columns under one short prefix, as "x-row" and "x-col", only lay the page out.
+function isLayoutRow(element) {
+  const prefix = dom(element).getAttribute("class").match(/(?:^|\s)(\w{1,3})-row(\s|$)/)?.[1];
+  return !!prefix && !!dom(dom(element).firstElementChild)?.classList.contains(`${prefix}-col`);
+}
+
 /** @param {Element} element */
 export function isInferredRecord(element) {
   if (inferredRecords.get(element)) return true;
@@ -85,7 +91,8 @@ export function isInferredRecord(element) {
   // Two away as well, for runs with separators.
   const near = [before, after, dom(before)?.previousElementSibling, dom(after)?.nextElementSibling];
   const alike = near.filter((sibling) => areAlike(element, sibling));
-  const isNamedRow = ROW_CLASS.test(dom(element).getAttribute("class") ?? "");
+  const isNamedRow =
+    ROW_CLASS.test(dom(element).getAttribute("class") ?? "") && !isLayoutRow(element);
   if (alike.length || isNamedRow) {
     const isDuplicate = (other) => `${shapeOf(other)}` === `${shapeOf(element)}`;
     inferredRecords.set(element, isNamedRow || alike.length > 1 || alike.some(isDuplicate));
