@@ -50,6 +50,8 @@ class Measure(msgspec.Struct):
     size: Point
     # Places on the stroke of an SVG line.
     spots: list[list[float]] = []
+    # The words of a tree's row.
+    label: list[list[float]] = []
 
 
 class _HitTest(msgspec.Struct, rename="camel"):
@@ -140,6 +142,8 @@ async def find_click_point(
         quads = [_core_of(element.pixels, bounds([value for quad in quads for value in quad]))]
     elif measure.spots:
         quads = [*quads[:1], *measure.spots]
+    else:
+        quads = [*measure.label, *quads]
     points = candidate_points(quads, measure.windows)
     points = [points[i] for i in await _reaching(element, points, bool(owners), allow_nested)]
     session_points = frame_points = points

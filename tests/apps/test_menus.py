@@ -22,9 +22,10 @@ def test_ant_design_menus(user):
 def test_ant_design_tree_and_radios(user):
     user("follow", "src", "lib", "main.py")
     user("follow", "src", "lib", "util.py")
+    user("click", user.ref('treeitem ".*main.py'))
     user("check", user.ref('radio "Yearly"'))
     user("check", user.ref('radio "Board"'))
-    assert user.state("done") == ["main.py", "util.py", "Yearly", "Board"]
+    assert user.state("done") == ["main.py", "util.py", "main.py", "Yearly", "Board"]
 
 
 def test_mui_menu_with_a_tick(user):

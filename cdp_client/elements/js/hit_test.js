@@ -11,6 +11,7 @@ import {
 } from "../../tab/js/geometry.js";
 import { nextFrame } from "../../tab/js/timers.js";
 import { roughName } from "../../snapshots/js/signature.js";
+import { holdsLabelOf, labelBoxOf } from "./tree_rows.js";
 
 const MOVES =
   /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|padding|width|height|offset/i;
@@ -90,13 +91,13 @@ export function isInFullView(element) {
 }
 
 /**
- * Its centre, if it is ready, still, in full view and reached there.
+ * Its centre, or that of a tree row's label, if it is ready, still, in full view and reached there.
  * @param {Element} element
  */
 export function plainPoint(element) {
   const { problem, surface, pieces, motion } = readiness(element, { needsEnabled: true });
   if (problem || motion || pieces !== 1 || !isInFullView(surface)) return null;
-  const { x, y, width, height } = dom(surface).getBoundingClientRect();
+  const { x, y, width, height } = labelBoxOf(surface) ?? dom(surface).getBoundingClientRect();
   /** @type {Point} */
   const centre = [x + width / 2, y + height / 2];
   return interceptor(element, elementAt(...centre)) ? null : centre;
@@ -105,6 +106,7 @@ export function plainPoint(element) {
 /** @param {Element} surface */
 export const measure = (surface) => ({
   quads: rectsOf(surface).slice(0, 20).map(corners),
+  label: [labelBoxOf(surface)].filter(Boolean).map(corners),
   spots: spotsOnLines(surface).map(corners),
   windows: windowsOf(surface),
   size: [innerWidth, innerHeight],
@@ -164,7 +166,7 @@ export function interceptor(element, hit, allowNested) {
     .slice(0, depth)
     .findLast((inner) => isOwnControl(inner) && !owners.includes(inner));
   if (!nested || allowNested || nested === dom(element).control) return null;
-  return standsFor(nested, element) ? null : nested;
+  return standsFor(nested, element) || holdsLabelOf(nested, element) ? null : nested;
 }
 
 // A menu item around its link, or a component around its own button, is that control.
