@@ -21,7 +21,8 @@ export const CLOSED = 4;
 const LIVE = "[aria-live],[role=status],[role=alert],[role=log]";
 const NATIVE_FIELD = "input,textarea,select";
 const MOVES_OR_FADES =
-  /opacity|filter|transform|translate|scale|height|width|grid|left|right|top|bottom/i;
+  /opacity|filter|clip|transform|translate|scale|height|width|grid|left|right|top|bottom/i;
+const FADES = /opacity|filter|clip/i;
 // In pixels: the least height of a drawer, and how far beyond an edge one waits.
 const PANEL_HEIGHT = 100;
 const PARKING_DISTANCE = 600;
@@ -34,8 +35,24 @@ const isPage = (element) => element === document.body || element === document.do
 const elementsIn = (element) => [...descendants(element, isSwitchedOff)].filter(isElement);
 const controlsIn = (element) => dom(element).querySelectorAll(CONTROL).length;
 
+// A menu may close to a point or a line. `inset(50%)` is the usual way to keep text for screen readers.
+function isEmptyShape(clipPath) {
+  if (clipPath === "none" || clipPath === "inset(50%)") return false;
+  if (/^(circle|ellipse)\(0(px|%)/.test(clipPath)) return true;
+  const [, shape, lengths] = clipPath.match(/^(inset|polygon)\(([-\d.,px% ]+)(\)|round)/) ?? [];
+  const parts = lengths?.trim().split(/[ ,]+/) ?? [];
+  if (shape === "polygon") {
+    const along = (axis) => parts.filter((_, at) => at % 2 === axis);
+    return [0, 1].some((axis) => new Set(along(axis).map((one) => parseFloat(one) && one)).size === 1);
+  }
+  const shares = parts.map((part) => (part.endsWith("%") ? parseFloat(part) : 0));
+  const [top, right = top, bottom = top, left = right] = shares;
+  return top + bottom >= 100 || left + right >= 100;
+}
+
 /** @param {CSSStyleDeclaration} style */
-const isSeeThrough = ({ opacity, filter }) => +opacity < FAINTEST || filter.includes("opacity(0)");
+const isSeeThrough = ({ opacity, filter, clipPath }) =>
+  +opacity < FAINTEST || filter.includes("opacity(0)") || isEmptyShape(clipPath);
 
 /** @param {CSSStyleDeclaration} style */
 export const isClippedAway = ({ position, clip }) =>
@@ -59,13 +76,13 @@ export function mayHide(style, display) {
 }
 
 // What is about to show counts as shown, so that a snapshot does not depend on its very moment.
-const isAnimating = (element) =>
+const isAnimating = (element, revealing) =>
   dom(element)
     .getAnimations()
     .some(({ playState, timeline, effect }) => {
       const isPending = playState !== "finished" || timeline !== document.timeline;
       const properties = effect.getKeyframes().flatMap(Object.keys);
-      return isPending && properties.some((name) => MOVES_OR_FADES.test(name));
+      return isPending && properties.some((name) => revealing.test(name));
     });
 
 // Whether scrolling can still bring it well into view, which is when pages fade things in.
@@ -219,9 +236,9 @@ export function hidingOf(element, style) {
   if (hiding <= FOR_SCREEN_READERS) return hiding;
   if (isOnlyAField(element) && (hiding !== DOUBTFUL || dom(element).matches(NATIVE_FIELD)))
     return FOR_SCREEN_READERS;
+  if (isAnimating(element, isSeeThrough(style) ? FADES : MOVES_OR_FADES)) return SHOWN;
   // The top layer takes nothing from its ancestors.
-  if (isAnimating(element) || dom(element).querySelector(":modal,:popover-open")) return SHOWN;
-  return hiding;
+  return dom(element).querySelector(":modal,:popover-open") ? SHOWN : hiding;
 }
 
 /** @param {Element} element */
