@@ -45,11 +45,14 @@ async def compare(port: int, files: dict[str, Path]) -> None:
         viewport = await page.evaluate("innerWidth + 'x' + innerHeight")
         print(f"Chromium {peer.version}, Playwright {version('playwright')}, viewport {viewport}")
         print(f"{'page':32}{'ours':>9}{'Playwright':>12}{'ratio':>7}")
+        our_total = their_total = 0
         for name, file in files.items():
             await page.goto(file.as_uri())
             ours = len(str(await page.snapshot(timeout=120)).encode())
             theirs = len((await their_page.aria_snapshot(mode="ai", timeout=120_000)).encode())
             print(f"{name:32}{ours:9}{theirs:12}{ours / theirs:7.3f}", flush=True)
+            our_total, their_total = our_total + ours, their_total + theirs
+        print(f"{'in all':32}{our_total:9}{their_total:12}{our_total / their_total:7.3f}")
 
 
 def main() -> None:
