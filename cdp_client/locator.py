@@ -259,18 +259,20 @@ class Locator(LocatorRoot):
 
         return await attribute(self._tab, self._selector, name, timeout)
 
-    async def input_value(self, *, masked: bool = False, timeout: float | None = None) -> str:
+    async def input_value(
+        self, *, masked: bool = False, partial: bool = False, timeout: float | None = None
+    ) -> str:
         """What a field holds.
 
         With `masked`, a password or a value that was given as a secret comes back as a mask.
-        A code editor gives the text that it draws. If it holds more, `states()` has `partial`.
+        A code editor may draw only the lines near the view. With `partial`, you get those.
 
         Raises:
-            NotActionableError: The element is not a field.
+            NotActionableError: The element is not a field, or only a part of its text can be read.
         """
         from cdp_client.elements.properties import input_value
 
-        return await input_value(self._tab, self._selector, masked, timeout)
+        return await input_value(self._tab, self._selector, masked, partial, timeout)
 
     async def bounding_box(self, *, timeout: float | None = None) -> dict[str, float] | None:
         """The element's `x`, `y`, `width` and `height`, or None if it is not visible.

@@ -63,8 +63,10 @@ async def attribute(tab: Tab, selector: Selector, name: str, timeout: float | No
     return await read.read(tab, selector, value, timeout)
 
 
-async def input_value(tab: Tab, selector: Selector, masked: bool, timeout: float | None) -> str:
-    return await read.read(tab, selector, lambda found: read.value_of(found, masked), timeout)
+async def input_value(
+    tab: Tab, selector: Selector, masked: bool, partial: bool, timeout: float | None
+) -> str:
+    return await read.read(tab, selector, lambda f: read.value_of(f, masked, partial), timeout)
 
 
 async def bounding_box(

@@ -62,7 +62,7 @@ async def read_all(
         return await retry(deadline, attempt)
 
 
-async def value_of(found: Found, masked: bool) -> str:
+async def value_of(found: Found, masked: bool, partial: bool) -> str:
     control, field = await read_field(found.handle)
     if field.value is None and field.editor:
         raise NotActionableError(
@@ -70,6 +70,11 @@ async def value_of(found: Found, masked: bool) -> str:
         )
     if field.value is None:
         raise NotActionableError(f"{found} is not a field.", hint="Read its text instead.")
+    if field.is_partial and not partial:
+        raise NotActionableError(
+            f"{found} is an editor that draws only a part of its text.",
+            hint="Pass partial=True for that part, and scroll or unfold it for more.",
+        )
     if not (masked and field.secret and field.value):
         return field.value
     is_concealed = await control.world.call(bool, "isConcealed", control.arg)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
@@ -86,19 +87,18 @@ async def get(ctx: CallContext, request: GetRequest) -> Value:
     element = locate(ctx, page, request.target)
     if request.name is not None:
         return Value(await _attribute(element, request.name, timeout))
-    if request.what == "value":
-        value = await element.input_value(masked=True, timeout=timeout)
-        if "partial" in await element.states(timeout=timeout):
-            ctx.note("This is only the part that the editor draws. Scroll or unfold it for more.")
-        return Value(value)
     reads = {
+        "value": partial(element.input_value, masked=True, partial=True),
         "text": element.inner_text,
         "box": element.bounding_box,
         "states": element.states,
         "ref": element.ref,
         "count": element.count,
     }
-    return Value(await reads[request.what](timeout=timeout))
+    value = await reads[request.what](timeout=timeout)
+    if request.what in ("value", "text") and "partial" in await element.states(timeout=timeout):
+        ctx.note("This is only the part that the editor draws. Scroll or unfold it for more.")
+    return Value(value)
 
 
 async def _attribute(element: Locator, name: str, timeout: float) -> str | None:

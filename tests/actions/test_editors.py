@@ -73,6 +73,9 @@ async def test_fill_is_exact_though_only_a_part_is_drawn(page, load):
     for text in ("(", "", long):
         assert (await editor.fill(text)).value == text == await page.evaluate("text")
     assert (await editor.states())["partial"] is True
+    with pytest.raises(NotActionableError, match="only a part"):
+        await editor.input_value()
+    assert await editor.input_value(partial=True) == "\n".join(long.split("\n")[-5:])
     await editor.type("!")
     assert await page.evaluate("text") == long + "!"
 

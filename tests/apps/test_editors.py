@@ -29,6 +29,47 @@ def test_a_code_editor(user, serve_app, app):
     assert user.state("text()") == "("
 
 
+@pytest.mark.parametrize(
+    ("app", "wrap"),
+    [
+        ("monaco", "editor.updateOptions({ wordWrap: 'on' })"),
+        ("monaco#textarea", "editor.updateOptions({ wordWrap: 'on' })"),
+        ("monaco", "editor.updateOptions({ wordWrap: 'on', lineNumbers: 'off' })"),
+        ("ace", "editor.setOption('wrap', true)"),
+    ],
+)
+def test_a_wrapped_line_is_one_line(user, serve_app, app, wrap):
+    name, _, mode = app.partition("#")
+    user("open", f"{serve_app(name)}#{mode}")
+    user.state(f"void {wrap}")
+    editor = user.ref("textbox")
+    # Without line numbers, only a break at a space can be told from the end of a line.
+    word = "x" * (9 if "lineNumbers" in wrap else 400)
+    text = f"first\n    {'some words, ' * 30}end\n{word}\n  last {'one ' * 60}."
+    user("fill", editor, text)
+    user("scroll", "top", "--target", editor)
+    assert user("get", "value", editor) == text + "\n"
+
+
+def test_a_find_bar_hides_none_of_monaco(user, serve_app):
+    user("open", serve_app("monaco"))
+    editor = user.ref("textbox")
+    user("click", editor)
+    user("press", "ControlOrMeta+f")
+    user("fill", user.ref('textbox "Find"'), "old")
+    assert "partial" not in user.see("of 2")
+    user("scroll", "up", "--target", editor)
+    assert "partial" not in user.see("of 2")
+    assert user("get", "value", editor) == OLD + "\n"
+
+
+def test_one_undrawn_line_makes_monaco_partial(user, serve_app):
+    user("open", serve_app("monaco"))
+    user.see("def old")
+    user.state("editor.setScrollTop(editor.getTopForLineNumber(2))")
+    user.see(r"textbox.*\[partial\]")
+
+
 def test_tiptap(user, serve_app):
     user("open", serve_app("tiptap"))
     snapshot = user.see('heading "Plan"')

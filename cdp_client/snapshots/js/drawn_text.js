@@ -7,14 +7,18 @@ import {
 import {
   editorAround, isEditableCode, isMonospace, isTerminal, keepsSpaces,
 } from "../../tab/js/editors.js";
+import { rectOfNode } from "../../tab/js/geometry.js";
 import { everyMatch } from "../../tab/js/shadow_roots.js";
 
 // A layer this tall says nothing of its text: it was only made large enough for any.
 const BOUNDLESS = 1_000_000;
+// The room that an editor leaves for its scroll bar.
+const SPARE_LETTERS = 4;
 const POPUP = "[role=listbox],[role=tooltip],[role=dialog],[role=menu],[role=alert]";
 
 const boxOf = (element) => dom(element).getBoundingClientRect();
 const isNumber = (text) => /^\s*\d+\s*$/.test(text.data);
+const plain = (text) => text.replaceAll("\u00a0", " ").replace(/[\u200b\u200c\ufeff]/g, "");
 
 function shownTexts(root) {
   const isApart = (element) => isSwitchedOff(element) || dom(element).matches(`${CONTROL},${POPUP}`);
@@ -49,28 +53,69 @@ function rowsOf(editor, texts) {
     if (isBlank && !/^inline/.test(getComputedStyle(one).display)) rows.set(one, []);
   }
   return [...rows]
-    .map(([row, own]) => ({ row, box: boxOf(row), text: own.map(({ data }) => data).join("") }))
+    .map(([row, own]) => {
+      const text = plain(own.map(({ data }) => data).join(""));
+      return { row, box: boxOf(row), text, last: own.at(-1) };
+    })
     .filter(({ row, box }) => box.height && kinds.has(kindOfRow(row)))
     .sort((one, other) => one.box.top - other.box.top);
 }
 
+// The line number beside each row, if it has one.
+function numbersOf(rows, texts) {
+  const numbers = texts.map((text) => ({ value: +text.data, at: rectOfNode(text) }));
+  const isBeside = ({ top, bottom, left, width }, at) =>
+    at.top + at.height / 2 > top && at.top + at.height / 2 < bottom && at.left < left + width / 4;
+  return rows.map(({ box }) => numbers.find(({ at }) => isBeside(box, at))?.value);
+}
+
+// Whether the row stops at a space near the editor's edge, with no room for so many more letters.
+function endsAtEdge(editor, { box, text, last }, letters) {
+  if (!text.trim() || !text.endsWith(" ") || box.right > boxOf(editor).right + 1) return false;
+  const { right, width } = rectOfNode(last);
+  return right + ((letters + SPARE_LETTERS) * width) / last.length > box.right;
+}
+
+// A long line may be drawn as several rows, each indented. Only the first has a number.
+function linesOf(editor, rows, numbers) {
+  const longest = Math.max(...rows.map(({ text }) => text.trimEnd().length));
+  const isNumbered = (number) => number !== undefined;
+  const goesOn = (at) => {
+    const word = rows[at].text.trimStart().search(/\s|$/);
+    if (!at || !word || isNumbered(numbers[at])) return false;
+    if (!numbers.some(isNumbered)) return endsAtEdge(editor, rows[at - 1], word);
+    const [before, after] = [numbers.slice(0, at).findLast(isNumbered), numbers.slice(at).find(isNumbered)];
+    const skipsNone = !isNumbered(before) || !isNumbered(after) || after === before + 1;
+    return skipsNone && rows[at - 1].text.length + word >= longest;
+  };
+  const lines = [];
+  rows.forEach(({ text }, at) => lines.push(goesOn(at) ? lines.pop() + text.trimStart() : text));
+  return lines;
+}
+
 // An editor draws only the lines in view, within a layer or beside a scroll bar as tall as all.
-function hasUndrawnRows(editor, rows) {
+function hasUndrawnRows(editor, rows, numbers) {
   const [first, last] = [rows[0].box, rows.at(-1).box];
-  const slack = 1.5 * Math.min(...rows.map(({ box }) => box.height));
+  const rowHeight = Math.min(...rows.map(({ box }) => box.height));
+  const slack = 1.5 * rowHeight;
   const line = lineage(rows[0].row);
   const layers = line
     .slice(1, Math.max(1, line.indexOf(editor)))
     .filter((up) => getComputedStyle(up).overflowY === "visible")
     .map(boxOf);
-  if (layers.some(({ top }) => first.top - top > slack)) return true;
+  // Room that is in view, or before the first line, is kept for a widget such as a search bar.
+  const above = Math.max(0, ...layers.map(({ top }) => first.top - top));
+  const isAtStart = numbers[0] === 1 || first.top - boxOf(editor).top > rowHeight / 2;
+  if (above > rowHeight - 1 && !isAtStart) return true;
   const bars = childElementsOf(editor)
     .filter((one) => !line.includes(one) && /auto|scroll/.test(getComputedStyle(one).overflowY))
     .filter((one) => dom(one).scrollHeight > dom(one).clientHeight);
   const heights = [...layers.map(({ height }) => height), ...bars.map((bar) => dom(bar).scrollHeight)];
+  const drawn = above + last.bottom - first.top;
+  const holdsMore = (height) => height > drawn + slack || Math.abs(height - drawn - rowHeight) < 1;
   return (
     last.bottom > boxOf(editor).bottom - slack &&
-    heights.some((height) => height < BOUNDLESS && height > last.bottom - first.top + slack)
+    heights.some((height) => height < BOUNDLESS && holdsMore(height))
   );
 }
 
@@ -100,10 +145,13 @@ export function drawnFor(input) {
     );
     return { text: isPainted ? null : "", isPartial: false, nodes };
   }
-  const text = rows.map((row) => (isTerminal(input) ? row.text.trimEnd() : row.text)).join("\n");
+  const rowNumbers = numbersOf(rows, numbers);
+  const lines = isTerminal(input)
+    ? rows.map(({ text }) => text.trimEnd())
+    : linesOf(editor, rows, rowNumbers);
   return {
-    text: text.replaceAll("\u00a0", " ").replace(/[\u200b\u200c\ufeff]/g, "").replace(/\n+$/, ""),
-    isPartial: hasUndrawnRows(editor, rows) || skipsNumbers(numbers),
+    text: lines.join("\n").replace(/\n+$/, ""),
+    isPartial: hasUndrawnRows(editor, rows, rowNumbers) || skipsNumbers(numbers),
     nodes,
   };
 }

@@ -7,4 +7,5 @@ const editor = ace.edit("box", {
   mode: "ace/mode/python",
   placeholder: "Write here",
 });
+window.editor = editor;
 window.text = () => editor.getValue();

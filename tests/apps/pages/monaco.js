@@ -8,4 +8,5 @@ const editor = monaco.editor.create(box, {
   language: "python",
   editContext: location.hash !== "#textarea",
 });
+window.editor = editor;
 window.text = () => editor.getValue();
