@@ -264,7 +264,7 @@ export class Walk {
     }
     if (mayHaveContent) this.#generated(ax, "::before", here);
     const isKept = tag === "slot" || tag === "details" || !!shadowOf(element);
-    const mutesText = tag === "label" && ax.role === "none";
+    const mutesText = tag === "label" && ax.role === "none" && !ax.ask;
     for (const child of renderedChildren(element, tag)) {
       if (isElement(child)) {
         const isInLabel = tag === "label" && dom(child).localName !== "span";
@@ -310,7 +310,11 @@ export class Walk {
     const isExposed = !here.isHidden && style.visibility === "visible";
     const string = stringIn(content);
     const name = string && transformed(string, style.textTransform, ax.node);
-    const isUnsure = name === null || name.includes("\n") || (name && here.isUnseen);
+    const isUnsure =
+      name === null ||
+      name.includes("\n") ||
+      (name && (here.isUnseen || dom(ax.node).localName === "details")) ||
+      (display === "table" && getComputedStyle(ax.node).display === "inline");
     if (isUnsure && !here.isHidden) ax.ask = ASK_SUBTREE;
     const text = { ...axNode(ax.node, "StaticText", name ?? "?"), key: `${which[2]}t` };
     const isInline = display === "inline" || display === "contents";
