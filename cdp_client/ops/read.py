@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -87,7 +88,7 @@ async def get(ctx: CallContext, request: GetRequest) -> Value:
     element = locate(ctx, page, request.target)
     if request.name is not None:
         return Value(await _attribute(element, request.name, timeout))
-    reads = {
+    reads: dict[str, Callable[..., Awaitable[object]]] = {
         "value": partial(element.input_value, masked=True, partial=True),
         "text": element.inner_text,
         "box": element.bounding_box,
