@@ -9,7 +9,8 @@ import anyio
 import msgspec
 
 from cdp_client.actions.effects import await_consequences, optional_wait
-from cdp_client.changes.compare import PageState, compare, read_page_state
+from cdp_client.changes.compare import compare
+from cdp_client.changes.reading import PageState, read_page_state
 from cdp_client.errors import (
     CdpError,
     NoBrowserError,

@@ -1,4 +1,4 @@
-"""Read again only what an action changed.
+"""Read again only what has changed.
 
-Start at `compare.py`.
+Start at `reading.py`.
 """

@@ -1,7 +1,4 @@
-"""A document as it was last read, flat, so that sections of it can be replaced.
-
-It serves only to say what changed; no snapshot is ever made from it.
-"""
+"""A document as it was last read, flat, so that sections of it can be replaced."""
 
 from __future__ import annotations
 
@@ -16,10 +13,16 @@ from cdp_client.model import roles
 from cdp_client.model.ax import AXNode, AXValue, DomFacts, ElementFacts, Record
 from cdp_client.model.build import build_tree
 from cdp_client.model.node import Node
+from cdp_client.model.states import mask_secrets
+from cdp_client.snapshots.capture import Capture
 
 # The role of a line that stands for siblings which a partial tree leaves out.
 OMITTED = "omitted"
 _NO_ROLE = AXValue("none")
+
+
+class UnsureError(Exception):
+    """Only reading the whole document can say how it is now."""
 
 
 def is_dom_only(ax: AXNode) -> bool:
@@ -69,14 +72,17 @@ class Baseline:
     added: set[str] = field(default_factory=set)
     # How many nodes and facts updates have brought, some of which linger.
     churn: int = 0
+    is_walked: bool = False
+    is_loading: bool = False
 
     @classmethod
-    def of(cls, nodes: list[AXNode], dom_facts: DomFacts) -> Baseline:
-        nodes = normalized(nodes)
+    def of(cls, seen: Capture) -> Baseline:
+        nodes, dom_facts = normalized(seen.nodes), seen.dom_facts
         baseline = cls(next((ax.node_id for ax in nodes if ax.parent_id is None), ""))
         for ax in nodes:
             baseline._put(ax)
         baseline.facts = {fact.node: fact for fact in baseline._indexed(dom_facts)}
+        baseline.is_walked, baseline.is_loading = seen.is_walked, dom_facts.loading
         return baseline
 
     def updated(
@@ -93,7 +99,18 @@ class Baseline:
             self.live.copy(),
             self.added.copy(),
             self.churn + len(nodes) + len(dom_facts.facts),
+            self.is_walked,
         )
+        # A node that was not read again has a new parent if its own has left the tree.
+        read = {ax.node_id for ax in nodes}
+        risen = [
+            replace(known, parent_id=ax.node_id)
+            for ax in nodes
+            for child in ax.child_ids
+            if child not in read and (known := self.nodes.get(child))
+            if known.parent_id != ax.node_id
+        ]
+        nodes = [*nodes, *risen]
         fresh = [ax for ax in nodes if self.nodes.get(ax.node_id) != ax]
         held = {child for ax in nodes for child in ax.child_ids}
         former = (self.nodes[ax.node_id] for ax in fresh if ax.node_id in self.nodes)
@@ -119,7 +136,7 @@ class Baseline:
 
     def _put(self, ax: AXNode) -> None:
         self.nodes[ax.node_id] = ax
-        if ax.backend_id:
+        if ax.backend_id > 0:
             self.by_element[ax.backend_id] = ax.node_id
         if ax.value.value:
             self.valued.add(ax.node_id)
@@ -190,20 +207,37 @@ class Baseline:
         """The tree, without refs, of the nodes that are kept; of all, for None."""
         if kept is None:
             return build_tree(list(self.nodes.values()), self.facts, frame_owners)
-        nodes = {ax.node_id: ax for ax in self._secret_nodes() if ax.node_id not in kept}
+        nodes = {ax.node_id: ax for ax in self._secret_nodes if ax.node_id not in kept}
         for node_id in kept:
             if ax := self.nodes.get(node_id):
                 nodes.update(_with_stand_ins(ax, kept))
         return build_tree(list(nodes.values()), self.facts, frame_owners)
 
-    def _secret_nodes(self) -> Iterator[AXNode]:
+    @cached_property
+    def passwords(self) -> dict[int, ElementFacts]:
+        return {fact.node: fact for fact in self.facts.values() if fact.password}
+
+    @cached_property
+    def _secret_nodes(self) -> list[AXNode]:
         """Wherever they are, these say what must be masked in names."""
-        for node_id in self.valued:
-            if self.nodes[node_id].role.value in roles.FIELDS:
-                yield from islice(self.subtree(node_id, -1), 3)
-        for fact in self.facts.values():
-            if fact.password and fact.node in self.by_element:
-                yield self.nodes[self.by_element[fact.node]]
+        fields = (one for one in self.valued if self.nodes[one].role.value in roles.FIELDS)
+        nodes = [ax for one in fields for ax in islice(self.subtree(one, -1), 3)]
+        elements = self.passwords.keys() & self.by_element.keys()
+        return nodes + [self.nodes[self.by_element[element]] for element in elements]
+
+    @cached_property
+    def secrets(self) -> object:
+        """Differs between two baselines unless they mask the same words."""
+        nodes = {ax.node_id: ax for ax in self._secret_nodes}
+        masked = nodes.copy()
+        mask_secrets(masked, self.passwords)
+        shown = {ax.backend_id for ax in nodes.values() if not ax.ignored}
+        return (
+            {ax.value.value for key, ax in nodes.items() if masked[key].value != ax.value},
+            all(
+                key in shown and "aria-hidden" not in f.states for key, f in self.passwords.items()
+            ),
+        )
 
 
 def _with_stand_ins(ax: AXNode, kept: Container[str]) -> Mapping[str, AXNode]:

@@ -18,6 +18,7 @@ class IndexedRef(NamedTuple):
     print_: Fingerprint
     ref: str
     likeness: tuple[str, str]
+    context: str
 
 
 RefIndex = dict[int, IndexedRef]
@@ -79,7 +80,7 @@ def revise(
 def give_refs(root: Node, ref_index: RefIndex) -> None:
     for node in root.walk():
         if indexed := ref_index.get(node.backend_node_id):
-            node.ref, node.context = indexed.ref, indexed.print_.record_label
+            node.ref, node.context = indexed.ref, indexed.context
 
 
 def _prints(nodes: list[Node], baseline: Baseline) -> list[Fingerprint]:
@@ -88,6 +89,6 @@ def _prints(nodes: list[Node], baseline: Baseline) -> list[Fingerprint]:
 
 def _indexed(nodes: Iterable[Node], prints: list[Fingerprint], given: list[str]) -> RefIndex:
     return {
-        print_.node: IndexedRef(node, print_, ref, likeness(print_))
+        print_.node: IndexedRef(node, print_, ref, likeness(print_), print_.record_label)
         for node, print_, ref in zip(nodes, prints, given, strict=True)
     }

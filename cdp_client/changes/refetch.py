@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Collection
+from contextlib import nullcontext, suppress
 
+import anyio
 import msgspec
+from msgspec.structs import replace
 
-from cdp_client.changes.baseline import Baseline, is_dom_only, normalized
+from cdp_client.changes.baseline import Baseline, UnsureError, is_dom_only, normalized
+from cdp_client.changes.browser_sections import Fetcher
 from cdp_client.errors import ProtocolError
 from cdp_client.model.ax import AXNode, AXTree, DomFacts
 from cdp_client.protocol import accessibility
-from cdp_client.snapshots.capture import complete, pointer_listeners
+from cdp_client.snapshots.capture import Capture, complete, pointer_listeners, walk_part
+from cdp_client.tab.accessibility import accessibility_on
+from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Document
-from cdp_client.tab.world import NodeArg
+from cdp_client.tab.tab import Tab
 
-_MOST_ROUNDS = 12
-_MOST_CALLS = 2000
+_MOST_CUSTOM_ELEMENTS = 2000
+# In seconds. `queryAXTree` waits for the page to draw a frame, which it may not do.
+_LONGEST_FETCH = 2.0
 
 
-class _Plan(msgspec.Struct):
+class _Watched(msgspec.Struct, rename="camel"):
+    custom_elements: list[int]
+    knows_rules: bool
+
+
+class _Plan(msgspec.Struct, rename="camel"):
     """As `planChanges` in js/change_tracker.js gives it."""
 
     # The sections, and all that is above them.
@@ -28,153 +39,125 @@ class _Plan(msgspec.Struct):
     spine: list[int]
     # The nodes whose facts no longer hold, unless `domFacts` gives them again.
     outdated: list[int]
-    secretive: list[int]
+    is_hidden: bool
+    watched: _Watched
+
+
+class Tracking(msgspec.Struct):
+    # Custom elements can set their own roles and states where only the browser sees it.
+    custom_nodes: dict[int, AXNode | None]
+    # Not so where scripts cannot read the style sheets, as each look then asks for every style.
+    is_cheap: bool
 
 
 class Update(msgspec.Struct):
     baseline: Baseline
     differing: set[str]
-    # The elements whose changes only the accessibility tree can show.
-    secretive: list[int]
+    tracking: Tracking
 
 
-class UnsureError(Exception):
-    """Only reading the whole document can say how it is now."""
+async def start_tracking(document: Document, *, is_put_off: bool) -> Tracking:
+    """Have the page note its changes from here on. Post `afterTrackedRead` once it is read."""
+    listened = await pointer_listeners(document)
+    watched = await document.world.call(_Watched, "startTracking", listened, is_put_off)
+    return await _tracking(document, watched, {})
 
 
-async def start_tracking(document: Document) -> list[int]:
-    """Have the page note its changes from here on. Gives its secretive elements."""
-    return await document.world.call(list[int], "startTracking", await pointer_listeners(document))
+async def _tracking(
+    document: Document, watched: _Watched, known: dict[int, AXNode | None]
+) -> Tracking:
+    elements = watched.custom_elements
+    if len(elements) > _MOST_CUSTOM_ELEMENTS:
+        document.world.post("stopTracking")
+        return Tracking({}, is_cheap=False)
+    nodes = known | await _own_nodes(document, [key for key in elements if key not in known])
+    return Tracking({key: nodes[key] for key in elements}, watched.knows_rules)
 
 
-async def refetch(document: Document, old: Baseline, secretive: list[int]) -> Update:
-    if old.churn > len(old.nodes) * 4:
+async def _own_nodes(document: Document, elements: Collection[int]) -> dict[int, AXNode | None]:
+    """What the browser says of each, apart from its place."""
+    nodes: dict[int, AXNode | None] = dict.fromkeys(elements)
+    with accessibility_on(document) if elements else nullcontext():
+        calls = [
+            document.session.start_as(
+                accessibility.GetPartialAXTree(backend_node_id=key, fetch_relatives=False), AXTree
+            )
+            for key in elements
+        ]
+        for key, call in zip(elements, calls, strict=True):
+            with suppress(ProtocolError):  # It has just been removed, which the tracker notes.
+                for ax in normalized((await document.world.checked(call)).nodes[:1]):
+                    nodes[key] = replace(ax, node_id="", parent_id=None, child_ids=())
+    return nodes
+
+
+async def refetch(
+    tab: Tab, document: Document, old: Baseline, tracking: Tracking, *, is_thorough: bool
+) -> Update:
+    """If it `is_thorough`, the tracker also makes up for what it skipped at a first snapshot."""
+    # A second child of the root is the browser's bubble about an invalid field, which goes unseen.
+    root = old.nodes.get(old.root)
+    if old.churn > len(old.nodes) * 4 or root is None or len(root.child_ids) > 1:
         raise UnsureError
     world = document.world
-    probed = await _Fetcher(document, old).alone(secretive)
-    altered = [key for key in secretive if probed.get(key) != _node_of(old, key)]
+    custom_nodes = await _own_nodes(document, tracking.custom_nodes)
+    altered = [key for key, ax in custom_nodes.items() if ax != tracking.custom_nodes[key]]
     hosts = [old.nodes[host].backend_id for host in old.hosts if host in old.nodes]
-    await world.adopt_unknown(host for host in hosts if host)
+    await world.adopt_unknown(host for host in hosts if host > 0)
     listened = await pointer_listeners(document)
     async with document.planning:
-        plan = await world.call(_Plan | None, "planChanges", listened, altered, hosts)
+        options = {"isWalked": old.is_walked, "isThorough": is_thorough}
+        plan = await world.call(_Plan | None, "planChanges", options, listened, altered, hosts)
         if plan is None:
             raise UnsureError
+        tracking = await _tracking(document, plan.watched, custom_nodes)
         if not plan.spine:
-            same, differing = old.updated([], DomFacts(), plan.outdated)
-            return Update(same, differing, plan.secretive)
-        reading_facts = world.begin(DomFacts, "domFacts", listened, True)
-    fetcher = _Fetcher(document, old)
-    await fetcher.follow(plan)
-    dom_facts = await reading_facts
-    nodes = (await complete(document, list(fetcher.nodes.values()), dom_facts)).nodes
+            return Update(*old.updated([], DomFacts(), plan.outdated), tracking)
+        if old.is_walked:
+            seen = await walk_part(document, with_siblings=True)
+        else:
+            seen = await _from_browser(tab, document, old, plan, listened)
+    world.post("afterTrackedRead")
+    if seen is None:
+        raise UnsureError
+    return Update(*_joined(old, seen, plan), tracking)
+
+
+async def _from_browser(
+    tab: Tab, document: Document, old: Baseline, plan: _Plan, listened: list[int]
+) -> Capture | None:
+    if plan.is_hidden:
+        return None
+    reading_facts = document.world.begin(DomFacts, "domFacts", listened, True)
+    fetcher = Fetcher(document, old)
+    with anyio.move_on_after(_LONGEST_FETCH) as fetching:
+        async with in_front_if_slow(tab) if tab.is_awake else nullcontext():
+            await fetcher.follow(plan.elements, plan.texts, plan.spine)
+    if fetching.cancelled_caught:
+        return None
+    return await complete(document, list(fetcher.nodes.values()), await reading_facts)
+
+
+def _joined(old: Baseline, seen: Capture, plan: _Plan) -> tuple[Baseline, set[str]]:
+    nodes = normalized(seen.nodes)
+    for ax in nodes:
+        # The walk names a wrapper's element only where it has a use for that.
+        if ax.backend_id < 0 and ax.child_ids and (known := old.nodes.get(ax.node_id)):
+            ax.backend_id = known.backend_id
     by_id = {ax.node_id: ax for ax in nodes}
     # Nodes from the DOM are placed among their siblings, so those must all have been read.
-    hosts_now = {ax.parent_id or "" for ax in nodes if is_dom_only(ax)}
-    for host in (old.hosts | hosts_now) & by_id.keys():
-        if host not in fetcher.in_sections and not is_dom_only(by_id[host]):
+    in_sections = {*plan.outdated} - {*plan.spine}
+    for host in old.hosts & by_id.keys():
+        if by_id[host].backend_id not in in_sections:
             raise UnsureError
-    new, differing = old.updated(nodes, dom_facts, plan.outdated)
-    if any(child not in new.nodes for ax in nodes for child in ax.child_ids):
+    for ax in filter(is_dom_only, nodes):
+        if by_id[ax.parent_id or ""].backend_id in plan.spine:
+            raise UnsureError
+    new, differing = old.updated(nodes, seen.dom_facts, plan.outdated)
+    for ax in nodes:
+        if any(child not in new.nodes for child in ax.child_ids):
+            raise UnsureError
+    # The walk joins texts while there is no secret to be sought in each.
+    if old.is_walked and not old.passwords and old.secrets != new.secrets:
         raise UnsureError
-    return Update(new, differing, plan.secretive)
-
-
-def _node_of(baseline: Baseline, element: int) -> AXNode | None:
-    return baseline.nodes.get(baseline.by_element.get(element, ""))
-
-
-class _Fetcher:
-    """Reads the sections, then whatever else it takes to join them to the baseline."""
-
-    def __init__(self, document: Document, old: Baseline) -> None:
-        self._document = document
-        self._old = old
-        self._calls = 0
-        self._asked: set[tuple[int, bool]] = set()
-        self._whole: set[str] = set()
-        self.nodes: dict[str, AXNode] = {}
-        self.in_sections: set[str] = set()
-
-    async def alone(self, elements: Iterable[int]) -> dict[int, AXNode]:
-        replies = await self._fetch([(element, False) for element in elements])
-        return {nodes[0].backend_id: nodes[0] for nodes in replies if nodes}
-
-    async def follow(self, plan: _Plan) -> None:
-        sections = {*plan.elements, *plan.texts}
-        wanted = [(element, True) for element in plan.elements]
-        wanted += [(node, False) for node in (*plan.texts, *plan.spine)]
-        for _ in range(_MOST_ROUNDS):
-            self._asked.update(wanted)
-            passed_over = []
-            for (node, whole), nodes in zip(wanted, await self._fetch(wanted), strict=True):
-                self.nodes.update((ax.node_id, ax) for ax in nodes)
-                if whole:
-                    self._whole.update(ax.node_id for ax in nodes)
-                if whole and node in sections:
-                    self.in_sections.update(ax.node_id for ax in nodes)
-                    passed_over += [] if nodes else [NodeArg(node)]
-            inner: list[int] = []
-            if passed_over:
-                inner = await self._document.world.call(list[int], "childrenOfEach", passed_over)
-                sections.update(inner)
-            more = [(node, whole) for node in inner for whole in (False, True)]
-            more += self._loose_ends(sections)
-            wanted = [one for one in dict.fromkeys(more) if one not in self._asked]
-            if not wanted:
-                return
-        raise UnsureError
-
-    def _loose_ends(self, sections: set[int]) -> list[tuple[int, bool]]:
-        old, ends = self._old, []
-        # The browser has nodes of its own between some elements and their children.
-        parents = {ax.parent_id for ax in self.nodes.values()}
-        parents |= {ax.parent_id for node in sections if (ax := _node_of(old, node))}
-        for parent in parents - self.nodes.keys() - old.added - {None}:
-            known = old.nodes.get(parent or "")
-            ends.append((known.backend_id if known else _element_of(parent or ""), False))
-        for ax in self.nodes.values():
-            if ax.node_id in self._whole:
-                continue
-            known = old.nodes.get(ax.node_id)
-            unknown = [c for c in ax.child_ids if c not in self.nodes and c not in old.nodes]
-            # The children of a node that has left the tree rise, and may have changed as it did.
-            risen = (old.nodes.get(child) for child in ax.child_ids if child not in self._whole)
-            ends += [(c.backend_id, True) for c in risen if c and c.parent_id != ax.node_id]
-            # A table that is now, or no longer, taken for layout has other rows and cells.
-            has_new_role = known is not None and not ax.ignored and known.role != ax.role
-            is_new = known is None and bool(unknown)
-            if has_new_role or is_new or not all(map(_element_of, unknown)):
-                ends.append((ax.backend_id, True))
-            else:
-                ends += [(_element_of(child), False) for child in unknown]
-        if not all(node for node, _ in ends):
-            raise UnsureError
-        return ends
-
-    async def _fetch(self, wanted: list[tuple[int, bool]]) -> list[list[AXNode]]:
-        """For each node, its whole subtree or itself; nothing if it is not in the tree."""
-        self._calls += len(wanted)
-        if self._calls > _MOST_CALLS:
-            raise UnsureError
-        calls = [
-            self._document.session.start_as(
-                accessibility.QueryAXTree(backend_node_id=node)
-                if whole
-                else accessibility.GetPartialAXTree(backend_node_id=node, fetch_relatives=False),
-                AXTree,
-            )
-            for node, whole in wanted
-        ]
-        replies = []
-        for call in calls:
-            nodes: list[AXNode] = []
-            with suppress(ProtocolError):  # It has just been removed, which the tracker notes.
-                nodes = normalized((await self._document.world.checked(call)).nodes)
-            replies.append([ax for ax in nodes if ax.parent_id or ax.node_id == self._old.root])
-        return replies
-
-
-def _element_of(node_id: str) -> int:
-    """A node has its element's id, or a negative one if it has no element."""
-    return int(node_id) if node_id.isdigit() else 0
+    return new, differing

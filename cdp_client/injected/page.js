@@ -29,7 +29,9 @@ import {
 import {
   anchors, areOnTop, blockAround, planBox, planElements, quadAround, stillSays, viewportSize,
 } from "../regions/js/regions.js";
-import { planChanges, startTracking, stopTracking } from "../changes/js/change_tracker.js";
+import {
+  afterTrackedRead, planChanges, startTracking, stopTracking,
+} from "../changes/js/change_tracker.js";
 import { childrenOfEach } from "../changes/js/sections.js";
 import {
   arm, armIfPlain, clickOutcome, disarm, heldCount, untilInputIsTaken, wasPressed,
@@ -147,6 +149,7 @@ const functions = {
   areOnTop,
   // changes
   startTracking,
+  afterTrackedRead,
   planChanges,
   stopTracking,
   childrenOfEach,

@@ -6,6 +6,7 @@ import re
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
+from cdp_client.changes.reading import current_snapshot
 from cdp_client.elements.find import name_element
 from cdp_client.errors import PageChangedError
 from cdp_client.model.budget import SnapshotParts, checked_budget
@@ -16,7 +17,7 @@ from cdp_client.model.snapshot import Snapshot
 from cdp_client.regions.resolve import Area, resolve_region
 from cdp_client.regions.spec import Region
 from cdp_client.snapshots.capture_part import FetchPlan, capture_part
-from cdp_client.snapshots.take import attach_frames, live_frames, take_snapshot
+from cdp_client.snapshots.take import attach_frames, live_frames
 from cdp_client.tab.deadline import Deadline, retry, start_deadline
 from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Document, Handle
@@ -52,7 +53,7 @@ async def read_region(
 ) -> Snapshot:
     """A snapshot of the region, fetching only that, or of the whole page."""
     if region is None:
-        return await take_snapshot(tab, deadline, interactive=interactive, urls=urls)
+        return await current_snapshot(tab, deadline, interactive=interactive, urls=urls)
 
     async def attempt() -> Node:
         return await tree_of(tab, await resolve_region(tab, region, deadline), deadline)

@@ -1,12 +1,15 @@
 """On a long page, an observed action reads only what changed, and says what two snapshots would."""
 
+import math
 from copy import deepcopy
 
 import pytest
 
 from cdp_client.actions import observe
-from cdp_client.changes import compare
+from cdp_client.changes import compare, reading
 from cdp_client.model.diff import diff_trees
+from cdp_client.snapshots import capture
+from cdp_client.snapshots.take import take_snapshot
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.world import World
 from tests.support.random_pages import LivelyPage
@@ -15,41 +18,43 @@ from tests.support.waiting import eventually
 pytestmark = pytest.mark.anyio
 
 
-@pytest.fixture(autouse=True)
-def every_page_is_long(monkeypatch):
-    monkeypatch.setattr(compare, "LARGE_DOCUMENT", 0)
-
-
 async def page_state(page):
     with start_deadline("Looking", 30, 30) as progress:
-        return await compare.read_page_state(page._tab, progress)
+        return await reading.read_page_state(page._tab, progress)
+
+
+async def read_afresh(page):
+    with start_deadline("Looking", 30, 30) as progress:
+        return await take_snapshot(page._tab, progress)
 
 
 async def checked_diff(page, change):
     """The quick diff of a change, held against the slow one, and whether it was quick."""
     before = await page_state(page)
-    old = await page.snapshot()
+    old = await read_afresh(page)
     document = page._tab.frames.main.document
     untouched = deepcopy(document.refs, {id(document.refs.counter): document.refs.counter})
     made = await change()
     after = await page_state(page)
     diff, _ = compare.compare(before, after, with_alerts=False)
-    was_quick = after.root is None
-    new = await page.snapshot()
+    was_quick = after.follows is not None
+    new = await read_afresh(page)
     assert diff == new.diff(old), f"{made}\n{diff}\nshould be\n{new.diff(old)}"
     # What is kept for the next time has not drifted either.
     drift = diff_trees(after.whole_tree(), new.root)
     assert not drift, f"{made}\n{drift}"
     # And without the quick look, the same elements would have kept their refs.
     refs, document.refs = document.refs, untouched
-    slow = await page.snapshot()
+    slow = await read_afresh(page)
     document.refs = refs
     assert [n.ref for n in slow if n.ref in old] == [n.ref for n in new if n.ref in old], made
     return diff, was_quick
 
 
-@pytest.mark.parametrize("seed", range(3))
-async def test_quick_diffs_agree_with_full_snapshots(page, site, seed):
+@pytest.mark.parametrize(
+    ("source", "seed"), [("walk", 0), ("walk", 1), ("browser", 2)], indirect=["source"]
+)
+async def test_quick_diffs_agree_with_full_snapshots(page, site, source, seed):
     made = LivelyPage(seed)
     await page.goto(site.page(made.html(sections=6)))
 
@@ -230,7 +235,9 @@ WHOLE = {
 
 
 @pytest.mark.parametrize("case", [*QUICK, *WHOLE])
-async def test_changes_that_show_elsewhere_or_in_no_mutation(page, show, case):
+async def test_changes_that_show_elsewhere_or_in_no_mutation(page, show, monkeypatch, case):
+    if case == "new empty closed root":  # The walk leaves such a page to the browser.
+        monkeypatch.setattr(capture, "FEWEST_NODES_TO_WALK", math.inf)
     html, script, expected = (QUICK | WHOLE)[case]
     await show(f"{FILLER}{html}{FILLER}")
     diff, was_quick = await checked_diff(page, lambda: page.evaluate(f"() => {{ {script} }}"))
@@ -239,11 +246,8 @@ async def test_changes_that_show_elsewhere_or_in_no_mutation(page, show, case):
 
 
 async def test_a_run_of_actions_reads_the_page_once_and_gives_refs_that_work(
-    page, show, monkeypatch
+    page, show, whole_reads
 ):
-    reads = []
-    capture = compare.capture
-    monkeypatch.setattr(compare, "capture", lambda doc: reads.append(doc) or capture(doc))
     await show(f"""<style>.tip {{ display: none }} #help:hover + .tip {{ display: block }}</style>
         <button id=help>Help</button><p class=tip>A tip</p>{FILLER}<p id=clock>Noon</p>{FILLER}
         <button onclick="this.insertAdjacentHTML('afterend',
@@ -256,7 +260,7 @@ async def test_a_run_of_actions_reads_the_page_once_and_gives_refs_that_work(
     assert str(added.diff) == f'- paragraph: A tip\n+ button "Undo" [ref={undo.ref}]'
     undone = await page.locator_from_ref(undo.ref).click(observe=True)
     assert [change.ref for change in undone.diff.removed] == [undo.ref]
-    assert len(reads) == 1
+    assert len(whole_reads) == 1
 
 
 async def test_a_page_that_has_stopped_noting_changes_is_read_whole(page, show):
@@ -284,8 +288,8 @@ async def test_an_action_waits_for_a_root_that_was_empty_to_be_filled(page, show
 
 
 @pytest.mark.parametrize("step", ["startTracking", "startWatching", "watched", "planChanges", None])
-async def test_an_action_runs_though_observing_it_fails(page, site, show, monkeypatch, step):
-    await show("<button onclick=\"hit('go'); textContent = 'Gone'\">Go</button>")
+async def test_an_action_runs_though_observing_it_fails(page, site, monkeypatch, step):
+    await page.goto(site.page("<button onclick=\"hit('go'); textContent = 'Gone'\">Go</button>"))
     start = World.start
     monkeypatch.setattr(
         World, "start", lambda self, name, *args: start(self, name.replace(step or "?", "?"), *args)

@@ -3,7 +3,7 @@
 import pytest
 
 from cdp_client import StaleRefError
-from cdp_client.changes import compare
+from cdp_client.changes import reading
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.anyio
@@ -93,7 +93,8 @@ async def test_a_redrawn_dialog_heals_refs_only_for_the_same_question(page, show
 
 
 async def test_an_observed_action_on_a_long_page_gives_the_new_refs(page, site, show, monkeypatch):
-    monkeypatch.setattr(compare, "LARGE_DOCUMENT", 0)
+    monkeypatch.setattr(reading, "LARGE_DOCUMENT", 0)
+    monkeypatch.setattr(reading, "LARGE_TREE", 0)
     snapshot = await show(f"""<button onclick="q.textContent = 'Delete Bo?'">Bo</button>
         <div role=dialog><p id=q>Delete Ada?</p>{"<p>Mind this.</p>" * 20}<p>{YES}</p></div>""")
     result = await page.get_by_role("button", name="Bo").click(observe=True)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cdp_client.changes import compare
+from cdp_client.changes import reading
 from cdp_client.errors import CdpError
 from cdp_client.tab.world import bundle_call
 from tests.support.person import person_at
@@ -106,7 +106,8 @@ async def test_lookups_reads_and_descriptions(page, site):
 
 @pytest.mark.parametrize("large_document", [0, 1_000_000], ids=["long", "short"])
 async def test_actions_and_what_they_changed(page, site, monkeypatch, large_document):
-    monkeypatch.setattr(compare, "LARGE_DOCUMENT", large_document)
+    monkeypatch.setattr(reading, "LARGE_DOCUMENT", large_document)
+    monkeypatch.setattr(reading, "LARGE_TREE", 0)
 
     async def read():
         yield await page.get_by_label("Note").fill("Hot", observe=True)

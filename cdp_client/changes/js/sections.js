@@ -6,13 +6,16 @@ import {
   isText, lineage, parentOf, shadowOf, take, withAncestors,
 } from "../../tab/js/dom.js";
 import { isOurs } from "../../tab/js/shadow_roots.js";
+import { setPlannedScope } from "../../snapshots/js/dom_facts.js";
 import { LONGEST_RUN } from "../../snapshots/js/records.js";
-import { planned } from "../../regions/js/regions.js";
+import { standIn } from "../../snapshots/js/walk_rows.js";
 
 // Past these, reading the whole document is as quick.
 const MOST_SECTIONS = 300;
 const MOST_SECTION_NODES = 6000;
 const MOST_SECTION_TEXT = 1_000_000;
+// A whole reading checks that the browser can bear what is deeper.
+const MOST_LEVELS = 500;
 // In elements: what is read whole rather than piece by piece, and a clickable card.
 const SMALL_SECTION = 12;
 const LARGEST_CARD = 300;
@@ -47,6 +50,26 @@ const showsWords = (element) => dom(element).checkVisibility() && !!dom(element)
 
 const numbersItsItems = (list) =>
   !/^(disc|circle|square|none)$/.test(getComputedStyle(list).listStyleType);
+
+// The walk reads these children of the spine again in any case, so their facts are needed too.
+function walkedAlong(spine, tops) {
+  const isApart = (node) =>
+    isText(node)
+      ? !node.data.trim()
+      : !isElement(node) || UNRENDERED.test(dom(node).localName) || standIn(node) || isSwitchedOff(node);
+  return [...spine]
+    .filter((element) => !lineage(element).some((up) => tops.has(up)))
+    .flatMap(childrenOf)
+    .filter((child) => !spine.has(child) && !tops.has(child) && !isApart(child));
+}
+
+// Parents come before their children.
+function levelsOf(nodes) {
+  const levels = new Map();
+  for (const node of nodes)
+    levels.set(node, levels.get(parentOf(node)) + 1 || lineage(node).length);
+  return Math.max(...levels.values());
+}
 
 export class Sections {
   #tops = new Set();
@@ -102,7 +125,7 @@ export class Sections {
   }
 
   // Null if they are too many or too large.
-  plan(removed) {
+  plan(removed, isWalked) {
     const isOutermost = (node) => !lineage(node).some((up) => up !== node && this.#tops.has(up));
     const isUseful = (node) =>
       isText(node) || (isElement(node) && !UNRENDERED.test(dom(node).localName));
@@ -110,22 +133,22 @@ export class Sections {
     const tops = [...this.#tops].filter(isOutermost);
     const wholes = tops.filter(isUseful);
     if (wholes.length > MOST_SECTIONS) return null;
+    const above = withAncestors([...tops.map(parentOf), ...this.#alone].filter(Boolean));
+    if (isWalked) wholes.push(...walkedAlong(above, this.#tops));
     const inside = wholes.flatMap((top) => [top, ...take(descendants(top), MOST_SECTION_NODES)]);
     if (inside.length > MOST_SECTION_NODES) return null;
     const length = inside.reduce((sum, node) => sum + (isText(node) ? node.length : 0), 0);
     if (length > MOST_SECTION_TEXT) return null;
+    if (levelsOf(inside) > MOST_LEVELS) return null;
     this.elements = inside.filter(isElement);
     const covered = new Set(inside);
-    const above = withAncestors([...tops.map(parentOf), ...this.#alone]);
     const spine = [...above].filter((element) => !covered.has(element));
     // `domFacts` marks the text that follows such an element.
     const omitted = [...wholes, ...spine]
       .map((node) => dom(node).previousElementSibling)
       .filter((element) => dom(element)?.matches("[role=none],[role=presentation]"));
-    planned([
-      ...wholes.map((node) => ({ node, whole: true })),
-      ...[...spine, ...omitted].map((node) => ({ node })),
-    ]);
+    const parts = withAncestors([...wholes, ...spine, ...omitted]);
+    setPlannedScope({ wholes: new Set(wholes), spine: parts, above: [] });
     const gone = [...removed]
       .filter((node) => !dom(node).isConnected)
       .flatMap((node) => [node, ...descendants(node)]);
@@ -133,6 +156,7 @@ export class Sections {
       elements: wholes.filter(isElement),
       texts: wholes.filter(isText),
       spine,
+      isHidden: document.hidden,
       outdated: [...inside, ...spine, ...gone].flatMap((node) => idOfNode.get(node) ?? []),
     };
   }

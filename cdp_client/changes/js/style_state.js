@@ -3,48 +3,46 @@
 import {
   CONTROL, UNRENDERED, areSame, childElementsOf, closest, dom, isElement, queryAll,
 } from "../../tab/js/dom.js";
-import { scrolls, takesWheel } from "../../tab/js/element_state.js";
+import { scrolls } from "../../tab/js/element_state.js";
 import { hasArea } from "../../tab/js/geometry.js";
 import { everyMatch, isOurs, knownRoots } from "../../tab/js/shadow_roots.js";
-import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
+import { isSecret } from "../../tab/js/secrets.js";
 import { drawnFor, isPartlyDrawn } from "../../snapshots/js/drawn_text.js";
 import { plainModalLayers } from "../../snapshots/js/plain_modal.js";
+import { tableFactsOf } from "../../snapshots/js/table_facts.js";
+import { isTicked, mayBeTicked } from "../../snapshots/js/ticks.js";
 import { DIALOG, isModal, isSeenThoughHidden, showsSomething } from "../../snapshots/js/usable.js";
 import { visibilityGauges } from "../../snapshots/js/visibility.js";
+import { StyleRules } from "./style_rules.js";
 
 const TELLING_STYLES = (
   "display visibility contentVisibility cursor textTransform textDecorationLine content " +
   "whiteSpaceCollapse listStyleType overflow webkitTextSecurity pointerEvents interactivity " +
-  "backgroundImage"
+  "backgroundImage position fontSize webkitUserModify"
 ).split(" ");
-// Declarations that one of those may follow from.
-const TELLING_DECLARATION = new RegExp(
-  "(^|; )(--|all:|display|visibility|content|cursor|text-transform|text-decoration|white-space|" +
-    "list-style|overflow|-webkit-text-security|pointer-events|interactivity|background(-image)?:" +
-    "[^;]*(url|var)|position|float|counter|quotes|opacity|transform:|scale|color: transparent|" +
-    "font-size: 0px)",
-);
-const PSEUDO_ELEMENT = /::[\w-]+(\([^)]*\))?|:(before|after|first-letter|first-line)\b/g;
-// What such a selector matches can change though no attribute of it or its ancestors does.
-const REACHES_AFAR = /[+~](?!=)|(?<!\\):(?!(not|is|where|root)\b)/;
-// With only these, that takes a mutation of some element, or a move of the pointer.
-const SETTLED_PSEUDO_CLASS =
-  /\\:|:(not|is|where|root|has|hover|link|any-link|visited|(first|last|only|nth|nth-last)-(child|of-type))\b/g;
-const MOST_TELLING_RULES = 10000;
+// What sets a word apart from the one before it.
+const SPACING_STYLES = "marginInline paddingInline borderInlineWidth verticalAlign".split(" ");
+// An animation of these can show one thing to the tracker, and another to the reading just after.
+const FLICKERS = /^(visibility|display|content|color|fontSize|--)/;
+const PLACED_IN_A_TABLE = "[role=row],[aria-rowindex],[aria-colindex],[aria-colcount],[rowspan]";
 
 const HAS_STATE =
-  "input,select,textarea,[role=textbox],option,dialog,[popover],[popovertarget],[commandfor]";
+  "input,select,textarea,[role=textbox],option,dialog,[popover],[popovertarget],[commandfor]," +
+  "img,video,audio,object,set,animate";
 
 // Unless `generates` is false, this includes pseudo-elements, which are slow to ask about.
 function styleSummary(element, style, generates) {
   if (style.display === "none") return "none";
   let summary = "";
   for (const name of TELLING_STYLES) summary += `${style[name]}|`;
-  if (style.display === "inline") summary += style.margin + style.padding + style.verticalAlign;
+  if (style.display === "inline") {
+    for (const name of SPACING_STYLES) summary += style[name];
+    if (style.position !== "static") summary += style.inset;
+  } else summary += style.counterReset + style.counterIncrement + style.counterSet;
   for (const pseudo of generates ? ["::before", "::after", "::marker"] : []) {
     const generated = getComputedStyle(element, pseudo);
     if (/^(none|normal)$/.test(generated.content)) continue;
-    summary += pseudo + styleSummary(element, generated, false);
+    summary += pseudo + styleSummary(element, generated, false) + generated.quotes;
   }
   for (const pseudo of generates ? ["::first-letter", "::first-line"] : [])
     summary += getComputedStyle(element, pseudo).textTransform;
@@ -52,24 +50,39 @@ function styleSummary(element, style, generates) {
 }
 
 function stateSummary(element) {
+  if (element instanceof HTMLImageElement) return `${element.complete}${!element.naturalWidth}`;
+  if (element instanceof HTMLMediaElement) return `${element.networkState}${!element.error}`;
+  if (element instanceof HTMLObjectElement) return `${!element.contentWindow}${hasArea(element)}`;
   const opened = dom(element).popoverTargetElement ?? dom(element).commandForElement ?? element;
   return [
     drawnFor(element)?.text ?? dom(element).value,
     isPartlyDrawn(element),
+    isSecret(element),
+    !dom(element).list,
+    dom(element).validity?.badInput,
+    dom(element).files?.length,
     dom(element).checked,
     dom(element).indeterminate,
     dom(element).selected,
     dom(element).validity?.valid,
     dom(element).matches(":user-invalid"),
-    dom(opened).matches(":popover-open"),
+    dom(opened).matches(":is(:popover-open,:open)"),
   ].join("|");
 }
 
 // A function that sums up what a snapshot makes of this element's size and place, if anything.
 function gaugeFor(element, style, { listened, isHidden }) {
   const gauges = visibilityGauges(element, style);
-  if (/auto|scroll/.test(style.overflow) || takesWheel(element, style)) gauges.push(() => scrolls(element, style));
-  if (style.contentVisibility === "auto")
+  const isBox = style.display !== "inline";
+  const overflow = isBox ? style.overflow : "";
+  if (/auto|scroll|hidden|clip/.test(overflow)) gauges.push(() => scrolls(element, style));
+  // The browser lets a pane take the focus for a single pixel.
+  if (/auto|scroll/.test(overflow)) gauges.push(() => overflows(element));
+  const isRow = dom(element).localName === "tr" && style.position === "absolute";
+  if (isRow || (isBox && dom(element).matches(PLACED_IN_A_TABLE)))
+    gauges.push(() => JSON.stringify(tableFactsOf(element)));
+  if (mayBeTicked(element)) gauges.push(() => isTicked(element));
+  if (isBox && style.contentVisibility === "auto")
     gauges.push(() =>
       dom(dom(element).firstElementChild)?.checkVisibility({ contentVisibilityAuto: true }),
     );
@@ -80,10 +93,11 @@ function gaugeFor(element, style, { listened, isHidden }) {
     gauges.push(() => {
       const { width, height } = dom(element).getBoundingClientRect();
       const isLarge = width * height > (innerWidth * innerHeight) / 3;
-      return [showsSomething(element), isLarge, isHidden && isSeenThoughHidden(element, () => [])];
+      const isSeen = isHidden && isSeenThoughHidden(element, () => []);
+      return [showsSomething(element), isLarge, isSeen];
     });
   }
-  return gauges.length ? () => gauges.map((gauge) => gauge() || "").join("") : null;
+  return gauges.length ? () => gauges.map((gauge) => gauge() || "").join("|").replace(/\|+$/, "") : null;
 }
 
 function mayBeClickable(element, style, listened) {
@@ -92,33 +106,14 @@ function mayBeClickable(element, style, listened) {
   return reacts && !dom(element).closest(CONTROL);
 }
 
-// The rules that bear on a snapshot: their `text`, to compare; the selectors that reach `afar`; and
-// one for all that `generates` content. Null if only each element's own style can tell.
-function tellingRules() {
-  /** @type {unknown[]} */
-  const text = [innerWidth, innerHeight];
-  let isKnown = true;
-  const applies = ({ mediaText }) => !mediaText || matchMedia(mediaText).matches;
-  const isTelling = (style) => {
-    if (!TELLING_DECLARATION.test(style.cssText)) return false;
-    text.push(style.parentRule.selectorText, style.cssText);
-    for (let up = style.parentRule; up; up = up.parentRule ?? up.parentStyleSheet ?? up.ownerRule) {
-      if (up.media) text.push(up.disabled, applies(up.media));
-      if ("containerQuery" in up || up.constructor.name === "CSSScopeRule") isKnown = false;
-    }
-    return true;
-  };
-  const selectors = selectorsOfRules(isTelling, MOST_TELLING_RULES)?.flatMap(alternativesIn);
-  if (!selectors || !isKnown) return null;
-  const subject = (selector) => selector.replace(PSEUDO_ELEMENT, "[\0]");
-  const queryable = (selector) => subject(selector).replaceAll("[\0]", ":where(*)");
-  const generating = selectors.filter((one) => /:(before|after|marker|first-l)/.test(one));
-  return {
-    text: text.join("\n"),
-    afar: new Set(selectors.filter((one) => REACHES_AFAR.test(subject(one))).map(queryable)),
-    generates: `:is(q,${generating.map(queryable)})`,
-  };
+function overflows(element) {
+  const { scrollWidth, clientWidth, scrollHeight, clientHeight } = dom(element);
+  return scrollWidth > clientWidth || scrollHeight > clientHeight;
 }
+
+const flickers = ({ playState, effect }) =>
+  playState === "running" &&
+  effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => FLICKERS.test(name)));
 
 // The elements that match a selector of tags and attributes, without searching for them each time.
 export class Matching {
@@ -146,11 +141,10 @@ export class StyleState {
   #styles = new WeakMap();
   #states = new WeakMap();
   #gauges = new Map();
-  #matches = new Map();
   #animated = [];
-  #rules = null;
-  #hovered = [];
+  #flickering = [];
   #stateful = new Matching(HAS_STATE);
+  rules = new StyleRules();
   modals = [];
   // Elements whose generated text depends on all that comes before them.
   counting = new Set();
@@ -158,75 +152,104 @@ export class StyleState {
   // Only `suspects`, and what is in them, are known to have had an attribute or a parent changed.
   changed(suspects, listened, isReshaped) {
     const stateful = this.#stateful.after(suspects);
-    this.modals = [
-      document.fullscreenElement,
-      ...stateful.filter((one) => dom(one).matches(":modal")),
-      ...plainModalLayers(),
-    ];
+    this.modals = modalsAmong(stateful);
+    const changed = new Set([...this.#flickering, ...this.#withNewState(stateful)]);
     const popovers = stateful.filter((element) => dom(element).popover);
-    const changed = new Set();
-    const seen = new Set();
-    for (const top of [...this.#restyled(isReshaped), ...popovers, ...suspects]) {
-      if (dom(top)?.isConnected && isElement(top)) this.#review(top, listened, seen, changed);
-    }
-    for (const [element, known] of this.#gauges) {
-      if (!dom(element).isConnected) this.#gauges.delete(element);
-      else if (!seen.has(element) && known.reading !== (known.reading = known.gauge()))
-        changed.add(element);
-    }
-    for (const element of stateful) {
-      if (differs(this.#states, element, stateSummary(element))) changed.add(element);
-    }
+    const wereAnimated = this.#animated;
+    this.#noteAnimations(stateful);
+    const restyled = [...this.rules.restyled(isReshaped), ...this.rules.inContainers()];
+    const tops = [...restyled, ...wereAnimated, ...this.#animated, ...popovers, ...suspects];
+    const seen = this.review(tops, listened, { changed });
+    for (const element of this.#remeasured(seen)) changed.add(element);
     for (const element of this.counting)
       if (!dom(element).isConnected) this.counting.delete(element);
     return changed;
   }
 
-  // The elements that other rules may apply to now.
-  #restyled(isReshaped) {
-    const [before, rules] = [this.#rules, (this.#rules = tellingRules())];
-    const restyled = this.#animated;
-    this.#animated = knownRoots
-      .flatMap((root) => dom(root).getAnimations())
-      .map(({ effect }) => effect?.target);
-    restyled.push(...this.#animated);
-    const [wasHovered, hovered] = [this.#hovered, (this.#hovered = everyMatch(":hover"))];
-    const isStill = !isReshaped && areSame(wasHovered, hovered);
-    const matched = this.#matches;
-    this.#matches = new Map();
-    for (const selector of rules?.afar ?? []) {
-      const isSettled = isStill && !selector.replace(SETTLED_PSEUDO_CLASS, "").includes(":");
-      const now = (isSettled && matched.get(selector)) || new Set(everyMatch(`:is(${selector})`));
-      const then = matched.get(selector) ?? now;
-      for (const element of now) if (!then.has(element)) restyled.push(element);
-      for (const element of then) if (!now.has(element)) restyled.push(element);
-      this.#matches.set(selector, now);
-    }
-    return rules && rules.text === before?.text ? restyled : [document.documentElement];
+  // The quick part of `changed`, which looks at no element's style: what may have changed.
+  touched(isReshaped) {
+    const restyled = this.rules.restyled(isReshaped);
+    const stateful = this.#stateful.after([]);
+    const [modals, animated] = [this.modals, new Set(this.#animated)];
+    this.modals = modalsAmong(stateful);
+    this.#noteAnimations(stateful);
+    return [
+      ...(areSame(modals, this.modals) ? [] : [document.documentElement]),
+      ...(this.rules.areKnown ? restyled : []),
+      ...this.#withNewState(stateful),
+      ...this.#remeasured(new Set()),
+      ...this.#animated.filter((element) => !animated.has(element)),
+    ];
   }
 
-  #review(top, listened, seen, changed) {
-    const stack = [[top, !!closest(top, "[aria-hidden=true]")]];
+  get isAnimated() {
+    return this.#animated.length > 0;
+  }
+
+  *#remeasured(except) {
+    for (const [element, known] of this.#gauges) {
+      if (!dom(element).isConnected) this.#gauges.delete(element);
+      else if (!except.has(element) && known.reading !== (known.reading = known.gauge()))
+        yield element;
+    }
+  }
+
+  #withNewState(elements) {
+    // Scripts cannot see what is half typed into a number or a date.
+    return elements.filter(
+      (one) => differs(this.#states, one, stateSummary(one)) || dom(one).validity?.badInput,
+    );
+  }
+
+  #noteAnimations(stateful) {
+    const all = knownRoots.flatMap((root) => dom(root).getAnimations()).filter((one) => one.effect);
+    this.#animated = all.map(({ effect }) => effect.target);
+    // SVG's own animations are not among those.
+    for (const one of stateful)
+      if (one instanceof SVGAnimationElement) this.#animated.push(one.targetElement);
+    this.#flickering = all.filter(flickers).map(({ effect }) => effect.target);
+  }
+
+  // If it `isBrief`, few styles are noted, and the others count as changed once they are in doubt.
+  survey(listened, isBrief) {
+    this.review([document.documentElement], listened, { isBrief });
+  }
+
+  // Notes the style of these elements and, if `isDeep`, of all in them. Gives those it has seen.
+  review(tops, listened, { changed = new Set(), isDeep = true, isBrief = false }) {
+    const seen = new Set();
+    const generates = this.rules.generators();
+    const stack = tops
+      .filter((top) => dom(top)?.isConnected && isElement(top))
+      .map((top) => [top, !!closest(top, "[aria-hidden=true]")]);
     while (stack.length) {
       const [element, isInHidden] = stack.pop();
       if (seen.has(element) || UNRENDERED.test(dom(element).localName)) continue;
       seen.add(element);
       const style = getComputedStyle(element);
-      const generates = !this.#rules || dom(element).matches(this.#rules.generates);
-      const summary = styleSummary(element, style, generates);
-      if (differs(this.#styles, element, summary)) changed.add(element);
-      if (/counters?\(/.test(summary)) this.counting.add(element);
+      const mayGenerate = generates(element);
+      const isNoted = !isBrief || mayGenerate || style.display === "none";
+      const summary = isNoted ? styleSummary(element, style, mayGenerate) : "";
+      if (isNoted && differs(this.#styles, element, summary)) changed.add(element);
+      if (/counters?\(|-quote/.test(summary)) this.counting.add(element);
       const isHidden = isInHidden || dom(element).getAttribute("aria-hidden") === "true";
       const gauge = summary !== "none" && gaugeFor(element, style, { listened, isHidden });
       const reading = gauge ? gauge() : "";
       if (reading !== (this.#gauges.get(element)?.reading ?? "")) changed.add(element);
       if (gauge) this.#gauges.set(element, { gauge, reading });
       else this.#gauges.delete(element);
-      if (summary === "none") continue;
+      if (summary === "none" || !isDeep) continue;
       for (const child of childElementsOf(element)) stack.push([child, isHidden]);
     }
+    return seen;
   }
 }
+
+const modalsAmong = (elements) => [
+  document.fullscreenElement,
+  ...elements.filter((one) => dom(one).matches(":modal")),
+  ...plainModalLayers(),
+];
 
 /**
  * Stores the value, and says whether another was there.

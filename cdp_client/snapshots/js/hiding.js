@@ -244,3 +244,23 @@ export function hidingOf(element, style) {
 /** @param {Element} element */
 export const hidingAround = (element) =>
   Math.max(...lineage(element).map((up) => hidingOf(up, getComputedStyle(up))));
+
+/**
+ * `hidingOf` for as long as the element's style stays as it is. Most that may hide are small and
+ * plainly shown, and remain so until they move.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function hidingGauge(element, style) {
+  let shownAt = null;
+  return () => {
+    const { x, y, width, height } = boxOf(element);
+    const place = `${x} ${y} ${width} ${height}`;
+    if (place === shownAt) return SHOWN;
+    const hiding = hidingOf(element, style);
+    const isSmallOrInFlow = height < PANEL_HEIGHT || !/absolute|fixed/.test(style.position);
+    const isPlain = !hiding && isSmallOrInFlow && x + width > 0 && y + height > 0 && width && height;
+    shownAt = isPlain && !hidingByStyle(element, style) ? place : null;
+    return hiding;
+  };
+}

@@ -138,7 +138,7 @@ function isInList(item, peers) {
  * @param {Element} item
  */
 export function isTicked(item) {
-  if (!(dom(item).querySelector(ICON) || hasTickClass(item)) || !isItem(item)) return false;
+  if (!isItem(item) || !(dom(item).querySelector(ICON) || hasTickClass(item))) return false;
   if (dom(item).matches(HAS_STATE) || dom(item).querySelector(HAS_STATE)) return false;
   if (!/[\p{L}\p{N}]/u.test(dom(item).textContent)) return false;
   if (isTickedByStyle(item)) return true;
@@ -151,6 +151,14 @@ export function isTicked(item) {
   const isExtra = others.some((theirs) => countShown(theirs) < countShown(icons));
   return (isExtra || !others.length) && isInList(item, peers);
 }
+
+/**
+ * The quick half of `isTicked`, which depends on the item's own markup alone.
+ * @param {Element} item
+ */
+export const mayBeTicked = (item) =>
+  isItem(item) &&
+  (hasTickClass(item) || (!!dom(item).querySelector(ICON) && iconsOf(item).some(isTick)));
 
 /**
  * Whether it is an item that has a tick or could have one, to judge by it and its neighbours.

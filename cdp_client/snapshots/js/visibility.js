@@ -3,7 +3,7 @@
 import { childrenOf, dom, isText } from "../../tab/js/dom.js";
 import { blocksSeenIn, isAriaHidden } from "./aria_hidden_text.js";
 import {
-  CLOSED, DOUBTFUL, FOR_SCREEN_READERS, SHOWN, TRANSPARENT, hidingOf, mayHide,
+  CLOSED, DOUBTFUL, FOR_SCREEN_READERS, SHOWN, TRANSPARENT, hidingGauge, hidingOf, mayHide,
 } from "./hiding.js";
 import { plainModalLayers } from "./plain_modal.js";
 import { hasSizeAndColour, isUnreadable, mayBeUnreadable } from "./text_colour.js";
@@ -97,7 +97,7 @@ export class Visibility {
  */
 export function visibilityGauges(element, style) {
   const gauges = [];
-  if (mayHide(style, style.display)) gauges.push(() => hidingOf(element, style));
+  if (mayHide(style, style.display)) gauges.push(hidingGauge(element, style));
   if (dom(element).matches("input,textarea") && isUnseenField(element))
     gauges.push(() => isUnseenField(element));
   if (mayBeUnreadable(element, style) && childrenOf(element).some(isWords))

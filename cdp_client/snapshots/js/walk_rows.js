@@ -65,7 +65,8 @@ export const walkResult = (ticket) => {
   return result;
 };
 
-const standIn = (element) =>
+/** @param {Element} element */
+export const standIn = (element) =>
   withRows.has(element) && isBlockLevel(element) && { node: element, key: "", isStandIn: true };
 
 // The nodes by which model/dom_only.py will place what the tree lacks, and a modal's layers.

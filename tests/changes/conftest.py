@@ -1,0 +1,32 @@
+import math
+
+import pytest
+
+from cdp_client.changes import reading
+from cdp_client.snapshots import capture
+
+
+@pytest.fixture(autouse=True)
+def every_page_is_long(monkeypatch):
+    monkeypatch.setattr(reading, "LARGE_DOCUMENT", 0)
+    monkeypatch.setattr(reading, "LARGE_TREE", 0)
+    monkeypatch.setattr(capture, "FEWEST_NODES_TO_WALK", 0)
+
+
+@pytest.fixture(params=["walk", "browser"])
+def source(request, monkeypatch, every_page_is_long):
+    """Where the baseline and its new sections come from."""
+    if request.param == "browser":
+        monkeypatch.setattr(capture, "FEWEST_NODES_TO_WALK", math.inf)
+
+
+@pytest.fixture
+def whole_reads(monkeypatch):
+    """The documents that a look has read whole."""
+    reads = []
+    for name in ("capture_quickly", "attach_frames"):
+        read = getattr(reading, name)
+        monkeypatch.setattr(
+            reading, name, lambda doc, *more, read=read: reads.append(doc) or read(doc, *more)
+        )
+    return reads
