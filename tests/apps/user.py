@@ -7,8 +7,9 @@ from tests.gauntlet.play import pick
 
 
 class User:
-    def __init__(self, cdp):
+    def __init__(self, cdp, on_seen):
         self.cdp = cdp
+        self._on_seen = on_seen
 
     def __call__(self, *arguments, **options):
         """Run a command, and give what it printed."""
@@ -27,6 +28,7 @@ class User:
             until(is_shown)
         except AssertionError as error:
             raise AssertionError(f"/{pattern}/ was not shown ({error}):\n{text}") from None
+        self._on_seen(text)
         return text
 
     def ref(self, pattern, nth=0):
