@@ -51,6 +51,14 @@ async def test_other_kinds_of_document(kind, text, page, site):
 
 
 @pytest.mark.slow
+async def test_what_a_frame_without_scripts_shows_instead(page, site):
+    await page.goto(site.page("<iframe sandbox srcdoc='<p>A</p><noscript>Instead</noscript>'>"))
+    walk, tree = await read_both(page)
+    assert (walk.lines, walk.walked) == (tree.lines, [True, False])
+    assert "Instead" in walk.lines[-1]
+
+
+@pytest.mark.slow
 async def test_every_page_of_the_gauntlet(page, site, subtests):
     await compare_gauntlet(page, site, subtests)
 

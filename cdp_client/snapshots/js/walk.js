@@ -89,7 +89,7 @@ export class Walk {
   #element(element, into, outer, isKept) {
     const tag = dom(element).localName;
     if (UNRENDERED.test(tag)) {
-      if (dom(element).checkVisibility() && tag !== "noscript") throw new CannotVouch();
+      if (dom(element).checkVisibility()) throw new CannotVouch();
       return;
     }
     if (!outer.isWhole) {
@@ -222,7 +222,8 @@ export class Walk {
     if (hasStates || isPane || isUnsure || element === this.#focused) ax.ask = ASK_NODE;
     if (tag === "label" && !ax.ask) {
       const isOfNote = !isPlain || dom(element).id || this.#listened.has(element);
-      if (isRedundantLabel(element)) [ax.role, ax.ask] = isOfNote ? ["generic", ASK_SUBTREE] : ["none", 0];
+      if (isRedundantLabel(element))
+        [ax.role, ax.ask] = isOfNote ? ["generic", ASK_SUBTREE] : ["none", 0];
       else if (isPlain) [ax.role, ax.name] = ["LabelText", ""];
       else ax.ask = ASK_NODE;
     }
@@ -284,7 +285,8 @@ export class Walk {
     const text = axNode(node, "StaticText", transformed(data, here.transform, parent.node) ?? data);
     this.#line.add(text, here.collapse);
     if (!text.name) return;
-    if (text.name === " " && here.collapse === "collapse" && isNeedlessSpace(node, this.#withContent)) return;
+    const isSpace = text.name === " " && here.collapse === "collapse";
+    if (isSpace && isNeedlessSpace(node, this.#withContent)) return;
     this.#inlines++;
     if (isExposed && transformed(data, here.transform, parent.node) === null) text.ask = ASK_NODE;
     text.ignored = !isExposed;
