@@ -47,7 +47,7 @@ async def test_markup_that_the_browser_reads_in_its_own_way(names, page, site, s
 )
 async def test_other_kinds_of_document(kind, text, page, site):
     await page.goto(site.reply("/", text, headers={"Content-Type": kind}))
-    await assert_same_answer(page, walked=kind == "text/html")
+    await assert_same_answer(page, walked=kind in ("text/html", "image/svg+xml"))
 
 
 @pytest.mark.slow

@@ -73,7 +73,7 @@ export class Walk {
   run() {
     if (document.designMode === "on" || everyMatch(":modal").length) throw new CannotVouch();
     // The browser shows other types through a viewer, which may have parts that no script reaches.
-    if (!document.contentType.includes("html")) throw new CannotVouch();
+    if (!/html|svg/.test(document.contentType)) throw new CannotVouch();
     const root = { ...axNode(document, "RootWebArea"), ask: ASK_NODE, children: [] };
     const around = { isWhole: !this.#scope, isVisible: true, collapse: "", transform: "" };
     this.#element(document.documentElement, root.children, around, false);
@@ -114,10 +114,9 @@ export class Walk {
     }
     const { isPlain, hasStates } = attributesOf(element);
     let here = this.#passedDown(element, style, outer, isPlain, isQuoted);
-    if (tag.includes("-") && dom(element).matches(":defined")) {
-      if (hidesItsText(element)) throw new CannotVouch();
-      here = { ...here, custom: { isKnownEnabled: false } };
-    }
+    const isCustom = tag.includes("-") && dom(element).matches(":defined");
+    if (isCustom) here = { ...here, custom: { isKnownEnabled: false } };
+    if ((isCustom || tag === "div") && hidesItsText(element)) throw new CannotVouch();
     const isBox = (display !== "inline" && display !== "contents") || isReplaced(tag);
     const ax = axNode(element, "generic");
     const isExposed = here.isVisible && !here.isHidden;
@@ -189,6 +188,9 @@ export class Walk {
       isQuoted === outer.isQuoted;
     if (isSame) return outer;
     if (!collapse) throw new CannotVouch();
+    // The browser has no node for such a wrapper, by which to ask for the bullets inside.
+    if (isMasked && style.display === "inline" && !isReplaced(dom(element).localName))
+      throw new CannotVouch();
     const here = { ...outer, isVisible, collapse, transform, isMasked, isQuoted };
     here.isUnseen ||= isMarked;
     here.isHidden ||= isInert;
@@ -367,14 +369,20 @@ function renderedChildren(element, tag) {
   return caption ? [caption, ...children.filter((child) => child !== caption)] : children;
 }
 
+let range;
+
 // As does a closed shadow root with nothing in it, which no count of nodes gives away.
+// An element there gives itself away, by having no style.
 function hidesItsText(host) {
+  if (dom(host).firstElementChild) return false;
   const isWords = (child) => isText(child) && !isOnlySpaces(child.data);
   const text = !shadowOf(host) && childrenOf(host).find(isWords);
   if (!text || !dom(host).checkVisibility()) return false;
-  const range = new Range();
-  range.selectNode(text);
-  return !range.getClientRects().length;
+  // One for all, as the page must keep each range up to date until it is collected.
+  (range ??= new Range()).selectNode(text);
+  const isDrawn = range.getClientRects().length > 0;
+  range.setEnd(document, 0);
+  return !isDrawn && getComputedStyle(host).contentVisibility !== "hidden";
 }
 
 // Those of a carousel, which CSS puts beside it.
