@@ -126,7 +126,8 @@ def _open(
 ) -> _Open:
     fact = facts.get(ax.backend_id)
     is_left_out = ax.ignored or (fact is not None and fact.is_value)
-    node = None if is_left_out else describe(ax, fact, parent.in_editor)
+    is_plain_box = fact is None and ax.role.value == "generic" and _is_bare(ax)
+    node = None if is_left_out or is_plain_box else describe(ax, fact, parent.in_editor)
     role = node.role if node else "generic"
     editable = (
         [p.value.value for p in ax.properties if p.name == "editable"] if ax.properties else ()
@@ -237,9 +238,10 @@ def _close(done: _Open, pieces: list[_Piece], facts: Mapping[int, ElementFacts])
         if done.is_block:
             pieces.append(None)
         return
-    node.children = _merge(pieces[done.start :])
-    del pieces[done.start :]
-    _drop_repeats(node)
+    if len(pieces) > done.start:
+        node.children = _merge(pieces[done.start :])
+        del pieces[done.start :]
+        _drop_repeats(node)
     fact = facts.get(node.backend_node_id)
     if fact is not None and fact.table:
         arrange(node, facts)
@@ -272,6 +274,8 @@ def _says_something(node: Node) -> bool:
 
 def _merge(pieces: Sequence[_Piece]) -> list[Node]:
     """Join neighbouring words into text nodes."""
+    if len(pieces) == 1 and type(only := pieces[0]) is str:
+        return [Node("text", text)] if (text := _tidy(only)) else []
     merged: list[Node] = []
     run: list[str] = []
     for piece in (*pieces, None):
@@ -370,6 +374,8 @@ def _is_only_text(nodes: list[Node]) -> bool:
 
 def _spells(children: list[Node], text: str) -> bool:
     """Whether the children's words are exactly this text. Stops at the first difference."""
+    if len(children) == 1 and children[0].name == text and not children[0].children:
+        return True
     letters = without_gaps(text)
     at = 0
     stack = children[::-1]

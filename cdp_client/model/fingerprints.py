@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from cdp_client.model.ax import ElementFacts, Record
 from cdp_client.model.node import Node
@@ -118,19 +119,27 @@ def take_fingerprints(
     prints = []
     lookalikes: dict[tuple[str, str], list[Fingerprint]] = defaultdict(list)
     families: list[tuple[object, object]] = []
+
+    # The controls of one row have the same records.
+    @cache
+    def surroundings(indexes: tuple[int, ...]) -> tuple[Cells, ...]:
+        return tuple(records[index].cells for index in indexes)
+
+    @cache
+    def own_record(indexes: tuple[int, ...]) -> tuple[Cells, ...]:
+        return _own_record([records[index] for index in indexes if not records[index].doubtful])
+
     for node in nodes:
         fact = facts.get(node.backend_node_id) or ElementFacts()
-        around = [records[index] for index in fact.records]
         # A pane's hint comes and goes with what it holds.
         is_pane = node.role == "generic" and node.states.keys() & _USES == {"scrollable"}
         name = node.name or ("" if is_pane else str(node.states.get("hint", "")))
         if not name and "clickable" in node.states:
             name = node.text[:100]
         print_ = Fingerprint(node.backend_node_id, node.role, name, fact.signature)
-        print_.surroundings = tuple(record.cells for record in around)
-        own = around[1:] if fact.labels_record else around
+        print_.surroundings = surroundings(fact.records)
         if node.role != "tab" and not _PAGER.fullmatch(name):
-            print_.record = _own_record([record for record in own if not record.doubtful])
+            print_.record = own_record(fact.records[1:] if fact.labels_record else fact.records)
         if fact.question and not _STEPPER.fullmatch(name):
             print_.question = fact.question
         prints.append(print_)

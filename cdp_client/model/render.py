@@ -94,4 +94,4 @@ def render_lines(
         if value is not None:
             text += f"\n{inner}- {'text' if node.value is None else '/value'}: {scalar(value)}"
         yield node, text
-        stack.extend((child, inner) for child in reversed(children))
+        stack += [(child, inner) for child in reversed(children)]

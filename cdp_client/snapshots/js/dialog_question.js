@@ -4,6 +4,7 @@ import {
   EDITABLE, descendants, dom, isBlockLevel, isSwitchedOff, isText, lineage, parentOf, referencedBy,
   isWithin, squash, withRoles,
 } from "../../tab/js/dom.js";
+import { styleOf } from "../../tab/js/once_per_walk.js";
 import { BUTTON, DECORATION, INCIDENTAL } from "./records.js";
 
 const ASKER = `dialog,${withRoles("dialog alertdialog")},[aria-modal=true]`;
@@ -127,7 +128,7 @@ function isBackdrop(element) {
  */
 export function isDialog(element) {
   if (dom(element).matches(ASKER)) return true;
-  if (getComputedStyle(element).position !== "fixed" || dom(element).querySelector(ASKER)) return false;
+  if (styleOf(element).position !== "fixed" || dom(element).querySelector(ASKER)) return false;
   if (lineage(element).some((up) => dom(up).matches(ASKER))) return false;
   const { x, y, width, height } = dom(element).getBoundingClientRect();
   const root = /** @type {Document} */ (dom(element).getRootNode());

@@ -3,8 +3,9 @@
 import { nodeWithId } from "../../tab/js/bridge.js";
 import {
   CONTROL, UNRENDERED, childrenOf, closest, dom, firstClass, isElement, isShown, isText,
-  markUpwards, parentOf, queryAll, squash, withLabelIndex,
+  markUpwards, parentOf, queryAll, squash,
 } from "../../tab/js/dom.js";
+import { styleOf, withStyles } from "../../tab/js/once_per_walk.js";
 import { clickables, forgetClickables, scrolls } from "../../tab/js/element_state.js";
 import { hasArea } from "../../tab/js/geometry.js";
 import { echoesOf, isSecret } from "../../tab/js/secrets.js";
@@ -12,6 +13,7 @@ import { everyMatch } from "../../tab/js/shadow_roots.js";
 import { toggleDrawnBy } from "./implied_controls.js";
 import { editorParts } from "./drawn_text.js";
 import { Records, isMarkedRecord, onlyChildOf } from "./records.js";
+import { sharedStyleReader } from "./shared_styles.js";
 import { CONTAINER } from "./signature.js";
 import { gapBefore, generatedBefore } from "./spacing.js";
 import { factsOf, statesOf } from "./states.js";
@@ -45,12 +47,21 @@ function labelsShownControl(label) {
 }
 
 /**
+ * Runs a walk of the document, or with `planned` of a part, which has few styles to share.
+ * @template T
+ * @param {boolean} planned
+ * @param {() => T} walk
+ */
+export const inWalk = (planned, walk) =>
+  withStyles(walk, planned ? undefined : sharedStyleReader);
+
+/**
  * With `planned`, only the parts of the last plan are read.
  * @param {NodeId[]} listenedIds
  * @param {boolean} planned
  */
 export const domFacts = (listenedIds, planned) =>
-  withLabelIndex(() => walkForFacts(listenedIds, planned));
+  inWalk(planned, () => walkForFacts(listenedIds, planned));
 
 function walkForFacts(listenedIds, planned) {
   const scope = planned ? plannedScope : null;
@@ -65,7 +76,7 @@ function walkForFacts(listenedIds, planned) {
   const hold = (element) => markUpwards(holders, parentOf(element));
   const reworded = new Set(); // Elements with a gap or a secret somewhere inside.
   const labelled = [];
-  const visibility = new Visibility(scope?.above ?? []);
+  const visibility = new Visibility(scope?.above);
   const drawn = editorParts();
 
   const top = document.documentElement;
@@ -79,7 +90,7 @@ function walkForFacts(listenedIds, planned) {
     if (!isWhole && !scope.spine.has(element)) continue;
     if (!isWhole && dom(element).querySelector(CONTROL)) holders.add(element);
     if (scope) walked.push(element);
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const display = style.display;
     if (display === "none" && tag !== "area") continue;
     const plain = dom(element)
@@ -189,7 +200,7 @@ function walkForFacts(listenedIds, planned) {
   for (const element of new Set([...labelled, ...reworded])) {
     const wording = wordingOf(element, !reworded.has(element));
     if (!wording) continue;
-    const inline = /^(inline|contents)$/.test(getComputedStyle(element).display);
+    const inline = /^(inline|contents)$/.test(styleOf(element).display);
     Object.assign(note(element), { wording, inline });
   }
   for (const text of everyMatch("input[autocomplete*=one-time-code]").flatMap(echoesOf)) {

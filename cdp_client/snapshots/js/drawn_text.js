@@ -181,7 +181,7 @@ const lineNumbersBeside = (code) =>
 /** The document's editors, and the text nodes that the values of their inputs stand for. */
 export function editorParts() {
   const [editors, texts] = [new Set(), new Set()];
-  for (const input of everyMatch("textarea,[role=textbox]")) {
+  for (const input of new Set(["textarea", "[role=textbox]"].flatMap(everyMatch))) {
     const drawn = drawnFor(input);
     if (drawn) editors.add(editorAround(input));
     const nodes = drawn?.nodes ?? (isEditableCode(input) ? lineNumbersBeside(input) : []);

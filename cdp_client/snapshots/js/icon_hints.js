@@ -1,6 +1,7 @@
 // A guess at what a nameless control is for.
 
-import { dom, lineage, shadowOf, squash, take, textOf } from "../../tab/js/dom.js";
+import { dom, parentOf, shadowOf, squash, take, textOf } from "../../tab/js/dom.js";
+import { oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
 
 const wordSet = (words) => new Set(words.split(/\s+/));
 
@@ -38,7 +39,7 @@ function pictureFiles(part) {
     dom(part).getAttribute("xlink:href");
   const urls = [
     dom(part).matches("img,use,image,input") && address,
-    getComputedStyle(part).backgroundImage.match(/^url\("(.*?)"/)?.[1],
+    styleOf(part).backgroundImage.match(/^url\("(.*?)"/)?.[1],
   ];
   return urls
     .filter((url) => url && !url.startsWith("data:"))
@@ -48,6 +49,7 @@ function pictureFiles(part) {
 // The words of each class that is no style. A library's prefix is known by being very short, or by
 // beginning another of the classes too.
 function classesOf(part) {
+  if (!dom(part).hasAttribute("class")) return [];
   const classes = [...dom(part).classList]
     .filter((name) => !/[:[]/.test(name))
     .map((name) => ({ name, words: wordsOf(name) }))
@@ -89,8 +91,12 @@ function classNames(part) {
  */
 export const iconWordsOf = (icon) => iconNames(icon).flat();
 
+const depthOf = oncePerWalk((element) => (element ? 1 + depthOf(parentOf(element)) : 0));
+
+export const hintOf = oncePerWalk(guessHint);
+
 /** @param {Element} element */
-export function hintOf(element) {
+function guessHint(element) {
   const parts = [element, ...take(dom(shadowOf(element) ?? element).querySelectorAll("*"), 8)];
   const read = (...names) =>
     parts.flatMap((part) => names.map((name) => dom(part).getAttribute(name)));
@@ -105,7 +111,7 @@ export function hintOf(element) {
     ...read("data-icon", "icon").map(tellingWords),
     // What is innermost is the icon, and the rest only wraps it.
     ...parts
-      .toSorted((one, other) => lineage(other).length - lineage(one).length)
+      .toSorted((one, other) => depthOf(other) - depthOf(one))
       .flatMap((part) => [
         tellingWords(
           part !== element && dom(part).matches("svg") ? dom(part).getAttribute("data-testid") : "",

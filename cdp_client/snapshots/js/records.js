@@ -4,6 +4,7 @@ import {
   EDITABLE, closest, descendants, dom, firstClass, isText, isWithin, parentOf, shadowOf, squash,
   textOf, withRoles,
 } from "../../tab/js/dom.js";
+import { oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { gapBefore } from "./spacing.js";
 import { leadingPartOf } from "./table_facts.js";
@@ -41,9 +42,10 @@ export const LONGEST_RUN = 8;
 const inferredRecords = new WeakMap();
 const fieldLabels = new WeakMap();
 
-/** @param {Element} element */
-export const isMarkedRecord = (element) =>
-  dom(element).matches(MARKED_RECORD) || CARD_CLASS.test(dom(element).getAttribute("class") ?? "");
+export const isMarkedRecord = oncePerWalk(
+  (/** @type {Element} */ element) =>
+    dom(element).matches(MARKED_RECORD) || CARD_CLASS.test(dom(element).getAttribute("class") ?? ""),
+);
 
 /**
  * `childElementCount` would count them all, for each of a long list's items.
@@ -54,7 +56,7 @@ export const onlyChildOf = (parent) =>
     ? dom(parent).firstElementChild
     : null;
 
-function shapeOf(element) {
+const shapeOf = oncePerWalk((element) => {
   const tags = [];
   const inside = shadowOf(element) ?? element;
   for (
@@ -65,7 +67,7 @@ function shapeOf(element) {
     tags.push(dom(child).localName);
   }
   return tags;
-}
+});
 
 function areAlike(one, other) {
   if (dom(other)?.localName !== dom(one).localName) return false;
@@ -157,7 +159,7 @@ function piecesOf(parts, readsFields) {
   let holder = null; // The element whose text the open piece is.
   let budget = 400;
   const skip = (element) => {
-    const { display } = getComputedStyle(element);
+    const { display } = styleOf(element);
     const skipped = display === "none" || dom(element).matches(NOT_A_LABEL) || showsChoice(element);
     if (skipped || (display !== "inline" && display !== "contents")) holder = null;
     if (dom(element).localName === "br") holder = null;

@@ -9,7 +9,8 @@ export function remembered(compute) {
   const known = new Map();
   return (key) => {
     if (!known.size) queueMicrotask(() => known.clear());
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key);
+    let value = known.get(key);
+    if (value === undefined) known.set(key, (value = compute(key)));
+    return value;
   };
 }

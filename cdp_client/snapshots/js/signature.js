@@ -3,6 +3,7 @@
 import {
   EDITABLE, dom, labelsOf, ownLabelText, referencedBy, squash, textOf, withRoles,
 } from "../../tab/js/dom.js";
+import { oncePerWalk } from "../../tab/js/once_per_walk.js";
 import { hintOf } from "./icon_hints.js";
 
 export const CONTAINER =
@@ -14,11 +15,8 @@ export const CONTAINER =
       "menubar tablist tabpanel toolbar tree group radiogroup alert status log application",
   );
 
-/**
- * Close to the name that the browser computes, for elements that it computes none for.
- * @param {Element} element
- */
-export function roughName(element) {
+/** Close to the name that the browser computes, for elements that it computes none for. */
+export const roughName = oncePerWalk((/** @type {Element} */ element) => {
   const isButtonInput = dom(element).matches("input:is([type=button],[type=submit],[type=reset])");
   return squash(
     referencedBy(element, "aria-labelledby").map(ownLabelText).join(" ") ||
@@ -33,7 +31,7 @@ export function roughName(element) {
       dom(element).getAttribute("title") ||
       dom(element).getAttribute("placeholder"),
   );
-}
+});
 
 /** @param {Element} element */
 export const signatureOf = (element) =>

@@ -3,6 +3,7 @@
 import {
   childrenOf, descendants, dom, isElement, isShown, isSwitchedOff, isText, parentOf, shadowOf,
 } from "../../tab/js/dom.js";
+import { oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
 import { rectOfNode } from "../../tab/js/geometry.js";
 
 // In ems. A space is about a quarter; a highlight's padding, within a word, is less.
@@ -34,7 +35,7 @@ const lastChildOf = (element) =>
 // The text that comes before a node in its line, with the elements that end and begin in between.
 // An inline block counts as part of the line only if `crossesBoxes`.
 function textBefore(node, crossesBoxes) {
-  const way = { ended: [], begun: [], pictures: [], isBoxed: false };
+  const way = { ended: [], begun: [], pictures: [], isBoxed: false, text: null };
   const isInLine = (display) =>
     display === "inline" ||
     display === "contents" ||
@@ -43,11 +44,11 @@ function textBefore(node, crossesBoxes) {
   for (let left = MOST_STEPS_BACK; left--;) {
     if (!previous) {
       node = parentOf(node);
-      if (!node || !isInLine(getComputedStyle(node).display)) return null;
+      if (!node || !isInLine(styleOf(node).display)) return null;
       way.begun.push(node);
-    } else if (isText(previous) && previous.data) return { ...way, text: previous };
+    } else if (isText(previous) && previous.data) return ((way.text = previous), way);
     else if (isElement((node = previous))) {
-      const [{ display }, tag] = [getComputedStyle(node), dom(node).localName];
+      const [display, tag] = [styleOf(node).display, dom(node).localName];
       const isPicture =
         REPLACED.test(tag) || (display.startsWith("inline-") && !dom(node).textContent);
       if (display !== "none" && isPicture) way.pictures.push(node);
@@ -63,7 +64,8 @@ function textBefore(node, crossesBoxes) {
 }
 
 // How far above its line's baseline an element sets its content, in ems.
-function riseOf(style, em) {
+function riseOf(element, em) {
+  const style = getComputedStyle(element);
   const { verticalAlign, position, fontVariantPosition } = style;
   const isSmallAtTop = verticalAlign.endsWith("top") && pixels(style.fontSize) < 0.85 * em;
   if (verticalAlign === "super" || fontVariantPosition === "super" || isSmallAtTop) return 0.4;
@@ -72,11 +74,21 @@ function riseOf(style, em) {
   return aligned - (position === "relative" ? pixels(style.top) / em : 0);
 }
 
-const edgeWidth = (style, side) =>
-  pixels(style[`marginInline${side}`]) +
-  pixels(style[`paddingInline${side}`]) +
-  pixels(style[`borderInline${side}Width`]) +
-  (style.position === "relative" ? pixels(style[`insetInline${side}`]) : 0);
+function isAligned(element) {
+  const { verticalAlign, position, fontVariantPosition } = styleOf(element);
+  return verticalAlign === "baseline" && position === "static" && fontVariantPosition === "normal";
+}
+
+function edgeWidth(side) {
+  const [margin, padding, inset] = ["margin", "padding", "inset"].map((of) => `${of}Inline${side}`);
+  const border = `borderInline${side}Width`;
+  return (element) => {
+    const style = styleOf(element);
+    const shift = style.position === "relative" ? pixels(getComputedStyle(element)[inset]) : 0;
+    return pixels(style[margin]) + pixels(style[padding]) + pixels(style[border]) + shift;
+  };
+}
+const [widthAtStart, widthAtEnd] = [edgeWidth("Start"), edgeWidth("End")];
 
 const hasGenerated = (element, side) => getComputedStyle(element, side).content !== "none";
 
@@ -94,35 +106,27 @@ function distanceBetween(one, other) {
   return Math.max(second.left - first.right, first.left - second.right);
 }
 
-/**
- * What to write before a text node: "^" if it is raised, "_" if lowered, " " if set apart, or "".
- * @param {Text} node
- * @param {boolean} [crossesBoxes]
- */
-export function gapBefore(node, crossesBoxes = false) {
+/** What to write before a text node: "^" if it is raised, "_" if lowered, " " if set apart, or "". */
+export const gapBefore = oncePerWalk((/** @type {Text} */ node) => measureGap(node, false));
+
+function measureGap(node, crossesBoxes) {
   const right = node.data;
   const way = BEGINS_WORD.test(right) && textBefore(node, crossesBoxes);
   const left = way ? way.text.data.slice(-20) : "";
   if (!ENDS_WORD.test(left)) return "";
-  const [ended, begun] = [way.ended, way.begun].map((all) =>
-    all.map((one) => getComputedStyle(one)),
-  );
   const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
   const width = way.isBoxed
     ? distanceBetween(way.text, node)
-    : sum(ended, (style) => edgeWidth(style, "End")) +
-      sum(begun, (style) => edgeWidth(style, "Start")) +
+    : sum(way.ended, widthAtEnd) +
+      sum(way.begun, widthAtStart) +
       sum(way.pictures, (picture) => dom(picture).getBoundingClientRect().width);
-  const isAligned = (style) =>
-    style.verticalAlign === "baseline" &&
-    style.position === "static" &&
-    style.fontVariantPosition === "normal";
   const areDigits = /\d$/.test(left) && /^\d/.test(right);
-  if (width <= 0 && !areDigits && ended.every(isAligned) && begun.every(isAligned)) return "";
+  if (width <= 0 && !areDigits && way.ended.every(isAligned) && way.begun.every(isAligned))
+    return "";
 
-  const [before, after] = [way.text, node].map((text) => getComputedStyle(parentOf(text)));
+  const [before, after] = [way.text, node].map((text) => styleOf(parentOf(text)));
   const em = Math.max(pixels(before.fontSize), pixels(after.fontSize)) || 1;
-  const [was, is] = [ended, begun].map((styles) => sum(styles, (style) => riseOf(style, em)));
+  const [was, is] = [way.ended, way.begun].map((all) => sum(all, (one) => riseOf(one, em)));
   const isApart = width > em * (areDigits ? DIGIT_GAP : WORD_GAP);
   if (Math.abs(is - was) > LEAST_SHIFT && !isApart) {
     return Math.abs(is) > Math.abs(was)
@@ -160,7 +164,7 @@ function gapAfterShift(left, right, rise) {
  * @param {boolean} isForName
  */
 export function wordsOf(texts, isForName) {
-  const gaps = texts.map((text) => gapBefore(text, !isForName));
+  const gaps = texts.map((text) => (isForName ? gapBefore(text) : measureGap(text, true)));
   return texts.slice(0, gaps.findLastIndex(Boolean) + 1).flatMap((text, place) => {
     const data = (isForName && gaps[place] ? generatedBefore(text) : "") + text.data;
     return (data.match(/\S+/g) ?? []).map((word, index) => [index ? "" : gaps[place], word]);

@@ -3,6 +3,7 @@
 import {
   childrenOf, descendants, dom, isElement, isShown, isSwitchedOff, isText, lineage, parentOf,
 } from "../../tab/js/dom.js";
+import { styleOf } from "../../tab/js/once_per_walk.js";
 import { overlaps, rectOfNode } from "../../tab/js/geometry.js";
 import { remembered } from "./remembered.js";
 
@@ -14,16 +15,18 @@ const SMALLEST_FONT = 2;
 const WHITE = "rgb(255, 255, 255)";
 const PICTURE = "img,svg,canvas,video,iframe,object,embed";
 
-/** @param {string} colour */
-export const alphaOf = (colour) => +(colour.match(/(?:^rgba.*,|\/) ([\d.]+)\)$/)?.[1] ?? 1);
+export const alphaOf = remembered(
+  (/** @type {string} */ colour) => +(colour.match(/(?:^rgba.*,|\/) ([\d.]+)\)$/)?.[1] ?? 1),
+);
 
 const channelsOf = remembered((colour) =>
   colour.startsWith("rgb") ? colour.match(/[\d.]+/g).map(Number) : [],
 );
 
-const areAlike = (one, other) =>
-  one === other ||
-  [0, 1, 2].every((at) => Math.abs(channelsOf(one)[at] - channelsOf(other)[at]) <= CLOSEST);
+function areAlike(one, other) {
+  const [mine, theirs] = [channelsOf(one), channelsOf(other)];
+  return one === other || [0, 1, 2].every((at) => Math.abs(mine[at] - theirs[at]) <= CLOSEST);
+}
 
 // A frame lets its parent show through, and a dark scheme has a colour of the browser's choosing.
 function pageGround() {
@@ -36,13 +39,13 @@ function pageGround() {
 // The nearest ancestor that has a background colour.
 const groundOf = remembered((element) => {
   if (!element) return pageGround();
-  const colour = getComputedStyle(element).backgroundColor;
+  const colour = styleOf(element).backgroundColor;
   return alphaOf(colour) ? { owner: element, colour } : groundOf(parentOf(element));
 });
 
 /** @param {CSSStyleDeclaration} style */
-export const hasSizeAndColour = (style) =>
-  parseFloat(style.fontSize) >= SMALLEST_FONT && alphaOf(style.webkitTextFillColor) >= FAINTEST;
+export const hasSizeAndColour = (style, colour = style.webkitTextFillColor) =>
+  parseFloat(style.fontSize) >= SMALLEST_FONT && alphaOf(colour) >= FAINTEST;
 
 /**
  * The quick half of `isUnreadable`, which depends on styles alone.
@@ -51,9 +54,9 @@ export const hasSizeAndColour = (style) =>
  */
 export function mayBeUnreadable(element, style) {
   if (!(element instanceof HTMLElement)) return false;
-  const ground = groundOf(element).colour;
-  if (!hasSizeAndColour(style)) return true;
-  return areAlike(style.webkitTextFillColor, ground) && alphaOf(ground) === 1;
+  const [colour, ground] = [style.webkitTextFillColor, groundOf(element).colour];
+  if (!hasSizeAndColour(style, colour)) return true;
+  return areAlike(colour, ground) && alphaOf(ground) === 1;
 }
 
 const boxesIn = remembered((owner) =>

@@ -1,6 +1,7 @@
 // The part of the walk for DOM facts that notes what a person does not see, and what else they do.
 
 import { childrenOf, dom, isText } from "../../tab/js/dom.js";
+import { styleOf } from "../../tab/js/once_per_walk.js";
 import { blocksSeenIn, isAriaHidden } from "./aria_hidden_text.js";
 import {
   CLOSED, DOUBTFUL, FOR_SCREEN_READERS, SHOWN, TRANSPARENT, hidingGauge, hidingOf, mayHide,
@@ -10,7 +11,7 @@ import { hasSizeAndColour, isUnreadable, mayBeUnreadable } from "./text_colour.j
 import { isUnseenField } from "./trap_fields.js";
 
 // What the last walk found, for the nodes that dom_nodes.js makes.
-export const unseenTexts = new WeakSet();
+export let unseenTexts = new WeakSet();
 
 const HOLDS_A_VALUE = /^(textarea|option|optgroup|select)$/;
 const isWords = (node) => isText(node) && !!node.data.trim();
@@ -24,10 +25,19 @@ export class Visibility {
   #marks = new Map();
   #hiders = [];
   #above;
+  #isPart;
+  #doubts = new Map();
 
-  /** @param {Node[]} above What lies above the region that is read. */
+  /** @param {Node[]} [above] If only a part is read, what lies above it. */
   constructor(above) {
-    this.#above = new Set(above);
+    [this.#above, this.#isPart] = [new Set(above), !!above];
+    if (!above) unseenTexts = new WeakSet();
+  }
+
+  // Elements that share a style share their background too.
+  #mayBeUnreadable(element, style) {
+    if (!this.#doubts.has(style)) this.#doubts.set(style, mayBeUnreadable(element, style));
+    return this.#doubts.get(style);
   }
 
   /**
@@ -42,7 +52,8 @@ export class Visibility {
     const [tag, display] = [dom(element).localName, style.display];
     const inherited = outer.hiding ?? SHOWN;
     const mayHideMore = inherited < CLOSED && mayHide(style, display);
-    here.hiding = mayHideMore ? Math.max(inherited, hidingOf(element, style)) : inherited;
+    const own = mayHideMore ? hidingOf(element, getComputedStyle(element)) : SHOWN;
+    here.hiding = Math.max(inherited, own);
     const isMarked = here.hiding >= DOUBTFUL && (here.hiding > inherited || outer.passesHiding);
     if (isMarked) this.#marks.set(element, here.hiding);
     else if (here.hiding === FOR_SCREEN_READERS && isUnseenField(element))
@@ -51,14 +62,20 @@ export class Visibility {
     if (here.hidden && isAriaHidden(element) && here.hiding === SHOWN) this.#hiders.push(element);
 
     const isJudged = (here.hiding === SHOWN || here.hiding === DOUBTFUL) && !HOLDS_A_VALUE.test(tag);
-    const isBlank = isJudged && children.some(isWords) && isUnreadable(element, style);
+    const isBlank =
+      isJudged &&
+      this.#mayBeUnreadable(element, style) &&
+      children.some(isWords) &&
+      isUnreadable(element, getComputedStyle(element));
     // A link keeps its name. With no size or colour, that is a label for the picture in its place.
     const isBlankLink = isBlank && tag === "a" && children.every(isText) && hasSizeAndColour(style);
     if (isBlankLink) this.#marks.set(element, TRANSPARENT);
-    const isMasked = here.hidden && style.getPropertyValue("-webkit-text-security") !== "none";
+    const isMasked = here.hidden && style.webkitTextSecurity !== "none";
+    const isUnseen = isBlank || isMasked || here.hiding >= TRANSPARENT;
+    if (!isUnseen && !here.passesHiding && !this.#isPart) return;
     for (const child of children) {
       if (!isText(child)) continue;
-      if (isBlank || isMasked || here.hiding >= TRANSPARENT) unseenTexts.add(child);
+      if (isUnseen) unseenTexts.add(child);
       else unseenTexts.delete(child);
       if ((isBlank || here.passesHiding) && isWords(child))
         this.#marks.set(child, isBlank ? TRANSPARENT : here.hiding);
@@ -72,7 +89,7 @@ export class Visibility {
    */
   addTo(found, wasRead) {
     const note = (node) => {
-      const inline = isText(node) || /^(inline|contents)$/.test(getComputedStyle(node).display);
+      const inline = isText(node) || /^(inline|contents)$/.test(styleOf(node).display);
       return found.get(node) ?? found.set(node, { states: {}, inline }).get(node);
     };
     const isInRegion = (node) => wasRead(node) && !this.#above.has(node);

@@ -9,6 +9,8 @@ const nodeOfId = new Map();
 const collected = new FinalizationRegistry((id) => nodeWithId(id) || nodeOfId.delete(id));
 const parked = new Map();
 let lastReplyId = 0;
+// Looked up once, as a reply tests every value against it.
+const DomNode = Node;
 
 /** @param {NodeId} id */
 export const nodeWithId = (id) => nodeOfId.get(id)?.deref();
@@ -27,7 +29,9 @@ function remember(node, id) {
 function reply(value = null) {
   const unnamed = new Set();
   const text = JSON.stringify({ value }, (_, item) =>
-    item instanceof Node ? (idOfNode.get(item) ?? (unnamed.add(item), 0)) : item,
+    typeof item === "object" && item instanceof DomNode
+      ? (idOfNode.get(item) ?? (unnamed.add(item), 0))
+      : item,
   );
   if (!unnamed.size) return text;
   parked.set(++lastReplyId, [value, [...unnamed]]);

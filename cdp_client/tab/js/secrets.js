@@ -1,9 +1,10 @@
 // Which fields hold a secret: a password, a card's number or security code, or a one-time code.
 
 import {
-  childElementsOf, descendants, dom, holdsAtMost, isText, isWithin, labelIndex, labelsOf,
-  lettersOf, lineage, ownLabelText, referencedBy, textOf,
+  childElementsOf, descendants, dom, holdsAtMost, isText, isWithin, labelsOf, lettersOf, lineage,
+  ownLabelText, referencedBy, textOf,
 } from "./dom.js";
+import { oncePerWalk } from "./once_per_walk.js";
 import { fitsOneCharacter, focusedElement } from "./element_state.js";
 
 const SECRET_TOKEN = /(^|\s)((current|new)-password|cc-number|cc-csc|one-time-code)(\s|$)/i;
@@ -36,7 +37,6 @@ const MOST_BOXES = 8;
 const secretFields = new WeakSet();
 // Fields that were filled with a value that the caller called secret.
 const givenSecrets = new WeakSet();
-const secrecyByWalk = new WeakMap();
 
 /**
  * "cardNumber2" and "Card number (2)" both give "card number 2".
@@ -120,6 +120,10 @@ function isCodeBox(field) {
   );
 }
 
+const looksSecret = oncePerWalk(
+  (/** @type {HTMLInputElement} */ field) => isMarkedSecret(field) || isCodeBox(field),
+);
+
 /**
  * The one definition of a field whose value is masked.
  * @param {Element} element
@@ -127,13 +131,7 @@ function isCodeBox(field) {
 export function isSecret(element) {
   if (takesShortText(element) && element.type === "password") secretFields.add(element);
   if (secretFields.has(element) || givenSecrets.has(element)) return true;
-  if (!takesShortText(element)) return false;
-  // A walk asks several times, and nothing changes while its index of labels lasts.
-  if (labelIndex && !secrecyByWalk.has(labelIndex)) secrecyByWalk.set(labelIndex, new Map());
-  const known = labelIndex && secrecyByWalk.get(labelIndex);
-  const secret = known?.get(element) ?? (isMarkedSecret(element) || isCodeBox(element));
-  known?.set(element, secret);
-  return secret;
+  return takesShortText(element) && looksSecret(element);
 }
 
 /**
