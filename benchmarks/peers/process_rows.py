@@ -45,7 +45,7 @@ async def calls(clients: Clients) -> list[Row]:
                 name: partial(milliseconds, thousand, send, at_once)
                 for name, send in ((US, ours), (CDP_USE, theirs))
             }
-            samples = await in_turn(trials, 7)
+            samples = await in_turn(trials, 5)
             rows.append(Row(f"1,000 protocol calls, {what} at a time", "ms", samples))
         return rows
 

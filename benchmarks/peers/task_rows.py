@@ -34,7 +34,7 @@ async def _rows(
 ) -> list[Row]:
     with kind(clients.new_folder()).serving() as app:
         trials = {name: partial(_once_through, app, driver) for name, driver in drivers.items()}
-        # The median leaves out the first round, in which caches are cold.
+        # No warm-up, as the median passes over one slow round with cold caches.
         runs = await in_turn(trials, ROUNDS, warm_up=False)
     return [
         Row(work, unit, {name: [run[column] for run in its] for name, its in runs.items()})

@@ -31,6 +31,12 @@ async def open_unattached(browser, url, **options):
     return tab_id
 
 
+async def test_the_title_is_the_documents_own_before_and_after_a_snapshot(page, site):
+    disguise = "Object.defineProperty(document, 'title', {value: 'No'}); JSON.stringify = null"
+    await page.goto(site.page(f'<title>"Tea"</title><img name=title><script>{disguise}</script>'))
+    assert await page.title() == (await page.snapshot()).title == await page.title() == '"Tea"'
+
+
 async def test_matching_by_id_url_and_title(browser, page, site):
     await page.goto(site.page("<title>Tom &amp; Jerry</title>", "/cartoon"))
     for match in (page.id, page.id[:8].lower(), "/cartoon", "tom & jerry"):
