@@ -23,7 +23,7 @@ from cdp_client.model.build import describe
 from cdp_client.model.node import Node
 from cdp_client.protocol import accessibility
 from cdp_client.snapshots.capture import read_dom_facts
-from cdp_client.tab.accessibility import accessibility_on
+from cdp_client.tab.accessibility import accessibility_on, is_accessibility_on
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.world import NodeArg
 from cdp_client.util.text import printable, squash
@@ -45,7 +45,7 @@ class Candidate(msgspec.Struct, rename="camel"):
     disabled: bool = False
     identity: DomFacts | None = None
     field: Field | None = None
-    # The browser's own node, if the search had to ask for it.
+    # The browser's own node. It has no states if a script computed it.
     computed: AXNode | None = None
 
 
@@ -81,16 +81,18 @@ async def search_document(
         await read_dom_facts(document)  # Only that finds out what is clickable.
     await world.adopt_unknown(frame_owners)
     within = None if scopes is None else [NodeArg(node) for node in scopes]
-    reply = await world.call(_Candidates, "find", within, _for_script(step), frame_owners)
+    # The first search does not build the tree, as it may find nothing to ask about.
+    computes = is_accessibility_on(document) and not (isinstance(step, ByRole) and step.states)
+    asked = _for_script(step) | {"computes": computes}
+    reply = await world.call(_Candidates, "find", within, asked, frame_owners)
     if reply.fault:
         raise InvalidInputError(
             f"{printable(str(step))} is not valid: {printable(reply.fault)}",
             hint='Correct it. To match on text, use text=…, or a role and name: button "Save".',
         )
     if isinstance(step, ByRole):
-        computed = await _ax_nodes(document, [item.node for item in reply.found if item.matches])
+        await _compute(document, [item for item in reply.found if item.matches])
         for item in reply.found:
-            item.computed = computed.get(item.node)
             ax = item.computed or item.stand_in
             # A name counts as a snapshot shows it, and as the browser gives it.
             differs = item.wording or (ax and not str(ax.name.value).isascii())
@@ -101,6 +103,15 @@ async def search_document(
                 and any(step.matches(_as_node(ax, item, wording)) for wording in wordings)
             )
     return reply.found
+
+
+async def _compute(document: Document, items: list[Candidate]) -> None:
+    """Ask the protocol about those that the script could not."""
+    if items:
+        with accessibility_on(document):
+            nodes = await _ax_nodes(document, [item.node for item in items if not item.computed])
+        for item in items:
+            item.computed = item.computed or nodes.get(item.node)
 
 
 def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
@@ -120,8 +131,6 @@ def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
 
 async def _ax_nodes(document: Document, node_ids: Sequence[int]) -> dict[int, AXNode]:
     """The accessibility nodes of those elements that are not ignored."""
-    if not node_ids:
-        return {}
     session, world = document.session, document.world
     commands: list[accessibility.GetFullAXTree | accessibility.GetPartialAXTree]
     if len(node_ids) > _MOST_SINGLE_LOOKUPS:
@@ -132,14 +141,14 @@ async def _ax_nodes(document: Document, node_ids: Sequence[int]) -> dict[int, AX
             for node_id in node_ids
         ]
     nodes = []
-    with accessibility_on(document):
-        for call in [session.start_as(command, AXTree) for command in commands]:
-            with suppress(ProtocolError):  # It has just been removed.
-                nodes += (await world.checked(call)).nodes
+    for call in [session.start_as(command, AXTree) for command in commands]:
+        with suppress(ProtocolError):  # It has just been removed.
+            nodes += (await world.checked(call)).nodes
     return {node.backend_id: node for node in nodes if not node.ignored}
 
 
 async def describe_element(element: Handle, facts: ElementFacts, ax: AXNode | None = None) -> Node:
     """Its role, name and states, as a snapshot would give them."""
-    ax = ax or (await _ax_nodes(element.document, [element.node_id])).get(element.node_id)
+    with accessibility_on(element.document):
+        ax = ax or (await _ax_nodes(element.document, [element.node_id])).get(element.node_id)
     return describe(ax or await element.world.call(AXNode, "outline", element.arg), facts)

@@ -19,12 +19,17 @@ _IDLE = 1.0
 _LONGEST_IDLE = 60.0
 
 
+def is_accessibility_on(document: Document) -> bool:
+    """If so, a script that is sent at once may use js/accessibility.js."""
+    # The user may have turned it off since we built it.
+    return document.accessibility.built_after == document.session.disables_by_user
+
+
 @contextmanager
 def accessibility_on(document: Document) -> Iterator[None]:
     """For Accessibility commands, and scripts that use js/accessibility.js. It never waits."""
     use, session = document.accessibility, document.session
-    # The user may have turned it off since.
-    if use.built_after != session.disables_by_user:
+    if not is_accessibility_on(document):
         use.built_after = session.disables_by_user
         session.post(accessibility.GetFullAXTree(depth=1, frame_id=document.frame.id))
     use.users += 1

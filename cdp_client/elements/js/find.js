@@ -1,5 +1,6 @@
 // One step of a locator, within one document.
 
+import { canAskBrowser } from "../../tab/js/accessibility.js";
 import { nodeWithId } from "../../tab/js/bridge.js";
 import {
   childrenOf, closest, dom, isCustom, isElement, isShown, labelsOf, ownLabelText, parentOf,
@@ -15,6 +16,7 @@ import { impliedControl, toggleDrawnBy } from "../../snapshots/js/implied_contro
 import { identify } from "../../snapshots/js/states.js";
 import { isInert } from "../../snapshots/js/usable.js";
 import { wordingOf } from "../../snapshots/js/wording.js";
+import { nodeReader } from "./computed_node.js";
 import { cssTest, isPlainCss } from "./css.js";
 import { fieldState } from "./field_state.js";
 import { nameTest } from "./name_filter.js";
@@ -182,7 +184,10 @@ function findMatches(scopes, step, ownerIds) {
     if (error.name !== "SyntaxError" && step.kind !== "xpath") throw error;
     return { found: [], fault: error.message.replace(/^Failed to execute.*?: /, "") };
   }
+  const isNamed = step.kind === "role" || found.size === 1;
+  const readNode = step.computes && isNamed && found.size && canAskBrowser() ? nodeReader() : null;
   for (const item of found.values()) {
+    if (item.matches) item.computed = readNode?.(item.node);
     if (step.kind === "role") Object.assign(item, roleExtras(item.node, step.role));
     else if (step.words) item.visible = isVisible(surfaceOf(item.node));
     if (step.named && item.matches) item.wording = wordingOf(item.node);
