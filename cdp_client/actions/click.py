@@ -26,4 +26,4 @@ async def click_found(
     if position is not None:
         await click_element(run, await at_position(found, position), button, count, keys)
     elif found.role != "option" or not await click_native_option(run, found, bool(keys)):
-        await click_element(run, found.handle, button, count, keys)
+        await click_element(run, found.handle, button, count, keys, is_last_input=True)

@@ -10,6 +10,7 @@ import anyio
 import msgspec
 
 from cdp_client.actions import mouse
+from cdp_client.actions.effects import start_flush
 from cdp_client.actions.keyboard import held_modifiers, holding
 from cdp_client.actions.listeners import listens_for_clicks
 from cdp_client.actions.mouse import Button
@@ -22,6 +23,7 @@ from cdp_client.errors import (
     TabCrashedError,
 )
 from cdp_client.tab import world
+from cdp_client.tab.activity import ActivityLog
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import Key
 from cdp_client.tab.tab import Tab
@@ -56,11 +58,14 @@ async def click_element(
     button: Button = "left",
     count: int = 1,
     keys: Sequence[Key] = (),
+    *,
+    is_last_input: bool = False,
 ) -> None:
     """Click, and raise `NotActionable` unless the element itself got the click."""
     was_committed = run.committed
     is_simple = (button, count) == ("left", 1) and not keys
-    outcome = await click_if_plain(run.tab, element, run.commit) if is_simple else None
+    activity = run.activity if is_last_input else None
+    outcome = await click_if_plain(run.tab, element, run.commit, activity) if is_simple else None
     if outcome is None:
         click_point = await wait_for_click_point(element)
         with holding(run.tab, keys):
@@ -84,9 +89,12 @@ async def click_element(
 
 
 async def click_if_plain(
-    tab: Tab, element: Handle, on_sent: Callable[[], None]
+    tab: Tab, element: Handle, on_sent: Callable[[], None], ending: ActivityLog | None = None
 ) -> ClickOutcome | None:
-    """A guarded left click in two round trips; None, with no input sent, if it needs a hit test."""
+    """A guarded left click in two round trips; None, with no input sent, if it needs a hit test.
+
+    If the click is `ending` an activity, its flush is sent as soon as the page has the click.
+    """
     world = element.world
     if element.pixels is not None or element.document.frame is not tab.frames.main:
         return None
@@ -102,13 +110,23 @@ async def click_if_plain(
             needs_disarming = point is not None
             return None
         on_sent()
+        if ending is not None:
+            reporting.on_done = partial(_flush, ending, world)
         sending = _send_click(tab, world, point, "left", 1, reporting)
         outcome = await _send_and_read_outcome(tab, world, pressing, reporting, sending)
         needs_disarming = not outcome.completed
         return outcome
     finally:
         if needs_disarming:
+            reporting.on_done = None
             world.post("disarm")
+            if ending is not None:
+                ending.flush = None
+
+
+def _flush(activity: ActivityLog, world: World) -> None:
+    """The page answers it only after the task in which it handles the click."""
+    activity.flush = start_flush(world.session)
 
 
 async def guarded_click(

@@ -7,7 +7,6 @@ import re
 import msgspec
 
 from cdp_client.actions import keyboard
-from cdp_client.actions.effects import start_flush
 from cdp_client.actions.focus import expect_dialogs, require_focus, require_writable, take_focus
 from cdp_client.actions.key_guard import (
     SELECT_ALL,
@@ -169,8 +168,7 @@ async def _replace_all(
             await keyboard.insert_as_key(run.tab, control.document, text)
         else:
             await overwrite(run, text)
-        world.post("keysSent", as_key)
-        run.activity.flush = start_flush(world.session)
+        run.activity.flush = world.start("keysSent", as_key)
         outcome = await answering
     except BaseException as error:
         world.post("releaseKeys")

@@ -111,7 +111,8 @@ async def _compute(document: Document, items: list[Candidate]) -> None:
         with accessibility_on(document):
             nodes = await _ax_nodes(document, [item.node for item in items if not item.computed])
         for item in items:
-            item.computed = item.computed or nodes.get(item.node)
+            node = item.computed or nodes.get(item.node)
+            item.computed = None if node is None or node.ignored else node
 
 
 def _as_node(ax: AXNode, item: Candidate, wording: Wording | None) -> Node:
@@ -150,5 +151,6 @@ async def _ax_nodes(document: Document, node_ids: Sequence[int]) -> dict[int, AX
 async def describe_element(element: Handle, facts: ElementFacts, ax: AXNode | None = None) -> Node:
     """Its role, name and states, as a snapshot would give them."""
     with accessibility_on(element.document):
-        ax = ax or (await _ax_nodes(element.document, [element.node_id])).get(element.node_id)
+        if ax is None or ax.ignored:
+            ax = (await _ax_nodes(element.document, [element.node_id])).get(element.node_id)
     return describe(ax or await element.world.call(AXNode, "outline", element.arg), facts)

@@ -34,7 +34,6 @@ from cdp_client.wire.session import Session
 from cdp_client.wire.transport import CLOSE_GRACE, Transport
 
 _LARGEST_ID = 2**31 - 1
-_FEW_CALLS = 4
 _UNKNOWN_SESSION = -32001
 _CLOSED = "The tab or frame was closed."
 
@@ -55,6 +54,7 @@ class Connection:
         self.tasks: TaskGroup | None = None
         self._transport = transport
         self._last_id = 0
+        self._has_just_written = False
         self._outbox: deque[bytes] = deque()
         self._outbox_changed = Signal()
 
@@ -65,9 +65,10 @@ class Connection:
         if log.isEnabledFor(logging.DEBUG):
             trace("->", frame, self._last_id, method)
         # A lone call is quickest sent at once, and many are quickest in one write.
-        if self._outbox or len(self.pending) > _FEW_CALLS or not self._send_at_once([frame]):
+        if self._outbox or self._has_just_written or not self._send_at_once([frame]):
             self._outbox.append(frame)
             self._outbox_changed.notify()
+        self._has_just_written = True
         return self._last_id
 
     def _send_at_once(self, frames: Iterable[bytes]) -> bool:
@@ -110,6 +111,7 @@ class Connection:
             self.root.end(error)
 
     def _route(self, frame: bytes) -> None:
+        self._has_just_written = False
         try:
             message = decode_repairing(frame, Envelope)
         except (msgspec.DecodeError, RecursionError) as error:

@@ -3,6 +3,8 @@
 import pytest
 
 from cdp_client import ValueRejectedError
+from cdp_client.elements import search
+from cdp_client.elements.properties import find_one
 from tests.support.random_pages import RandomPage
 
 pytestmark = pytest.mark.anyio
@@ -49,6 +51,48 @@ async def test_the_viewport_and_regions_agree_with_the_full_tree(page, site, see
         shown = {node.ref: (node.role, node.name) for node in quick.nodes if node.ref}
         assert shown and shown.items() <= lines.items()
         assert str(region) == str(whole)
+
+
+AWKWARD = """
+<button>Plain</button> <button aria-hidden=true>Hidden</button> <button hidden>Off</button>
+<p inert><button>Inert</button></p> <p style="interactivity: inert"><button>Styled</button></p>
+<p style="visibility: hidden"><button>Unseen</button>
+<button style="visibility: visible">Back</button>
+<details><summary>More</summary><button>Folded</button></details> <button role=none>Kept</button>
+<button aria-pressed=true><img alt=Bold> type</button> <input type=file aria-label=Photo>
+<input type=submit> <canvas><button>Drawn</button></canvas> <h2>A <a href=#a>link</a></h2>
+<a href=#b style="display: contents">Boxless</a> <a href=#c role=doc-noteref>1</a>
+<label>Day <input type=date></label> <label>Pin <input type=password value=1234></label>
+<input placeholder=Hint> <div contenteditable role=textbox title=Note>Words</div>
+<label>Size <select><option>S<option hidden>M</select></label> <select size=2><option>L</select>
+<label><input type=checkbox> Send <input value=3> copies</label>
+<dialog id=under><button>Under</button></dialog> <dialog id=over><button>Over</button></dialog>
+"""
+
+
+async def test_names_from_scripts_are_those_of_the_protocol(page, show, monkeypatch):
+    async def named():
+        roles = ("button", "link", "heading", "textbox", "combobox", "option", "checkbox")
+        each = [one for role in roles for one in await page.get_by_role(role).all()]
+        return [str(await find_one(page._tab, one._selector, None)) for one in each]
+
+    await show(AWKWARD)
+    for change in ("0", "under.showModal()", "over.showModal()"):
+        await page.evaluate(change)
+        quick = await named()
+        with monkeypatch.context() as patch:
+            patch.setattr(search, "is_accessibility_on", lambda document: False)
+            assert quick and quick == await named()
+
+
+async def test_an_action_asks_nothing_more_about_the_element_it_found(page, show, monkeypatch):
+    await show("<button>Go</button> <label>Name <input></label>")
+    connection, methods = page.session.connection, []
+    write = connection.write
+    monkeypatch.setattr(connection, "write", lambda *call: methods.append(call[0]) or write(*call))
+    assert (await page.get_by_role("button", name="go").click()).name == "Go"
+    assert (await page.locator("css=input").fill("Ada")).name == "Name"
+    assert not [method for method in methods if method.startswith("Accessibility.")]
 
 
 @pytest.mark.parametrize("mode", ["open", "closed"])

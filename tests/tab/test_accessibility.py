@@ -1,9 +1,9 @@
 """The accessibility tree is on while it is of use, and a busy page is rid of it."""
 
-import anyio
 import pytest
 
 from cdp_client.tab import accessibility
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.anyio
 
@@ -27,19 +27,13 @@ def sent(page, monkeypatch):
     return methods
 
 
-async def until(condition):
-    with anyio.fail_after(10):
-        while not condition():
-            await anyio.sleep(0.01)
-
-
 async def test_a_busy_page_loses_the_tree_and_gets_it_back_when_it_is_read(page, show, sent):
     await show(BUSY)
-    await until(lambda: sent[-2:] == ["enable", "disable"])
+    await eventually(lambda: sent[-2:] == ["enable", "disable"])
     sent.clear()
     assert await page.get_by_role("button", name="Go").count() == 1
     assert sent[0] == "getFullAXTree"
-    await until(lambda: sent[-1] == "disable")
+    await eventually(lambda: sent[-1] == "disable")
 
 
 async def test_the_tree_stays_on_for_a_user_who_turned_it_on(page, show, sent):
@@ -47,7 +41,7 @@ async def test_the_tree_stays_on_for_a_user_who_turned_it_on(page, show, sent):
     await show(BUSY)
     use = page._tab.frames.main.document.accessibility
     for _ in range(3):
-        await until(lambda watch=use.watch: watch.done)
+        await eventually(lambda watch=use.watch: watch.done)
     assert "disable" not in sent
 
     await page.session.send_raw("Accessibility.disable")

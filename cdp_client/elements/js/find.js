@@ -87,7 +87,12 @@ const attributeFor = (kind) => (kind === "testid" ? "data-testid" : kind);
 function shortlist({ kind, query, role }) {
   const { custom } = countNodes();
   const all = (selector) => alternativesIn(selector).flatMap(everyMatch);
-  if (kind === "role") return [...all(selectorForRole(role)), ...custom];
+  if (kind === "role") {
+    // One pass over the document serves all the ways to state a role.
+    const ways = alternativesIn(selectorForRole(role));
+    const wider = ways.map((way) => way.replace(/^\[role[^\]]*\]$/, "[role]"));
+    return [...[...new Set(wider)].flatMap(everyMatch), ...custom];
+  }
   if (kind === "label") return [...all(`[aria-label],[aria-labelledby],${LABELABLE}`), ...custom];
   if (kind === "css")
     return knownRoots.length === 1 && isPlainCss(query) ? everyMatch(query) : null;
@@ -103,7 +108,7 @@ function elementTest({ kind, query, words, role, name, exact }, scope, candidate
     const selector = selectorForRole(role);
     const mayBeCalled = name && nameTest(name, exact, candidates);
     const isMereLabel = (element) =>
-      element instanceof HTMLLabelElement && !element.role && !toggleDrawnBy(element);
+      dom(element).localName === "label" && !element.role && !toggleDrawnBy(element);
     const mayHaveRole = (element) =>
       dom(element).matches(selector) && (selector.startsWith("*") || !isMereLabel(element));
     return (element) =>

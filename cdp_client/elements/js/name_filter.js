@@ -10,6 +10,7 @@ const SIMPLY_NAMED =
   "input:not([type=file],[type=image],[type=submit]:not([value]),[type=reset]:not([value]))";
 const OWN_NAMES = ["aria-label", "title", "placeholder", "aria-placeholder", "value"];
 const NAMED_BY_ANOTHER = "[aria-labelledby],[aria-owns],[popovertarget],[interestfor],[commandfor]";
+const IS_SIMPLE = `:is(${SIMPLY_NAMED}):not(${NAMED_BY_ANOTHER})`;
 // Inside an element, these add words that are not in its text.
 const ADDS_WORDS =
   `${NAMED_BY_ANOTHER},[aria-label],[title],[alt],[aria-valuenow],[aria-valuetext],` +
@@ -58,7 +59,7 @@ export function nameTest(name, exact, candidates) {
   const fits = (letters) => (exact ? letters === wanted : letters.includes(wanted));
   const holdsUnseenWords = unseenWordsTest(candidates);
   return (element) => {
-    if (!dom(element).matches(SIMPLY_NAMED) || dom(element).matches(NAMED_BY_ANOTHER)) return true;
+    if (!dom(element).matches(IS_SIMPLE)) return true;
     const labels = labelsOf(element);
     let text = "";
     for (const source of [...labels, element]) {
@@ -71,11 +72,8 @@ export function nameTest(name, exact, candidates) {
       text += lettersOf(dom(source).textContent);
     }
     if (fits(text)) return true;
-    for (const attribute of OWN_NAMES) {
-      if (
-        dom(element).hasAttribute(attribute) &&
-        fits(lettersOf(dom(element).getAttribute(attribute)))
-      )
+    for (const attribute of dom(element).getAttributeNames()) {
+      if (OWN_NAMES.includes(attribute) && fits(lettersOf(dom(element).getAttribute(attribute))))
         return true;
     }
     // A part that drops out of the name joins the rest.

@@ -22,8 +22,11 @@ export const CONTROL =
  * @param {unknown} node
  * @returns {any}
  */
-export const dom = (node) =>
-  node instanceof HTMLFormElement ? new Proxy(node, WITHOUT_FIELDS) : node;
+export const dom = (node) => (node instanceof Form ? new Proxy(node, WITHOUT_FIELDS) : node);
+
+// A window's globals are slow to look up, as a frame or an element could have the name.
+const Form = HTMLFormElement;
+const { ELEMENT_NODE, TEXT_NODE } = Node;
 
 /** @type {ProxyHandler<HTMLFormElement>} */
 const WITHOUT_FIELDS = {
@@ -39,7 +42,7 @@ const WITHOUT_FIELDS = {
  * @param {Node} node
  * @returns {node is Element}
  */
-export const isElement = (node) => dom(node).nodeType === Node.ELEMENT_NODE;
+export const isElement = (node) => dom(node).nodeType === ELEMENT_NODE;
 
 /** @param {Node} node */
 export const isCustom = (node) => !!dom(node).localName?.includes("-");
@@ -48,7 +51,7 @@ export const isCustom = (node) => !!dom(node).localName?.includes("-");
  * @param {Node} node
  * @returns {node is Text}
  */
-export const isText = (node) => node.nodeType === Node.TEXT_NODE;
+export const isText = (node) => node.nodeType === TEXT_NODE;
 
 /** @param {string | null} text */
 export const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
