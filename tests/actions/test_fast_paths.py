@@ -104,6 +104,21 @@ async def test_a_root_attached_without_any_other_change_is_searched(page, show, 
     assert await buttons.count() == 2
 
 
+async def test_the_count_of_nodes_follows_small_changes(page, show):
+    await show("<div id=a><p id=b>one <i>two</i></p></div><div id=c></div>")
+    world = page._tab.frames.main.document.world
+    for change in (
+        "a.insertAdjacentHTML('beforeend', '<a href=#>new <b>link</b></a><!-- note -->')",
+        "c.append(b)",
+        "a.append(b); b.firstChild.remove()",
+        "const p = b; p.remove(); p.append('late')",
+        "const q = document.createElement('q'); c.append(q); q.append('x'); q.remove()",
+        "c.append(document.createElement('x-y'), 'text'); document.append(new Comment())",
+    ):
+        await page.evaluate(f"() => {{ {change} }}")
+        assert await world.call(int, "nodeCount", False) == await world.call(int, "nodeCount", True)
+
+
 async def test_lookups_go_on_after_the_user_turns_the_dom_domain_off(page, show):
     await show("<button>Go</button>")
     await page.session.send_raw("DOM.disable")

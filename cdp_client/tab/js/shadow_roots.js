@@ -1,6 +1,6 @@
 // What a document holds, known without walking it: its shadow roots and custom elements.
 
-import { dom, isCustom, isText, rootsIn, xpathMatches } from "./dom.js";
+import { dom, isCustom, rootsIn, shadowOf, xpathMatches } from "./dom.js";
 
 // Python checks our count of nodes against the browser's, so a root that is missing here shows.
 /** @type {(Document | ShadowRoot)[]} */
@@ -8,18 +8,31 @@ export let knownRoots = [document];
 /** @type {any} */
 let counted = null;
 
-// Only a change to a list of children can outdate the count. That ends the watch, as does a long
-// run of changes to text alone, which are simply counted.
+// Only a change to a list of children can outdate the count. Small ones are simply counted. Any
+// other ends the watch, as does a long run of them.
 const outdating = new MutationObserver(amendCount);
-const MOST_AMENDMENTS = 100;
+const MOST_AMENDED_NODES = 200;
 
 /** @param {MutationRecord[]} changes */
 function amendCount(changes) {
-  for (const { addedNodes, removedNodes } of counted ? changes : []) {
-    const isOfText = [...addedNodes, ...removedNodes].every(isText);
-    if (!isOfText || ++counted.amendments > MOST_AMENDMENTS) return forgetCount();
-    counted.nodes += addedNodes.length - removedNodes.length;
-  }
+  if (!counted || !changes.length) return;
+  if (changes.length > MOST_AMENDED_NODES) return forgetCount();
+  const parents = new Set(changes.map((change) => change.target));
+  /** @type {(top: Node, step: number) => boolean} */
+  const count = (top, step) => {
+    const walker = document.createTreeWalker(top);
+    for (let node = top; node; node = walker.nextNode(), counted.nodes += step) {
+      // What a parent of other changes holds now is not what came or went with it.
+      if (parents.has(node) || isCustom(node) || shadowOf(node)) return false;
+      if (++counted.amended > MOST_AMENDED_NODES) return false;
+    }
+    return true;
+  };
+  const isCounted = (/** @type {MutationRecord} */ { target, addedNodes, removedNodes }) =>
+    target !== document &&
+    [...addedNodes].every((node) => count(node, 1)) &&
+    [...removedNodes].every((node) => count(node, -1));
+  if (!changes.every(isCounted)) forgetCount();
 }
 
 function forgetCount() {
@@ -32,7 +45,7 @@ export function countNodes() {
   amendCount(outdating.takeRecords());
   if (counted) return counted;
   knownRoots = knownRoots.filter((root) => dom(root).isConnected && isOurs(root));
-  counted = { nodes: 0, custom: [], amendments: 0 };
+  counted = { nodes: 0, custom: [], amended: 0 };
   for (const root of knownRoots) {
     outdating.observe(root, { childList: true, subtree: true });
     if (root === document) countDocument();
