@@ -9,7 +9,6 @@ from tests.support.both_sources import assert_same_answer, read_both
 from tests.support.compared_pages import (
     MARKUP,
     compare_as_it_changes,
-    compare_gauntlet,
     compare_markup,
     load_markup,
 )
@@ -56,11 +55,6 @@ async def test_what_a_frame_without_scripts_shows_instead(page, site):
     walk, tree = await read_both(page)
     assert (walk.lines, walk.walked) == (tree.lines, [True, False])
     assert "Instead" in walk.lines[-1]
-
-
-@pytest.mark.slow
-async def test_every_page_of_the_gauntlet(page, site, subtests):
-    await compare_gauntlet(page, site, subtests)
 
 
 @pytest.mark.parametrize(

@@ -382,7 +382,9 @@ function hidesItsText(host) {
   (range ??= new Range()).selectNode(text);
   const isDrawn = range.getClientRects().length > 0;
   range.setEnd(document, 0);
-  return !isDrawn && getComputedStyle(host).contentVisibility !== "hidden";
+  if (isDrawn) return false;
+  const { content, contentVisibility } = getComputedStyle(host);
+  return contentVisibility !== "hidden" && !content.includes("(");
 }
 
 // Those of a carousel, which CSS puts beside it.
