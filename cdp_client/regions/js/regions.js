@@ -104,19 +104,19 @@ function clippingTest() {
 // Past this many rules that move elements, measuring every element is quicker than finding them.
 const MOST_DISPLACING_RULES = 80;
 
-const displaces = (style) =>
-  /fixed|absolute|sticky|var\(/.test(style.position) ||
+const displaces = ({ position, cssText }) =>
+  /fixed|absolute|sticky|var\(/.test(position) ||
   /(^|[\s;])(top|right|bottom|left|inset[\w-]*|transform|translate|scale|rotate|offset[\w-]*):/.test(
-    style.cssText,
+    cssText,
   ) ||
-  /margin[\w-]*:[^;]*(-[\d.]|\()/.test(style.cssText);
+  /margin[\w-]*:[^;]*(-[\d.]|\()/.test(cssText);
 
 // The elements that may show far from their parents, and those with their ancestors. Null if unknown.
 function displacedElements() {
   const selectors = selectorsOfRules(displaces, 3000)?.flatMap(alternativesIn);
   if (!selectors || selectors.length > MOST_DISPLACING_RULES) return null;
   const own = new Set([
-    ...[...selectors, "dialog", "[popover]", ":fullscreen"].flatMap(everyMatch),
+    ...[...new Set(selectors), "dialog", "[popover]", ":fullscreen"].flatMap(everyMatch),
     ...everyMatch("[style]").filter(({ style }) => style && displaces(style)),
     ...knownRoots.flatMap((root) => dom(root).getAnimations()).map(({ effect }) => effect?.target),
   ]);
@@ -125,10 +125,11 @@ function displacedElements() {
 
 // Whether nothing in an element that is off screen can overflow onto it.
 function isFarFrom(screen, element, box) {
-  if (!dom(element).clientHeight || !(element instanceof HTMLElement)) return false;
-  const spill = Math.max(0, dom(element).scrollHeight - dom(element).clientHeight);
+  const { clientHeight } = dom(element);
+  if (!clientHeight || !(element instanceof HTMLElement)) return false;
   // What overflows upwards cannot be measured, so a screen's worth is allowed for.
-  return box.bottom + spill < screen.top || box.top - screen.height > screen.bottom;
+  if (box.top - screen.height > screen.bottom) return true;
+  return box.bottom + Math.max(0, dom(element).scrollHeight - clientHeight) < screen.top;
 }
 
 /** @param {Box | null} given */

@@ -22,8 +22,7 @@ const SHORT_WORDS = wordSet("up in on ok x");
 const isIconWord = (word) => /icons?$/.test(word);
 
 const wordsOf = (source) =>
-  (source ?? "")
-    .split(/[^\p{L}\p{N}]+/u)
+  (source ? source.split(/[^\p{L}\p{N}]+/u) : [])
     .filter((word) => /^\p{L}+$/u.test(word))
     .flatMap((word) => word.split(/(?<=\p{Ll})(?=\p{Lu})/u))
     .map((word) => word.toLowerCase());
@@ -105,9 +104,9 @@ function guessHint(element) {
     dom(element).querySelector("title")?.textContent,
   ];
   if (titles.some(Boolean)) return squash(titles.find(Boolean)).slice(0, 40);
-  const guesses = [
-    // An icon font's ligature, or a label under aria-hidden.
-    wordsOf(textOf(element, 40)).filter((word) => word.length > 1 && !DULL_WORDS.has(word)),
+  // An icon font's ligature, or a label under aria-hidden.
+  const own = wordsOf(textOf(element, 40)).filter((word) => word.length > 1 && !DULL_WORDS.has(word));
+  const guesses = () => [
     ...read("data-icon", "icon").map(tellingWords),
     // What is innermost is the icon, and the rest only wraps it.
     ...parts
@@ -123,6 +122,8 @@ function guessHint(element) {
   ];
   const hasWords = (words) => words.length > 0;
   const words =
-    guesses.find(hasWords) ?? parts.slice(0, 2).flatMap(classNames).find(hasWords) ?? [];
+    (hasWords(own) ? own : guesses().find(hasWords)) ??
+    parts.slice(0, 2).flatMap(classNames).find(hasWords) ??
+    [];
   return [...new Set(words)].slice(0, 3).join("-").slice(0, 40);
 }

@@ -94,16 +94,15 @@ export function showsSomething(element) {
 export function servesItsItems(element) {
   if (dom(element).matches(LIST)) return true;
   const items = [...dom(element).children];
-  const isItem = (item) =>
-    dom(item).localName === dom(items[0]).localName &&
-    firstClass(item) === firstClass(items[0]) &&
-    !!dom(item).textContent.trim();
+  const isAlike = (item) =>
+    dom(item).localName === dom(items[0]).localName && firstClass(item) === firstClass(items[0]);
   return (
     items.length > 1 &&
     !!firstClass(items[0]) &&
     !isMarkedRecord(element) &&
     !isInferredRecord(element) &&
-    items.every(isItem)
+    items.every(isAlike) &&
+    items.every((item) => dom(item).textContent.trim())
   );
 }
 
