@@ -274,7 +274,8 @@ def _says_something(node: Node) -> bool:
 
 def _merge(pieces: Sequence[_Piece]) -> list[Node]:
     """Join neighbouring words into text nodes."""
-    if len(pieces) == 1 and type(only := pieces[0]) is str:
+    only = pieces[0] if len(pieces) == 1 else None
+    if isinstance(only, str) and not isinstance(only, _Gap):
         return [Node("text", text)] if (text := _tidy(only)) else []
     merged: list[Node] = []
     run: list[str] = []
