@@ -25,6 +25,12 @@ T = TypeVar("T")
 GUARD_SECONDS = 10.0
 
 _OUR_FAULT = "This is a fault in cdp_client; please report it with the page."
+# A window's globals are slow to look up, and a walk needs these for every node.
+_KEEP_GLOBALS = (
+    "const {Array, CSSStyleDeclaration, Element, HTMLElement, HTMLFormElement, HTMLInputElement,"
+    " HTMLSlotElement, Map, Math, Node, Object, SVGElement, Set, ShadowRoot, Text,"
+    " getComputedStyle, parseFloat} = globalThis;"
+)
 _CALL = "function(name, args) { return this.call(name, args) }"
 _FINISH_REPLY = "function(replyId, ids) { return this.finishReply(replyId, ids) }"
 _ADOPT = "function(...args) { return this.adopt(...args) }"
@@ -81,7 +87,8 @@ class _Answer(msgspec.Struct, Generic[T]):
 
 def bundle_call(name: str, argument: str) -> str:
     """An expression that runs a bundle of injected/, and gives its `start` this argument."""
-    return f'(() => {{"use strict";\n{_bundle(name)}return script.start({argument})}})()'
+    start = f"return script.start({argument})"
+    return f'(() => {{"use strict";{_KEEP_GLOBALS}\n{_bundle(name)}{start}}})()'
 
 
 @cache
