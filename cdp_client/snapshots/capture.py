@@ -18,7 +18,7 @@ from cdp_client.tab.accessibility import accessibility_on
 from cdp_client.tab.frames import Document, Frame, Handle
 
 # A smaller document's tree comes sooner from the browser. With 0, every document is walked.
-FEWEST_NODES_TO_WALK: float = math.inf
+FEWEST_NODES_TO_WALK: float = 300
 # The browser gives so many nodes of its whole tree in the time that it takes to answer about one.
 _NODES_FOR_A_QUESTION = 5
 _POINTER_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}

@@ -5,6 +5,7 @@ import {
   UNRENDERED, childrenOf, dom, isElement, isText, referencedBy, shadowOf,
 } from "../../tab/js/dom.js";
 import { focusedElement } from "../../tab/js/element_state.js";
+import { styleOf } from "../../tab/js/once_per_walk.js";
 import { everyMatch } from "../../tab/js/shadow_roots.js";
 import {
   ASK_IF_EXPOSED, ASK_IF_HIDDEN, ASK_NODE, ASK_SUBTREE, attributesOf, describe, hasOwnInsides,
@@ -100,13 +101,23 @@ export class Walk {
       }
       if (wholes.has(element) || !spine.has(element)) outer = { ...outer, isWhole: true };
     }
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const display = style.display;
+    if (tag === "span" && display === "inline" && !isKept && this.#isOnlyMarkup(element, style, outer)) {
+      const blocks = this.#blocks;
+      for (let child = element.firstChild; child; child = child.nextSibling) {
+        if (isText(child)) this.#text(child, element, into, outer, true, false);
+        else if (isElement(child)) this.#element(child, into, outer, false);
+      }
+      this.#inlines++;
+      this.#blocks = blocks;
+      return;
+    }
     if (LEFT_OUT.test(tag)) {
       if (tag === "map" && dom(element).textContent.trim()) throw new CannotVouch();
       return;
     }
-    const isQuoted = outer.isQuoted || tag === "label" || this.#quoted.has(element);
+    const isQuoted = !!outer.isQuoted || tag === "label" || this.#quoted.has(element);
     if (display === "none") {
       if (isQuoted || isKept || isAlwaysListed(element, tag))
         into.push(this.#unrendered(element, isQuoted));
@@ -122,7 +133,8 @@ export class Walk {
     const isExposed = here.isVisible && !here.isHidden;
 
     const outerLine = this.#line;
-    const [inlines, blocks] = [this.#inlines, this.#blocks];
+    const inlines = this.#inlines;
+    const blocks = this.#blocks;
     if (isBox) this.#line = new Line();
     if (isExposed && tag !== "br") this.#describe(ax, tag, style, isPlain, hasStates, here);
     if (tag === "br") {
@@ -166,8 +178,19 @@ export class Walk {
     else if (ax.children) for (const child of ax.children) into.push(child);
   }
 
+  // Whether a <span> changes nothing, as half of the elements of a long text do not.
+  #isOnlyMarkup(span, style, outer) {
+    if (!outer.isWhole || !outer.isVisible || outer.isHidden || outer.isQuoted) return false;
+    if (!this.#withContent || this.#withContent.has(span) || this.#facts.has(span)) return false;
+    if (this.#listened.has(span) || this.#quoted.has(span) || shadowOf(span)) return false;
+    const names = span.getAttributeNames();
+    if (names.length > 1 || (names.length && names[0] !== "class") || span.editContext) return false;
+    return !outer.isMasked && this.#passedDown(span, style, outer, true, false) === outer;
+  }
+
   #unrendered(element, isQuoted) {
-    const ax = { ...axNode(element, "none"), ignored: true };
+    const ax = axNode(element, "none");
+    ax.ignored = true;
     if (isQuoted && (dom(element).firstElementChild || dom(element).textContent.trim()))
       ax.children = [{ ...axNode(element, "none"), ignored: true, key: "t" }];
     return ax;
@@ -175,9 +198,9 @@ export class Walk {
 
   #passedDown(element, style, outer, isPlain, isQuoted) {
     const isVisible = style.visibility === "visible";
-    const [collapse, transform] = [style.whiteSpaceCollapse, style.textTransform];
+    const { whiteSpaceCollapse: collapse, textTransform: transform } = style;
     const isMasked = style.webkitTextSecurity !== "none";
-    const isInert = style.interactivity === "inert" || dom(element).inert;
+    const isInert = style.interactivity === "inert" || (!isPlain && dom(element).inert);
     const isMarked = !!this.#facts.get(element)?.hiding;
     const isSame =
       isPlain &&
@@ -213,8 +236,8 @@ export class Walk {
       here.isMasked ||
       (tag === "input" && (here.isUnseen || mayDrawAnotherName(element, isPlain, here))) ||
       (tag === "details" && (here.isUnseen || style.display !== "block")) ||
-      ((this.#withContent?.has(element) ?? true) && isRewritten(element, style));
-    if (fact?.states?.scrollable && hasScrollControls(element, style)) throw new CannotVouch();
+      ((this.#withContent?.has(element) ?? true) && isRewritten(element, getComputedStyle(element)));
+    if (fact?.states?.scrollable && hasScrollControls(element)) throw new CannotVouch();
     if (isEditor || isUnusual || hasOwnInsides(element, tag)) return void (ax.ask = ASK_SUBTREE);
     describe(ax, tag, isPlain, here, style.display);
     // A pane that scrolls may take the focus, and then has a name.
@@ -275,24 +298,24 @@ export class Walk {
       } else if (isText(child)) {
         const { wholes, standsFor } = here.isWhole ? {} : this.#scope;
         if (wholes && !standsFor && !wholes.has(child)) this.#line.addBox();
-        else this.#text(child, ax, here, isExposed && !mutesText, isKept || here.isQuoted);
+        else this.#text(child, element, children, here, isExposed && !mutesText, isKept || here.isQuoted);
       }
     }
     if (mayHaveContent) this.#generated(ax, "::after", here);
     if (ax.ask === ASK_SUBTREE) ax.children = null;
   }
 
-  #text(node, parent, here, isExposed, isKept) {
-    const data = node.data;
-    const text = axNode(node, "StaticText", transformed(data, here.transform, parent.node) ?? data);
+  #text(node, parent, into, here, isExposed, isKept) {
+    const drawn = transformed(node.data, here.transform, parent);
+    const text = axNode(node, "StaticText", drawn ?? node.data);
     this.#line.add(text, here.collapse);
     if (!text.name) return;
     const isSpace = text.name === " " && here.collapse === "collapse";
     if (isSpace && isNeedlessSpace(node, this.#withContent)) return;
     this.#inlines++;
-    if (isExposed && transformed(data, here.transform, parent.node) === null) text.ask = ASK_NODE;
+    if (isExposed && drawn === null) text.ask = ASK_NODE;
     text.ignored = !isExposed;
-    if (isExposed || isKept) parent.children.push(text);
+    if (isExposed || isKept) into.push(text);
   }
 
   #marker(ax, style, mayHaveContent) {
@@ -320,6 +343,7 @@ export class Walk {
       (name && (here.isUnseen || dom(ax.node).localName === "details")) ||
       (display === "table" && getComputedStyle(ax.node).display === "inline");
     if (isUnsure && !here.isHidden) ax.ask = ASK_SUBTREE;
+    /** @type {Fields} */
     const text = { ...axNode(ax.node, "StaticText", name ?? "?"), key: `${which[2]}t` };
     const isInline = display === "inline" || display === "contents";
     const line = isInline ? this.#line : new Line();
@@ -328,6 +352,7 @@ export class Walk {
     else (line.end(), this.#placeBox(style, display));
     ax.hasGenerated = true;
     if (!display.startsWith("inline") && isOnlySpaces(name ?? "?")) return;
+    /** @type {Fields} */
     const box = { ...axNode(ax.node, "generic"), key: which[2] };
     box.ignored = !(isExposed && text.name && BLOCK_FLOW.test(display));
     text.ignored = !isExposed;
@@ -388,8 +413,8 @@ function hidesItsText(host) {
 }
 
 // Those of a carousel, which CSS puts beside it.
-const hasScrollControls = (pane, style) =>
-  (style.scrollMarkerGroup ?? "none") !== "none" ||
+const hasScrollControls = (pane) =>
+  !/^(|none)$/.test(getComputedStyle(pane).getPropertyValue("scroll-marker-group")) ||
   ["up", "down", "left", "right", "inline-start", "inline-end", "block-start", "block-end"].some(
     (way) => /["(]/.test(getComputedStyle(pane, `::scroll-button(${way})`).content),
   );

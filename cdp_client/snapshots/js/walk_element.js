@@ -49,13 +49,14 @@ const BUILT_IN = words(
   "select textarea video audio object embed svg math ruby rt q meter progress marquee option " +
     "optgroup geolocation permission",
 );
+const SVG = "http://www.w3.org/2000/svg";
 const CHILDLESS = words("img input hr iframe frame");
 const TEXT_TYPES = words("text search tel");
 const STATELESS_ARIA = words(
   "aria-label aria-labelledby aria-hidden aria-current aria-controls aria-rowindex aria-colindex " +
     "aria-rowspan aria-colspan aria-posinset aria-setsize aria-sort aria-keyshortcuts",
 );
-const OF_NOTE = words("role tabindex title contenteditable popover popovertarget commandfor");
+const OF_NOTE = words("role tabindex title inert contenteditable popover popovertarget commandfor");
 const ASKS = words("tabindex popover popovertarget commandfor interestfor focusgroup is");
 
 /**
@@ -63,7 +64,8 @@ const ASKS = words("tabindex popover popovertarget commandfor interestfor focusg
  * @returns {{ isPlain: boolean, hasStates: boolean }}
  */
 export function attributesOf(element) {
-  let [isPlain, hasStates] = [true, false];
+  let isPlain = true;
+  let hasStates = false;
   for (const name of dom(element).getAttributeNames()) {
     if (name === "class") continue;
     const isAria = name.startsWith("aria-");
@@ -86,7 +88,7 @@ export function hasOwnInsides(element, tag) {
   if (tag === "input") return /^(file|image)$/.test(dom(element).type);
   if (tag === "canvas") return dom(element).hasChildNodes();
   if (tag === "details") return !dom(element).querySelector(":scope > summary");
-  return BUILT_IN.has(tag) || element instanceof SVGElement;
+  return BUILT_IN.has(tag) || dom(element).namespaceURI === SVG;
 }
 
 /**
@@ -112,6 +114,7 @@ export function describe(ax, tag, isPlain, around, display) {
   const isOverruled = hasRole && role !== "none" && role !== dom(element).getAttribute("role");
   if (isOverruled) return void (ax.ask = ASK_NODE);
   if (!isKnown || (isField ? hasRole : !STATELESS_ROLES.has(role))) return void (ax.ask = ASK_NODE);
+  /** @type {Fields} */
   const properties = (ax.properties = {});
   const isLink = tag === "a" && dom(element).hasAttribute("href");
   if (isLink || isField || tag === "button") {
@@ -131,6 +134,8 @@ export function describe(ax, tag, isPlain, around, display) {
   if (ax.ask || role === "none") return;
   ax.name = isPlain && role === "generic" ? "" : browserName(element);
   if (!isPlain) ax.description = dom(element).getAttribute("title") ?? "";
+  // The helper names a plain box after its tooltip, and the tree does not always.
+  if (ax.description && role === "generic") ax.ask = ASK_NODE;
   // Whether a tooltip that repeats the text describes it depends on the browser's version.
   const tooltip = ax.description.trim();
   if (tooltip && tooltip !== ax.name && tooltip === dom(element).innerText.trim()) ax.ask = ASK_NODE;

@@ -3,7 +3,7 @@
 import { canAskBrowser } from "../../tab/js/accessibility.js";
 import { nodeWithId } from "../../tab/js/bridge.js";
 import { isBlockLevel } from "../../tab/js/dom.js";
-import { domFacts, plannedScope } from "./dom_facts.js";
+import { domFacts, inWalk, plannedScope } from "./dom_facts.js";
 import { placementsOf } from "./dom_nodes.js";
 import { CannotVouch, Walk } from "./walk.js";
 
@@ -32,7 +32,10 @@ const numberOf = (node) => numbers.get(node) ?? (numbers.set(node, ++lastNumber)
  * @param {NodeId[]} listenedIds
  * @param {"all" | "part" | "part with siblings"} extent A part is that of the last plan.
  */
-export const walkTree = (ticket, listenedIds, extent) => {
+export const walkTree = (ticket, listenedIds, extent) =>
+  inWalk(extent !== "all", () => walkWithFacts(ticket, listenedIds, extent));
+
+function walkWithFacts(ticket, listenedIds, extent) {
   const isPart = extent !== "all";
   const result = { nodes: [], domFacts: domFacts(listenedIds, isPart) };
   results.set(ticket, result);
@@ -56,7 +59,7 @@ export const walkTree = (ticket, listenedIds, extent) => {
     if (error instanceof CannotVouch || error instanceof RangeError) return null;
     throw error;
   }
-};
+}
 
 /** @param {number} ticket */
 export const walkResult = (ticket) => {
@@ -95,6 +98,7 @@ class Rows {
     this.#places = places;
   }
 
+  /** @type {(ax: Fields) => boolean} */
   #isNamed = ({ node, key }) => !key && (factsOfNodes.has(node) || this.#places.has(node));
 
   /**
@@ -150,6 +154,7 @@ class Rows {
   }
 }
 
+/** @param {Fields} ax */
 function hasDetails({ properties, description, value }) {
   for (const _ in properties) return true;
   return !!description || value !== null;

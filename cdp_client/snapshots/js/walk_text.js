@@ -1,6 +1,7 @@
 // Text as the browser lays it out: white space collapsed, letters transformed, CSS's own words added.
 
 import { dom, isElement, isText } from "../../tab/js/dom.js";
+import { styleOf } from "../../tab/js/once_per_walk.js";
 import { everyMatch } from "../../tab/js/shadow_roots.js";
 import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
 
@@ -99,7 +100,7 @@ function standsApart(node, isAfter, withContent, depth) {
   // The spaces that begin the next text collapse into this one, so they are no reason to drop it.
   if (isText(node)) return isAfter ? !!node.data && isOnlySpaces(node.data) : hasSpace(node.data);
   if (!isElement(node)) return true;
-  const [tag, { display }] = [dom(node).localName, getComputedStyle(node)];
+  const [tag, { display }] = [dom(node).localName, styleOf(node)];
   if (display === "none" || tag === "br") return true;
   if (tag === "img") return false;
   if (display !== "inline" || isReplaced(tag)) return true;
