@@ -47,8 +47,6 @@ class _Watched(msgspec.Struct):
     quiet: float | None
     # Seconds since a value was entered, if one was.
     entered: float | None
-    # The page has asked for a timer or an animation frame.
-    has_deferred: bool
     animating: bool
     # The alerts that came and went, and those that came and still show.
     gone: list[str]
@@ -185,12 +183,10 @@ class Observer:
                     has_changed = True
                     last_busy = max(last_busy, now - (0 if seen.animating else seen.quiet or 0))
             last_busy = now if traffic.in_flight else max(last_busy, traffic.answered_at)
-            # Reading a value back has been a wait too. The value is a first change, unless the
-            # page has put off something that may bring another.
+            # Reading a value back has been a wait too.
             entered = [now - seen.entered for seen in looks if seen.entered is not None]
             acted = start if activity.commits else min(start, max(entered, default=start))
-            is_answered = has_changed or (entered and not any(s.has_deferred for s in looks))
-            calm_at = max(last_busy + _CALM, acted + (_CALM if is_answered else _FIRST_CHANGE))
+            calm_at = max(last_busy + _CALM, acted + (_CALM if has_changed else _FIRST_CHANGE))
             longest = _LONGEST_REQUEST if traffic.in_flight else _LONGEST_CHANGING
             if now - start >= longest or (now >= calm_at and not await self._watch_new_roots()):
                 return

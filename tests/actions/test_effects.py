@@ -112,6 +112,16 @@ async def test_observe_waits_for_what_a_new_value_put_off(page, site, kind):
     assert "Three matches" in str(result.diff)
 
 
+async def test_observe_waits_for_a_worker_to_answer_a_new_value(page, site):
+    await page.goto(site.page("<input oninput=worker.postMessage(0)><p id=o>"))
+    await page.evaluate("""() => new Promise((started) => {
+      const source = "onmessage = () => setTimeout(() => postMessage('Three matches'), 280);";
+      window.worker = new Worker(URL.createObjectURL(new Blob([source, "postMessage('')"])));
+      worker.onmessage = ({ data }) => (data ? (o.textContent = data) : started());
+    })""")
+    assert "Three matches" in str((await page.locator("input").fill("x", observe=True)).diff)
+
+
 async def test_observe_reports_a_passing_alert_and_failed_requests(site, click):
     site.reply("/api", status=500)
     script = "fetch('/api'); t.textContent = 'Not saved'; setTimeout(() => t.textContent = '', 80)"

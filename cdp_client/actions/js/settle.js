@@ -4,7 +4,7 @@ import {
   EVERY_MUTATION, closest, dom, isElement, isShown, parentOf, rootsIn, textOf,
 } from "../../tab/js/dom.js";
 import { knownRoots } from "../../tab/js/shadow_roots.js";
-import { countDeferrals, ownTimeout } from "../../tab/js/timers.js";
+import { ownTimeout } from "../../tab/js/timers.js";
 
 export const LIVE =
   "[role=alert],[role=status],[role=alertdialog],[aria-live=polite],[aria-live=assertive]";
@@ -90,7 +90,6 @@ export const startWatching = (lifetime) => {
   for (const type of ENTERING) addEventListener(type, hear, { capture: true, signal });
   signal.addEventListener("abort", () => state.observer.disconnect());
   ownTimeout(() => state.ending.abort(), lifetime);
-  state.deferrals = countDeferrals();
 };
 
 // True if a shadow root has come to light since the watch began, which counts as a change.
@@ -108,11 +107,9 @@ export const watched = () => {
   const isEnding = (animation) =>
     animation.playState === "running" && animation.effect?.getComputedTiming().endTime < 2000;
   const secondsSince = (time) => (time ? (performance.now() - time) / 1000 : null);
-  const { timer, frame } = countDeferrals();
   return {
     quiet: secondsSince(watch?.changedAt),
     entered: secondsSince(watch?.enteredAt),
-    has_deferred: timer !== watch?.deferrals.timer || frame !== watch?.deferrals.frame,
     animating: document.getAnimations().some(isEnding),
     ...(watch?.announcements.report() ?? { gone: [], showing: [] }),
   };

@@ -25,7 +25,7 @@ export function setLongestWatch(milliseconds) {
 }
 
 // How many timers and frames the page has asked for since it began.
-export function countDeferrals() {
+function countDeferrals() {
   const timer = ownTimeout(() => {}, 1000);
   const frame = ownFrame(() => {});
   clearTimeout(timer);
