@@ -129,8 +129,7 @@ class SelectorFinder:
         query, elements = await run_query(self._tab, self._selector, deadline)
         element = await self._at_most_one(elements, deadline)
         if element is None:
-            await self._find_nearest(deadline)
-            raise Retry(self._not_found())
+            raise await self.miss(deadline)
         found, _ = await name_element(element, query.candidates.get(element))
         if query.matched is None:
             return found
@@ -141,6 +140,11 @@ class SelectorFinder:
             await anyio.sleep(min(_FALLBACK_PAUSE, deadline.remaining / 4))
             return await self(deadline)
         return replace(found, strategy=kind, strategy_index=place)
+
+    async def miss(self, deadline: Deadline) -> Retry:
+        """The failure of an attempt in which nothing matched."""
+        await self._find_nearest(deadline)
+        return Retry(self._not_found())
 
     async def _at_most_one(self, elements: list[Handle], deadline: Deadline) -> Handle | None:
         if len(elements) > 1:
@@ -157,9 +161,9 @@ class SelectorFinder:
         return ElementNotFoundError(f"Nothing matches {self}.{self._nearest}")
 
     async def _find_nearest(self, deadline: Deadline) -> None:
-        """A snapshot is costly, so take one only when the wait grows long, and ever less often."""
+        """A snapshot is costly, and only an error needs it. So it waits until one grows likely."""
         waited = deadline.seconds - deadline.remaining
-        if waited < (self._next_snapshot or min(0.5, deadline.seconds / 4)):
+        if waited < (self._next_snapshot or deadline.seconds / 4):
             return
         deadline.obstacle = self._not_found()
         role, words = _sought(self._selector)

@@ -120,6 +120,12 @@ async def _is_in_state(tab: Tab, selector: Selector, state: WaitState, deadline:
         elements = await query(tab, selector, deadline)
     except StaleRefError:
         elements = []
+    return await _are_in_state(tab, selector, elements, state)
+
+
+async def _are_in_state(
+    tab: Tab, selector: Selector, elements: list[Handle], state: WaitState
+) -> bool:
     if state in ("visible", "attached") and len(elements) > 1:
         raise await ambiguity(str(SelectorFinder(tab, selector)), elements)
     if state in ("attached", "detached"):
@@ -136,9 +142,13 @@ async def wait_for(tab: Tab, selector: Selector, state: WaitState, timeout: floa
     find = SelectorFinder(tab, selector)
 
     async def attempt() -> None:
-        if not await _is_in_state(tab, selector, state, deadline):
-            if state in ("visible", "attached"):
-                await find(deadline)  # Says best why, if nothing matches.
+        if state in ("hidden", "detached"):
+            is_reached = await _is_in_state(tab, selector, state, deadline)
+        elif elements := await query(tab, selector, deadline):
+            is_reached = await _are_in_state(tab, selector, elements, state)
+        else:
+            raise await find.miss(deadline)
+        if not is_reached:
             raise Retry(CdpTimeoutError(f"{find} is not {state}."))
 
     with (
