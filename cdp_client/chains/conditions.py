@@ -18,7 +18,7 @@ from cdp_client.elements.find import name_element
 from cdp_client.elements.query import ask_each, query
 from cdp_client.errors import CdpError, ConditionError, InvalidInputError
 from cdp_client.tab.deadline import Deadline, Retry, retry, start_deadline
-from cdp_client.tab.foreground import as_if_in_front
+from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.results import show_url
 from cdp_client.tab.tab import Tab
@@ -292,14 +292,12 @@ async def expecting(tab: Tab, condition: Condition, timeout: float | None) -> As
             with start_deadline(doing, timeout, tab.timeout, span="wait") as deadline:
                 await retry(deadline, lambda: watch.listen(deadline))
         yield
-        with (
-            start_deadline(doing, timeout, tab.timeout, span="wait") as deadline,
-            as_if_in_front(tab),
-        ):
-            if watch is not None:
-                await retry(deadline, lambda: watch.check(deadline))
-            if not replace(condition, click=None).is_empty:
-                await retry(deadline, lambda: _check(tab, condition, deadline))
+        with start_deadline(doing, timeout, tab.timeout, span="wait") as deadline:
+            async with in_front_if_slow(tab):
+                if watch is not None:
+                    await retry(deadline, lambda: watch.check(deadline))
+                if not replace(condition, click=None).is_empty:
+                    await retry(deadline, lambda: _check(tab, condition, deadline))
     finally:
         if watch is not None:
             watch.stop()

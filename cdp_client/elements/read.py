@@ -23,7 +23,7 @@ from cdp_client.model.states import MASK
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.tab.deadline import Deadline, Retry, retry, start_deadline
 from cdp_client.tab.evaluate import evaluate
-from cdp_client.tab.foreground import as_if_in_front
+from cdp_client.tab.foreground import as_if_in_front, in_front_if_slow
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.results import show_url
 from cdp_client.tab.tab import Tab
@@ -151,11 +151,9 @@ async def wait_for(tab: Tab, selector: Selector, state: WaitState, timeout: floa
         if not is_reached:
             raise Retry(CdpTimeoutError(f"{find} is not {state}."))
 
-    with (
-        start_deadline(f"Waiting for {find}", timeout, tab.timeout, span="wait") as deadline,
-        as_if_in_front(tab),
-    ):
-        await retry(deadline, attempt)
+    with start_deadline(f"Waiting for {find}", timeout, tab.timeout, span="wait") as deadline:
+        async with in_front_if_slow(tab):
+            await retry(deadline, attempt)
 
 
 async def wait_for_url(tab: Tab, wanted: str | re.Pattern[str], timeout: float | None) -> None:

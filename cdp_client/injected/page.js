@@ -5,7 +5,7 @@ import { bridgeTo, unknown } from "../tab/js/bridge.js";
 import { setWheelListeners } from "../tab/js/element_state.js";
 import { focusedSecret, isConcealed, keepSecret } from "../tab/js/secrets.js";
 import { nodeCount } from "../tab/js/shadow_roots.js";
-import { setLongestWatch } from "../tab/js/timers.js";
+import { isPainting, setLongestWatch } from "../tab/js/timers.js";
 import { formatsWith } from "../emulation/js/locale.js";
 import {
   databaseNames, databaseRead, databaseWrite, storageLoad, storageText,
@@ -161,6 +161,7 @@ const functions = {
   heldCount,
   disarm,
   untilInputIsTaken,
+  isPainting,
   watchDrag,
   nearestPosition,
   dragMoves,

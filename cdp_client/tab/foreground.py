@@ -7,10 +7,13 @@ from contextlib import AbstractContextManager, asynccontextmanager
 
 import anyio
 
+from cdp_client.errors import CdpError, PageChangedError
 from cdp_client.protocol import page
 from cdp_client.tab.tab import Tab
 
 _QUICK_SECONDS = 0.04
+# A loaded machine holds frames up too, so a screencast ends to see if it is still needed.
+_SCREENCAST_SECONDS = 2.0
 _NO_PICTURES = page.StartScreencast(
     format="jpeg", quality=0, max_width=1, max_height=1, every_nth_frame=1_000_000
 )
@@ -23,14 +26,27 @@ def as_if_in_front(tab: Tab) -> AbstractContextManager[None]:
     return tab.session.enabled(_NO_PICTURES, page.StopScreencast())
 
 
+async def _has_stalled(tab: Tab) -> bool:
+    """Emulated focus makes every page say that it is visible, so only its frames can tell."""
+    document = tab.frames.main.document
+    if not (document.world.is_installed or "DOMContentLoaded" in document.reached):
+        return False
+    try:
+        return not await document.world.call(bool, "isPainting")
+    except CdpError as error:
+        return not isinstance(error, PageChangedError)
+
+
 @asynccontextmanager
 async def in_front_if_slow(tab: Tab) -> AsyncIterator[None]:
-    """The screencast costs more than a click does, so a quick action goes without."""
+    """A screencast makes each frame cost more than twice as much, so only a stall starts one."""
 
     async def watch() -> None:
-        await anyio.sleep(_QUICK_SECONDS)
-        with as_if_in_front(tab):
-            await anyio.sleep_forever()
+        while True:
+            await anyio.sleep(_QUICK_SECONDS)
+            if await _has_stalled(tab):
+                with as_if_in_front(tab):
+                    await anyio.sleep(_SCREENCAST_SECONDS)
 
     tab.wake()
     failure: Exception | None = None

@@ -225,6 +225,20 @@ async def test_leaving_a_page_with_unsaved_changes(page, site, click):
     assert (await page.get_by_role("link").click(dialog="accept")).navigation
 
 
+async def test_a_wait_keeps_a_background_tab_painting(browser, page, site):
+    await page.goto(site.page("<p id=o>"))
+    front = await browser.new_page()
+    try:
+        await front.bring_to_front()
+        # At one frame a second, this would outlast the wait.
+        await page.evaluate("""() => void (async () => {
+          for (let n = 1; n <= 40; o.textContent = n++) await new Promise(requestAnimationFrame);
+        })()""")
+        await page.get_by_text("40").wait_for(timeout=10)
+    finally:
+        await front.close()
+
+
 async def test_background_tab_is_driven_without_coming_forward(browser, chromium, page, site):
     opened = await browser.session.send(target.CreateTarget(url=site.page("Front", "/front")))
     front = await browser.page(opened.target_id)

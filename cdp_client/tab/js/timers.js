@@ -50,6 +50,19 @@ export const nextFrame = () =>
     ownTimeout(resolve, window === top ? 1000 : 150);
   });
 
+const FRAME_MS = 16;
+const MOST_MISSED_FRAMES = 6;
+
+// A busy page holds up timers as much as frames, so the wait is counted in timers that have run.
+/** @returns {Promise<boolean>} */
+export const isPainting = () =>
+  new Promise((resolve) => {
+    let timer = 0;
+    const wait = (left) => (left ? (timer = ownTimeout(() => wait(left - 1), FRAME_MS)) : resolve(false));
+    ownFrame(() => (clearTimeout(timer), resolve(true)));
+    wait(MOST_MISSED_FRAMES);
+  });
+
 /** @returns {Promise<void>} */
 export const nextTask = () =>
   new Promise((resolve) => {
