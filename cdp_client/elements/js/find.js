@@ -8,7 +8,7 @@ import {
 } from "../../tab/js/dom.js";
 import { clickables, isDisabled } from "../../tab/js/element_state.js";
 import { isVisible, surfaceOf } from "../../tab/js/geometry.js";
-import { countNodes, everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
+import { countNodes, everyMatch, everyMatchOfAny, knownRoots } from "../../tab/js/shadow_roots.js";
 import { alternativesIn } from "../../tab/js/style_sheets.js";
 import { axNodeOf } from "../../snapshots/js/dom_nodes.js";
 import { kindOf } from "../../snapshots/js/field_value.js";
@@ -86,12 +86,12 @@ const attributeFor = (kind) => (kind === "testid" ? "data-testid" : kind);
 // Every element of the document that a step may match, or null if that takes a walk.
 function shortlist({ kind, query, role }) {
   const { custom } = countNodes();
-  const all = (selector) => alternativesIn(selector).flatMap(everyMatch);
+  const all = (selector) => everyMatchOfAny(alternativesIn(selector));
   if (kind === "role") {
     // One pass over the document serves all the ways to state a role.
     const ways = alternativesIn(selectorForRole(role));
     const wider = ways.map((way) => way.replace(/^\[role[^\]]*\]$/, "[role]"));
-    return [...[...new Set(wider)].flatMap(everyMatch), ...custom];
+    return [...everyMatchOfAny([...new Set(wider)]), ...custom];
   }
   if (kind === "label") return [...all(`[aria-label],[aria-labelledby],${LABELABLE}`), ...custom];
   if (kind === "css")

@@ -2,7 +2,7 @@
 
 import { dom, isElement, isText } from "../../tab/js/dom.js";
 import { styleOf } from "../../tab/js/once_per_walk.js";
-import { everyMatch } from "../../tab/js/shadow_roots.js";
+import { everyMatchOfAny } from "../../tab/js/shadow_roots.js";
 import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
 
 const SPACES = /[ \t\n\r]{2,}|[\t\n\r]/g;
@@ -131,7 +131,7 @@ export function elementsWithContent() {
   selectors?.push("[style*='url('],[style*=user-modify],[style*=reading-flow]");
   const hostOf = (selector) => selector.replace(PSEUDO_ELEMENT, "").replace(/(^|[\s>+~])$/, "$&*");
   try {
-    return selectors ? new Set([...new Set(selectors.map(hostOf))].flatMap(everyMatch)) : null;
+    return selectors ? new Set(everyMatchOfAny([...new Set(selectors.map(hostOf))])) : null;
   } catch {
     return null; // Such as a namespace's prefix, which only its own sheet knows.
   }

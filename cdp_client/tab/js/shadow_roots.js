@@ -81,6 +81,17 @@ export const everyMatch = (selector) =>
   knownRoots.flatMap((root) => Array.from(dom(root).querySelectorAll(selector)));
 
 /**
+ * One element may come twice. Shadow roots are small and may be many, so each is searched once.
+ * @param {string[]} selectors
+ */
+export function everyMatchOfAny(selectors) {
+  const together = selectors.length ? [selectors.join()] : [];
+  return knownRoots.flatMap((root) =>
+    (root === document ? selectors : together).flatMap((one) => [...dom(root).querySelectorAll(one)]),
+  );
+}
+
+/**
  * How many nodes we know of. The browser counts more where a root is new, or closed to us.
  * @param {boolean} searchesForRoots
  */
