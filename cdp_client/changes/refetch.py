@@ -114,7 +114,7 @@ async def refetch(
         if not plan.spine:
             return Update(*old.updated([], DomFacts(), plan.outdated), tracking)
         if old.is_walked:
-            seen = await walk_part(document, with_siblings=True)
+            seen = await walk_part(document, listened)
         else:
             seen = await _from_browser(tab, document, old, plan, listened)
     world.post("afterTrackedRead")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 
 from cdp_client.changes.reading import current_snapshot
@@ -19,7 +19,6 @@ from cdp_client.regions.spec import Region
 from cdp_client.snapshots.capture_part import FetchPlan, capture_part
 from cdp_client.snapshots.take import attach_frames, live_frames
 from cdp_client.tab.deadline import Deadline, retry, start_deadline
-from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.paging import most_that_fit, page_token
@@ -72,9 +71,7 @@ async def tree_of(tab: Tab, area: Area, deadline: Deadline) -> Node:
             plan = await world.call(FetchPlan, "planElements", [node.arg for node in area.nodes])
         else:
             plan = await world.call(FetchPlan, "planBox", area.box)
-        # Waking a page that is in front would only show it a needless focus event.
-        async with in_front_if_slow(tab) if plan.hidden or tab.is_awake else nullcontext():
-            seen = await capture_part(area.document, plan)
+        seen = await capture_part(tab, area.document, plan)
     root = await attach_frames(area.document, seen)
     main = tab.frames.main.document
     if area.document is not main:

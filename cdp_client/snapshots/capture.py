@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Awaitable
 from dataclasses import dataclass, replace
 
 import anyio
@@ -13,7 +14,7 @@ from cdp_client.model import limits
 from cdp_client.model.ax import AXNode, AXTree, DomFacts, Placement
 from cdp_client.model.dom_only import add_dom_nodes, missing_nodes
 from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
-from cdp_client.snapshots.walk import Extent, walk
+from cdp_client.snapshots.walk import walk
 from cdp_client.tab.accessibility import accessibility_on
 from cdp_client.tab.frames import Document, Frame, Handle
 
@@ -73,15 +74,15 @@ async def capture_quickly(document: Document) -> Capture:
     return replace(await complete(document, nodes, dom_facts), is_walked=is_walked)
 
 
-async def walk_part(document: Document, *, with_siblings: bool) -> Capture | None:
+async def walk_part(document: Document, listened: list[int]) -> Capture | None:
     """The part that was last planned, or None if the walk cannot vouch for it.
 
-    `with_siblings`, the ancestors of the part list all their children, some by id alone.
+    The ancestors of the part list all their children, some by id alone.
     """
-    listened, size = await _prepare(document, planned=True)
-    extent: Extent = "part with siblings" if with_siblings else "part"
+    size = _checked_size(await _measure(document, planned=True), planned=True)
     with accessibility_on(document):
-        nodes, dom_facts = await walk(document, listened, extent, _most_questions(size))
+        most = _most_questions(size)
+        nodes, dom_facts = await walk(document, listened, "part with siblings", most)
     if nodes is None:
         return None
     return replace(await complete(document, nodes, dom_facts), is_partial=True, is_walked=True)
@@ -123,25 +124,36 @@ async def complete(
     return Capture(nodes, dom_facts, is_partial=fallback is not None)
 
 
-async def read_dom_facts(document: Document, *, planned: bool = False) -> DomFacts:
-    if planned:
-        listened, _ = await _prepare(document, planned=True)
-    else:
-        listened = await pointer_listeners(document)
-    return await document.world.call(DomFacts, "domFacts", listened, planned)
+async def read_dom_facts(document: Document) -> DomFacts:
+    listened = await pointer_listeners(document)
+    return await document.world.call(DomFacts, "domFacts", listened, False)
+
+
+async def begin_facts_of_part(document: Document) -> Awaitable[DomFacts]:
+    """Of the part that was last planned. They are read before whatever is sent next."""
+    listened, _ = await _prepare(document, planned=True)
+    return document.world.begin(DomFacts, "domFacts", listened, True)
 
 
 async def _prepare(document: Document, *, planned: bool) -> tuple[list[int], int]:
     """`pointer_listeners` and the number of nodes. Refuses what is too large before fetching it."""
     await document.world.install()
-    nodes, levels, characters = limits.MOST_NODES, limits.MOST_LEVELS, limits.MOST_CHARACTERS
-    measuring = document.world.begin(_PageSize, "pageSize", planned, nodes, levels, characters)
+    measuring = _measure(document, planned=planned)
     listened = await pointer_listeners(document)
-    page_size = await measuring
+    return listened, _checked_size(await measuring, planned=planned)
+
+
+def _measure(document: Document, *, planned: bool) -> Awaitable[_PageSize]:
+    most = limits.MOST_NODES, limits.MOST_LEVELS, limits.MOST_CHARACTERS
+    return document.world.begin(_PageSize, "pageSize", planned, *most)
+
+
+def _checked_size(page_size: _PageSize, *, planned: bool) -> int:
+    nodes, levels, characters = limits.MOST_NODES, limits.MOST_LEVELS, limits.MOST_CHARACTERS
     limits.refuse_above(nodes, page_size.nodes, "nodes", is_part=planned)
     limits.refuse_above(levels, page_size.levels, "levels of nesting")
     limits.refuse_above(characters, page_size.characters, "characters of text", is_part=planned)
-    return listened, page_size.nodes
+    return page_size.nodes
 
 
 async def pointer_listeners(document: Document) -> list[int]:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 
 import msgspec
 
 from cdp_client.errors import ProtocolError
-from cdp_client.model.ax import AXNode, AXTree, AXValue, DomFacts
+from cdp_client.model.ax import AXNode, AXTree, AXValue
 from cdp_client.protocol import accessibility, dom
-from cdp_client.snapshots.capture import Capture, complete, read_dom_facts
+from cdp_client.snapshots.capture import Capture, begin_facts_of_part, complete
 from cdp_client.tab.accessibility import accessibility_on
+from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Document
+from cdp_client.tab.tab import Tab
+from cdp_client.wire.call import PendingCall
 
 
 class _Part(msgspec.Struct):
@@ -57,15 +61,23 @@ async def _find_pseudo_elements(document: Document, plan: FetchPlan) -> None:
                     part.node = one.backend_node_id
 
 
-async def capture_part(document: Document, plan: FetchPlan) -> Capture:
-    dom_facts = await read_dom_facts(document, planned=True)
+async def capture_part(tab: Tab, document: Document, plan: FetchPlan) -> Capture:
+    # Waking a page that is in front would only show it a needless focus event.
+    if plan.hidden:
+        tab.wake()
     await _find_pseudo_elements(document, plan)
+    reading_facts = await begin_facts_of_part(document)
     with accessibility_on(document):
-        return await _fetch_parts(document, plan, dom_facts)
+        calls = _ask_for_parts(document, plan)
+        dom_facts = await reading_facts
+        # Only these calls wait for a frame, so only their slowness says that none is drawn.
+        async with in_front_if_slow(tab) if tab.is_awake else nullcontext():
+            nodes = await _joined_parts(document, plan, calls)
+    return await complete(document, nodes, dom_facts, fallback=nodes[0])
 
 
-async def _fetch_parts(document: Document, plan: FetchPlan, dom_facts: DomFacts) -> Capture:
-    calls = [
+def _ask_for_parts(document: Document, plan: FetchPlan) -> list[PendingCall[AXTree]]:
+    return [
         document.session.start_as(
             accessibility.QueryAXTree(backend_node_id=part.node)
             if part.whole
@@ -74,6 +86,12 @@ async def _fetch_parts(document: Document, plan: FetchPlan, dom_facts: DomFacts)
         )
         for part in plan.parts
     ]
+
+
+async def _joined_parts(
+    document: Document, plan: FetchPlan, calls: Iterable[PendingCall[AXTree]]
+) -> list[AXNode]:
+    """The root comes first."""
     root = AXNode("part", role=AXValue("RootWebArea"), name=AXValue(plan.title))
     nodes = [root]
     tops: list[AXNode] = []
@@ -96,4 +114,4 @@ async def _fetch_parts(document: Document, plan: FetchPlan, dom_facts: DomFacts)
     for node in (root, *tops):
         if node.node_id in children:
             node.child_ids = tuple(children[node.node_id])
-    return await complete(document, nodes, dom_facts, fallback=root)
+    return nodes

@@ -57,6 +57,8 @@ const mayDropOut = (part) =>
 export function nameTest(name, exact, candidates) {
   const wanted = lettersOf(name);
   const fits = (letters) => (exact ? letters === wanted : letters.includes(wanted));
+  // Picking out the letters is slow, and most texts lack some of the wanted ones.
+  const mayFit = (text) => isSubsequence(wanted, text.toUpperCase());
   const holdsUnseenWords = unseenWordsTest(candidates);
   return (element) => {
     if (!dom(element).matches(IS_SIMPLE)) return true;
@@ -69,16 +71,17 @@ export function nameTest(name, exact, candidates) {
         if ([...dom(source).querySelectorAll(ADDS_WORDS)].some((part) => part !== element))
           return true;
       }
-      text += lettersOf(dom(source).textContent);
+      text += dom(source).textContent;
     }
-    if (fits(text)) return true;
     for (const attribute of dom(element).getAttributeNames()) {
-      if (OWN_NAMES.includes(attribute) && fits(lettersOf(dom(element).getAttribute(attribute))))
-        return true;
+      const words = OWN_NAMES.includes(attribute) ? dom(element).getAttribute(attribute) : null;
+      if (words !== null && mayFit(words) && fits(lettersOf(words))) return true;
     }
+    if (!mayFit(text)) return false;
+    if (fits(lettersOf(text))) return true;
     // A part that drops out of the name joins the rest.
     const mayLoseWords = () =>
       labels.length || [...dom(element).querySelectorAll("*")].some(mayDropOut);
-    return isSubsequence(wanted, text) && (!wanted || !!mayLoseWords());
+    return !wanted || !!mayLoseWords();
   };
 }

@@ -5,6 +5,8 @@ import { knownRoots } from "./shadow_roots.js";
 
 // Such a selector means something else outside its rule.
 const TIED_TO_ITS_PLACE = /&|:scope|:host|::part|::slotted/;
+// A window's globals are slow to look up.
+const [KeyframesRule, PageRule] = [CSSKeyframesRule, CSSPageRule];
 
 /**
  * The selectors of the rules whose declarations pass a test. Null if that cannot be known, as
@@ -18,10 +20,12 @@ export function selectorsOfRules(passes, mostRules) {
   for (const group of groups) {
     const rules = readableRules(group);
     if (!rules || (mostRules -= rules.length) < 0) return null;
-    for (const rule of rules) {
-      if (rule instanceof CSSKeyframesRule) continue;
+    for (let index = 0, count = rules.length; index < count; index++) {
+      const rule = rules.item(index);
+      if (rule instanceof KeyframesRule) continue;
       if (rule.styleSheet || rule.cssRules?.length) groups.push(rule.styleSheet ?? rule);
-      if (!rule.style || rule instanceof CSSPageRule || !passes(rule.style)) continue;
+      const { style } = rule;
+      if (!style || rule instanceof PageRule || !passes(style)) continue;
       if (TIED_TO_ITS_PLACE.test(rule.selectorText ?? "&")) return null;
       found.push(rule.selectorText);
     }
