@@ -4,7 +4,7 @@ import { browserName, browserRole } from "../../tab/js/accessibility.js";
 import {
   CONTROL_ROLES, closest, dom, isSwitchedOff, isWithin, lineage,
 } from "../../tab/js/dom.js";
-import { everyMatch } from "../../tab/js/shadow_roots.js";
+import { modalElements } from "../../tab/js/shadow_roots.js";
 
 // For others, such as the cells of a layout table, the helper hides distinctions that we need.
 const PLAIN_ROLES = new Set(`${CONTROL_ROLES} heading`.split(" "));
@@ -16,7 +16,7 @@ const DRAWN_BY_ANOTHER = "select,datalist,map";
  * The helpers do not say whether the browser ignores an element, so any that it may is left out.
  */
 export function nodeReader() {
-  const modals = everyMatch(":modal");
+  const modals = modalElements();
   /** @param {Element} element */
   const isExposed = (element) =>
     // What is around a frame can make all of it inert.

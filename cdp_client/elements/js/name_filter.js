@@ -8,6 +8,7 @@ import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
 const SIMPLY_NAMED =
   "a,button,div,span,h1,h2,h3,h4,h5,h6,tr,td,th,select,textarea," +
   "input:not([type=file],[type=image],[type=submit]:not([value]),[type=reset]:not([value]))";
+const TAKES_LABELS = new Set(["button", "input", "select", "textarea"]);
 const OWN_NAMES = ["aria-label", "title", "placeholder", "aria-placeholder", "value"];
 const NAMED_BY_ANOTHER = "[aria-labelledby],[aria-owns],[popovertarget],[interestfor],[commandfor]";
 const IS_SIMPLE = `:is(${SIMPLY_NAMED}):not(${NAMED_BY_ANOTHER})`;
@@ -62,7 +63,7 @@ export function nameTest(name, exact, candidates) {
   const holdsUnseenWords = unseenWordsTest(candidates);
   return (element) => {
     if (!dom(element).matches(IS_SIMPLE)) return true;
-    const labels = labelsOf(element);
+    const labels = TAKES_LABELS.has(dom(element).localName) ? labelsOf(element) : [];
     let text = "";
     for (const source of [...labels, element]) {
       if (holdsUnseenWords(source)) return true;

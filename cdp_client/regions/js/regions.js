@@ -116,7 +116,8 @@ function displacedElements() {
   const selectors = selectorsOfRules(displaces, 3000)?.flatMap(alternativesIn);
   if (!selectors || selectors.length > MOST_DISPLACING_RULES) return null;
   const own = new Set([
-    ...[...new Set(selectors), "dialog", "[popover]", ":fullscreen"].flatMap(everyMatch),
+    ...[...new Set(selectors), "dialog", "[popover]"].flatMap(everyMatch),
+    ...(document.fullscreenElement ? everyMatch(":fullscreen") : []),
     ...everyMatch("[style]").filter(({ style }) => style && displaces(style)),
     ...knownRoots.flatMap((root) => dom(root).getAnimations()).map(({ effect }) => effect?.target),
   ]);

@@ -6,7 +6,7 @@ import {
 } from "../../tab/js/dom.js";
 import { focusedElement } from "../../tab/js/element_state.js";
 import { styleOf } from "../../tab/js/once_per_walk.js";
-import { everyMatch } from "../../tab/js/shadow_roots.js";
+import { everyMatch, modalElements } from "../../tab/js/shadow_roots.js";
 import {
   ASK_IF_EXPOSED, ASK_IF_HIDDEN, ASK_NODE, ASK_SUBTREE, attributesOf, describe, hasOwnInsides,
   isChildless, isRedundantLabel,
@@ -45,7 +45,7 @@ const axNode = (node, role, name = "") => ({
 export class Walk {
   #line = new Line();
   #markers = new Markers();
-  #withContent = elementsWithContent();
+  #withContent;
   #focused = focusedElement();
   #quoted = new Set(
     ["aria-labelledby", "aria-describedby"].flatMap((name) =>
@@ -68,11 +68,12 @@ export class Walk {
    */
   constructor(facts, listened, scope) {
     [this.#facts, this.#listened, this.#scope] = [facts, listened, scope];
+    this.#withContent = elementsWithContent(!!scope);
   }
 
   /** @returns {Fields} */
   run() {
-    if (document.designMode === "on" || everyMatch(":modal").length) throw new CannotVouch();
+    if (document.designMode === "on" || modalElements().length) throw new CannotVouch();
     // The browser shows other types through a viewer, which may have parts that no script reaches.
     if (!/html|svg/.test(document.contentType)) throw new CannotVouch();
     const root = { ...axNode(document, "RootWebArea"), ask: ASK_NODE, children: [] };

@@ -68,7 +68,7 @@ export function transformed(text, transform, parent) {
 /**
  * Whether the browser leaves this white space out, as what is beside it stands apart anyway.
  * @param {Text} space
- * @param {Set<Element> | null} withContent From `elementsWithContent`.
+ * @param {ReturnType<typeof elementsWithContent>} withContent From `elementsWithContent`.
  */
 export function isNeedlessSpace(space, withContent) {
   const [before, after] = [false, true].map((isAfter) => neighbourOf(space, isAfter, withContent));
@@ -120,9 +120,10 @@ export const isReplaced = (tag) => REPLACED.has(tag);
 
 /**
  * The elements to which CSS may add content, or for which `isRewritten` may hold. Null for any.
- * @returns {Set<Element> | null}
+ * @param {boolean} isForPart If so, each is tested when asked about, not sought in the whole page.
+ * @returns {Pick<Set<Element>, "has"> | null}
  */
-export function elementsWithContent() {
+export function elementsWithContent(isForPart) {
   const writes = (style) =>
     !/^(|none|normal)$/.test(style.content) ||
     !!(style.webkitUserModify || style.readingFlow) ||
@@ -130,8 +131,13 @@ export function elementsWithContent() {
   const selectors = selectorsOfRules(writes, MOST_RULES)?.flatMap(alternativesIn);
   selectors?.push("[style*='url('],[style*=user-modify],[style*=reading-flow]");
   const hostOf = (selector) => selector.replace(PSEUDO_ELEMENT, "").replace(/(^|[\s>+~])$/, "$&*");
+  if (!selectors) return null;
+  const hosts = [...new Set(selectors.map(hostOf))];
   try {
-    return selectors ? new Set(everyMatchOfAny([...new Set(selectors.map(hostOf))])) : null;
+    if (!isForPart) return new Set(everyMatchOfAny(hosts));
+    const any = hosts.join();
+    document.documentElement.matches(any); // Throws if it is not valid.
+    return { has: (element) => !!dom(element).matches?.(any) };
   } catch {
     return null; // Such as a namespace's prefix, which only its own sheet knows.
   }

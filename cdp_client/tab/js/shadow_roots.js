@@ -77,8 +77,27 @@ function countShadowRoot(root) {
  * In no order. The browser finds one tag or class at a time far quicker than a list of them.
  * @param {string} selector
  */
-export const everyMatch = (selector) =>
-  knownRoots.flatMap((root) => Array.from(dom(root).querySelectorAll(selector)));
+export function everyMatch(selector) {
+  /** @type {any[]} */
+  const found = [];
+  for (const root of knownRoots) addMatches(found, root, selector);
+  return found;
+}
+
+/**
+ * @param {Element[]} found
+ * @param {Document | ShadowRoot} root
+ * @param {string} selector
+ */
+function addMatches(found, root, selector) {
+  const list = dom(root).querySelectorAll(selector);
+  // A list's iterator is several times slower than its index.
+  for (let index = 0, count = list.length; index < count; index++) found.push(list[index]);
+}
+
+// With a tag in the selector, the browser passes over most of a long page.
+export const modalElements = () =>
+  everyMatch(document.fullscreenElement ? ":modal" : "dialog:modal");
 
 /**
  * One element may come twice. Shadow roots are small and may be many, so each is searched once.
@@ -86,9 +105,12 @@ export const everyMatch = (selector) =>
  */
 export function everyMatchOfAny(selectors) {
   const together = selectors.length ? [selectors.join()] : [];
-  return knownRoots.flatMap((root) =>
-    (root === document ? selectors : together).flatMap((one) => [...dom(root).querySelectorAll(one)]),
-  );
+  /** @type {any[]} */
+  const found = [];
+  for (const root of knownRoots) {
+    for (const selector of root === document ? selectors : together) addMatches(found, root, selector);
+  }
+  return found;
 }
 
 /**
