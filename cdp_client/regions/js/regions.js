@@ -2,8 +2,8 @@
 
 import {
   CONTROL, UNRENDERED, childElementsOf, childrenOf, closest, descendants, dom, elementAt,
-  isElement, isText, isWithin, lineage, markUpwards, parentOf, squash, textOf, withAncestors,
-  withRoles,
+  isElement, isSwitchedOff, isText, isWithin, lineage, markUpwards, parentOf, squash, textOf,
+  withAncestors, withRoles,
 } from "../../tab/js/dom.js";
 import { corners, isVisible, overlaps, rectsOf } from "../../tab/js/geometry.js";
 import { everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
@@ -80,19 +80,22 @@ export const planElements = (elements) =>
 // A test for whether an ancestor's overflow hides a box. Each ancestor is read once.
 function clippingTest() {
   const frames = new Map();
+  const { body, documentElement } = document;
   const frameOf = (up) => {
     if (!frames.has(up)) {
       const { position, overflow, display } = getComputedStyle(up);
       const clips = overflow !== "visible" && !/^(inline|contents)$/.test(display);
-      frames.set(up, { position, clip: clips && dom(up).getBoundingClientRect() });
+      const clip = clips && dom(up).getBoundingClientRect();
+      frames.set(up, { position, clip, parent: parentOf(up) });
     }
     return frames.get(up);
   };
   return (element, box) => {
-    let { position } = frameOf(element);
-    for (const up of lineage(element).slice(1, -2)) {
+    let { position, parent: up } = frameOf(element);
+    while (up && up !== body && up !== documentElement) {
       if (position === "fixed") return false;
       const frame = frameOf(up);
+      up = frame.parent;
       if (position === "absolute" && frame.position === "static") continue;
       if (frame.clip && !overlaps(box, frame.clip)) return true;
       position = frame.position;
@@ -143,8 +146,10 @@ export const planBox = (given) => {
   while (stack.length) {
     const [element, isInFarPart] = stack.pop();
     const box = dom(element).getBoundingClientRect();
+    const hasSize = box.width || box.height;
+    if (!hasSize && isSwitchedOff(element)) continue;
     const isOnScreen = overlaps(box, screen) && !isClippedAway(element, box);
-    if (box.width || box.height)
+    if (hasSize)
       markUpwards(isOnScreen ? showing : partly, isOnScreen ? element : parentOf(element));
     const isFar =
       !!displaced &&
@@ -155,8 +160,9 @@ export const planBox = (given) => {
       if (!isFar || displaced.above.has(child)) stack.push([child, isFar]);
     }
   }
+  // One for all, as the page must keep each range up to date until it is collected.
+  const range = new Range();
   const textShows = (text) => {
-    const range = new Range();
     range.selectNodeContents(text);
     return overlaps(range.getBoundingClientRect(), screen);
   };
