@@ -23,7 +23,7 @@ from cdp_client.model.states import MASK
 from cdp_client.snapshots.capture import owner_of
 from cdp_client.tab.deadline import Deadline, Retry, retry, start_deadline
 from cdp_client.tab.evaluate import evaluate
-from cdp_client.tab.foreground import as_if_in_front, in_front_if_slow
+from cdp_client.tab.foreground import in_front_if_slow
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.results import show_url
 from cdp_client.tab.tab import Tab
@@ -183,8 +183,6 @@ async def wait_for_function(
             return value
         raise Retry(CdpTimeoutError(f"The script still gives {value!r}."))
 
-    with (
-        start_deadline("Waiting for the script", timeout, tab.timeout, span="wait") as deadline,
-        as_if_in_front(tab),
-    ):
-        return await retry(deadline, attempt)
+    with start_deadline("Waiting for the script", timeout, tab.timeout, span="wait") as deadline:
+        async with in_front_if_slow(tab):
+            return await retry(deadline, attempt)
