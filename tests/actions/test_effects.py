@@ -225,7 +225,8 @@ async def test_leaving_a_page_with_unsaved_changes(page, site, click):
     assert (await page.get_by_role("link").click(dialog="accept")).navigation
 
 
-async def test_a_wait_keeps_a_background_tab_painting(browser, page, site):
+@pytest.mark.parametrize("waits_for", ["element", "script"])
+async def test_a_wait_keeps_a_background_tab_painting(browser, page, site, waits_for):
     await page.goto(site.page("<p id=o>"))
     front = await browser.new_page()
     try:
@@ -234,7 +235,10 @@ async def test_a_wait_keeps_a_background_tab_painting(browser, page, site):
         await page.evaluate("""() => void (async () => {
           for (let n = 1; n <= 40; o.textContent = n++) await new Promise(requestAnimationFrame);
         })()""")
-        await page.get_by_text("40").wait_for(timeout=10)
+        if waits_for == "element":
+            await page.get_by_text("40").wait_for(timeout=10)
+        else:
+            await page.wait_for_function("o.textContent == 40", timeout=10)
     finally:
         await front.close()
 
