@@ -227,6 +227,28 @@ async def test_root_closed_after_the_first_lookup_is_reached(page, show):
     assert await page.get_by_text("Late").count() == 1
 
 
+async def test_lookups_among_many_links_follow_each_change(page, show):
+    await show("".join(f"<p><a href=# id=a{n}><b>Item {n}</b></a>" for n in range(70)))
+    changes = {
+        "Text": "a1.firstChild.firstChild.data = 'Text'",
+        "Child": "a2.firstChild.textContent = 'Child'",
+        "Label": "a3.ariaLabel = 'Label'",
+        "Inner": "a4.firstChild.ariaLabel = 'Inner'",
+        "Away": "const a = a5, p = a.parentNode; p.remove(); await 0;"
+        "a.firstChild.textContent = 'Away'; document.body.append(p)",
+        "Burst": "for (let n = 0; n < 300; n++) a0.title = n; a6.textContent = 'Burst'",
+        "Shadow": "const a = a7, host = a.parentNode; a.remove(); await 0;"
+        "a.textContent = 'Shadow'; host.attachShadow({mode: 'closed'}).append(a)",
+        "Styled": "a8.firstChild.hidden = true; document.head.appendChild("
+        "document.createElement('style')).append('#a8::after{content:\"Styled\"}')",
+    }
+    for name, change in changes.items():
+        link = page.get_by_role("link", name=name, exact=True)
+        assert await link.count() == 0
+        await page.evaluate(f"async () => {{ {change} }}")
+        assert await link.count() == 1, name
+
+
 async def test_frames_are_searched_in_order_unless_hidden(page, site, show):
     site.page("<button>Two</button>", "/inner")
     await show(

@@ -3,6 +3,7 @@
 import { dom, labelsOf, lettersOf } from "../../tab/js/dom.js";
 import { countNodes, everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
 import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
+import { UntilChanged } from "./until_changed.js";
 
 // Their names come from these attributes, their labels or their content, and from nowhere else.
 const SIMPLY_NAMED =
@@ -18,6 +19,7 @@ const ADDS_WORDS =
   "svg,slot,style,script,input,select,textarea,q,progress,meter,math,ruby,img,li,details,table,video,audio";
 // With fewer candidates, their computed styles are the quicker way to generated content.
 const MANY_CANDIDATES = 50;
+const LONGEST_KEPT_TEXT = 1000;
 
 function isSubsequence(few, many) {
   let at = 0;
@@ -44,6 +46,17 @@ function unseenWordsTest(candidates) {
     (!selectors && [element, ...dom(element).querySelectorAll("*")].some(generates));
 }
 
+// In capitals, all the markup that its name can come from. Null if there is more to it.
+const sourcesOfName = new UntilChanged((element) => {
+  if (TAKES_LABELS.has(dom(element).localName) || !dom(element).matches(IS_SIMPLE)) return null;
+  if (dom(element).firstElementChild && dom(element).querySelector(ADDS_WORDS)) return null;
+  let text = dom(element).textContent;
+  if (text.length > LONGEST_KEPT_TEXT) return null;
+  for (const name of dom(element).getAttributeNames())
+    if (OWN_NAMES.includes(name)) text += dom(element).getAttribute(name);
+  return text.toUpperCase();
+});
+
 const mayDropOut = (part) =>
   dom(part).matches("[aria-hidden],[inert],[role],button,a") ||
   !dom(part).checkVisibility({ visibilityProperty: true }) ||
@@ -61,7 +74,10 @@ export function nameTest(name, exact, candidates) {
   // Picking out the letters is slow, and most texts lack some of the wanted ones.
   const mayFit = (text) => isSubsequence(wanted, text.toUpperCase());
   const holdsUnseenWords = unseenWordsTest(candidates);
+  const sourcesOf = candidates > MANY_CANDIDATES ? sourcesOfName.current() : null;
   return (element) => {
+    const sources = sourcesOf?.(element) ?? null;
+    if (sources !== null && !isSubsequence(wanted, sources)) return holdsUnseenWords(element);
     if (!dom(element).matches(IS_SIMPLE)) return true;
     const labels = TAKES_LABELS.has(dom(element).localName) ? labelsOf(element) : [];
     let text = "";

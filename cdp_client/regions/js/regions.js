@@ -6,7 +6,7 @@ import {
   withAncestors, withRoles,
 } from "../../tab/js/dom.js";
 import { corners, isVisible, overlaps, rectsOf } from "../../tab/js/geometry.js";
-import { everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
+import { everyMatch, everyMatchOfAny, knownRoots } from "../../tab/js/shadow_roots.js";
 import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
 import { MAY_GET_A_REF, setPlannedScope } from "../../snapshots/js/dom_facts.js";
 import { MARKED_RECORD, isMarkedRecord } from "../../snapshots/js/records.js";
@@ -119,7 +119,7 @@ function displacedElements() {
   const selectors = selectorsOfRules(displaces, 3000)?.flatMap(alternativesIn);
   if (!selectors || selectors.length > MOST_DISPLACING_RULES) return null;
   const own = new Set([
-    ...[...new Set(selectors), "dialog", "[popover]"].flatMap(everyMatch),
+    ...everyMatchOfAny([...new Set(selectors), "dialog", "[popover]"]),
     ...(document.fullscreenElement ? everyMatch(":fullscreen") : []),
     ...everyMatch("[style]").filter(({ style }) => style && displaces(style)),
     ...knownRoots.flatMap((root) => dom(root).getAnimations()).map(({ effect }) => effect?.target),

@@ -21,7 +21,9 @@ function amendCount(changes) {
   /** @type {(top: Node, step: number) => boolean} */
   const count = (top, step) => {
     const walker = document.createTreeWalker(top);
-    for (let node = top; node; node = walker.nextNode(), counted.nodes += step) {
+    /** @type {Node | null} */
+    let node = top;
+    for (; node; node = walker.nextNode(), counted.nodes += step) {
       // What a parent of other changes holds now is not what came or went with it.
       if (parents.has(node) || isCustom(node) || shadowOf(node)) return false;
       if (++counted.amended > MOST_AMENDED_NODES) return false;
