@@ -10,6 +10,7 @@ import { clickables, forgetClickables, scrolls } from "../../tab/js/element_stat
 import { hasArea } from "../../tab/js/geometry.js";
 import { echoesOf, isSecret } from "../../tab/js/secrets.js";
 import { everyMatch } from "../../tab/js/shadow_roots.js";
+import { SHOWN } from "./hiding.js";
 import { toggleDrawnBy } from "./implied_controls.js";
 import { editorParts } from "./drawn_text.js";
 import { Records, isMarkedRecord, onlyChildOf } from "./records.js";
@@ -30,6 +31,23 @@ export const MAY_GET_A_REF =
 // Without attributes of note, no other tag can match that, and `matches` is slow on a long list.
 const TAGS_OF_NOTE = new Set(MAY_GET_A_REF.match(/(?<=^|,)\w+/g));
 const PHRASE_TAG = /^(code|em|strong|mark|sub|sup|time|ins|abbr|dfn)$/;
+// Most of a page. Only a style, an attribute or a listener can give them a fact.
+const ORDINARY_TAGS = new Set(
+  "span div p b i u small pre kbd samp var cite dl dt dd li td th h1 h2 h3 h4 h5 h6 br".split(" "),
+);
+
+const isPlain = (element) =>
+  dom(element)
+    .getAttributeNames()
+    .every((name) => name === "class" || name === "style");
+
+function isOrdinary(element, style) {
+  const [tag, display] = [dom(element).localName, style.display];
+  if (display === "none" || display === "contents") return false;
+  if (!ORDINARY_TAGS.has(tag) && !(display === "inline" && PHRASE_TAG.test(tag))) return false;
+  if (!isPlain(element) || style.textDecorationLine.includes("line-through")) return false;
+  return display === "inline" || style.contentVisibility !== "auto";
+}
 
 // The part of the document that the last plan covers.
 export let plannedScope = null;
@@ -79,23 +97,55 @@ function walkForFacts(listenedIds, planned) {
   const visibility = new Visibility(scope?.above);
   const drawn = editorParts();
 
-  const top = document.documentElement;
-  /** @type {[Element, Fields][]} */
-  const stack = top ? [[top, {}]] : [];
-  while (stack.length) {
-    const [element, outer] = stack.pop();
+  const { documentElement: top, body } = document;
+  /** @type {{ element: Element, outer: Fields }[]} */
+  const stack = top ? [{ element: top, outer: {} }] : [];
+
+  function enter(element, children, here, isInline) {
+    for (let index = children.length; index--;) {
+      const child = children[index];
+      if (!isText(child)) {
+        if (isElement(child)) stack.push({ element: child, outer: here });
+      } else if (drawn.texts.has(child)) Object.assign(note(child), { isValue: true, inline: true });
+      else if ((index || isInline) && (here.isWhole || scope.wholes.has(child))) {
+        const gap = gapBefore(child);
+        if (!gap) continue;
+        Object.assign(note(child), { gap, generated: generatedBefore(child), inline: true });
+        markUpwards(reworded, element);
+      }
+    }
+  }
+
+  // For each style, how its elements are laid out if there is nothing else to say of them.
+  const ordinary = new Map();
+  function passThrough(element, outer) {
+    const style = styleOf(element);
+    let look = ordinary.get(style);
+    if (look === undefined) {
+      look = isOrdinary(element, style) &&
+        visibility.hidesNothing(element, style) && {
+          isInline: style.display === "inline",
+          pointer: style.cursor === "pointer",
+        };
+      ordinary.set(style, look);
+    }
+    if (!look || look.pointer !== outer.pointer) return false;
+    if (listened.has(element) || drawn.editors.has(element)) return false;
+    enter(element, childrenOf(element), outer, look.isInline);
+    return true;
+  }
+
+  function visit(element, outer) {
     const tag = dom(element).localName;
-    if (UNRENDERED.test(tag)) continue;
+    if (UNRENDERED.test(tag)) return;
     const isWhole = !scope || outer.isWhole || scope.wholes.has(element);
-    if (!isWhole && !scope.spine.has(element)) continue;
+    if (!isWhole && !scope.spine.has(element)) return;
     if (!isWhole && dom(element).querySelector(CONTROL)) holders.add(element);
     if (scope) walked.push(element);
     const style = styleOf(element);
     const display = style.display;
-    if (display === "none" && tag !== "area") continue;
-    const plain = dom(element)
-      .getAttributeNames()
-      .every((name) => name === "class" || name === "style");
+    if (display === "none" && tag !== "area") return;
+    const plain = isPlain(element);
     const isToggle = tag === "label" && !!toggleDrawnBy(element);
     const isOfNote =
       isToggle || ((!plain || TAGS_OF_NOTE.has(tag)) && dom(element).matches(MAY_GET_A_REF));
@@ -111,7 +161,7 @@ function walkForFacts(listenedIds, planned) {
       hidden: outer.hidden || (!plain && dom(element).getAttribute("aria-hidden") === "true"),
     };
     // Such as a map of the text, or a ruler.
-    if (here.inEditor && here.hidden && tag === "canvas") continue;
+    if (here.inEditor && here.hidden && tag === "canvas") return;
     const isInline = display === "inline" || display === "contents";
     if (isOfNote || tag.includes("-")) {
       Object.assign(note(element), {
@@ -122,7 +172,7 @@ function walkForFacts(listenedIds, planned) {
       if (isControl && !here.hidden) hold(element);
     }
     const ownPointer = here.pointer && !outer.pointer;
-    const isPage = element === top || element === document.body;
+    const isPage = element === top || element === body;
     // An editor listens on all its layers, and its input stands for them.
     const listens = listened.has(element) && !here.inEditor;
     const reacts = (ownPointer || listens) && !here.inControl && !isPage;
@@ -184,17 +234,14 @@ function walkForFacts(listenedIds, planned) {
     }
     const children = childrenOf(element);
     visibility.visit(element, style, children, here, outer);
-    for (let index = children.length; index--;) {
-      const child = children[index];
-      if (isElement(child)) stack.push([child, here]);
-      else if (drawn.texts.has(child)) Object.assign(note(child), { isValue: true, inline: true });
-      else if (isText(child) && (index || isInline) && (isWhole || scope.wholes.has(child))) {
-        const gap = gapBefore(child);
-        if (!gap) continue;
-        Object.assign(note(child), { gap, generated: generatedBefore(child), inline: true });
-        markUpwards(reworded, element);
-      }
-    }
+    const bearsOnChildren = here.hidden || here.inEditor || here.delegates || here.inReactingTable;
+    here.isOrdinary = !scope && !bearsOnChildren && here.hiding === SHOWN;
+    enter(element, children, here, isInline);
+  }
+
+  while (stack.length) {
+    const { element, outer } = stack.pop();
+    if (!(outer.isOrdinary && passThrough(element, outer))) visit(element, outer);
   }
 
   for (const element of new Set([...labelled, ...reworded])) {

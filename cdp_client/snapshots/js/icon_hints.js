@@ -1,7 +1,7 @@
 // A guess at what a nameless control is for.
 
-import { dom, parentOf, shadowOf, squash, take, textOf } from "../../tab/js/dom.js";
-import { oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
+import { childrenOf, dom, parentOf, shadowOf, squash, take, textOf } from "../../tab/js/dom.js";
+import { oncePerStyle, oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
 
 const wordSet = (words) => new Set(words.split(/\s+/));
 
@@ -68,6 +68,7 @@ function classesOf(part) {
 
 // The name follows the word "icon" or the prefix of its set, or stands just before a last "icon".
 function iconNames(part) {
+  if (!dom(part).hasAttribute("class")) return [];
   const isIcon = !dom(part).textContent.trim() && dom(part).matches("i,svg,span:empty");
   return classesOf(part).map(({ words, hasPrefix, own }) => {
     const at = words.findIndex(isIconWord);
@@ -92,13 +93,30 @@ export const iconWordsOf = (icon) => iconNames(icon).flat();
 
 const depthOf = oncePerWalk((element) => (element ? 1 + depthOf(parentOf(element)) : 0));
 
+// Such as a field in a table's row.
+const givesNoHint = (element) =>
+  !dom(element).hasAttribute("class") && !childrenOf(element).length && isBare(element);
+const isBare = oncePerStyle(
+  (element, style) =>
+    style.backgroundImage === "none" &&
+    dom(element)
+      .getAttributeNames()
+      .every((name) => /^(class|value|type)$/.test(name)),
+);
+
 export const hintOf = oncePerWalk(guessHint);
 
 /** @param {Element} element */
 function guessHint(element) {
+  if (givesNoHint(element)) return "";
+  const title = dom(element).getAttribute("title");
+  if (title) return squash(title).slice(0, 40);
   const parts = [element, ...take(dom(shadowOf(element) ?? element).querySelectorAll("*"), 8)];
-  const read = (...names) =>
-    parts.flatMap((part) => names.map((name) => dom(part).getAttribute(name)));
+  const read = (...names) => {
+    const values = [];
+    for (const part of parts) for (const name of names) values.push(dom(part).getAttribute(name));
+    return values.filter(Boolean);
+  };
   const titles = [
     ...read("title", "data-tooltip"),
     dom(element).querySelector("title")?.textContent,

@@ -4,7 +4,7 @@ import {
   EDITABLE, closest, descendants, dom, firstClass, isText, isWithin, parentOf, shadowOf, squash,
   textOf, withRoles,
 } from "../../tab/js/dom.js";
-import { oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
+import { oncePerStyle, oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { gapBefore } from "./spacing.js";
 import { leadingPartOf } from "./table_facts.js";
@@ -145,11 +145,17 @@ function labelInField(field) {
 
 // A combobox may draw its choice, or its placeholder, in a box beside its own bare input.
 function showsChoice(element) {
-  const input = onlyChildOf(dom(dom(element).parentElement)?.lastElementChild);
-  if (!dom(input)?.matches("input[role=combobox]") || dom(element).matches("td,th,label"))
+  const input = dom(dom(dom(element).parentElement)?.lastElementChild)?.firstElementChild;
+  if (dom(input)?.localName !== "input" || input !== onlyChildOf(input.parentElement)) return false;
+  if (!input.matches("input[role=combobox]") || dom(element).matches("td,th,label"))
     return false;
   return !isMarkedRecord(dom(element).parentElement);
 }
+
+// Whether its tag and the names of its attributes show that it cannot match NOT_A_LABEL.
+const isMarkup = oncePerStyle(
+  (element) => !dom(element).matches("button,select,textarea,[role],[contenteditable],[aria-live]"),
+);
 
 // The first pieces of text in some elements, each with the node that it starts at.
 function piecesOf(parts, readsFields) {
@@ -160,23 +166,27 @@ function piecesOf(parts, readsFields) {
   let budget = 400;
   const skip = (element) => {
     const { display } = styleOf(element);
-    const skipped = display === "none" || dom(element).matches(NOT_A_LABEL) || showsChoice(element);
+    const isLabel = isMarkup(element) || !dom(element).matches(NOT_A_LABEL);
+    const skipped = display === "none" || !isLabel || showsChoice(element);
     if (skipped || (display !== "inline" && display !== "contents")) holder = null;
     if (dom(element).localName === "br") holder = null;
-    if (!fallbacks.length && dom(element).matches(BUTTON)) fallbacks.push(element);
+    if (!isLabel && !fallbacks.length && dom(element).matches(BUTTON)) fallbacks.push(element);
     return skipped;
   };
   let picture = "";
   for (const part of parts) {
     for (const node of descendants(part, skip)) {
       if (budget-- <= 0 || pieces.length > MOST_CELLS) break;
-      if (dom(node).localName === "img") picture ||= squash(dom(node).alt);
-      const value = readsFields && dom(node).localName === "input" && labelInField(node);
-      if (value) pieces.push({ text: value, node });
-      if (!isText(node)) continue;
+      if (!isText(node)) {
+        const tag = dom(node).localName;
+        if (tag === "img") picture ||= squash(dom(node).alt);
+        const value = readsFields && tag === "input" && labelInField(node);
+        if (value) pieces.push({ text: value, node });
+        continue;
+      }
       const parent = parentOf(node);
       if (ACTION_WORD.test(node.data.trim()) && closest(parent, "a")) continue;
-      if (holder && isWithin(parent, holder)) {
+      if (holder && isWithin(parent, holder, part)) {
         const piece = pieces.at(-1);
         piece.joined = (piece.joined ?? piece.text) + node.data;
         piece.text += gapBefore(node) + node.data;
@@ -240,7 +250,8 @@ export class Records {
 
   isLabelledBy(element) {
     const record = this.list[this.around(element)[0]];
-    return !!record?.first && record.element !== element && isWithin(record.first, element);
+    if (!record?.first || record.element === element) return false;
+    return isWithin(record.first, element, record.element);
   }
 
   toJSON() {

@@ -1,7 +1,6 @@
 // Elements that no rule can tell apart have the same style, so it is read from only one of them.
 
 import { dom } from "../../tab/js/dom.js";
-import { styleOf } from "../../tab/js/once_per_walk.js";
 import { countNodes, everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
 import { alternativesIn, selectorsOfRules } from "../../tab/js/style_sheets.js";
 import { keptStyle } from "../../tab/js/styles.js";
@@ -13,10 +12,12 @@ const PLAIN_TAGS = new Set(
   (
     "a abbr article aside b blockquote br cite code dd dfn div dl dt em figure footer h1 h2 h3 h4 " +
     "h5 h6 header i kbd li ol p pre samp section small span strong sub sup table tbody td th " +
-    "thead time tr ul var"
+    "thead time tr ul var button input"
   ).split(" "),
 );
-const PLAIN_ATTRIBUTE = /^(id|href|title|role|rel|target|name|colspan|rowspan)$|^(aria|data)-/;
+const PLAIN_ATTRIBUTE =
+  /^(id|href|title|role|rel|target|name|colspan|rowspan|value|placeholder)$|^(aria|data)-/;
+const HTML = HTMLElement.prototype;
 const ONLY_TAGS_AND_CLASSES = /^[\w.*> -]+$/;
 const ONE_PSEUDO_ELEMENT = /^[^,]*::[\w-]+$/;
 const DEPENDS_ON_ELEMENT = /\dcq|(attr|if|random(-item)?|sibling-\w+)\(/i;
@@ -57,22 +58,35 @@ function otherMatches() {
 /** What `styleOf` is to use during one walk of the whole document. */
 export function sharedStyleReader() {
   const matches = otherMatches();
-  if (!matches) return keptStyle;
-  // For each style, those of the children of the elements that have it.
+  if (!matches) return null;
+  const styles = new Map();
+  // For each style, those of the children of the elements that have it: by classes, then the rest.
   const below = new Map();
-  return (/** @type {Element} */ element) => {
-    const [tag, parent] = [dom(element).localName, dom(element).parentElement];
-    if (!parent || !PLAIN_TAGS.has(tag) || !(element instanceof HTMLElement))
-      return keptStyle(element);
-    let [key, classes] = [tag + " " + (matches.get(element) ?? ""), ""];
-    for (const name of element.getAttributeNames()) {
+  const mapAt = (map, key) => map.get(key) ?? map.set(key, new Map()).get(key);
+
+  function shared(element) {
+    const { localName: tag, parentElement: parent } = dom(element);
+    if (!parent || !PLAIN_TAGS.has(tag) || !HTML.isPrototypeOf(element)) return keptStyle(element);
+    let key = tag;
+    let classes = "";
+    const names = element.getAttributeNames();
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index];
       if (name === "class") classes = element.className;
       else if (PLAIN_ATTRIBUTE.test(name)) key += " " + name;
       else return keptStyle(element);
     }
-    key += "/" + classes;
-    const outer = styleOf(parent);
-    const styles = below.get(outer) ?? below.set(outer, new Map()).get(outer);
-    return styles.get(key) ?? styles.set(key, keptStyle(element)).get(key);
-  };
+    const others = matches.get(element);
+    if (others) key += "/" + others;
+    const alike = mapAt(mapAt(below, read(parent)), classes);
+    return alike.get(key) ?? alike.set(key, keptStyle(element)).get(key);
+  }
+
+  /** @param {Element} element */
+  function read(element) {
+    let style = styles.get(element);
+    if (!style) styles.set(element, (style = shared(element)));
+    return style;
+  }
+  return read;
 }

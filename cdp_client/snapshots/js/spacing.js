@@ -48,7 +48,8 @@ function textBefore(node, crossesBoxes) {
       way.begun.push(node);
     } else if (isText(previous) && previous.data) return ((way.text = previous), way);
     else if (isElement((node = previous))) {
-      const [display, tag] = [styleOf(node).display, dom(node).localName];
+      const { display } = styleOf(node);
+      const tag = dom(node).localName;
       const isPicture =
         REPLACED.test(tag) || (display.startsWith("inline-") && !dom(node).textContent);
       if (display !== "none" && isPicture) way.pictures.push(node);
@@ -82,10 +83,13 @@ function isAligned(element) {
 function edgeWidth(side) {
   const [margin, padding, inset] = ["margin", "padding", "inset"].map((of) => `${of}Inline${side}`);
   const border = `borderInline${side}Width`;
+  const ofStyle = oncePerWalk(
+    (style) => pixels(style[margin]) + pixels(style[padding]) + pixels(style[border]),
+  );
   return (element) => {
     const style = styleOf(element);
     const shift = style.position === "relative" ? pixels(getComputedStyle(element)[inset]) : 0;
-    return pixels(style[margin]) + pixels(style[padding]) + pixels(style[border]) + shift;
+    return ofStyle(style) + shift;
   };
 }
 const [widthAtStart, widthAtEnd] = [edgeWidth("Start"), edgeWidth("End")];
@@ -107,23 +111,33 @@ function distanceBetween(one, other) {
 }
 
 /** What to write before a text node: "^" if it is raised, "_" if lowered, " " if set apart, or "". */
-export const gapBefore = oncePerWalk((/** @type {Text} */ node) => measureGap(node, false));
+export const gapBefore = (/** @type {Text} */ node) => measureGap(node, false);
+
+function sum(items, measure) {
+  let total = 0;
+  for (let index = 0; index < items.length; index++) total += measure(items[index]);
+  return total;
+}
+
+const widthOf = (picture) => dom(picture).getBoundingClientRect().width;
 
 function measureGap(node, crossesBoxes) {
   const right = node.data;
   const way = BEGINS_WORD.test(right) && textBefore(node, crossesBoxes);
-  const left = way ? way.text.data.slice(-20) : "";
+  if (!way) return "";
+  const left = way.text.data.slice(-2);
   if (!ENDS_WORD.test(left)) return "";
-  const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
   const width = way.isBoxed
     ? distanceBetween(way.text, node)
-    : sum(way.ended, widthAtEnd) +
-      sum(way.begun, widthAtStart) +
-      sum(way.pictures, (picture) => dom(picture).getBoundingClientRect().width);
+    : sum(way.ended, widthAtEnd) + sum(way.begun, widthAtStart) + sum(way.pictures, widthOf);
   const areDigits = /\d$/.test(left) && /^\d/.test(right);
   if (width <= 0 && !areDigits && way.ended.every(isAligned) && way.begun.every(isAligned))
     return "";
+  return gapOfStyles(node, way, width, areDigits);
+}
 
+function gapOfStyles(node, way, width, areDigits) {
+  const [left, right] = [way.text.data.slice(-20), node.data];
   const [before, after] = [way.text, node].map((text) => styleOf(parentOf(text)));
   const em = Math.max(pixels(before.fontSize), pixels(after.fontSize)) || 1;
   const [was, is] = [way.ended, way.begun].map((all) => sum(all, (one) => riseOf(one, em)));

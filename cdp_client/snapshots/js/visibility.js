@@ -41,6 +41,15 @@ export class Visibility {
   }
 
   /**
+   * Whether `visit` would find nothing in elements of this style, where all around is shown.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   */
+  hidesNothing(element, style) {
+    return !this.#isPart && !mayHide(style, style.display) && !this.#mayBeUnreadable(element, style);
+  }
+
+  /**
    * Adds to `here` what the element's children need to know.
    * @param {Element} element
    * @param {CSSStyleDeclaration} style
@@ -52,7 +61,7 @@ export class Visibility {
     const [tag, display] = [dom(element).localName, style.display];
     const inherited = outer.hiding ?? SHOWN;
     const mayHideMore = inherited < CLOSED && mayHide(style, display);
-    const own = mayHideMore ? hidingOf(element, getComputedStyle(element)) : SHOWN;
+    const own = mayHideMore ? hidingOf(element, style) : SHOWN;
     here.hiding = Math.max(inherited, own);
     const isMarked = here.hiding >= DOUBTFUL && (here.hiding > inherited || outer.passesHiding);
     if (isMarked) this.#marks.set(element, here.hiding);
@@ -64,6 +73,7 @@ export class Visibility {
     const isJudged = (here.hiding === SHOWN || here.hiding === DOUBTFUL) && !HOLDS_A_VALUE.test(tag);
     const isBlank =
       isJudged &&
+      children.length > 0 &&
       this.#mayBeUnreadable(element, style) &&
       children.some(isWords) &&
       isUnreadable(element, getComputedStyle(element));

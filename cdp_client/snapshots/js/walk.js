@@ -5,7 +5,7 @@ import {
   UNRENDERED, childrenOf, dom, isElement, isText, referencedBy, shadowOf,
 } from "../../tab/js/dom.js";
 import { focusedElement } from "../../tab/js/element_state.js";
-import { styleOf } from "../../tab/js/once_per_walk.js";
+import { oncePerStyle, styleOf } from "../../tab/js/once_per_walk.js";
 import { everyMatch, modalElements } from "../../tab/js/shadow_roots.js";
 import {
   ASK_IF_EXPOSED, ASK_IF_HIDDEN, ASK_NODE, ASK_SUBTREE, attributesOf, describe, hasOwnInsides,
@@ -41,6 +41,16 @@ const axNode = (node, role, name = "") => ({
   children: null,
   key: "",
 });
+
+const attributesByStyle = oncePerStyle(attributesOf);
+const hasOnlyClasses = oncePerStyle((span) => span.getAttributeNames().every((one) => one === "class"));
+const inheritedOf = oncePerStyle((_, /** @type {Fields} */ style) => ({
+  isVisible: style.visibility === "visible",
+  collapse: style.whiteSpaceCollapse,
+  transform: style.textTransform,
+  isMasked: style.webkitTextSecurity !== "none",
+  isInertByStyle: style.interactivity === "inert",
+}));
 
 export class Walk {
   #line = new Line();
@@ -124,7 +134,7 @@ export class Walk {
         into.push(this.#unrendered(element, isQuoted));
       return;
     }
-    const { isPlain, hasStates } = attributesOf(element);
+    const { isPlain, hasStates } = attributesByStyle(element, style);
     let here = this.#passedDown(element, style, outer, isPlain, isQuoted);
     const isCustom = tag.includes("-") && dom(element).matches(":defined");
     if (isCustom) here = { ...here, custom: { isKnownEnabled: false } };
@@ -184,8 +194,7 @@ export class Walk {
     if (!outer.isWhole || !outer.isVisible || outer.isHidden || outer.isQuoted) return false;
     if (!this.#withContent || this.#withContent.has(span) || this.#facts.has(span)) return false;
     if (this.#listened.has(span) || this.#quoted.has(span) || shadowOf(span)) return false;
-    const names = span.getAttributeNames();
-    if (names.length > 1 || (names.length && names[0] !== "class") || span.editContext) return false;
+    if (!hasOnlyClasses(span, style) || span.editContext) return false;
     return !outer.isMasked && this.#passedDown(span, style, outer, true, false) === outer;
   }
 
@@ -198,10 +207,8 @@ export class Walk {
   }
 
   #passedDown(element, style, outer, isPlain, isQuoted) {
-    const isVisible = style.visibility === "visible";
-    const { whiteSpaceCollapse: collapse, textTransform: transform } = style;
-    const isMasked = style.webkitTextSecurity !== "none";
-    const isInert = style.interactivity === "inert" || (!isPlain && dom(element).inert);
+    const { isVisible, collapse, transform, isMasked, isInertByStyle } = inheritedOf(element, style);
+    const isInert = isInertByStyle || (!isPlain && dom(element).inert);
     const isMarked = !!this.#facts.get(element)?.hiding;
     const isSame =
       isPlain &&

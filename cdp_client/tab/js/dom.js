@@ -22,10 +22,12 @@ export const CONTROL =
  * @param {unknown} node
  * @returns {any}
  */
-export const dom = (node) => (node instanceof Form ? new Proxy(node, WITHOUT_FIELDS) : node);
+export const dom = (node) =>
+  FORM.isPrototypeOf(/** @type {object} */ (node)) ? new Proxy(node, WITHOUT_FIELDS) : node;
 
-// A window's globals are slow to look up, as a frame or an element could have the name.
-const Form = HTMLFormElement;
+// With the browser's classes, `isPrototypeOf` takes a quarter of the time of `instanceof`.
+const FORM = HTMLFormElement.prototype;
+const SLOT = HTMLSlotElement.prototype;
 const { ELEMENT_NODE, TEXT_NODE } = Node;
 
 /** @type {ProxyHandler<HTMLFormElement>} */
@@ -60,7 +62,9 @@ export const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 export const shadowOf = (node) => dom(node).shadowRoot ?? closedRoots.get(node) ?? null;
 
 /** @param {Element} element */
-export const firstClass = (element) => dom(element).classList[0] ?? "";
+export const firstClass = (element) =>
+  // `classList` would make an object that lives as long as the element.
+  dom(element).getAttribute("class")?.match(/[^ \t\n\f\r]+/)?.[0] ?? "";
 
 /** @param {Node} node */
 export function noteClosedRoots(node) {
@@ -75,8 +79,9 @@ export function noteClosedRoots(node) {
 
 /** @param {Node} node */
 export function childrenOf(node) {
-  const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
-  if (assigned.length) return assigned;
+  /** @type {Node[] | null} */
+  const assigned = SLOT.isPrototypeOf(node) ? dom(node).assignedNodes() : null;
+  if (assigned?.length) return assigned;
   const children = [];
   let child = dom(shadowOf(node) ?? node).firstChild;
   for (; child; child = dom(child).nextSibling) children.push(child);
@@ -85,7 +90,7 @@ export function childrenOf(node) {
 
 /** @param {Node} node */
 export function childElementsOf(node) {
-  if (node instanceof HTMLSlotElement) return childrenOf(node).filter(isElement);
+  if (SLOT.isPrototypeOf(node)) return childrenOf(node).filter(isElement);
   const children = [];
   let child = dom(shadowOf(node) ?? node).firstElementChild;
   for (; child; child = dom(child).nextElementSibling) children.push(child);
@@ -97,13 +102,16 @@ export function childElementsOf(node) {
  * @returns {Element | null}
  */
 export function parentOf(node) {
-  const parent = dom(node).parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  if (!parent || !isElement(parent)) return null;
-  if (dom(node).assignedSlot) return dom(node).assignedSlot;
-  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
-  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+  const own = dom(node);
+  const parent = own.parentElement;
+  if (!parent) return own.parentNode instanceof ShadowRoot ? own.parentNode.host : null;
+  const closed = closedRoots.get(parent);
+  return own.assignedSlot ?? (closed && slotFor(node, closed)) ?? parent;
 }
+
+/** @type {(node: Node, root: ShadowRoot) => Element | undefined} */
+const slotFor = (node, root) =>
+  [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node));
 
 /**
  * The node, then each ancestor.
@@ -139,15 +147,18 @@ export function withAncestors(elements) {
  * @param {string} selector
  * @returns {Element | null}
  */
-export const closest = (node, selector) =>
-  /** @type {Element} */ (lineage(node).find((up) => dom(up).matches?.(selector))) ?? null;
+export function closest(node, selector) {
+  while (node && !dom(node).matches?.(selector)) node = parentOf(node);
+  return /** @type {Element} */ (node) ?? null;
+}
 
 /**
  * @param {Node | null} node
  * @param {Node} ancestor
+ * @param {Node} [top] The ancestor is known not to lie above this.
  */
-export function isWithin(node, ancestor) {
-  while (node && node !== ancestor) node = parentOf(node);
+export function isWithin(node, ancestor, top) {
+  while (node && node !== ancestor) node = node === top ? null : parentOf(node);
   return !!node;
 }
 
@@ -160,7 +171,11 @@ export function* descendants(root, skip = () => false) {
   const stack = childrenOf(root).reverse();
   while (stack.length) {
     const node = stack.pop();
-    if (isElement(node) && (UNRENDERED.test(dom(node).localName) || skip(node))) continue;
+    if (!isElement(node)) {
+      yield node;
+      continue;
+    }
+    if (UNRENDERED.test(dom(node).localName) || skip(node)) continue;
     yield node;
     const children = childrenOf(node);
     for (let index = children.length; index--;) stack.push(children[index]);
@@ -218,6 +233,8 @@ export const isSwitchedOff = (element) => getComputedStyle(element).display === 
  * @param {(element: Element) => boolean} [skip]
  */
 export function textOf(root, limit = Infinity, skip = isSwitchedOff) {
+  const children = childrenOf(root);
+  if (children.length === 1 && isText(children[0])) return squash(children[0].data);
   let text = "";
   for (const node of descendants(root, skip)) {
     if (isText(node)) text += node.data;

@@ -3,7 +3,8 @@
 import { labelIndex, withLabelIndex } from "./dom.js";
 import { keptStyle } from "./styles.js";
 
-let readStyle = keptStyle;
+/** @type {((element: Element) => CSSStyleDeclaration) | null} */
+let readStyle = null;
 
 /**
  * The same function, which within one walk is computed once for each key.
@@ -34,22 +35,40 @@ export function oncePerWalk(compute) {
  * Runs a walk, or a step of the one that is under way.
  * @template T
  * @param {() => T} walk
+ * @param {() => typeof readStyle} [makeReader] For one that knows better than to read each style.
  */
-export function withStyles(walk, makeReader = () => keptStyle) {
+export function withStyles(walk, makeReader) {
   if (labelIndex) return walk();
-  readStyle = makeReader();
+  readStyle = makeReader?.() ?? null;
   try {
     return withLabelIndex(walk);
   } finally {
-    readStyle = keptStyle;
+    readStyle = null;
   }
 }
 
-const keptStyleOf = oncePerWalk((/** @type {Element} */ element) => readStyle(element));
+const keptStyleOf = oncePerWalk(keptStyle);
 
 /**
  * Its computed style, which a walk reads only once and may share between like elements. So what
  * depends on layout, such as a box's size, margins or transform in pixels, needs `getComputedStyle`.
+ * Elements that share one have the same tag and, but for `class`, the same names of attributes.
  * @param {Element} element
  */
-export const styleOf = (element) => (labelIndex ? keptStyleOf(element) : getComputedStyle(element));
+export const styleOf = (element) =>
+  readStyle ? readStyle(element) : labelIndex ? keptStyleOf(element) : getComputedStyle(element);
+
+/**
+ * For what follows from an element's style, its tag and the names of its attributes.
+ * @template V
+ * @param {(element: Element, style: CSSStyleDeclaration) => V} compute
+ * @returns {(element: Element, style?: CSSStyleDeclaration) => V}
+ */
+export function oncePerStyle(compute) {
+  const known = new WeakMap();
+  return (element, style = styleOf(element)) => {
+    let value = known.get(style);
+    if (value === undefined) known.set(style, (value = compute(element, style)));
+    return value;
+  };
+}
