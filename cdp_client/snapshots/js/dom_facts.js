@@ -5,7 +5,7 @@ import {
   CONTROL, UNRENDERED, childrenOf, closest, dom, firstClass, isElement, isShown, isText,
   markUpwards, parentOf, queryAll, squash,
 } from "../../tab/js/dom.js";
-import { styleOf, withStyles } from "../../tab/js/once_per_walk.js";
+import { oncePerStyle, styleOf, withStyles } from "../../tab/js/once_per_walk.js";
 import { clickables, forgetClickables, scrolls } from "../../tab/js/element_state.js";
 import { hasArea } from "../../tab/js/geometry.js";
 import { echoesOf, isSecret } from "../../tab/js/secrets.js";
@@ -40,6 +40,22 @@ const isPlain = (element) =>
   dom(element)
     .getAttributeNames()
     .every((name) => name === "class" || name === "style");
+
+function readKind(element) {
+  const plain = isPlain(element);
+  const mayBeOfNote = !plain || TAGS_OF_NOTE.has(dom(element).localName);
+  const isOfNote = mayBeOfNote && dom(element).matches(MAY_GET_A_REF);
+  const isControl = isOfNote && dom(element).matches(CONTROL);
+  return { plain, isOfNote, isControl, hasRole: !plain && dom(element).hasAttribute("role") };
+}
+
+const kindByStyle = oncePerStyle(readKind);
+
+// The value of a role matters too, and elements that share a style may differ in it.
+function kindOf(element, style) {
+  const kind = kindByStyle(element, style);
+  return kind.hasRole ? readKind(element) : kind;
+}
 
 function isOrdinary(element, style) {
   const [tag, display] = [dom(element).localName, style.display];
@@ -145,18 +161,18 @@ function walkForFacts(listenedIds, planned) {
     const style = styleOf(element);
     const display = style.display;
     if (display === "none" && tag !== "area") return;
-    const plain = isPlain(element);
     const isToggle = tag === "label" && !!toggleDrawnBy(element);
-    const isOfNote =
-      isToggle || ((!plain || TAGS_OF_NOTE.has(tag)) && dom(element).matches(MAY_GET_A_REF));
-    const isControl = isToggle || (isOfNote && dom(element).matches(CONTROL));
+    const kind = kindOf(element, style);
+    const { plain, hasRole } = kind;
+    const isOfNote = isToggle || kind.isOfNote;
+    const isControl = isToggle || kind.isControl;
     const here = {
       isWhole,
       inEditor: outer.inEditor || drawn.editors.has(element),
       pointer: style.cursor === "pointer",
       inControl:
         outer.inControl ||
-        (isControl && !dom(element).matches("[role=listbox],[role=treeitem]")) ||
+        (isControl && !(hasRole && dom(element).matches("[role=listbox],[role=treeitem]"))) ||
         (tag === "label" && labelsShownControl(element)),
       hidden: outer.hidden || (!plain && dom(element).getAttribute("aria-hidden") === "true"),
     };
@@ -204,7 +220,7 @@ function walkForFacts(listenedIds, planned) {
     )
       labelled.push(element);
     if (!isInline && PHRASE_TAG.test(tag)) note(element);
-    if (!isInline && isOfNote && dom(element).matches("[role=none],[role=presentation]")) {
+    if (!isInline && hasRole && dom(element).matches("[role=none],[role=presentation]")) {
       // The tree omits such a block, so the text at its two edges is marked instead.
       for (const edge of [dom(element).firstChild, dom(element).nextSibling]) {
         const text =

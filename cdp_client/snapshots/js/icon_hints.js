@@ -1,7 +1,9 @@
 // A guess at what a nameless control is for.
 
-import { childrenOf, dom, parentOf, shadowOf, squash, take, textOf } from "../../tab/js/dom.js";
-import { oncePerStyle, oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
+import { childrenOf, dom, parentOf, shadowOf, squash, textOf } from "../../tab/js/dom.js";
+import { hasNoDisplay, oncePerStyle, oncePerWalk, styleOf } from "../../tab/js/once_per_walk.js";
+
+const MOST_PARTS = 9;
 
 const wordSet = (words) => new Set(words.split(/\s+/));
 
@@ -21,11 +23,15 @@ const DULL_WORDS = wordSet(
 const SHORT_WORDS = wordSet("up in on ok x");
 const isIconWord = (word) => /icons?$/.test(word);
 
-const wordsOf = (source) =>
-  (source ? source.split(/[^\p{L}\p{N}]+/u) : [])
-    .filter((word) => /^\p{L}+$/u.test(word))
-    .flatMap((word) => word.split(/(?<=\p{Ll})(?=\p{Lu})/u))
-    .map((word) => word.toLowerCase());
+function wordsOf(source) {
+  const words = [];
+  for (const word of source?.match(/[\p{L}\p{N}]+/gu) ?? []) {
+    if (/\p{N}/u.test(word)) continue;
+    const parts = /\p{Ll}\p{Lu}/u.test(word) ? word.split(/(?<=\p{Ll})(?=\p{Lu})/u) : [word];
+    for (const part of parts) words.push(part.toLowerCase());
+  }
+  return words;
+}
 
 const isAbbreviation = (word) => /^[a-z]{1,2}$/.test(word) && !SHORT_WORDS.has(word);
 const telling = (words) => words.filter((word) => !isAbbreviation(word) && !DULL_WORDS.has(word));
@@ -93,6 +99,14 @@ export const iconWordsOf = (icon) => iconNames(icon).flat();
 
 const depthOf = oncePerWalk((element) => (element ? 1 + depthOf(parentOf(element)) : 0));
 
+// The element and the first of those in it, without a list of all that a long table holds.
+function firstPartsOf(element) {
+  const walker = document.createTreeWalker(shadowOf(element) ?? element, NodeFilter.SHOW_ELEMENT);
+  const parts = [element];
+  while (parts.length < MOST_PARTS && walker.nextNode()) parts.push(walker.currentNode);
+  return parts;
+}
+
 // Such as a field in a table's row.
 const givesNoHint = (element) =>
   !dom(element).hasAttribute("class") && !childrenOf(element).length && isBare(element);
@@ -111,7 +125,7 @@ function guessHint(element) {
   if (givesNoHint(element)) return "";
   const title = dom(element).getAttribute("title");
   if (title) return squash(title).slice(0, 40);
-  const parts = [element, ...take(dom(shadowOf(element) ?? element).querySelectorAll("*"), 8)];
+  const parts = firstPartsOf(element);
   const read = (...names) => {
     const values = [];
     for (const part of parts) for (const name of names) values.push(dom(part).getAttribute(name));
@@ -123,7 +137,7 @@ function guessHint(element) {
   ];
   if (titles.some(Boolean)) return squash(titles.find(Boolean)).slice(0, 40);
   // An icon font's ligature, or a label under aria-hidden.
-  const own = wordsOf(textOf(element, 40)).filter((word) => word.length > 1 && !DULL_WORDS.has(word));
+  const own = wordsOf(textOf(element, 40, hasNoDisplay)).filter((word) => word.length > 1 && !DULL_WORDS.has(word));
   const guesses = () => [
     ...read("data-icon", "icon").map(tellingWords),
     // What is innermost is the icon, and the rest only wraps it.

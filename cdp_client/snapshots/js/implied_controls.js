@@ -4,6 +4,7 @@ import {
   CONTROL, descendants, dom, isElement, isShown, isSwitchedOff, lineage, parentOf, take, textOf,
 } from "../../tab/js/dom.js";
 import { isDisabled } from "../../tab/js/element_state.js";
+import { oncePerStyle } from "../../tab/js/once_per_walk.js";
 import { roughName } from "./signature.js";
 
 const ITEM_OF = { menu: "menuitem", menubar: "menuitem", listbox: "option", tree: "treeitem" };
@@ -50,6 +51,10 @@ function impliedItemRole(element) {
     : ITEM_OF[listRole];
 }
 
+const mayBeImplied = oncePerStyle((element) =>
+  dom(element).matches("label,[role],[tabindex],[aria-haspopup],[aria-expanded]"),
+);
+
 const isSubmenu = (element) => dom(element).matches(SUBMENU);
 
 /**
@@ -57,6 +62,7 @@ const isSubmenu = (element) => dom(element).matches(SUBMENU);
  * @param {Element} element
  */
 export function impliedControl(element) {
+  if (!mayBeImplied(element)) return undefined;
   const input = toggleDrawnBy(element);
   const role = roleOf(input) === "switch" ? "switch" : (input?.type ?? impliedItemRole(element));
   if (!role) return undefined;

@@ -21,6 +21,8 @@ const HTML = HTMLElement.prototype;
 const ONLY_TAGS_AND_CLASSES = /^[\w.*> -]+$/;
 const ONE_PSEUDO_ELEMENT = /^[^,]*::[\w-]+$/;
 const DEPENDS_ON_ELEMENT = /\dcq|(attr|if|random(-item)?|sibling-\w+)\(/i;
+// A shorthand that holds a variable may be given back as empty parts.
+const UNSURE_DECLARATION = new RegExp(`${DEPENDS_ON_ELEMENT.source}|: *(;|!)`, "i");
 
 // Such a rule can give different values to elements that match it alike.
 function dependsOnElement(style) {
@@ -74,6 +76,8 @@ export function sharedStyleReader() {
       const name = names[index];
       if (name === "class") classes = element.className;
       else if (PLAIN_ATTRIBUTE.test(name)) key += " " + name;
+      else if (name === "style" && !UNSURE_DECLARATION.test(element.style.cssText))
+        key += ` {${element.style.cssText}}`;
       else return keptStyle(element);
     }
     const others = matches.get(element);

@@ -3,7 +3,7 @@
 import {
   EDITABLE, dom, labelsOf, ownLabelText, referencedBy, squash, textOf, withRoles,
 } from "../../tab/js/dom.js";
-import { oncePerWalk } from "../../tab/js/once_per_walk.js";
+import { hasNoDisplay, oncePerWalk } from "../../tab/js/once_per_walk.js";
 import { hintOf } from "./icon_hints.js";
 
 export const CONTAINER =
@@ -27,7 +27,7 @@ export const roughName = oncePerWalk((/** @type {Element} */ element) => {
         ? dom(element).value
         : dom(element).matches(CONTAINER)
           ? ""
-          : textOf(element, 300)) ||
+          : textOf(element, 300, hasNoDisplay)) ||
       dom(element).getAttribute("title") ||
       dom(element).getAttribute("placeholder"),
   );

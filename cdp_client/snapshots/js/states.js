@@ -2,6 +2,7 @@
 
 import { dom, parentOf, squash } from "../../tab/js/dom.js";
 import { clickables } from "../../tab/js/element_state.js";
+import { oncePerStyle } from "../../tab/js/once_per_walk.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { questionAround } from "./dialog_question.js";
 import { drawnFor, isPartlyDrawn } from "./drawn_text.js";
@@ -65,8 +66,25 @@ function shownValue(element) {
   return isEditor && !dom(element).ariaValueText ? editorText(element, true) : undefined;
 }
 
+const mayHaveStates = oncePerStyle((element) =>
+  dom(element)
+    .getAttributeNames()
+    .some((name) => /^(aria-|(placeholder|type|required|draggable)$)/.test(name)),
+);
+
 /** @param {Element} element */
 export function statesOf(element) {
+  /** @type {Fields} */
+  const states = mayHaveStates(element) ? statesInAttributes(element) : {};
+  if (dom(element).localName === "canvas") states.canvas = true;
+  if (isPartlyDrawn(element)) states.partial = true;
+  if (clickables.has(element) || impliedControl(element)) states.clickable = true;
+  if (isTicked(element)) states.checked = true;
+  return states;
+}
+
+/** @returns {Fields} */
+function statesInAttributes(element) {
   const states = {};
   if (dom(element).matches(":placeholder-shown") && dom(element).placeholder.trim())
     states.placeholder = squash(dom(element).placeholder);
@@ -88,9 +106,5 @@ export function statesOf(element) {
   if (dom(element).getAttribute("aria-readonly") === "true") states.readonly = true;
   if (dom(element).matches("input:required,select:required")) states.required = true;
   if (dom(element).getAttribute("draggable") === "true") states.draggable = true;
-  if (dom(element).localName === "canvas") states.canvas = true;
-  if (isPartlyDrawn(element)) states.partial = true;
-  if (clickables.has(element) || impliedControl(element)) states.clickable = true;
-  if (isTicked(element)) states.checked = true;
   return states;
 }

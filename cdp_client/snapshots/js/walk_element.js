@@ -3,6 +3,7 @@
 
 import { browserName, browserRole } from "../../tab/js/accessibility.js";
 import { dom } from "../../tab/js/dom.js";
+import { oncePerWalk } from "../../tab/js/once_per_walk.js";
 
 // As in snapshots/walk.py.
 export const [ASK_NODE, ASK_SUBTREE, ASK_IF_EXPOSED, ASK_IF_HIDDEN] = [1, 2, 3, 4];
@@ -91,6 +92,15 @@ export function hasOwnInsides(element, tag) {
   return BUILT_IN.has(tag) || dom(element).namespaceURI === SVG;
 }
 
+// Asking takes long, and a row's plain cells all have one role.
+const roleOfCellsIn = oncePerWalk(() => ({ role: "" }));
+
+function roleOf(element, tag, isPlain, display) {
+  if (!isPlain || tag !== "td" || display !== "table-cell") return browserRole(element);
+  const cells = roleOfCellsIn(element.parentNode);
+  return (cells.role ||= browserRole(element));
+}
+
 /**
  * Gives the node its role, name and properties, or else its `ask`.
  * @param {Fields} ax
@@ -103,7 +113,7 @@ export function describe(ax, tag, isPlain, around, display) {
   const element = ax.node;
   if (isPlain && ROLE_OF_TAG.has(tag)) return void (ax.role = ROLE_OF_TAG.get(tag));
   // The helpers know no element without a box, and no role that is the browser's own.
-  const told = browserRole(element);
+  const told = roleOf(element, tag, isPlain, display);
   if (display === "contents" || !(told || isPlain || tag === "label"))
     return void (ax.ask = ASK_NODE);
   if (!told && /^(table|tr|td|th)$/.test(tag)) return void (ax.role = "LayoutTable");

@@ -72,3 +72,9 @@ export function oncePerStyle(compute) {
     return value;
   };
 }
+
+/**
+ * `isSwitchedOff`, from the styles that a walk has read.
+ * @param {Element} element
+ */
+export const hasNoDisplay = (element) => styleOf(element).display === "none";
