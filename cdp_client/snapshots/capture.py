@@ -13,7 +13,7 @@ from cdp_client.errors import PageChangedError, ProtocolError
 from cdp_client.model import limits
 from cdp_client.model.ax import AXNode, AXTree, DomFacts, Placement
 from cdp_client.model.dom_only import add_dom_nodes, missing_nodes
-from cdp_client.protocol import Empty, accessibility, dom, dom_debugger, page
+from cdp_client.protocol import Empty, accessibility, dom, page
 from cdp_client.snapshots.walk import walk
 from cdp_client.tab.accessibility import accessibility_on
 from cdp_client.tab.frames import Document, Frame, Handle
@@ -27,15 +27,6 @@ _WHEEL_EVENTS = {"wheel", "mousewheel"}
 # A framework's root listens for everything, on behalf of what is inside it.
 _MOST_EVENT_TYPES = 20
 _NO_ELEMENT = -1
-
-
-class _Listener(msgspec.Struct, rename="camel", gc=False):
-    type: str = ""
-    backend_node_id: int = 0
-
-
-class _Listeners(msgspec.Struct):
-    listeners: list[_Listener] = []
 
 
 class _PageSize(msgspec.Struct):
@@ -159,12 +150,8 @@ def _checked_size(page_size: _PageSize, *, planned: bool) -> int:
 async def pointer_listeners(document: Document) -> list[int]:
     """The elements that listen for the pointer, made known to the scripts, as are the wheel's."""
     world = document.world
-    # Asked through an isolated world's object, this corrupts that world and can crash the tab.
-    query = dom_debugger.GetEventListeners(
-        object_id=await world.page_document(), depth=-1, pierce=True
-    )
     types: dict[int, set[str]] = {}
-    for listener in (await world.checked(document.session.start_as(query, _Listeners))).listeners:
+    for listener in await world.listeners():
         types.setdefault(listener.backend_node_id, set()).add(listener.type)
     listened = [
         node_id

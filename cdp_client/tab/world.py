@@ -11,7 +11,7 @@ import anyio
 import msgspec
 
 from cdp_client.errors import CdpError, EvaluationError, PageChangedError, ProtocolError
-from cdp_client.protocol import dom, page, runtime
+from cdp_client.protocol import dom, dom_debugger, page, runtime
 from cdp_client.wire.call import PendingCall
 from cdp_client.wire.codec import decode_repairing
 from cdp_client.wire.session import Session
@@ -31,10 +31,12 @@ _KEEP_GLOBALS = (
     " HTMLSlotElement, Map, Math, Node, Object, SVGElement, Set, ShadowRoot, Text,"
     " getComputedStyle, parseFloat} = globalThis;"
 )
-_CALL = "function(name, args) { return this.call(name, args) }"
+_CALL = "function(...args) { return this.call(...args) }"
 _FINISH_REPLY = "function(replyId, ids) { return this.finishReply(replyId, ids) }"
 _ADOPT = "function(...args) { return this.adopt(...args) }"
 _WITH_NODE_IDS = runtime.SerializationOptions(serialization="deep", max_depth=1)
+# The browser describes so many nodes in the time that it takes to search a page for listeners.
+_NODES_FOR_A_SEARCH = 300
 _LOST_CONTEXT = (
     "Cannot find context",
     "Could not find object",
@@ -80,9 +82,27 @@ class Resolved(msgspec.Struct):
     object: Remote
 
 
+class Listener(msgspec.Struct, rename="camel", gc=False):
+    type: str = ""
+    backend_node_id: int = 0
+
+
+class _Listeners(msgspec.Struct):
+    listeners: list[Listener] = []
+
+
+class _Marked(msgspec.Struct, rename="camel"):
+    """Nodes that each listen for an event named by the prefix and their index."""
+
+    reply_id: int
+    prefix: str
+    count: int
+
+
 class _Answer(msgspec.Struct, Generic[T]):
     value: T | msgspec.UnsetType = msgspec.UNSET
     missing: list[int] = []
+    marked: _Marked | None = None
 
 
 def bundle_call(name: str, argument: str) -> str:
@@ -117,6 +137,8 @@ class World:
         self._context_id = 0
         self._bridge = ""
         self._page_document = ""
+        # Of a reply's new nodes. Past this many, the list of listeners gives their ids sooner.
+        self._most_described: int | None = None
         #: The document once changed while it was being read, and so is likely to again.
         self.changed_while_read = False
 
@@ -162,6 +184,19 @@ class World:
             self._page_document = resolved.object.object_id
         return self._page_document
 
+    async def listeners(self) -> list[Listener]:
+        """Those of every node in the document, its shadow roots and its frames."""
+        listeners = await self._listeners()
+        self._most_described = _NODES_FOR_A_SEARCH + len(listeners) // 2
+        return listeners
+
+    async def _listeners(self) -> list[Listener]:
+        # Asked through an isolated world's object, this corrupts that world and can crash the tab.
+        query = dom_debugger.GetEventListeners(
+            object_id=await self.page_document(), depth=-1, pierce=True
+        )
+        return (await self.checked(self.session.start_as(query, _Listeners))).listeners
+
     async def call(self, shape: TypeForm[T], name: str, *args: object) -> T:
         await self.install()
         return await self.begin(shape, name, *args)
@@ -171,7 +206,8 @@ class World:
         return _Later(lambda call: self._finish(call, shape, name, args), self.start(name, *args))
 
     def start(self, name: str, *args: object) -> PendingCall[Evaluated]:
-        return self.session.start_as(self._invocation(_CALL, name, args), Evaluated)
+        command = self._invocation(_CALL, name, args, self._most_described)
+        return self.session.start_as(command, Evaluated)
 
     def post(self, name: str, *args: object) -> None:
         if self._bridge and self._is_current():
@@ -262,18 +298,28 @@ class World:
         except msgspec.DecodeError as error:
             raise EvaluationError(f"Reading the page failed: {error}", hint=_OUR_FAULT) from None
 
+    async def _answer(self, call: PendingCall[Evaluated], shape: TypeForm[T]) -> _Answer[T]:
+        """Once the scripts have been told the ids of the nodes in it."""
+        while True:
+            remote = await self._value(call)
+            if remote.object_id:
+                self.session.post(runtime.ReleaseObject(object_id=remote.object_id))
+                first, *nodes = remote.deep_serialized_value["value"]
+                reply_id, ids = first["value"], [node["value"]["backendNodeId"] for node in nodes]
+            else:
+                answer = self._decode(remote.value or remote.deep_serialized_value["value"], shape)
+                if (marked := answer.marked) is None:
+                    return answer
+                by_type = {one.type: one.backend_node_id for one in await self._listeners()}
+                ids = [by_type.get(f"{marked.prefix}{index}", 0) for index in range(marked.count)]
+                reply_id = marked.reply_id
+            call = self.session.start_as(self._invocation(_FINISH_REPLY, reply_id, ids), Evaluated)
+
     async def _finish(
         self, call: PendingCall[Evaluated], shape: TypeForm[T], name: str, args: tuple[object, ...]
     ) -> T:
         for may_adopt in (True, False):
-            remote = await self._value(call)
-            if remote.object_id:
-                self.session.post(runtime.ReleaseObject(object_id=remote.object_id))
-                reply_id, *nodes = remote.deep_serialized_value["value"]
-                ids = [node["value"]["backendNodeId"] for node in nodes]
-                finish = self._invocation(_FINISH_REPLY, reply_id["value"], ids)
-                remote = await self._value(self.session.start_as(finish, Evaluated))
-            answer = self._decode(remote.value or remote.deep_serialized_value["value"], shape)
+            answer = await self._answer(call, shape)
             if answer.value is not msgspec.UNSET:
                 return answer.value
             if may_adopt:

@@ -3,6 +3,7 @@
 // Nodes cross the wire as their backendNodeId, which Python tells us the first time.
 
 import { noteClosedRoots } from "./dom.js";
+import { longestWatchMs, ownTimeout } from "./timers.js";
 
 export const idOfNode = new WeakMap();
 const nodeOfId = new Map();
@@ -11,6 +12,10 @@ const parked = new Map();
 let lastReplyId = 0;
 // Looked up once, as a reply tests every value against it.
 const DomNode = Node;
+const { addEventListener, removeEventListener } = EventTarget.prototype;
+// Begins what stands for a node whose id is unknown. No page can guess it.
+const MARK = `node-${crypto.getRandomValues(new Uint32Array(3)).join("-")}-`;
+const MARKED = new RegExp(`"${MARK}(\\d+)"`, "g");
 
 /** @param {NodeId} id */
 export const nodeWithId = (id) => nodeOfId.get(id)?.deref();
@@ -25,18 +30,32 @@ function remember(node, id) {
   collected.register(node, id);
 }
 
-// JSON text or, if it would hold nodes without ids, the reply's id followed by those nodes.
-function reply(value = null) {
-  const unnamed = new Set();
+// JSON text or, if it would hold nodes without ids, what Python needs to learn those.
+function reply(value = null, mostDescribed = Infinity) {
+  const unnamed = new Map();
+  const markOf = (node) => MARK + (unnamed.get(node) ?? unnamed.set(node, unnamed.size).size - 1);
   const text = JSON.stringify({ value }, (_, item) =>
-    typeof item === "object" && item instanceof DomNode
-      ? (idOfNode.get(item) ?? (unnamed.add(item), 0))
-      : item,
+    typeof item === "object" && item instanceof DomNode ? (idOfNode.get(item) ?? markOf(item)) : item,
   );
-  if (!unnamed.size) return text;
-  parked.set(++lastReplyId, [value, [...unnamed]]);
-  parked.delete(lastReplyId - 100); // Its caller was cancelled.
-  return [lastReplyId, ...unnamed];
+  return unnamed.size ? withIds(text, [...unnamed.keys()], mostDescribed) : text;
+}
+
+// The browser describes each node of a reply at length. It is several times quicker at listing
+// listeners, with their nodes' ids, so many nodes each get one for an event that never comes.
+function withIds(text, nodes, mostDescribed) {
+  const asked = nodes.filter((node) => !idOfNode.has(node));
+  if (!asked.length) return text.replace(MARKED, (_, index) => idOfNode.get(nodes[index]));
+  const replyId = ++lastReplyId;
+  const waiting = { text, nodes, asked, unmark: () => {} };
+  parked.set(replyId, waiting);
+  parked.delete(replyId - 100); // Its caller was cancelled.
+  if (asked.length <= mostDescribed) return [replyId, ...asked];
+  const [prefix, ignore] = [`${MARK}${replyId}-`, () => {}];
+  const onEach = (method) => asked.forEach((node, index) => method.call(node, prefix + index, ignore));
+  onEach(addEventListener);
+  const timer = ownTimeout(() => waiting.unmark(), longestWatchMs);
+  waiting.unmark = () => (clearTimeout(timer), onEach(removeEventListener));
+  return JSON.stringify({ marked: { replyId, prefix, count: asked.length } });
 }
 
 /** @param {Record<string, Function>} functions */
@@ -44,8 +63,9 @@ export const bridgeTo = (functions) => ({
   /**
    * @param {string} name
    * @param {unknown[]} args
+   * @param {number | null} [mostDescribed] More nodes than this are marked with listeners.
    */
-  call(name, args) {
+  call(name, args, mostDescribed) {
     /** @type {NodeId[]} */
     const missing = [];
     /** @type {(item: any) => any} */
@@ -57,19 +77,20 @@ export const bridgeTo = (functions) => ({
     const revived = revive(args);
     if (missing.length) return JSON.stringify({ missing });
     const value = functions[name](...revived);
-    return value instanceof Promise ? value.then(reply) : reply(value);
+    const answer = (result) => reply(result, mostDescribed ?? Infinity);
+    return value instanceof Promise ? value.then(answer) : answer(value);
   },
 
   /**
    * @param {number} replyId
-   * @param {NodeId[]} ids
+   * @param {NodeId[]} ids With 0 for a marked node that was not listed, as one that has left.
    */
   finishReply(replyId, ids) {
-    /** @type {[any, Node[]]} */
-    const [value, nodes] = parked.get(replyId);
+    const { text, nodes, asked, unmark } = parked.get(replyId);
     parked.delete(replyId);
-    nodes.forEach((node, index) => remember(node, ids[index]));
-    return reply(value);
+    unmark();
+    ids.forEach((id, index) => id && remember(asked[index], id));
+    return withIds(text, nodes, Infinity);
   },
 
   /**
