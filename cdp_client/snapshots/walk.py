@@ -26,11 +26,16 @@ Extent = Literal["all", "part", "part with siblings"]
 # As in js/walk_element.js: the node; all in it; a node that is in the tree only if it is not
 # ignored; and checks that the browser too hides an element, or takes it as enabled.
 _NODE, _SUBTREE, _IF_EXPOSED, _IF_HIDDEN, _IF_ENABLED = 1, 2, 3, 4, 5
+# A node with whatever the browser has of its off-screen content; and a check that an element has
+# come as part of the one whose `aria-owns` names it.
+_LAZY, _IF_MOVED = 6, 7
 # The reasons for ignoring an element that hold for all inside it.
 _HIDES_ALL = ("ariaHidden", "inert", "activeModalDialog", "activeAriaModalDialog")
 _NO_DOM_NODE = -1
 # As so many plain questions.
 _COST_OF_RELATIVES = 4
+# Off-screen content may be most of the page, so we soon give up on reading it piece by piece.
+_SHARE_FOR_LAZY = 0.125
 _TEXT = ("StaticText", "LineBreak", "InlineTextBox")
 
 _tickets = count(1)
@@ -129,29 +134,38 @@ async def _answer(document: Document, call: PendingCall[_Answer]) -> list[_Told]
 async def _with_answers(
     document: Document, nodes: list[AXNode], questions: list[tuple[int, AXNode]], most: float
 ) -> list[AXNode] | None:
+    absent = {ax.node_id: ax for ask, ax in questions if ask == _IF_MOVED}
+    moved = {ax.backend_id for ax in absent.values()}
+    questions = [(ask, ax) for ask, ax in questions if ask != _IF_MOVED]
     calls = [_ask(document, ax.backend_id) for _, ax in questions]
-    absent: dict[str, AXNode] = {}
+    share = 1.0
     unopened: list[tuple[AXNode, AXNode]] = []
     for (ask, ax), call in zip(questions, calls, strict=True):
         told = next(iter(await _answer(document, call)), _Told(ignored=True, role=_role("none")))
         if _contradicts(told, ask):
             return None
-        if told.ignored and ask != _NODE and not (ask == _SUBTREE and told.child_ids):
+        opens = ask in (_SUBTREE, _LAZY) and told.child_ids
+        if told.ignored and ask not in (_NODE, _LAZY) and not opens:
             absent[ax.node_id] = ax
             continue
         ax.ignored, ax.role, ax.name = told.ignored, told.role, told.name
         ax.description, ax.value, ax.properties = told.description, told.value, told.properties
-        if ask == _SUBTREE and told.child_ids:
+        if opens:
+            share = _SHARE_FOR_LAZY if ask == _LAZY else share
             ax.child_ids = told.child_ids
             unopened.append((told, ax))
-    inside = await _descendants(document, unopened, most - len(questions))
-    return None if inside is None else _without(nodes, absent) + inside
+    inside = await _descendants(document, unopened, (most - len(questions)) * share)
+    if inside is None or moved - {ax.backend_id for ax in inside}:
+        return None
+    return _without(nodes, absent) + inside
 
 
 def _contradicts(told: _Told, ask: int) -> bool:
     """Whether the answer shows that the walk is wrong about other nodes too."""
     if ask == _IF_HIDDEN:
         return not told.ignored
+    if ask == _LAZY and not told.node_id:
+        return True
     if ask == _IF_ENABLED and any(one.name == "disabled" for one in told.properties):
         return True
     if told.role.value == "RootWebArea":

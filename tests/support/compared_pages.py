@@ -13,7 +13,6 @@ LEFT_TO_THE_BROWSER = {
     "aria_hidden_once_focused",
     "aria_hidden_with_the_focus",
     "aria_owns",
-    "content_visibility",
     "design_mode",
     "disabled_by_internals",
     "empty_closed_shadow_root",
@@ -22,7 +21,6 @@ LEFT_TO_THE_BROWSER = {
     "image_map",
     "masked_words",
     "modal_dialogs",
-    "modal_in_a_shadow_root",
     "shown_source",
 }
 _DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>'
@@ -52,7 +50,7 @@ async def compare_gauntlet(page, site, subtests):
             for name, html in case.get("pages", {}).items():
                 site.page(html, f"/{name}")
             await page.goto(site.page(case["html"]))
-            await assert_same_answer(page, walked=one.id != "seeing/modal_hides_the_page_behind")
+            await assert_same_answer(page)
 
 
 async def compare_as_it_changes(page, site, seed):

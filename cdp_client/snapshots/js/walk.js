@@ -6,10 +6,11 @@ import {
 } from "../../tab/js/dom.js";
 import { focusedElement } from "../../tab/js/element_state.js";
 import { oncePerStyle, styleOf } from "../../tab/js/once_per_walk.js";
-import { everyMatch, modalElements } from "../../tab/js/shadow_roots.js";
+import { everyMatch } from "../../tab/js/shadow_roots.js";
+import { CannotVouch, onlyModal, ownersOfMoved, showsItsContent } from "./walk_afar.js";
 import {
-  ASK_IF_EXPOSED, ASK_IF_HIDDEN, ASK_NODE, ASK_SUBTREE, attributesOf, describe, hasOwnInsides,
-  isChildless, isRedundantLabel,
+  ASK_IF_EXPOSED, ASK_IF_HIDDEN, ASK_IF_MOVED, ASK_LAZY, ASK_NODE, ASK_SUBTREE, attributesOf,
+  describe, hasOwnInsides, isChildless, isRedundantLabel,
 } from "./walk_element.js";
 import {
   Line, Markers, elementsWithContent, isNeedlessSpace, isOnlySpaces, isReplaced, isRewritten,
@@ -20,9 +21,6 @@ const FOCUSABLE = "a[href],button,input,select,textarea,summary,iframe,[tabindex
 const LEFT_OUT = /^(map|area|col|colgroup|datalist|source|track|param|wbr)$/;
 const INLINE_LEVEL = /^(inline|math$|ruby)/;
 const BLOCK_FLOW = /^(block|inline-block|flow-root|list-item|table-cell|table-caption)$/;
-
-/** The walk has met something that changes the tree far from where it is. */
-export class CannotVouch extends Error {}
 
 /**
  * @param {Node | null} node
@@ -57,6 +55,9 @@ export class Walk {
   #markers = new Markers();
   #withContent;
   #focused = focusedElement();
+  #modal = onlyModal();
+  #moved = ownersOfMoved();
+  #owners = new Set(this.#moved.values());
   #quoted = new Set(
     ["aria-labelledby", "aria-describedby"].flatMap((name) =>
       everyMatch(`[${name}]`).flatMap((element) => referencedBy(element, name)),
@@ -83,12 +84,12 @@ export class Walk {
 
   /** @returns {Fields} */
   run() {
-    if (document.designMode === "on" || modalElements().length) throw new CannotVouch();
+    if (document.designMode === "on") throw new CannotVouch();
     // The browser shows other types through a viewer, which may have parts that no script reaches.
     if (!/html|svg/.test(document.contentType)) throw new CannotVouch();
     const root = { ...axNode(document, "RootWebArea"), ask: ASK_NODE, children: [] };
     const around = { isWhole: !this.#scope, isVisible: true, collapse: "", transform: "" };
-    this.#element(document.documentElement, root.children, around, false);
+    this.#element(document.documentElement, root.children, { ...around, isHidden: !!this.#modal }, false);
     return root;
   }
 
@@ -104,6 +105,12 @@ export class Walk {
       if (dom(element).checkVisibility()) throw new CannotVouch();
       return;
     }
+    if (this.#moved.has(element)) {
+      // It comes with its owner. Here it still has a say in the white space around it.
+      const isRead = outer.isWhole || this.#scope.wholes.has(element) || this.#scope.spine.has(element);
+      if (isRead) into.push({ ...axNode(element, ""), ask: ASK_IF_MOVED, key: "o" });
+      into = [];
+    }
     if (!outer.isWhole) {
       const { wholes, spine, standsFor } = this.#scope;
       if (!wholes.has(element) && !spine.has(element)) {
@@ -112,6 +119,7 @@ export class Walk {
       }
       if (wholes.has(element) || !spine.has(element)) outer = { ...outer, isWhole: true };
     }
+    if (element === this.#modal) outer = { ...outer, isHidden: false };
     const style = styleOf(element);
     const display = style.display;
     if (tag === "span" && display === "inline" && !isKept && this.#isOnlyMarkup(element, style, outer)) {
@@ -148,6 +156,9 @@ export class Walk {
     const blocks = this.#blocks;
     if (isBox) this.#line = new Line();
     if (isExposed && tag !== "br") this.#describe(ax, tag, style, isPlain, hasStates, here);
+    const isLazy = !!this.#facts.get(element)?.lazy;
+    if (isLazy && (!isExposed || INLINE_LEVEL.test(display) || ax.role === "none")) throw new CannotVouch();
+    if (isLazy && !showsItsContent(element)) ax.ask = ASK_SUBTREE;
     if (tag === "br") {
       outerLine.end();
       [ax.role, ax.name] = ["LineBreak", "\n"];
@@ -157,6 +168,7 @@ export class Walk {
     } else if (!isChildless(tag) && !(isBox && ax.ask === ASK_SUBTREE)) {
       this.#content(ax, tag, style, display, here);
     }
+    if (isLazy && ax.ask === ASK_SUBTREE) ax.ask = ASK_LAZY;
     const holdsLines = this.#inlines > inlines && this.#blocks === blocks;
     if (isBox) {
       this.#line.end();
@@ -232,7 +244,8 @@ export class Walk {
     here.isHidden ||= isTrue("aria-hidden") && !isPage;
     here.isDisabled ||= isTrue("aria-disabled");
     here.isInGrid ||= /grid/i.test(dom(element).getAttribute("role") ?? "");
-    if (dom(element).hasAttribute("aria-owns") && movesElements(element)) throw new CannotVouch();
+    const isRegion = this.#scope && !this.#scope.standsFor;
+    if (this.#owners.has(element) && (isRegion || !isVisible || here.isHidden)) throw new CannotVouch();
     return here;
   }
 
@@ -242,6 +255,7 @@ export class Walk {
     const isEditor = (!isPlain && dom(element).isContentEditable) || dom(element).editContext;
     const isUnusual =
       here.isMasked ||
+      this.#owners.has(element) ||
       (tag === "input" && (here.isUnseen || mayDrawAnotherName(element, isPlain, here))) ||
       (tag === "details" && (here.isUnseen || style.display !== "block")) ||
       ((this.#withContent?.has(element) ?? true) && isRewritten(element, getComputedStyle(element)));
@@ -430,8 +444,3 @@ const hasScrollControls = (pane) =>
 // Once the focus has been inside, the browser disregards aria-hidden for good.
 const mayHaveHeldFocus = (element) =>
   !!(shadowOf(element) || dom(element).matches(FOCUSABLE) || dom(element).querySelector(FOCUSABLE));
-
-const movesElements = (owner) =>
-  (dom(owner).ariaOwnsElements ?? referencedBy(owner, "aria-owns")).some((owned) =>
-    dom(owned).checkVisibility(),
-  );

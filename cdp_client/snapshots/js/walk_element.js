@@ -8,6 +8,7 @@ import { oncePerWalk } from "../../tab/js/once_per_walk.js";
 // As in snapshots/walk.py.
 export const [ASK_NODE, ASK_SUBTREE, ASK_IF_EXPOSED, ASK_IF_HIDDEN] = [1, 2, 3, 4];
 const ASK_IF_ENABLED = 5;
+export const [ASK_LAZY, ASK_IF_MOVED] = [6, 7];
 
 const words = (text) => new Set(text.split(" "));
 

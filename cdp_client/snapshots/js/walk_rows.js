@@ -5,7 +5,8 @@ import { nodeWithId } from "../../tab/js/bridge.js";
 import { isBlockLevel } from "../../tab/js/dom.js";
 import { domFacts, inWalk, plannedScope } from "./dom_facts.js";
 import { placementsOf } from "./dom_nodes.js";
-import { CannotVouch, Walk } from "./walk.js";
+import { Walk } from "./walk.js";
+import { CannotVouch } from "./walk_afar.js";
 
 // As in model/dom_only.py and model/roles.py.
 const WORTH_A_NODE = "clickable aria-hidden scrollable draggable struck canvas modal".split(" ");
@@ -43,10 +44,10 @@ function walkWithFacts(ticket, listenedIds, extent) {
   const { facts } = result.domFacts;
   if (!isPart) [factsOfNodes, withRows, hasSecrets] = [new WeakMap(), new WeakSet(), false];
   for (const fact of facts) factsOfNodes.set(fact.node, fact);
-  if (!canAskBrowser() || !document.documentElement || facts.some((fact) => fact.lazy)) return null;
+  if (!canAskBrowser() || !document.documentElement) return null;
   const scope = isPart && { ...plannedScope, standsFor: extent === "part" ? null : standIn };
-  const walk = new Walk(factsOfNodes, new Set(listenedIds.map(nodeWithId)), scope || null);
   try {
+    const walk = new Walk(factsOfNodes, new Set(listenedIds.map(nodeWithId)), scope || null);
     const root = walk.run();
     // A secret is sought in each text by itself.
     hasSecrets ||= walk.hasMaskedText || facts.some((fact) => fact.password);
@@ -74,7 +75,7 @@ export const standIn = (element) =>
 
 // The nodes by which model/dom_only.py will place what the tree lacks, and a modal's layers.
 function placesOfMissing(root, facts) {
-  const isWanted = ({ states }) => states && WORTH_A_NODE.some((state) => state in states);
+  const isWanted = ({ states, lazy }) => lazy || (states && WORTH_A_NODE.some((one) => one in states));
   const missing = new Set(facts.filter(isWanted).map((fact) => fact.node));
   for (const stack = missing.size ? [root] : []; stack.length;) {
     const ax = stack.pop();
