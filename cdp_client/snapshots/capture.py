@@ -57,7 +57,7 @@ async def capture_quickly(document: Document) -> Capture:
     with accessibility_on(document):
         if size < FEWEST_NODES_TO_WALK:
             return await _read_full_tree(document, listened)
-        nodes, dom_facts = await walk(document, listened, "all", _most_questions(size))
+        nodes, dom_facts = await walk(document, listened, _most_questions(size))
         is_walked = nodes is not None
         if nodes is None:
             tree = accessibility.GetFullAXTree(frame_id=document.frame.id)
@@ -72,8 +72,7 @@ async def walk_part(document: Document, listened: list[int]) -> Capture | None:
     """
     size = _checked_size(await _measure(document, planned=True), planned=True)
     with accessibility_on(document):
-        most = _most_questions(size)
-        nodes, dom_facts = await walk(document, listened, "part with siblings", most)
+        nodes, dom_facts = await walk(document, listened, _most_questions(size), is_part=True)
     if nodes is None:
         return None
     return replace(await complete(document, nodes, dom_facts), is_partial=True, is_walked=True)

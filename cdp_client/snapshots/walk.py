@@ -8,7 +8,6 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import cache
 from itertools import count
-from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -20,8 +19,6 @@ from cdp_client.tab.frames import Document
 from cdp_client.util.gc_pause import collector_paused
 from cdp_client.wire.call import PendingCall
 from cdp_client.wire.codec import decode_repairing
-
-Extent = Literal["all", "part", "part with siblings"]
 
 # As in js/walk_element.js: the node; all in it; a node that is in the tree only if it is not
 # ignored; and checks that the browser too hides an element, or takes it as enabled.
@@ -70,11 +67,11 @@ class _Answer(msgspec.Struct):
 
 
 async def walk(
-    document: Document, listened: list[int], extent: Extent, most_questions: float
+    document: Document, listened: list[int], most_questions: float, *, is_part: bool = False
 ) -> tuple[list[AXNode] | None, DomFacts]:
     """The nodes are None if the walk cannot vouch for them, or would ask the browser too much."""
     ticket = next(_tickets)
-    walking = document.world.begin(str | None, "walkTree", ticket, listened, extent)
+    walking = document.world.begin(str | None, "walkTree", ticket, listened, is_part)
     # The browser looks up the ids of the nodes while we decode the rows.
     finishing = document.world.begin(_Result, "walkResult", ticket)
     text = await walking

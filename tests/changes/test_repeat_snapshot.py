@@ -160,3 +160,24 @@ async def test_a_background_tab(browser, page, show, source):
     await page.evaluate("a.textContent = 'New'")
     assert "New" in str(await checked_snapshot(page))
     await other.close()
+
+
+RESHAPED = {
+    "modal": f"<dialog id=d><p id=inner>Sure?</p>{FILLER}</dialog><script>d.showModal()</script>",
+    "owner": "<ul aria-owns=item><li>One</ul><p id=inner>Between</p><li id=item>Two</li>",
+    "lazy": "<p id=inner>Near</p><div style='height: 9000px'></div>"
+    "<section style='content-visibility: auto'><h2 id=item>Far</h2></section>",
+}
+
+
+@pytest.mark.parametrize("case", RESHAPED)
+async def test_a_page_whose_tree_is_not_shaped_like_its_dom(page, show, source, whole_reads, case):
+    await show(f"<p id=outer>Before</p>{FILLER}{RESHAPED[case]}{FILLER}")
+    await page.snapshot()
+    for target in ("inner", "outer"):
+        await page.evaluate(f"{target}.append(' more')")
+        await checked_snapshot(page, target)
+    assert len(whole_reads) == 1
+    for change in ("window.item?.append('!')", "window.item?.remove()", "window.d?.close()"):
+        await page.evaluate(change)
+        await checked_snapshot(page, change)

@@ -75,7 +75,7 @@ export class Walk {
   /**
    * @param {WeakMap<Node, Fields>} facts
    * @param {Set<Node>} listened
-   * @param {Fields | null} scope With `wholes`, `spine` and perhaps `standsFor(element)`.
+   * @param {Fields | null} scope With `wholes`, `spine` and `standsFor(element)`.
    */
   constructor(facts, listened, scope) {
     [this.#facts, this.#listened, this.#scope] = [facts, listened, scope];
@@ -114,8 +114,8 @@ export class Walk {
     if (!outer.isWhole) {
       const { wholes, spine, standsFor } = this.#scope;
       if (!wholes.has(element) && !spine.has(element)) {
-        const known = standsFor?.(element);
-        if (!standsFor || known) return void (known ? into.push(known) : this.#line.addBox());
+        const known = standsFor(element);
+        if (known) return void into.push(known);
       }
       if (wholes.has(element) || !spine.has(element)) outer = { ...outer, isWhole: true };
     }
@@ -244,8 +244,7 @@ export class Walk {
     here.isHidden ||= isTrue("aria-hidden") && !isPage;
     here.isDisabled ||= isTrue("aria-disabled");
     here.isInGrid ||= /grid/i.test(dom(element).getAttribute("role") ?? "");
-    const isRegion = this.#scope && !this.#scope.standsFor;
-    if (this.#owners.has(element) && (isRegion || !isVisible || here.isHidden)) throw new CannotVouch();
+    if (this.#owners.has(element) && (!isVisible || here.isHidden)) throw new CannotVouch();
     return here;
   }
 
@@ -318,9 +317,7 @@ export class Walk {
         const isInLabel = tag === "label" && dom(child).localName !== "span";
         this.#element(child, children, here, isKept || isInLabel);
       } else if (isText(child)) {
-        const { wholes, standsFor } = here.isWhole ? {} : this.#scope;
-        if (wholes && !standsFor && !wholes.has(child)) this.#line.addBox();
-        else this.#text(child, element, children, here, isExposed && !mutesText, isKept || here.isQuoted);
+        this.#text(child, element, children, here, isExposed && !mutesText, isKept || here.isQuoted);
       }
     }
     if (mayHaveContent) this.#generated(ax, "::after", here);

@@ -7,6 +7,7 @@ import { domFacts, inWalk, plannedScope } from "./dom_facts.js";
 import { placementsOf } from "./dom_nodes.js";
 import { Walk } from "./walk.js";
 import { CannotVouch } from "./walk_afar.js";
+import { ASK_IF_MOVED } from "./walk_element.js";
 
 // As in model/dom_only.py and model/roles.py.
 const WORTH_A_NODE = "clickable aria-hidden scrollable draggable struck canvas modal".split(" ");
@@ -31,13 +32,12 @@ const numberOf = (node) => numbers.get(node) ?? (numbers.set(node, ++lastNumber)
  * The rows as JSON, or null if the browser must give the tree. `walkResult` has the rest.
  * @param {number} ticket
  * @param {NodeId[]} listenedIds
- * @param {"all" | "part" | "part with siblings"} extent A part is that of the last plan.
+ * @param {boolean} isPart That of the last plan, with the siblings of all that is above it.
  */
-export const walkTree = (ticket, listenedIds, extent) =>
-  inWalk(extent !== "all", () => walkWithFacts(ticket, listenedIds, extent));
+export const walkTree = (ticket, listenedIds, isPart) =>
+  inWalk(isPart, () => walkWithFacts(ticket, listenedIds, isPart));
 
-function walkWithFacts(ticket, listenedIds, extent) {
-  const isPart = extent !== "all";
+function walkWithFacts(ticket, listenedIds, isPart) {
   const result = { nodes: [], domFacts: domFacts(listenedIds, isPart) };
   results.set(ticket, result);
   results.delete(ticket - 20); // Its caller was cancelled.
@@ -45,7 +45,7 @@ function walkWithFacts(ticket, listenedIds, extent) {
   if (!isPart) [factsOfNodes, withRows, hasSecrets] = [new WeakMap(), new WeakSet(), false];
   for (const fact of facts) factsOfNodes.set(fact.node, fact);
   if (!canAskBrowser() || !document.documentElement) return null;
-  const scope = isPart && { ...plannedScope, standsFor: extent === "part" ? null : standIn };
+  const scope = isPart && { ...plannedScope, standsFor: standIn };
   try {
     const walk = new Walk(factsOfNodes, new Set(listenedIds.map(nodeWithId)), scope || null);
     const root = walk.run();
@@ -112,7 +112,7 @@ class Rows {
     const { node, key, role, ask, ignored } = ax;
     const id = `w${numberOf(node)}${key}`;
     if (ax.isStandIn) return void this.list.push([parent, id]);
-    if (!key) withRows.add(node);
+    if (!key || ask === ASK_IF_MOVED) withRows.add(node);
     const isWrapper = ignored || (NEVER_A_NODE.has(role) && isBare(ax));
     const needsId = ask || this.#isNamed(ax) || !(key || (isWrapper && !isUnseen));
     const index = needsId ? this.nodes.push(node) - 1 : key.length > 1 ? NO_DOM_NODE : NO_ID;
