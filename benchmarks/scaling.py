@@ -51,17 +51,22 @@ def markup(shape: str, times: int) -> str:
     return outer.format("".join(piece.format(n=n) for n in range(usual * times)))
 
 
-async def measure(page: Page, html: str) -> Cost:
+async def load(page: Page, html: str) -> None:
+    """In a new document, as a second snapshot of a long one reads only what changed."""
     await page.goto("about:blank")
     await page.evaluate("html => void (document.body.innerHTML = html)", html)
-    # The first snapshot gives out the refs, so it holds the most; tracing would slow a timed one.
+
+
+async def measure(page: Page, html: str) -> Cost:
+    await load(page, html)
+    # Tracing would slow a timed snapshot.
     tracemalloc.start()
     str(await page.snapshot())
     _, peak_bytes = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     seconds = []
-    for run in range(_RUNS):
-        await page.evaluate("text => document.body.append(text)", f"Change {run}")
+    for _ in range(_RUNS):
+        await load(page, html)
         start = time.perf_counter()
         str(await page.snapshot())
         seconds.append(time.perf_counter() - start)

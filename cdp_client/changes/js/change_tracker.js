@@ -9,7 +9,7 @@ import { focusedElement } from "../../tab/js/element_state.js";
 import { countNodes, everyMatch, knownRoots } from "../../tab/js/shadow_roots.js";
 import { ownTimeout } from "../../tab/js/timers.js";
 import { isDialog, questionOf } from "../../snapshots/js/dialog_question.js";
-import { MAY_GET_A_REF } from "../../snapshots/js/dom_facts.js";
+import { MAY_GET_A_REF, inWalk } from "../../snapshots/js/dom_facts.js";
 import { LONGEST_RUN, recordAt } from "../../snapshots/js/records.js";
 import { servesItsItems } from "../../snapshots/js/usable.js";
 import { Sections, besideGap } from "./sections.js";
@@ -72,6 +72,10 @@ class ChangeTracker {
     if (isPutOff) this.#watchUntilSurvey();
     else this.#survey();
     this.#clear();
+  }
+
+  get isPutOff() {
+    return !!this.#untilSurvey;
   }
 
   get knowsRules() {
@@ -378,7 +382,7 @@ export const startTracking = (listenedIds, isPutOff) => {
   return watched();
 };
 
-export const afterTrackedRead = () => withLabelIndex(() => tracker?.afterRead());
+export const afterTrackedRead = () => inWalk(!tracker?.isPutOff, () => tracker?.afterRead());
 
 /**
  * `isWalked` if the walk is to read the sections, rather than the browser. `isThorough` if the

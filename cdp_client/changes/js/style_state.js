@@ -5,6 +5,7 @@ import {
 } from "../../tab/js/dom.js";
 import { scrolls } from "../../tab/js/element_state.js";
 import { hasArea } from "../../tab/js/geometry.js";
+import { oncePerStyle, styleOf } from "../../tab/js/once_per_walk.js";
 import { everyMatch, isOurs, knownRoots } from "../../tab/js/shadow_roots.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { drawnFor, isPartlyDrawn } from "../../snapshots/js/drawn_text.js";
@@ -12,7 +13,7 @@ import { plainModalLayers } from "../../snapshots/js/plain_modal.js";
 import { tableFactsOf } from "../../snapshots/js/table_facts.js";
 import { isTicked, mayBeTicked } from "../../snapshots/js/ticks.js";
 import { DIALOG, isModal, isSeenThoughHidden, showsSomething } from "../../snapshots/js/usable.js";
-import { visibilityGauges } from "../../snapshots/js/visibility.js";
+import { mayNeedGauges, visibilityGauges } from "../../snapshots/js/visibility.js";
 import { StyleRules } from "./style_rules.js";
 
 const TELLING_STYLES = (
@@ -99,6 +100,19 @@ function gaugeFor(element, style, { listened, isHidden }) {
   }
   return gauges.length ? () => gauges.map((gauge) => gauge() || "").join("|").replace(/\|+$/, "") : null;
 }
+
+const isInlineText = oncePerStyle(
+  (element, style) =>
+    style.display === "inline" &&
+    style.cursor !== "pointer" &&
+    !/^(canvas|input|textarea)$/.test(dom(element).localName) &&
+    !mayNeedGauges(element, style),
+);
+
+// True of most elements, and quick where they share their style.
+const hasNoGauge = (element, listened) =>
+  isInlineText(element) &&
+  !(listened.has(element) || listened.has(dom(element).parentNode) || mayBeTicked(element));
 
 function mayBeClickable(element, style, listened) {
   const reacts =
@@ -226,13 +240,17 @@ export class StyleState {
       const [element, isInHidden] = stack.pop();
       if (seen.has(element) || UNRENDERED.test(dom(element).localName)) continue;
       seen.add(element);
-      const style = getComputedStyle(element);
       const mayGenerate = generates(element);
+      const isHidden = isInHidden || dom(element).getAttribute("aria-hidden") === "true";
+      if (isBrief && !mayGenerate && !isHidden && hasNoGauge(element, listened)) {
+        for (const child of childElementsOf(element)) stack.push([child, false]);
+        continue;
+      }
+      const style = getComputedStyle(element);
       const isNoted = !isBrief || mayGenerate || style.display === "none";
       const summary = isNoted ? styleSummary(element, style, mayGenerate) : "";
       if (isNoted && differs(this.#styles, element, summary)) changed.add(element);
       if (/counters?\(|-quote/.test(summary)) this.counting.add(element);
-      const isHidden = isInHidden || dom(element).getAttribute("aria-hidden") === "true";
       const gauge = summary !== "none" && gaugeFor(element, style, { listened, isHidden });
       const reading = gauge ? gauge() : "";
       if (reading !== (this.#gauges.get(element)?.reading ?? "")) changed.add(element);

@@ -117,6 +117,14 @@ export class Visibility {
 }
 
 /**
+ * Unless it is a field or under aria-hidden, whether `visibilityGauges` may give any for this style.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export const mayNeedGauges = (element, style) =>
+  mayHide(style, style.display) || mayBeUnreadable(element, style);
+
+/**
  * For the change tracker: functions that sum up what the walk would make of this element now.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
