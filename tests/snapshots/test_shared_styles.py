@@ -6,6 +6,7 @@ pytestmark = pytest.mark.anyio
 
 # Styles are shared only on a page with more nodes than rules.
 FILLER = "<p>Other words</p>" * 10
+BY_PLACE = "style='opacity:calc(2 - sibling-index())'"
 # A rule, and two paragraphs of which it hides the second.
 PAIRS = [
     (".b p{opacity:0}", "<div class=a><p>Seen</div><div class=b><p>Secret</div>"),
@@ -24,6 +25,7 @@ PAIRS = [
     ("div p{opacity:calc(2 - sibling-index())}", "<div><p>Seen<p>Secret</div>"),
     ("p{opacity:attr(data-o type(<number>),1)}", "<p data-o=1>Seen<p data-o=0>Secret"),
     ("", "<p style='opacity:1'>Seen<p style='opacity:0'>Secret"),
+    ("", f"<div><p {BY_PLACE}>Seen<p {BY_PLACE}>Secret</div>"),
     ("", "<p><font color=black><b>Seen</b></font><font color=white><b>Secret</b></font>"),
     ("", "<p id=a>Seen<p id=b>Secret<script>b.animate({opacity:0},{fill:'both'})</script>"),
 ]
@@ -34,3 +36,13 @@ async def test_like_elements_keep_styles_of_their_own(show):
         text = str(await show(f"<style>{rule}</style>{html}{FILLER}"))
         assert "Seen" in text, rule or html
         assert "Secret" not in text, rule or html
+
+
+async def test_like_elements_keep_roles_and_states_of_their_own(show):
+    html = "<p><i role=none>Plain</i><i role=link aria-current=page>Here</i>"
+    html += "<i role=link aria-current=false>There</i>"
+    lines = str(await show(html + FILLER)).splitlines()
+    here, there = (next(line for line in lines if name in line) for name in ("Here", "There"))
+    assert "current" in here
+    assert "link" in there
+    assert "current" not in there

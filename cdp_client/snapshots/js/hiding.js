@@ -5,6 +5,7 @@ import {
 } from "../../tab/js/dom.js";
 import { scrolls } from "../../tab/js/element_state.js";
 import { hasArea, overlaps } from "../../tab/js/geometry.js";
+import { styleOf } from "../../tab/js/once_per_walk.js";
 import { FAINTEST } from "./text_colour.js";
 import { DIALOG } from "./usable.js";
 
@@ -173,7 +174,7 @@ function boxLeftBy(element, style) {
     const isBar = scrollY > 0 && box.width > innerWidth / 2 && box.height < innerHeight / 3;
     return overlaps(box, screen) || isBar ? null : screen;
   }
-  const frame = lineage(holder).find((up) => clips(getComputedStyle(up).overflowX));
+  const frame = lineage(holder).find((up) => clips(styleOf(up).overflowX));
   if (frame && /hidden|clip/.test(getComputedStyle(frame).overflowX)) {
     const clip = isPage(frame) ? screen : boxOf(frame);
     const distance = Math.max(box.left - clip.right, clip.left - box.right);

@@ -42,9 +42,11 @@ export const LONGEST_RUN = 8;
 const inferredRecords = new WeakMap();
 const fieldLabels = new WeakMap();
 
+const hasRecordRole = (element) => dom(element).matches(MARKED_RECORD);
+
 export const isMarkedRecord = oncePerWalk(
   (/** @type {Element} */ element) =>
-    dom(element).matches(MARKED_RECORD) || CARD_CLASS.test(dom(element).getAttribute("class") ?? ""),
+    hasRecordRole(element) || CARD_CLASS.test(dom(element).getAttribute("class") ?? ""),
 );
 
 /**
@@ -71,6 +73,7 @@ const shapeOf = oncePerWalk((element) => {
 
 function areAlike(one, other) {
   if (dom(other)?.localName !== dom(one).localName) return false;
+  if (!dom(one).firstElementChild && !shadowOf(one)) return false;
   const [mine, theirs] = [shapeOf(one), shapeOf(other)];
   if (!mine.length || !theirs.length) return false;
   const sameClass = firstClass(one) && firstClass(one) === firstClass(other);
@@ -89,7 +92,7 @@ function isLayoutRow(element) {
 export function isInferredRecord(element) {
   if (inferredRecords.get(element)) return true;
   if (NEVER_A_RECORD.test(dom(element).localName)) return false;
-  const [before, after] = [dom(element).previousElementSibling, dom(element).nextElementSibling];
+  const { previousElementSibling: before, nextElementSibling: after } = dom(element);
   // Two away as well, for runs with separators.
   const near = [before, after, dom(before)?.previousElementSibling, dom(after)?.nextElementSibling];
   const alike = near.filter((sibling) => areAlike(element, sibling));
@@ -211,9 +214,11 @@ function piecesOf(parts, readsFields) {
 export function recordAt(element) {
   const explicit = isMarkedRecord(element);
   const isInferred = !explicit && isInferredRecord(element);
-  const parts = [explicit && leadingPartOf(element), element].filter(Boolean);
-  const own = explicit || isInferred ? piecesOf(parts, dom(element).matches(MARKED_RECORD)) : [];
+  const leading = explicit && leadingPartOf(element);
+  const parts = leading ? [leading, element] : [element];
+  const own = explicit || isInferred ? piecesOf(parts, explicit && hasRecordRole(element)) : [];
   const run = own.length || explicit ? [] : runEndingAt(element);
+  if (!own.length && !run.length) return null;
   /** @type {Fields[]} */
   const pieces = run.length ? piecesOf(run.filter((part) => !dom(part).matches(NOT_A_LABEL))) : own;
   for (const piece of pieces) {

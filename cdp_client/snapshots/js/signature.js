@@ -3,7 +3,7 @@
 import {
   EDITABLE, dom, labelsOf, ownLabelText, referencedBy, squash, textOf, withRoles,
 } from "../../tab/js/dom.js";
-import { hasNoDisplay, oncePerWalk } from "../../tab/js/once_per_walk.js";
+import { hasNoDisplay, oncePerStyle, oncePerWalk } from "../../tab/js/once_per_walk.js";
 import { hintOf } from "./icon_hints.js";
 
 export const CONTAINER =
@@ -15,9 +15,18 @@ export const CONTAINER =
       "menubar tablist tabpanel toolbar tree group radiogroup alert status log application",
   );
 
+const isContainerByStyle = oncePerStyle((element) =>
+  dom(element).hasAttribute("role") ? null : dom(element).matches(CONTAINER),
+);
+
+/** @param {Element} element */
+export const isContainer = (element) =>
+  isContainerByStyle(element) ?? dom(element).matches(CONTAINER);
+
 /** Close to the name that the browser computes, for elements that it computes none for. */
 export const roughName = oncePerWalk((/** @type {Element} */ element) => {
-  const isButtonInput = dom(element).matches("input:is([type=button],[type=submit],[type=reset])");
+  const isButtonInput =
+    dom(element).localName === "input" && /^(button|submit|reset)$/.test(dom(element).type);
   return squash(
     referencedBy(element, "aria-labelledby").map(ownLabelText).join(" ") ||
       dom(element).getAttribute("aria-label") ||
@@ -25,7 +34,7 @@ export const roughName = oncePerWalk((/** @type {Element} */ element) => {
       dom(element).getAttribute("alt") ||
       (isButtonInput
         ? dom(element).value
-        : dom(element).matches(CONTAINER)
+        : isContainer(element)
           ? ""
           : textOf(element, 300, hasNoDisplay)) ||
       dom(element).getAttribute("title") ||

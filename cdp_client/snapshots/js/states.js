@@ -11,7 +11,7 @@ import { hintOf } from "./icon_hints.js";
 import { withShapeLabel } from "./shape_labels.js";
 import { impliedControl } from "./implied_controls.js";
 import { Records } from "./records.js";
-import { CONTAINER, roughName, signatureOf } from "./signature.js";
+import { isContainer, roughName, signatureOf } from "./signature.js";
 import { isTicked } from "./ticks.js";
 import { wordingOf } from "./wording.js";
 
@@ -45,7 +45,7 @@ export function factsOf(element, records) {
   // A pane that only scripts can focus, such as an editor's, has no icon to guess from.
   const isPane = () =>
     dom(element).matches("div[tabindex='-1']:not([role])") && !clickables.has(element);
-  if (!dom(element).matches(CONTAINER) && isNameless() && !isPane()) {
+  if (!isContainer(element) && isNameless() && !isPane()) {
     fact.hint = withShapeLabel(element, hintOf(element));
   }
   return fact;

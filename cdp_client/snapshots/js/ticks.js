@@ -117,7 +117,8 @@ const isTick = ({ kind }) => kind === "tick";
 const countShown = (icons) => icons.filter((icon) => icon.shows && icon.kind !== "box").length;
 
 // A style sheet may draw the tick itself, on the items that have a class for it.
-const hasTickClass = (item) => /(?<![a-z])(checked|ticked|selected)/.test(dom(item).classList);
+const hasTickClass = (item) =>
+  /(?<![a-z])(checked|ticked|selected)/.test(dom(item).getAttribute("class") ?? "");
 const isTickedByStyle = (item) =>
   hasTickClass(item) &&
   !!closest(item, CHOICES) &&

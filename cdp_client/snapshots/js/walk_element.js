@@ -3,7 +3,7 @@
 
 import { browserName, browserRole } from "../../tab/js/accessibility.js";
 import { dom } from "../../tab/js/dom.js";
-import { oncePerWalk } from "../../tab/js/once_per_walk.js";
+import { oncePerStyle, oncePerWalk } from "../../tab/js/once_per_walk.js";
 
 // As in snapshots/walk.py.
 export const [ASK_NODE, ASK_SUBTREE, ASK_IF_EXPOSED, ASK_IF_HIDDEN] = [1, 2, 3, 4];
@@ -93,14 +93,20 @@ export function hasOwnInsides(element, tag) {
   return BUILT_IN.has(tag) || dom(element).namespaceURI === SVG;
 }
 
-// Asking takes long, and a row's plain cells all have one role.
-const roleOfCellsIn = oncePerWalk(() => ({ role: "" }));
+// Asking takes long, so it is done once for a row's plain cells, and for like links or terms.
+const roleInRow = oncePerWalk(() => ({ role: "" }));
+const roleOfLike = oncePerStyle(() => ({ role: "" }));
+const ROLE_IS_OWN = words("button dt h1 h2 h3 h4 h5 h6");
 
 function roleOf(element, tag, isPlain, display) {
-  if (!isPlain || tag !== "td" || display !== "table-cell") return browserRole(element);
-  const cells = roleOfCellsIn(element.parentNode);
-  return (cells.role ||= browserRole(element));
+  let known = null;
+  if (isPlain && tag === "td" && display === "table-cell") known = roleInRow(element.parentNode);
+  else if (tag === "a" ? isOnlyALink(element) : isPlain && ROLE_IS_OWN.has(tag))
+    known = roleOfLike(element);
+  return known ? (known.role ||= browserRole(element)) : browserRole(element);
 }
+
+const isOnlyALink = (anchor) => anchor.hasAttribute("href") && !anchor.hasAttribute("role");
 
 /**
  * Gives the node its role, name and properties, or else its `ask`.

@@ -56,7 +56,7 @@ export const isCustom = (node) => !!dom(node).localName?.includes("-");
 export const isText = (node) => node.nodeType === TEXT_NODE;
 
 /** @param {string | null} text */
-export const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+export const squash = (text) => (text ? text.replace(/\s{2,}|[^\S ]/g, " ").trim() : "");
 
 /** @param {Node} node */
 export const shadowOf = (node) => dom(node).shadowRoot ?? closedRoots.get(node) ?? null;
@@ -263,8 +263,7 @@ export function elementAt(x, y) {
  * @param {string} attribute
  */
 export const referencedBy = (element, attribute) =>
-  (dom(element).getAttribute(attribute) ?? "")
-    .split(/\s+/)
+  (dom(element).getAttribute(attribute)?.split(/\s+/) ?? [])
     .map((/** @type {string} */ id) => id && dom(element).getRootNode().getElementById?.(id))
     .filter(Boolean);
 

@@ -63,4 +63,6 @@ export function splitCss(selector, separators) {
 
 /** @param {string} selector */
 export const alternativesIn = (selector) =>
-  splitCss(selector.trim(), ",").filter((_, index) => index % 2 === 0);
+  /[("'[\\]/.test(selector)
+    ? splitCss(selector.trim(), ",").filter((_, index) => index % 2 === 0)
+    : selector.trim().split(/\s*,\s*/);
