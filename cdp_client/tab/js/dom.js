@@ -19,11 +19,11 @@ export const CONTROL =
 /**
  * A form's fields hide its members by their names: with <input name=id>, `form.id` is that input.
  * So a node that may be a form is read as `dom(node).id`. Pass on and compare only the node itself.
- * @param {unknown} node
+ * @param {any} node
  * @returns {any}
  */
 export const dom = (node) =>
-  FORM.isPrototypeOf(/** @type {object} */ (node)) ? new Proxy(node, WITHOUT_FIELDS) : node;
+  FORM.isPrototypeOf(node) ? new Proxy(node, WITHOUT_FIELDS) : node;
 
 // With the browser's classes, `isPrototypeOf` takes a quarter of the time of `instanceof`.
 const FORM = HTMLFormElement.prototype;
