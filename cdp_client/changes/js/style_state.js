@@ -5,7 +5,7 @@ import {
 } from "../../tab/js/dom.js";
 import { scrolls } from "../../tab/js/element_state.js";
 import { hasArea } from "../../tab/js/geometry.js";
-import { oncePerStyle, styleOf } from "../../tab/js/once_per_walk.js";
+import { oncePerStyle } from "../../tab/js/once_per_walk.js";
 import { everyMatch, isOurs, knownRoots } from "../../tab/js/shadow_roots.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { drawnFor, isPartlyDrawn } from "../../snapshots/js/drawn_text.js";

@@ -13,7 +13,7 @@ export function onlyModal() {
   const [modal, other] = modalElements();
   if (!modal) return null;
   const mayHide = (up) =>
-    dom(up).matches("[inert],[aria-hidden]") || styleOf(up).interactivity === "inert";
+    dom(up).matches("[inert],[aria-hidden]") || styleOf(up).getPropertyValue("interactivity") === "inert";
   const isPlain = modal instanceof HTMLDialogElement && modal.checkVisibility();
   if (other || !isPlain || lineage(modal).some(mayHide)) throw new CannotVouch();
   return modal;
