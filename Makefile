@@ -51,6 +51,7 @@ test-apps: $(DEV) $(APPS) $(WIDGETS) browser ## Do real tasks in Django's admin,
 	$(PY) -m pytest -n 2 tests/apps
 
 test-visual: $(DEV) $(VISUAL) browser ## Test what reads pixels, with the visual extra
+	@$(PY) -m scripts.tesseract
 	$(PY) -m pytest -n 2 tests/ocr tests/visual
 
 test-dask: $(DEV) $(DASK) browser ## Run the Dask example on a local two-worker cluster

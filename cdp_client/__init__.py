@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from cdp_client.contexts.downloads import DownloadedFile
     from cdp_client.discovery.follow_path import Followed
     from cdp_client.discovery.primary_action import CallToAction, PrimaryAction
-    from cdp_client.discovery.rank import Signals
     from cdp_client.discovery.results import Picked, ScanItem, ScanPage
     from cdp_client.elements.chain import Chain, Strategy
     from cdp_client.emulation.settings import ViewportSize
@@ -50,6 +49,7 @@ if TYPE_CHECKING:
         ProtocolError,
         RegionNotFoundError,
         SchemaMismatchError,
+        ScorerError,
         StalePageTokenError,
         StaleRefError,
         TabBlockedError,
@@ -77,6 +77,8 @@ if TYPE_CHECKING:
     from cdp_client.network.messages import Request, Response, WebSocketMessage
     from cdp_client.network.routing import Route
     from cdp_client.page import Page
+    from cdp_client.ranking.candidate import Candidate, Signals
+    from cdp_client.ranking.scorers import register_scorer
     from cdp_client.recorder.recorder import Recorder
     from cdp_client.tab.results import ActionResult, Dialog, Download, Navigation, TabInfo
     from cdp_client.visual.evidence import PromotionSettings, RefStatus
@@ -95,6 +97,7 @@ __all__ = [
     "BrowserNotFoundError",
     "BrowserTooOldError",
     "CallToAction",
+    "Candidate",
     "CdpError",
     "CdpTimeoutError",
     "Chain",
@@ -156,6 +159,7 @@ __all__ = [
     "ScanItem",
     "ScanPage",
     "SchemaMismatchError",
+    "ScorerError",
     "Session",
     "Signals",
     "Snapshot",
@@ -179,6 +183,7 @@ __all__ = [
     "launch",
     "load_manifest",
     "register_extractor",
+    "register_scorer",
     "snapshot_many",
 ]
 
@@ -191,7 +196,6 @@ _MODULES = {
     "contexts.downloads": ("DownloadedFile",),
     "discovery.follow_path": ("Followed",),
     "discovery.primary_action": ("CallToAction", "PrimaryAction"),
-    "discovery.rank": ("Signals",),
     "discovery.results": ("Picked", "ScanItem", "ScanPage"),
     "elements.chain": ("Chain", "Strategy"),
     "emulation.settings": ("ViewportSize",),
@@ -212,6 +216,8 @@ _MODULES = {
     "network.messages": ("Request", "Response", "WebSocketMessage"),
     "network.routing": ("Route",),
     "page": ("Page",),
+    "ranking.candidate": ("Candidate", "Signals"),
+    "ranking.scorers": ("register_scorer",),
     "recorder.recorder": ("Recorder",),
     "tab.results": ("ActionResult", "Dialog", "Download", "Navigation", "TabInfo"),
     "model.pixel_targets": ("PromotionEvidence",),

@@ -400,6 +400,13 @@ class ExtractorError(CdpError):
     hint = "Mend or remove the package that offers it. Other fields still work."
 
 
+class ScorerError(CdpError):
+    """A scorer from outside this package could not be loaded, failed, or gave no score."""
+
+    code = "scorer_failed"
+    hint = "Mend the scorer, or use another ranking mode."
+
+
 class OutputError(CdpError):
     """The result could not be written."""
 

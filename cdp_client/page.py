@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from cdp_client.devices import Keyboard, Mouse
     from cdp_client.discovery.follow_path import Followed
     from cdp_client.discovery.primary_action import PrimaryAction
-    from cdp_client.discovery.rank import RankingMode
     from cdp_client.discovery.results import Picked, ScanPage
     from cdp_client.elements.selectors import Step
     from cdp_client.emulation.pdf import PdfOptions
@@ -447,7 +446,7 @@ class Page(LocatorRoot):
         region: RegionLike | Locator | None = None,
         roles: str | Iterable[str] | None = None,
         query: str | None = None,
-        ranking_mode: RankingMode | None = None,
+        ranking_mode: str | None = None,
         page_size: int | None = None,
         page_token: str | None = None,
         *,
@@ -461,7 +460,8 @@ class Page(LocatorRoot):
             region: List only this part of the page.
             roles: Keep only these roles, such as `["button", "link"]`.
             query: Words that the controls should fit.
-            ranking_mode: `"semantic"` (the default), `"structural"` or `"visual"`.
+            ranking_mode: `"semantic"` (the default), `"structural"`, `"visual"`, or a name
+                given to `register_scorer`.
             page_size: The most controls in one result.
             page_token: An earlier result's `next_token`. Give it alone to go on.
             expand: Duplicates are listed once. True lists them all; a ref lists its own.
@@ -471,6 +471,7 @@ class Page(LocatorRoot):
 
         Raises:
             RegionNotFoundError: The page has no such region.
+            ScorerError: A scorer from another package failed.
             StalePageTokenError: The page has navigated since the token was given.
         """
         from cdp_client.discovery.scan import scan
@@ -495,7 +496,7 @@ class Page(LocatorRoot):
         ref: str | None = None,
         region: RegionLike | Locator | None = None,
         roles: str | Iterable[str] | None = None,
-        ranking_mode: RankingMode | None = None,
+        ranking_mode: str | None = None,
         label_pixels: bool = False,
         timeout: float | None = None,
     ) -> Picked:
@@ -1023,6 +1024,8 @@ class Page(LocatorRoot):
         page_size: int | None = None,
         page_token: str | None = None,
         *,
+        ranking_mode: str | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> VisualScan:
         """List the buttons, texts and shapes on screen, read from pixels, each with a ref.
@@ -1034,16 +1037,27 @@ class Page(LocatorRoot):
             pattern: Keep those that are like these words, or that this regular expression finds.
             page_size: The most items in one result.
             page_token: An earlier result's `next_token`, to go on.
+            ranking_mode: As for `scan`.
+            language: The language of the text, such as `"ru"`; by default the page's `lang`. It
+                holds for all reading of pixels until the tab loads another document.
             timeout: Seconds for the whole call.
 
         Raises:
             RegionNotFoundError: The page has no such region.
             NotActionableError: The region is not shown.
+            UnsupportedError: The language is not installed. The hint says how to install it.
         """
         from cdp_client.visual.scan import visual_scan
 
         return await visual_scan(
-            self._tab, as_region(region), pattern, page_size, page_token, timeout=timeout
+            self._tab,
+            as_region(region),
+            pattern,
+            page_size,
+            page_token,
+            ranking_mode=ranking_mode,
+            language=language,
+            timeout=timeout,
         )
 
     async def pointer(

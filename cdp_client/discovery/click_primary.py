@@ -16,6 +16,7 @@ from cdp_client.discovery.primary_action import (
 from cdp_client.discovery.scan import checked_words
 from cdp_client.elements.selectors import ByRef
 from cdp_client.ocr import extra
+from cdp_client.ocr.languages import MissingLanguageError
 from cdp_client.regions.spec import Region, parse_region
 from cdp_client.tab.deadline import Deadline, start_deadline
 from cdp_client.tab.tab import Tab
@@ -52,7 +53,10 @@ async def _or_from_pixels(
         return in_dom
     if region is None and in_dom.dialog:
         region = parse_region(in_dom.dialog)
-    scan = await visual_scan(tab, region, timeout=deadline.remaining)
+    try:
+        scan = await visual_scan(tab, region, timeout=deadline.remaining)
+    except MissingLanguageError:
+        return in_dom
     seen = list(scan.items)
     while scan.next_token:
         scan = await visual_scan(tab, token=scan.next_token, timeout=deadline.remaining)

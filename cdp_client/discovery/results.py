@@ -6,9 +6,10 @@ from typing import Any
 
 import msgspec
 
-from cdp_client.discovery.rank import Ranked, RankingMode, Signals
+from cdp_client.discovery.rank import Ranked
 from cdp_client.elements.chain import Chain
 from cdp_client.model.node import State
+from cdp_client.ranking.candidate import Signals
 from cdp_client.util.geometry import Box
 from cdp_client.util.paging import PAGE_BYTES, brief, most_that_fit
 from cdp_client.util.text import clip, escape_controls
@@ -103,7 +104,7 @@ class ScanPage(msgspec.Struct):
     total: int
     estimated_remaining: int
     next_token: str | None
-    ranking_mode: RankingMode
+    ranking_mode: str
     hint: str
 
     def to_dict(self) -> dict[str, Any]:

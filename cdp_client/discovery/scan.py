@@ -7,14 +7,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
-from typing import get_args
 
-from cdp_client import telemetry
 from cdp_client.chains.describe import describe
 from cdp_client.discovery.controls import Control, collapse, count_names, obscured, read_controls
 from cdp_client.discovery.harmless import does_more_than
 from cdp_client.discovery.match import SURE_MATCH
-from cdp_client.discovery.rank import Ranked, RankingMode, distinct, near_ties, rank
+from cdp_client.discovery.rank import Ranked, distinct, near_ties, rank_controls
 from cdp_client.discovery.results import Picked, ScanItem, ScanPage
 from cdp_client.elements.by_ref import resolve_ref
 from cdp_client.elements.find import SelectorFinder, nearest
@@ -31,6 +29,7 @@ from cdp_client.model.roles import CONTROLS, FIELDS, KNOWN
 from cdp_client.ocr import extra
 from cdp_client.ocr.detections import Detection, grown
 from cdp_client.ocr.read import read_pixels
+from cdp_client.ranking.scorers import DEFAULT_MODE, find_mode
 from cdp_client.regions.spec import Region
 from cdp_client.tab.deadline import Deadline, retry, start_deadline
 from cdp_client.tab.tab import Tab
@@ -95,17 +94,10 @@ class ScanFilter:
     region: Region | None = None
     roles: frozenset[str] = frozenset()
     query: str | None = None
-    ranking_mode: RankingMode | None = None
+    ranking_mode: str | None = None
     # True lists duplicates one by one; a ref lists only those of that control.
     expand: bool | str = False
     label_pixels: bool = False
-
-    def __post_init__(self) -> None:
-        if self.ranking_mode not in (None, *get_args(RankingMode)):
-            raise InvalidInputError(
-                f"{brief(str(self.ranking_mode), 60)} is not a ranking mode.",
-                hint=f"Use {', '.join(get_args(RankingMode))}.",
-            )
 
 
 @dataclass
@@ -140,14 +132,13 @@ def checked_words(text: object, what: str) -> str:
 
 async def ranked_controls(tab: Tab, deadline: Deadline, wanted: ScanFilter) -> list[Ranked]:
     """Every control that is wanted, duplicates too."""
-    mode = wanted.ranking_mode or "semantic"
-    telemetry.count("ranking.mode_usage", mode=mode)
+    mode = find_mode(wanted.ranking_mode)
     candidates = await read_controls(tab, deadline, wanted.region)
     if wanted.roles:
         candidates = [one for one in candidates if one.node.role in wanted.roles]
     if wanted.label_pixels:
         await label_from_pixels(tab, deadline, candidates)
-    return rank(candidates, wanted.query, mode)
+    return await rank_controls(candidates, wanted.query, mode)
 
 
 def collapsed(ranked: list[Ranked]) -> list[Ranked]:
@@ -192,7 +183,7 @@ async def scan(
     *,
     roles: str | Iterable[str] | None,
     query: str | None,
-    ranking_mode: RankingMode | None,
+    ranking_mode: str | None,
     expand: bool | str,
     label_pixels: bool,
     page_size: int | None,
@@ -225,7 +216,7 @@ async def _page_of_controls(
         listing, key, start = main.document.paged.take(token, _Listing, main.url)
         _check_continuation(wanted, listing, start)
     listing.page_size = page_size or listing.page_size
-    items, mode = listing.items, listing.wanted.ranking_mode or "semantic"
+    items, mode = listing.items, listing.wanted.ranking_mode or DEFAULT_MODE
 
     def page(count: int) -> ScanPage:
         left = len(items) - start - count
@@ -248,7 +239,7 @@ def _check_continuation(wanted: ScanFilter, listing: _Listing, start: int) -> No
         )
     for name in (field.name for field in fields(ScanFilter)):
         given, first = getattr(wanted, name), getattr(listing.wanted, name)
-        if given and given != (first or ("semantic" if name == "ranking_mode" else None)):
+        if given and given != (first or (DEFAULT_MODE if name == "ranking_mode" else None)):
             raise InvalidInputError(
                 f"The page token belongs to a scan with another value for {name}.",
                 hint="Pass the token alone to go on, or leave it out to start a new scan.",
@@ -262,7 +253,7 @@ async def pick(
     ref: str | None,
     region: Region | None,
     roles: str | Iterable[str] | None,
-    ranking_mode: RankingMode | None,
+    ranking_mode: str | None,
     label_pixels: bool,
     timeout: float | None,
 ) -> Picked:

@@ -19,7 +19,8 @@ from cdp_client.regions.resolve import resolve_region
 from cdp_client.regions.spec import Region
 from cdp_client.tab.deadline import Deadline, retry, start_deadline
 from cdp_client.tab.tab import Tab
-from cdp_client.util.text import printable, quote, shorten
+from cdp_client.util.plugins import described, installed_names, load_installed
+from cdp_client.util.text import quote, shorten
 
 ENTRY_POINT_GROUP = "cdp_client.extractors"
 
@@ -91,28 +92,14 @@ def find_extractor(field: str) -> tuple[str, Extractor, BuiltinExtractor | None]
 
 
 def _installed(field: str) -> Extractor:
-    """Only the package that is asked for is imported, so a broken one harms no other field."""
-    from importlib.metadata import entry_points
-
-    offered = entry_points(group=ENTRY_POINT_GROUP)
-    if field not in offered.names:
-        known = [*BUILTIN, *sorted(offered.names | _registered.keys())]
-        guess = "".join(f" Did you mean {one}?" for one in get_close_matches(field, known, 1))
-        raise InvalidInputError(
-            f"There is no extractor for {quote(shorten(field))}.{guess}",
-            hint=f"The fields are: {', '.join(dict.fromkeys(known))}.",
-        )
-    places = sorted({point.value for point in offered.select(name=field)})
-    if len(places) > 1:
-        raise ExtractorError(f"Several packages offer {quote(field)}: {', '.join(places)}.")
-    try:
-        extractor: Extractor = offered[field].load()
-    except Exception as error:
-        raise ExtractorError(
-            f"The extractor {quote(field)} could not be loaded from {places[0]}: "
-            f"{type(error).__name__}: {printable(str(error))}"
-        ) from error
-    return extractor
+    if extractor := load_installed(ENTRY_POINT_GROUP, field, "extractor", ExtractorError):
+        return extractor
+    known = [*BUILTIN, *sorted(installed_names(ENTRY_POINT_GROUP) | _registered.keys())]
+    guess = "".join(f" Did you mean {one}?" for one in get_close_matches(field, known, 1))
+    raise InvalidInputError(
+        f"There is no extractor for {quote(shorten(field))}.{guess}",
+        hint=f"The fields are: {', '.join(dict.fromkeys(known))}.",
+    )
 
 
 # For a value that an extractor returns bare.
@@ -195,8 +182,7 @@ async def _run(
         if builtin or isinstance(error, CdpError):
             raise
         raise ExtractorError(
-            f"The extractor {quote(wanted.field)} failed: "
-            f"{type(error).__name__}: {printable(str(error))}"
+            f"The extractor {quote(wanted.field)} failed: {described(error)}"
         ) from error
     fact = answer if isinstance(answer, Fact) else Fact(answer, confidence=_UNSTATED_CONFIDENCE)
     if not fact:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import anyio.to_thread
@@ -11,7 +11,9 @@ import anyio.to_thread
 from cdp_client.errors import UnsupportedError
 from cdp_client.model.pixel_targets import Colour
 from cdp_client.ocr import extra
+from cdp_client.ocr.detections import Detection
 from cdp_client.ocr.extra import INSTALL_HINT
+from cdp_client.ocr.languages import MissingLanguageError, choose_language
 from cdp_client.tab.screenshot import Picture, capture_viewport
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
@@ -23,6 +25,16 @@ class DecodedImage:
 
     picture: Picture
     pixels: Any
+    tab: Tab
+
+    async def read(self, box: Box) -> list[Detection]:
+        """If the page's language is not installed, things are found but get no words."""
+        try:
+            language = await choose_language(self.tab)
+        except MissingLanguageError:
+            found = await extra.read(self.picture, box)
+            return [replace(one, text="", kind="shape") for one in found]
+        return await extra.read(self.picture, box, language.tesseract)
 
     def _patch(self, box: Box) -> Any:
         screen, scale = self.picture.box, self.picture.scale
@@ -46,7 +58,7 @@ async def decoded(tab: Tab) -> DecodedImage:
     extra.require()
     picture = await capture_viewport(tab, quick=True)
     pixels = await anyio.to_thread.run_sync(_decode, picture.data, abandon_on_cancel=True)
-    return DecodedImage(picture, pixels)
+    return DecodedImage(picture, pixels, tab)
 
 
 def _decode(png: bytes) -> Any:

@@ -28,13 +28,13 @@ def require() -> None:
         raise UnsupportedError("Reading pixels needs the visual extra.", hint=INSTALL_HINT)
 
 
-async def read(picture: Picture, box: Box) -> list[Detection]:
-    """If it is cancelled, the thread stops at its next line of text."""
+async def read(picture: Picture, box: Box, tesseract: str = "") -> list[Detection]:
+    """`tesseract` is as in `Language`. If cancelled, the thread stops at its next line of text."""
 
     def work() -> list[Detection]:
         with _loading():
             from cdp_client.ocr.recognize import read_picture
-        return read_picture(picture, box, anyio.from_thread.check_cancelled)
+        return read_picture(picture, box, anyio.from_thread.check_cancelled, tesseract)
 
     return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
 

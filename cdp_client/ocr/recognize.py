@@ -29,11 +29,11 @@ _SIGNS = {"十": "+", "+": "+", "一": "-", "—": "-", "–": "-", "−": "-", 
 _OTHER_NUMERALS = frozenset("二三四五六七八九")
 
 _busy = threading.Lock()
-_pictures: dict[tuple[bytes, float], list[Detection]] = {}
+_pictures: dict[tuple[bytes, float, str], list[Detection]] = {}
 
 
 def read_picture(
-    picture: Picture, box: Box, check_cancelled: Callable[[], None]
+    picture: Picture, box: Box, check_cancelled: Callable[[], None], tesseract: str = ""
 ) -> list[Detection]:
     """What shows in a box of the picture. The same pixels are read once, wherever they are."""
     whole = _decode(picture)
@@ -42,12 +42,12 @@ def read_picture(
     pixels = Rect(left, top, math.ceil(box.width * scale), math.ceil(box.height * scale)).of(whole)
     if min(pixels.shape[:2]) < 4:
         return []
-    key = (digest(pixels), round(scale, 2))
+    key = (digest(pixels), round(scale, 2), tesseract)
     found = _pictures.get(key)
     if found is None:
         with _busy:
             check_cancelled()
-            found = _pictures[key] = recognise(pixels, scale, check_cancelled)
+            found = _pictures[key] = recognise(pixels, scale, check_cancelled, tesseract)
             if len(_pictures) > _MOST_REMEMBERED:
                 del _pictures[next(iter(_pictures))]
     return [one.placed((x + left / scale, y + top / scale), scale) for one in found]
@@ -65,7 +65,9 @@ def _decode(picture: Picture) -> Pixels:
     return ~cv2.multiply(~cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), alpha, scale=1 / 255)
 
 
-def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None]) -> list[Detection]:
+def recognise(
+    pixels: Pixels, scale: float, check_cancelled: Callable[[], None], tesseract: str = ""
+) -> list[Detection]:
     """With boxes in the picture's own pixels."""
     if (pixels == pixels[0, 0]).all():
         return []
@@ -76,7 +78,7 @@ def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None])
         check_cancelled()
         if not _could_be_button(outline, outlines, scale) or _is_letter(pixels, outline):
             continue
-        if button := _read_button(pixels, outline):
+        if button := _read_button(pixels, outline, tesseract):
             found.append(button)
             buttons.append(outline.rect)
     found = with_signs(found)
@@ -84,7 +86,7 @@ def recognise(pixels: Pixels, scale: float, check_cancelled: Callable[[], None])
     for line in find_lines(pixels, scale):
         for part in _outside(line, buttons):
             check_cancelled()
-            text, confidence = read_line(part.of(pixels))
+            text, confidence = read_line(part.of(pixels), tesseract)
             is_blob = set(text) <= _BLOBS and any(
                 _is_plain_blob(outline, part) for outline in outlines
             )
@@ -127,8 +129,8 @@ def _is_letter(pixels: Pixels, outline: Shape) -> bool:
     return outline.solidity < 0.95 or bool(holes.mean() > 0.55)
 
 
-def _read_button(pixels: Pixels, outline: Shape) -> Detection | None:
-    rows = [read_line(_label(pixels, outline, row)) for row in outline.ink]
+def _read_button(pixels: Pixels, outline: Shape, tesseract: str) -> Detection | None:
+    rows = [read_line(_label(pixels, outline, row), tesseract) for row in outline.ink]
     text = " ".join(text for text, _ in rows).strip()
     confidence = min(confidence for _, confidence in rows)
     if text in _SIGNS:

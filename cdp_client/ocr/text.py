@@ -1,4 +1,4 @@
-"""Find and read lines of text with RapidOCR. Needs the visual extra; one thread at a time."""
+"""Find and read lines of text in a picture. Needs the visual extra; one thread at a time."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ import onnxruntime
 import rapidocr
 
 from cdp_client.errors import UnsupportedError
+from cdp_client.ocr import tesseract as program
 from cdp_client.ocr.shapes import Pixels, Rect, find_writing
 
 _MOST_THREADS = 4
@@ -23,7 +24,9 @@ _MOST_REREADS = 16
 _WIDEST_GAP = 64
 # A step of colour that belongs to a gradient, not to a letter.
 _FAINT = 4
-_lines: dict[bytes, tuple[str, float]] = {}
+# In pixels. Tesseract misreads lines as small as those on a screen.
+_TESSERACT_HEIGHT = 64
+_lines: dict[tuple[bytes, str], tuple[str, float]] = {}
 
 
 def digest(pixels: Pixels) -> bytes:
@@ -120,13 +123,30 @@ def _detect(pixels: Pixels, scale: float) -> list[Rect]:
     return lines
 
 
-def read_line(pixels: Pixels) -> tuple[str, float]:
+def read_line(pixels: Pixels, tesseract: str = "") -> tuple[str, float]:
     """The text and the confidence. A line that has only moved is not read again."""
-    key = digest(pixels)
+    key = digest(pixels), tesseract
     if key not in _lines:
-        result = _engine()(np.ascontiguousarray(pixels), use_det=False, use_rec=True)
+        line = _by_tesseract(pixels, tesseract) if tesseract else _by_rapidocr(pixels)
         if len(_lines) >= _MOST_REMEMBERED:
             del _lines[next(iter(_lines))]
-        texts = result.txts
-        _lines[key] = (" ".join(texts[0].split()), float(result.scores[0])) if texts else ("", 0.0)
+        _lines[key] = line
     return _lines[key]
+
+
+def _by_rapidocr(pixels: Pixels) -> tuple[str, float]:
+    result = _engine()(np.ascontiguousarray(pixels), use_det=False, use_rec=True)
+    texts = result.txts
+    return (" ".join(texts[0].split()), float(result.scores[0])) if texts else ("", 0.0)
+
+
+def _by_tesseract(pixels: Pixels, languages: str) -> tuple[str, float]:
+    """It wants large dark letters on white, with a margin."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    paper = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
+    ink = cv2.absdiff(grey, np.full_like(grey, paper))
+    by = _TESSERACT_HEIGHT / len(ink)
+    ink = cv2.resize(ink, None, fx=by, fy=by, interpolation=cv2.INTER_CUBIC)
+    ink = cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX)
+    image = cv2.imencode(".png", 255 - np.pad(ink, _TESSERACT_HEIGHT // 4))[1]
+    return program.read_line(image.tobytes(), languages)

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cdp_client.ops.actions.common import ActionRequest
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Reported, operation
 from cdp_client.ops.navigation import ExpectTitle, ExpectUrl
-from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, PageToken, Region, Tab, about
+from cdp_client.ops.request import (
+    LOADING_SECONDS,
+    OperationRequest,
+    PageToken,
+    RankingMode,
+    Region,
+    Tab,
+    about,
+)
 
 
 class RankingRequest(OperationRequest, frozen=True, kw_only=True):
@@ -16,10 +24,7 @@ class RankingRequest(OperationRequest, frozen=True, kw_only=True):
     roles: Annotated[
         tuple[str, ...], about("Only these roles, as in button,link.", metavar="ROLES")
     ] = ()
-    ranking_mode: Annotated[
-        Literal["semantic", "structural", "visual"] | None,
-        about("Rank by meaning (the default), by place in the page, or by looks."),
-    ] = None
+    ranking_mode: RankingMode = None
     label_pixels: Annotated[
         bool, about("Read names for nameless controls from their pixels (the visual extra).")
     ] = False

@@ -66,4 +66,8 @@ Region = Annotated[
 ]
 
 
+RankingMode = Annotated[
+    str | None,
+    about("Rank by semantic (the default), structural, visual or a plug-in.", metavar="MODE"),
+]
 PageToken = Annotated[str | None, about("Go on from where a previous page ended.", metavar="TOKEN")]

@@ -8,7 +8,15 @@ from cdp_client.errors import InvalidInputError, InvalidRefError
 from cdp_client.ops.actions.common import ActionRequest
 from cdp_client.ops.call_context import CallContext, current_page
 from cdp_client.ops.definition import Reported, operation
-from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, PageToken, Region, Tab, about
+from cdp_client.ops.request import (
+    LOADING_SECONDS,
+    OperationRequest,
+    PageToken,
+    RankingMode,
+    Region,
+    Tab,
+    about,
+)
 from cdp_client.spelling import command, option
 
 if TYPE_CHECKING:
@@ -24,6 +32,10 @@ class VisualScanRequest(OperationRequest, frozen=True, kw_only=True):
         int | None, about("At most this many; a page never exceeds 2 KB.", metavar="N")
     ] = None
     page_token: PageToken = None
+    ranking_mode: RankingMode = None
+    language: Annotated[
+        str | None, about("The text's language, as in ru; by default the page's.", metavar="TAG")
+    ] = None
     tab: Tab = None
 
 
@@ -66,6 +78,8 @@ async def visual_scan(ctx: CallContext, request: VisualScanRequest) -> Reported:
             request.pattern,
             request.page_size,
             request.page_token,
+            ranking_mode=request.ranking_mode,
+            language=request.language,
             timeout=ctx.timeout,
         )
     )

@@ -15,7 +15,6 @@ from cdp_client.elements.pixel_handle import handle_on_pixels, part_of
 from cdp_client.elements.read import bounding_box
 from cdp_client.errors import PageChangedError, StaleRefError
 from cdp_client.model.pixel_targets import LocatedPixels, PixelTarget, VisualEntry
-from cdp_client.ocr import extra
 from cdp_client.ocr.compare import DecodedImage, decoded
 from cdp_client.ocr.detections import Detection, grown
 from cdp_client.tab.frames import Document, Handle
@@ -81,7 +80,7 @@ class ElementDetections:
 
 async def detect_in_element(view: DecodedImage, whole: Box) -> ElementDetections:
     shown = view.picture.box.intersect(grown(whole, MARGIN, MARGIN))
-    detections = await extra.read(view.picture, shown) if shown else []
+    detections = await view.read(shown) if shown else []
     return ElementDetections.of(view, whole, shown or Box(0, 0, 0, 0), detections)
 
 
@@ -276,5 +275,5 @@ async def _is_there_still(tab: Tab, detected: ElementDetections, pixel_target: P
             if pixel_target.text
             else looks_like(detected.pixel_target(one), pixel_target)
         )
-        for one in await extra.read(view.picture, near)
+        for one in await view.read(near)
     )

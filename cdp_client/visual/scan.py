@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -22,7 +24,17 @@ from cdp_client.ocr import extra
 from cdp_client.ocr.compare import DecodedImage, decoded
 from cdp_client.ocr.detections import Detection, grown
 from cdp_client.ocr.detections import likeness as words_likeness
+from cdp_client.ocr.languages import check_readable, choose_language
 from cdp_client.protocol import dom
+from cdp_client.ranking.candidate import (
+    Candidate,
+    Signals,
+    prominence,
+    role_confidence,
+    visual_match,
+)
+from cdp_client.ranking.rank import rank
+from cdp_client.ranking.scorers import RankingMode, find_mode
 from cdp_client.regions.resolve import area_box, resolve_region
 from cdp_client.regions.spec import Region
 from cdp_client.tab.deadline import Deadline, retry, start_deadline
@@ -41,6 +53,8 @@ from cdp_client.visual.relocate import MARGIN, ElementDetections, detect_in_elem
 
 _LEAST_LIKENESS = 0.75
 _LONGEST_NAME_BYTES = 200
+# How far its looks alone suggest that a thing is a control.
+_ROLE_CONFIDENCE = {"button": 0.8, "text": 0.15, "shape": 0.3}
 
 
 @masks_typed_secrets
@@ -124,29 +138,42 @@ class VisualScan(msgspec.Struct):
         return "\n".join(lines)
 
 
-def ranked(items: list[VisualItem]) -> list[VisualItem]:
-    """Controls first, then text, then bare shapes; the surer first, then in reading order."""
+async def _ranked(
+    items: list[VisualItem], matches: Sequence[float | None], mode: RankingMode
+) -> list[VisualItem]:
+    """Best first, and equals in reading order. What does not fit the pattern is left out."""
+    counts = Counter(item.name.casefold() for item in items)
+    kept = [
+        (item, match)
+        for item, match in zip(items, matches, strict=True)
+        if match is None or match >= _LEAST_LIKENESS
+    ]
+    candidates = [_as_candidate(item, match, counts[item.name.casefold()]) for item, match in kept]
+    return [kept[index][0] for index, _ in await rank(candidates, mode)]
 
-    def order(item: VisualItem) -> tuple[int, float, int, float]:
-        is_control = item.role in roles.CONTROLS or item.kind == "button"
-        group = 0 if is_control else 1 if item.name else 2
-        return group, -round(item.confidence, 1), round(item.box.at(0, 0.5)[1] / 12), item.box.x
 
-    return sorted(items, key=order)
+def _as_candidate(item: VisualItem, match: float | None, namesakes: int) -> Candidate:
+    is_control, is_button = item.promoted and item.role in roles.CONTROLS, item.kind == "button"
+    by_looks = _ROLE_CONFIDENCE[item.kind] * round(item.confidence, 1)
+    # Pixels tell no font size. A line is about as tall as its font, and a button twice that.
+    font_size = item.box.height / (2 if is_button else 1) if item.text else 0
+    signals = Signals(
+        role_confidence(item.role, {}) if is_control else round(by_looks, 2),
+        round(1 / namesakes, 2) if item.name else 0.0,
+        0,
+        visual_match(prominence(item.box, float(item.kind != "text"), font_size), on_screen=True),
+        match,
+    )
+    role = "button" if is_button and not is_control else item.role
+    return Candidate(item.ref, role, item.name, item.box, signals)
 
 
-def matching(items: list[VisualItem], pattern: str | re.Pattern[str]) -> list[VisualItem]:
-    """Those that a regular expression finds, or that are like some words, the best first."""
-
-    def likeness(item: VisualItem) -> float:
-        texts = {item.name, item.text}
-        if isinstance(pattern, re.Pattern):
-            return float(any(pattern.search(text) for text in texts))
-        is_part = any(pattern.casefold() in text.casefold() for text in texts)
-        return max(0.9 * is_part, *(words_likeness(pattern, text) for text in texts))
-
-    scored = sorted(((likeness(item), item) for item in items), key=lambda pair: -pair[0])
-    return [item for score, item in scored if score >= _LEAST_LIKENESS]
+def _likeness(item: VisualItem, pattern: Pattern) -> float:
+    texts = {item.name, item.text}
+    if isinstance(pattern, re.Pattern):
+        return float(any(pattern.search(text) for text in texts))
+    is_part = any(pattern.casefold() in text.casefold() for text in texts)
+    return max(0.9 * is_part, *(words_likeness(pattern, text) for text in texts))
 
 
 Pattern = str | re.Pattern[str]
@@ -154,9 +181,16 @@ _REGEX_SIGNS = re.compile(r"\w\|\w|\\[dws$.]|\.[*+]|^\^|\w\$$|\[.+\]")
 READING = "its pixels were still being read; name a smaller region, or allow more time"
 
 
+class _Asked(NamedTuple):
+    region: Region | None
+    pattern: Pattern | None
+    ranking_mode: str | None
+    language: str | None
+
+
 @dataclass
 class _Listing:
-    asked: tuple[Region | None, Pattern | None]
+    asked: _Asked
     items: list[VisualItem]
     page_size: int | None
     # The number of the page that begins at each place.
@@ -170,37 +204,33 @@ async def visual_scan(
     page_size: int | None = None,
     token: str | None = None,
     *,
+    ranking_mode: str | None = None,
+    language: str | None = None,
     timeout: float | None = None,
 ) -> VisualScan:
     if not isinstance(pattern, str | re.Pattern | None):
         raise InvalidInputError("The pattern must be some words or a regular expression.")
     with start_deadline("The visual scan", timeout, tab.timeout, span="visual_scan") as deadline:
-        return await _page_of_items(tab, deadline, region, pattern or None, page_size, token)
+        asked = _Asked(region, pattern or None, ranking_mode, language)
+        return await _page_of_items(tab, deadline, asked, page_size, token)
 
 
 async def _page_of_items(
-    tab: Tab,
-    deadline: Deadline,
-    region: Region | None,
-    pattern: Pattern | None,
-    page_size: int | None,
-    token: str | None,
+    tab: Tab, deadline: Deadline, asked: _Asked, page_size: int | None, token: str | None
 ) -> VisualScan:
     if page_size is not None and (type(page_size) is not int or page_size < 1):
         raise InvalidInputError(f"The page size {page_size!r} is not a positive whole number.")
     tab.session.raise_if_unusable()
     main = tab.frames.main
     if token is None:
-        seen = ranked(await retry(deadline, lambda: see(tab, deadline, region)))
-        kept = await _keep(tab, seen, pattern) if pattern else seen
-        listing = _Listing((region, pattern), kept, None, {0: 1})
+        listing = _Listing(asked, await _list(tab, deadline, asked), None, {0: 1})
         key, start = main.document.paged.keep(listing, main.url), 0
     else:
         listing, key, start = main.document.paged.take(token, _Listing, main.url)
-        pairs = zip((region, pattern), listing.asked, strict=True)
+        pairs = zip(asked, listing.asked, strict=True)
         if start not in listing.depths or any(new and new != old for new, old in pairs):
             raise InvalidInputError(
-                "No page of a visual scan with this region and pattern ended with that token.",
+                "No page of a visual scan with these arguments ended with that token.",
                 hint="Pass the whole token alone to go on, or leave it out to start a new scan.",
             )
     listing.page_size = page_size or listing.page_size
@@ -216,28 +246,44 @@ async def _page_of_items(
     return result
 
 
-async def _keep(tab: Tab, items: list[VisualItem], pattern: Pattern) -> list[VisualItem]:
+async def _list(tab: Tab, deadline: Deadline, asked: _Asked) -> list[VisualItem]:
+    mode, pattern = find_mode(asked.ranking_mode), asked.pattern
+    extra.require()
+
+    async def attempt() -> list[VisualItem]:
+        language = await choose_language(tab, asked.language)
+        if pattern:
+            check_readable(pattern if isinstance(pattern, str) else pattern.pattern, language)
+        return await see(tab, deadline, asked.region)
+
+    items = await retry(deadline, attempt)
+    matches = await _matches(tab, items, pattern) if pattern else [None] * len(items)
+    return await _ranked(items, matches, mode)
+
+
+async def _matches(tab: Tab, items: list[VisualItem], pattern: Pattern) -> list[float]:
     """A string is words first. Between slashes, or failing that, it is a regular expression."""
 
-    async def found_by(source: str) -> list[VisualItem]:
+    async def found_by(source: str) -> list[float]:
         texts = {text for item in items for text in (item.name, item.text)} | {""}
-        hits = {text for text in texts if await pattern_matches(tab, source, text)}
-        return [item for item in items if hits & {item.name, item.text} - {""}]
+        hits = {text for text in texts if await pattern_matches(tab, source, text)} - {""}
+        return [float(item.name in hits or item.text in hits) for item in items]
 
-    if not isinstance(pattern, str):
-        return matching(items, pattern)
-    if slashed := re.fullmatch(r"/(.+)/(i?)", pattern):
-        return await found_by(f"(?i:{slashed[1]})" if slashed[2] else slashed[1])
-    if _REGEX_SIGNS.search(pattern) and not any(pattern in item.name for item in items):
-        with suppress(InvalidInputError):
-            return await found_by(f"(?i:{pattern})") or matching(items, pattern)
-    return matching(items, pattern)
+    if isinstance(pattern, str):
+        if slashed := re.fullmatch(r"/(.+)/(i?)", pattern):
+            return await found_by(f"(?i:{slashed[1]})" if slashed[2] else slashed[1])
+        if _REGEX_SIGNS.search(pattern) and not any(pattern in item.name for item in items):
+            with suppress(InvalidInputError):
+                if any(found := await found_by(f"(?i:{pattern})")):
+                    return found
+    return [_likeness(item, pattern) for item in items]
 
 
 async def see(tab: Tab, deadline: Deadline, region: Region | None) -> list[VisualItem]:
     """Everything in the region, in reading order."""
     extra.require()
     expire(tab)
+    await choose_language(tab)
     document = tab.frames.main.document
     wanted = await _show(tab, deadline, region) if region else None
     view = await decoded(tab)
@@ -247,7 +293,7 @@ async def see(tab: Tab, deadline: Deadline, region: Region | None) -> list[Visua
     if box is None or read is None:
         raise _not_shown(region)
     deadline.reach(READING)
-    detections = await extra.read(view.picture, read)
+    detections = await view.read(read)
     deadline.reach("")
     inside = [one for one in detections if holds(box, middle(one.box))]
     beneath = await elements_under(tab, [middle(one.box) for one in inside], box, deadline)

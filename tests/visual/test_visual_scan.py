@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cdp_client import InvalidInputError, NotActionableError, telemetry
+from cdp_client import InvalidInputError, NotActionableError, register_scorer, telemetry
 from cdp_client.errors import StalePageTokenError
 from tests.cli.harness import private_cdp, ref_of
 
@@ -36,6 +36,20 @@ async def test_buttons_come_first_and_patterns_narrow(page, show):
         ]
     with pytest.raises(InvalidInputError, match="regular expression"):
         await page.visual_scan(pattern="/(/")
+
+
+@pytest.mark.anyio
+async def test_a_scorer_orders_what_is_seen(page, show):
+    await show(DRAWN)
+    register_scorer("lowest", lambda one: (one.box.x + 3 * one.box.y) / 2000)
+    try:
+        seen = await page.visual_scan(ranking_mode="lowest")
+        fitting = await page.visual_scan(pattern="Delete", ranking_mode="lowest")
+    finally:
+        register_scorer("lowest", None)
+    assert [item.name for item in seen.items] == ["", "Delete 2", "Delete 1", "Order board"]
+    assert [item.name for item in fitting.items] == ["Delete 2", "Delete 1"]
+    assert (await page.visual_scan(ranking_mode="visual")).items[-1].name == "Order board"
 
 
 @pytest.mark.anyio
