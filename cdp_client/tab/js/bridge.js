@@ -33,6 +33,7 @@ function remember(node, id) {
 // JSON text or, if it would hold nodes without ids, what Python needs to learn those.
 function reply(value = null, mostDescribed = Infinity) {
   const unnamed = new Map();
+  /** @type {(node: Node) => string} */
   const markOf = (node) => MARK + (unnamed.get(node) ?? unnamed.set(node, unnamed.size).size - 1);
   const text = JSON.stringify({ value }, (_, item) =>
     typeof item === "object" && item instanceof DomNode ? (idOfNode.get(item) ?? markOf(item)) : item,
@@ -42,15 +43,17 @@ function reply(value = null, mostDescribed = Infinity) {
 
 // The browser describes each node of a reply at length. It is several times quicker at listing
 // listeners, with their nodes' ids, so many nodes each get one for an event that never comes.
+/** @type {(text: string, nodes: Node[], mostDescribed: number) => string | unknown[]} */
 function withIds(text, nodes, mostDescribed) {
   const asked = nodes.filter((node) => !idOfNode.has(node));
-  if (!asked.length) return text.replace(MARKED, (_, index) => idOfNode.get(nodes[index]));
+  if (!asked.length) return text.replace(MARKED, (_, index) => `${idOfNode.get(nodes[index])}`);
   const replyId = ++lastReplyId;
   const waiting = { text, nodes, asked, unmark: () => {} };
   parked.set(replyId, waiting);
   parked.delete(replyId - 100); // Its caller was cancelled.
   if (asked.length <= mostDescribed) return [replyId, ...asked];
   const [prefix, ignore] = [`${MARK}${replyId}-`, () => {}];
+  /** @type {(method: Function) => void} */
   const onEach = (method) => asked.forEach((node, index) => method.call(node, prefix + index, ignore));
   onEach(addEventListener);
   const timer = ownTimeout(() => waiting.unmark(), longestWatchMs);
@@ -77,7 +80,7 @@ export const bridgeTo = (functions) => ({
     const revived = revive(args);
     if (missing.length) return JSON.stringify({ missing });
     const value = functions[name](...revived);
-    const answer = (result) => reply(result, mostDescribed ?? Infinity);
+    const answer = (/** @type {any} */ result) => reply(result, mostDescribed ?? Infinity);
     return value instanceof Promise ? value.then(answer) : answer(value);
   },
 
