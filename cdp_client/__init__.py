@@ -61,6 +61,7 @@ if TYPE_CHECKING:
     )
     from cdp_client.extraction.extract import register_extractor
     from cdp_client.extraction.facts import Fact, Facts
+    from cdp_client.flows.clippi import ClippiExport, export_clippi
     from cdp_client.flows.files import load_manifest
     from cdp_client.flows.manifest import Manifest
     from cdp_client.flows.reports import ReplayReport, ValidationReport
@@ -101,6 +102,7 @@ __all__ = [
     "CdpError",
     "CdpTimeoutError",
     "Chain",
+    "ClippiExport",
     "Condition",
     "ConditionError",
     "ConsoleMessage",
@@ -180,6 +182,7 @@ __all__ = [
     "VisualScan",
     "WebSocketMessage",
     "connect",
+    "export_clippi",
     "launch",
     "load_manifest",
     "register_extractor",
@@ -201,6 +204,7 @@ _MODULES = {
     "emulation.settings": ("ViewportSize",),
     "extraction.extract": ("register_extractor",),
     "extraction.facts": ("Fact", "Facts"),
+    "flows.clippi": ("ClippiExport", "export_clippi"),
     "flows.files": ("load_manifest",),
     "flows.manifest": ("Manifest",),
     "flows.reports": ("ReplayReport", "ValidationReport"),

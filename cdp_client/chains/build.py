@@ -40,12 +40,22 @@ class Traits(msgspec.Struct, rename="camel"):
     regions: list[int] = []
 
 
+class UniqueCss(msgspec.Struct):
+    """CSS that matches one element of the top document, and the attributes that it relies on."""
+
+    css: str
+    attributes: list[tuple[str, str]]
+
+
 class Evidence(msgspec.Struct, rename="camel"):
     element: Traits
     other_matches: list[Traits] = []
     regions: list[Traits] = []
     # By position alone, from the body down.
     path: str = ""
+    # What tells it from hidden elements too, with no record or region.
+    unique_css: list[UniqueCss] = []
+    has_unique_text: bool = False
 
 
 _Test = Callable[[Traits], bool]
@@ -69,7 +79,20 @@ def looks_generated(name: str) -> bool:
     return False
 
 
-def _css_string(text: str) -> str:
+def is_lasting(attribute: str, value: str) -> bool:
+    """Whether a selector may rely on this attribute."""
+    match attribute:
+        case "id":
+            return not looks_generated(value)
+        case "name":
+            return not re.search(r"\d|[:«]", value)
+        case "href":
+            is_address = value != "#" and not value.startswith("javascript:")
+            return is_address and redact_url(value) == value
+    return True
+
+
+def css_string(text: str) -> str:
     return '"' + re.sub(r'["\\\x00-\x1f]', lambda m: f"\\{ord(m[0]):x} ", text) + '"'
 
 
@@ -83,28 +106,27 @@ def _css_options(own: Traits, name: str) -> Iterator[tuple[str, _Test]]:
     tag = own.tag if re.fullmatch(r"[a-z][\w-]*", own.tag) else ""
 
     def by(*keys: str) -> tuple[str, _Test]:
-        query = tag + "".join(f"[{key}={_css_string(have[key])}]" for key in keys)
+        query = tag + "".join(f"[{key}={css_string(have[key])}]" for key in keys)
         return (
             query,
             lambda x: x.tag == own.tag and all(x.attributes.get(k) == have[k] for k in keys),
         )
 
-    if "id" in have and not looks_generated(have["id"]):
+    if "id" in have and is_lasting("id", have["id"]):
         is_plain = re.fullmatch(r"[A-Za-z][\w-]*", have["id"], re.ASCII)
-        query = f"#{have['id']}" if is_plain else f"[id={_css_string(have['id'])}]"
+        query = f"#{have['id']}" if is_plain else f"[id={css_string(have['id'])}]"
         yield query, lambda other: other.attributes.get("id") == have["id"]
     yield from (by(key) for key in _TEST_ATTRIBUTES if key in have)
-    if "name" in have and not re.search(r"\d|[:«]", have["name"]):
+    if "name" in have and is_lasting("name", have["name"]):
         yield by("name", "value") if "value" in have else by("name")
-    href = have.get("href", "#")
-    if href != "#" and not href.startswith("javascript:") and redact_url(href) == href:
+    if "href" in have and is_lasting("href", have["href"]):
         yield by("href")
     yield from (by(key) for key in ("placeholder", "title", "alt") if key in have)
     for one in have.get("class", "").split():
         telling = _words(one) - _STYLE_WORDS
         is_written = re.fullmatch(r"[A-Za-z][\w-]*", one, re.ASCII) and not looks_generated(one)
-        is_lasting = is_written and not _STATE_CLASS.search(one)
-        if is_lasting and telling and (not _words(name) or telling >= _words(name)):
+        stays = is_written and not _STATE_CLASS.search(one)
+        if stays and telling and (not _words(name) or telling >= _words(name)):
             yield f"{tag}.{one}", _has_class(own.tag, one)
 
 

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from cdp_client.chains.build import Evidence, last_resort, make_strategies
+from cdp_client.chains.clippi import with_clippi
 from cdp_client.elements.by_ref import Finder, Found
 from cdp_client.elements.chain import Chain, Strategy
 from cdp_client.elements.find import name_element
@@ -129,7 +130,7 @@ def python_locator(chain: Chain) -> str:
     """An expression on `page` that finds what the chain does. Page text stays a literal."""
     if len(chain.strategies) == 1 and (plain := _plain_call(chain.strategies[0])):
         return f"page.{plain}"
-    return f"page.locator({chain.to_dict()!r})"
+    return f"page.locator({Chain(chain.strategies).to_dict()!r})"
 
 
 def _plain_call(strategy: Strategy) -> str | None:
@@ -156,9 +157,9 @@ async def describe_match(tab: Tab, find: Finder, timeout: float | None) -> Descr
 
 async def describe(tab: Tab, found: Found, deadline: Deadline) -> Description:
     query = Query(tab, await live_frames(tab, deadline))
-    strategies, by_position = await _checked_strategies(query, found)
-    name = found.name or next((s.value for s in strategies if s.type == "text"), "")
-    return Description(Chain(strategies), found.role, name, found.ref, by_position)
+    chain, by_position = await _checked_chain(query, found)
+    name = found.name or next((s.value for s in chain.strategies if s.type == "text"), "")
+    return Description(chain, found.role, name, found.ref, by_position)
 
 
 async def frame_scope(query: Query, frame: Frame) -> Strategy | None:
@@ -166,8 +167,8 @@ async def frame_scope(query: Query, frame: Frame) -> Strategy | None:
     if frame.parent is None:
         return None
     owner, _ = await name_element(await owner_of(frame))
-    strategies, _ = await _checked_strategies(query, owner)
-    return strategies[0]
+    chain, _ = await _checked_chain(query, owner)
+    return chain.strategies[0]
 
 
 def in_frame(strategy: Strategy, scope: Strategy | None) -> Strategy:
@@ -177,7 +178,7 @@ def in_frame(strategy: Strategy, scope: Strategy | None) -> Strategy:
     return replace(strategy, within=in_frame(strategy.within, scope) if strategy.within else scope)
 
 
-async def _checked_strategies(query: Query, found: Found) -> tuple[list[Strategy], bool]:
+async def _checked_chain(query: Query, found: Found) -> tuple[Chain, bool]:
     element = found.handle
     evidence = await gather_evidence(element)
 
@@ -193,9 +194,9 @@ async def _checked_strategies(query: Query, found: Found) -> tuple[list[Strategy
         return kept
 
     if strategies := await checked(make_strategies(evidence, found.role, found.name)):
-        return strategies, False
+        return with_clippi(strategies, evidence), False
     if strategies := await checked([last_resort(evidence)]):
-        return strategies, True
+        return with_clippi(strategies, evidence), True
     raise AmbiguousError(
         f"No durable selector finds {found} alone.", hint="Give it a test id or a label."
     )

@@ -23,7 +23,7 @@ from cdp_client.elements.selectors import (
 from cdp_client.errors import InvalidInputError
 from cdp_client.util.text import squash
 
-StrategyType = Literal["testId", "role", "aria", "css", "text"]
+StrategyType = Literal["testId", "role", "aria", "css", "xpath", "text"]
 Text = Annotated[str, msgspec.Meta(min_length=1, max_length=10_000)]
 
 
@@ -31,7 +31,7 @@ class Strategy(msgspec.Struct, omit_defaults=True):
     """One way to find an element, as a part of a `Chain`.
 
     Attributes:
-        type: What `value` is: a test id, a role, an ARIA label, a CSS selector or a text.
+        type: What `value` is: a test id, a role, an ARIA label, a CSS selector, an XPath or a text.
         value: What to look for.
         name: For `role`, the whole accessible name. For `css`, the element's whole text.
         tag: For `text`, the element's tag.
@@ -67,6 +67,8 @@ class Strategy(msgspec.Struct, omit_defaults=True):
                 return (ByText("aria-label", Words(self.value, exact=True)),)
             case "css":
                 return (ByQuery("css", self.value), *([HasText(name)] if name else ()))
+            case "xpath":
+                return (ByQuery("xpath", self.value),)
         words = Words(self.value, exact=True)
         if loosely:
             literal = re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", squash(self.value))
@@ -76,16 +78,19 @@ class Strategy(msgspec.Struct, omit_defaults=True):
         return (ByQuery("css", self.tag), HasText(words))
 
 
-class Chain(msgspec.Struct):
+class Chain(msgspec.Struct, omit_defaults=True):
     """A selector that outlasts a page: several ways to find one element.
 
     `page.locator` takes it, and `str()` gives it as one line.
 
     Attributes:
         strategies: The ways, in the order to try them.
+        clippi: What `export_clippi` writes in their place, if Clippi would not find the element
+            alone by them. Nothing else uses it.
     """
 
     strategies: Annotated[list[Strategy], msgspec.Meta(min_length=1, max_length=50)]
+    clippi: list[Strategy] | None = None
 
     @classmethod
     def from_data(cls, data: ChainLike) -> Chain:

@@ -9,7 +9,7 @@ import msgspec
 from cdp_client.chains.describe import python_locator
 from cdp_client.flows.files import naming
 from cdp_client.flows.manifest import Step, Target, split_template
-from cdp_client.flows.parse import at
+from cdp_client.flows.parse import at, require_value
 from cdp_client.flows.plan import (
     ManifestLike,
     ManifestSource,
@@ -151,7 +151,9 @@ class _Writer:
             lines += ["", _comment(step.instruction or step.action)]
             if step.tab != tab:
                 lines.append(f"page = await tabs.page({(tab := step.tab)})")
-            with at(f"{self._source.place_of(target)}.path[{index}].value"):
+            place = f"{self._source.place_of(target)}.path[{index}]"
+            require_value(step, place)
+            with at(f"{place}.value"):
                 lines += self._step(target, step)
         if any(step.tab for step in steps):
             lines = ["", "with FlowTabs(page) as tabs:", *_indented(lines[1:])]

@@ -27,7 +27,6 @@ def update_chains(document: dict[str, Any], checked: Manifest, report: Validatio
     for result in report.targets:
         [target], raw = checked.select(result.id), raw_targets.get(result.id, {})
         steps = target.steps
-        last = max((n for n, step in enumerate(steps, 1) if step.chain), default=None)
         for check in result.checks:
             old = target.selector if check.step is None else steps[check.step - 1].selector
             if check.is_to and check.step is not None:
@@ -35,7 +34,7 @@ def update_chains(document: dict[str, Any], checked: Manifest, report: Validatio
             if check.replacement is None or old is None:
                 continue
             # The target's selector, and a step's condition, often repeat the step's chain.
-            places = [raw.get("selector")] if check.step in (None, last) else []
+            places = [raw.get("selector")]
             if check.step is not None and check.step <= len(raw.get("path", [])):
                 places += _selectors_in(raw["path"][check.step - 1])
             for stored in places:
@@ -58,6 +57,9 @@ def _replace_strategies(stored: dict[str, Any], chain: Chain) -> None:
         next((raw for strategy, raw in old if strategy == new), msgspec.to_builtins(new))
         for new in chain.strategies
     ]
+    stored.pop("clippi", None)
+    if chain.clippi is not None:
+        stored["clippi"] = msgspec.to_builtins(chain.clippi)
 
 
 FilePath = str | os.PathLike[str]

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from cdp_client.chains.conditions import Condition, Where, as_chain
 from cdp_client.elements.chain import Chain, Text
@@ -24,6 +25,7 @@ Action = Literal[
     "hover",
     "fill",
     "type",
+    "clear",
     "select",
     "check",
     "press",
@@ -76,6 +78,8 @@ class Step(msgspec.Struct, omit_defaults=True):
     instruction: str = ""
     action: Action = "click"
     value: str | bool | list[str] | None = None
+    # Clippi's word for `value`. Where it is not read it may be anything, as any unknown key may.
+    input: Any = None
     success_condition: Condition | None = None
     final: bool = False
     tab: Annotated[int, msgspec.Meta(ge=0)] = 0
@@ -86,6 +90,19 @@ class Step(msgspec.Struct, omit_defaults=True):
     position: Position | None = None
     to: Where | None = None
     to_position: Position | None = None
+
+    @property
+    def reads_input(self) -> bool:
+        return self.action in ("type", "select") and self.value is None
+
+    def in_own_terms(self) -> Step:
+        """Clippi's `clear`, and its `type`, replace a field's text. Its `input` is literal."""
+        if self.action == "clear":
+            return replace(self, action="fill", value="")
+        if not self.reads_input or self.input is None:
+            return self
+        action: Action = "fill" if self.action == "type" else "select"
+        return replace(self, action=action, value=escape_braces(self.input), input=None)
 
     @property
     def chain(self) -> Chain | None:
@@ -118,14 +135,17 @@ class Target(msgspec.Struct, omit_defaults=True):
     start_url: Text | None = None
     selector: Where | None = None
     path: list[Step] = []
+    # Clippi's rules of access, which only an export to Clippi uses.
+    conditions: Any = None
+    on_blocked: Any = None
 
     @property
     def steps(self) -> list[Step]:
         """The path up to its final step; with no path, a click on the target."""
-        for count, step in enumerate(self.path, 1):
-            if step.final:
-                return self.path[:count]
-        return self.path or [Step(self.selector, self.label)]
+        end = next((count for count, step in enumerate(self.path, 1) if step.final), None)
+        return [step.in_own_terms() for step in self.path[:end]] or [
+            Step(self.selector, self.label)
+        ]
 
 
 class Defaults(msgspec.Struct, omit_defaults=True):
@@ -158,6 +178,11 @@ class Manifest(msgspec.Struct, omit_defaults=True, kw_only=True):
         """The manifest's default timeout in seconds, if it sets one."""
         milliseconds = self.defaults.timeout_ms if self.defaults else None
         return None if milliseconds is None else milliseconds / 1000
+
+    @property
+    def is_generated_by_clippi(self) -> bool:
+        """Whether Clippi's agent or its recorder wrote it."""
+        return str(self.meta.get("generator")).startswith("clippi")
 
     def prompt_variable(self, step: Step) -> str | None:
         """The declared variable that is all of a step's `prompt_text`. Other text is literal."""

@@ -164,6 +164,16 @@ def check_document(document: Any) -> Manifest:
     return manifest
 
 
+def require_value(step: Step, path: str) -> None:
+    """A guide may leave it to the person what to type or choose, but a run cannot."""
+    if step.reads_input:
+        raise fault(
+            path,
+            f"the {step.action} step does not say what to {step.action}.",
+            'Give it a "value", which may be a variable such as "{{name}}".',
+        )
+
+
 def _check_chain(chain: Chain, path: str) -> None:
     for place, strategy in enumerate(chain.strategies):
         with at(f"{path}.strategies[{place}]"):
@@ -179,7 +189,8 @@ def _check_spelling(raw: Mapping[str, Any], known: tuple[str, ...], path: str) -
 
 
 def _check_step(step: Step, raw: Mapping[str, Any], path: str) -> None:
-    _check_spelling(raw, Step.__struct_fields__, path)
+    keys = tuple(key for key in Step.__struct_fields__ if key != "input" or step.reads_input)
+    _check_spelling(raw, keys, path)
     if step.chain is not None:
         _check_chain(step.chain, f"{path}.selector")
     elif step.action not in ("press", "goto"):
@@ -187,7 +198,10 @@ def _check_step(step: Step, raw: Mapping[str, Any], path: str) -> None:
     if step.action == "goto" and step.chain is not None:
         raise fault(f"{path}.selector", "a goto step takes no selector.")
     kinds, wanted = _VALUES.get(step.action, ((type(None),), ""))
-    if not isinstance(step.value, kinds):
+    if step.reads_input:
+        if not isinstance(step.input, str | None):
+            raise fault(f"{path}.input", f"a {step.action} step needs text here, in quotes.")
+    elif not isinstance(step.value, kinds):
         if wanted:
             raise fault(f"{path}.value", f"a {step.action} step needs {wanted}.")
         raise fault(

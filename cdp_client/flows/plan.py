@@ -15,7 +15,7 @@ from cdp_client.actions.upload import existing_paths
 from cdp_client.errors import CdpError, InvalidInputError
 from cdp_client.flows.files import FilePath, naming, read_checked
 from cdp_client.flows.manifest import Manifest, Step, Target, expand, split_template
-from cdp_client.flows.parse import at, check_document
+from cdp_client.flows.parse import at, check_document, require_value
 from cdp_client.model.masking import Secrets
 from cdp_client.spelling import option, phrase
 from cdp_client.tab.keys import parse_chord
@@ -189,6 +189,7 @@ class ReplayPlan:
         return Flow(target, place, start, prepared_steps)
 
     def _prepare(self, target: Target, step: Step, place: str, start: str | None) -> PreparedStep:
+        require_value(step, place)
         written = [self.manifest.goto_text(target, step)] if step.action == "goto" else step.texts
         texts = [expand(text, self._values) for text in written]
         variable = self.manifest.prompt_variable(step)

@@ -15,7 +15,7 @@ from cdp_client.chains.conditions import as_chain, expecting
 from cdp_client.chains.js_regex import pattern_matches
 from cdp_client.contexts.targets import Targets
 from cdp_client.discovery.harmless import does_no_more
-from cdp_client.elements.chain import Chain
+from cdp_client.elements.chain import Chain, Strategy
 from cdp_client.elements.properties import find_one
 from cdp_client.elements.search import search_document
 from cdp_client.elements.selectors import ByQuery, Selector
@@ -23,13 +23,14 @@ from cdp_client.errors import (
     AmbiguousError,
     CdpError,
     FlowError,
+    InvalidInputError,
     NavigationError,
     NoBrowserError,
     NotActionableError,
 )
 from cdp_client.flows.files import naming
 from cdp_client.flows.manifest import Step
-from cdp_client.flows.parse import at
+from cdp_client.flows.parse import at, fault
 from cdp_client.flows.plan import Flow, PreparedStep, ReplayPlan, goto_address
 from cdp_client.flows.reports import ReplayReport, StepDone, StepFailure
 from cdp_client.flows.running import require_success
@@ -47,6 +48,7 @@ OnProgress = Callable[[str], object]
 
 STEP_SECONDS = 10.0
 _LOADING_SECONDS = 30.0
+_NAMELESS = ("css", "xpath", "testId")
 
 
 def _steps(flow: Flow) -> Iterator[tuple[str, Step]]:
@@ -72,21 +74,29 @@ def selector_of(chain: Chain) -> Selector:
 
 async def check_syntax(tab: Tab, plan: ReplayPlan) -> None:
     """Only the browser knows what is CSS, and what is a regular expression."""
-    queries: dict[ByQuery, str] = {}
+    queries: dict[ByQuery, list[tuple[str, Chain, Strategy]]] = {}
     patterns: dict[str, str] = {}
     for flow in plan.flows:
         for place, chain in _chains(flow):
-            for part in (part for strategy in chain.strategies for part in strategy.steps()):
-                if isinstance(part, ByQuery):
-                    queries.setdefault(part, place)
+            for strategy in chain.strategies:
+                for part in strategy.steps():
+                    if isinstance(part, ByQuery):
+                        queries.setdefault(part, []).append((place, chain, strategy))
         for place, step in _steps(flow):
             if step.success_condition and (pattern := step.success_condition.url_matches):
                 patterns.setdefault(pattern, f"{place}.success_condition.url_matches")
 
     async def attempt() -> None:
-        for query, place in queries.items():
-            with at(place):
+        for query, uses in queries.items():
+            try:
                 await search_document(tab.frames.main.document, None, query, [])
+            except InvalidInputError as error:
+                for place, chain, strategy in uses:
+                    # Clippi's tools escape no id or class, and Clippi skips what results.
+                    others = [one for one in chain.strategies if one is not strategy]
+                    if not (others and plan.manifest.is_generated_by_clippi):
+                        raise fault(place, error.message, error.hint) from None
+                    chain.strategies = others
         for pattern, place in patterns.items():
             with at(place):
                 await pattern_matches(tab, pattern, "")
@@ -205,9 +215,7 @@ class FlowRun:
         """An id or a class may have passed to a control that does something else."""
         ways = chain.strategies
         named = next((at for at, way in enumerate(ways) if way.type == "role" and way.name), None)
-        nameless = [
-            at for at, way in enumerate(ways) if way.type in ("css", "testId") and not way.name
-        ]
+        nameless = [at for at, way in enumerate(ways) if way.type in _NAMELESS and not way.name]
         if named is None or named > max(nameless, default=-1):
             return
         found, former = await find_one(self.tab, selector_of(chain), self.timeout), ways[named].name

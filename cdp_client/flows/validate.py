@@ -61,7 +61,7 @@ def _leaves_the_page(step: Step) -> bool:
 
 
 class _TargetValidator:
-    """One target: each of its steps, and its own selector unless that is its last step's."""
+    """One target: each of its steps, and its own selector unless that is a step's."""
 
     def __init__(self, run: FlowRun) -> None:
         self._run = run
@@ -73,7 +73,7 @@ class _TargetValidator:
         }
         self._last = max((n for n, step in enumerate(steps) if step.chain), default=len(steps) - 1)
         own = None if target.selector is None else as_chain(target.selector)
-        self._own_chain = None if own == steps[self._last].chain else own
+        self._own_chain = None if own in [step.chain for step in steps] else own
         self._own = Check(None)
         # Where a failure is charged.
         self._current = Check(0)
@@ -190,4 +190,5 @@ class _TargetValidator:
             for strategy, way in zip(chain.strategies, chain.as_step().alternatives, strict=True)
             if not way.is_positional and mask(str(Chain([strategy]))) == str(Chain([strategy]))
         ]
-        return Chain(kept) if kept and not described.by_position else None
+        clippi = chain.clippi and [one for one in chain.clippi if mask(one.value) == one.value]
+        return Chain(kept, clippi) if kept and not described.by_position else None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from cdp_client import telemetry
-from cdp_client.errors import FlowError, InvalidInputError
+from cdp_client.errors import FlowError, InvalidInputError, UnsupportedError
 from cdp_client.mcp.allow_list import NotAllowedError
 from cdp_client.mcp.browser_holder import BrowserHolder
 from cdp_client.mcp.options import Options
@@ -33,6 +33,7 @@ _NEEDS_NO_BROWSER = ("close", "export")
 _UNMET = {
     "replay": (FlowError.code, FlowError.hint),
     "validate": (FlowError.code, FlowError.hint),
+    "export": (UnsupportedError.code, "The other targets are whole. Change the steps named above."),
     "primary": ("not_clicked", "If you mean that action, `click` its ref."),
     "pick": ("no_single_match", "Use a candidate's ref, other words, or a `region`."),
 }

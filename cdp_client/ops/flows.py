@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import msgspec
 
 from cdp_client.chains.describe import Description
 from cdp_client.elements.parse import parse_selector
@@ -199,6 +202,16 @@ async def validate(ctx: CallContext, request: ValidateRequest) -> FlowOutput:
 
 
 class ExportRequest(FileRequest, frozen=True, kw_only=True):
+    format: Annotated[
+        Literal["python", "clippi"], about("A script, or a manifest for the Clippi guide library.")
+    ] = "python"
+
+    def __post_init__(self) -> None:
+        if self.format == "clippi" and self.url is not None:
+            raise InvalidInputError(
+                "A Clippi guide has no start URL.", hint=f"Leave out {option('url')}."
+            )
+
     @property
     def is_one_off(self) -> bool:
         return True
@@ -206,10 +219,23 @@ class ExportRequest(FileRequest, frozen=True, kw_only=True):
 
 @operation(ExportRequest)
 async def export(ctx: CallContext, request: ExportRequest) -> FlowOutput:
-    """Give a manifest's flows as a Python script."""
+    """Give a manifest's flows as a Python script, or as guides for Clippi.
+
+    A target with a step that Clippi cannot express is left out, and the exit status is then 1.
+    """
+    from cdp_client.flows.clippi import export_clippi
     from cdp_client.flows.export import export_script
 
     path = ctx.path(request.file)
+    if request.format == "clippi":
+        made = export_clippi(path, request.id)
+        left_out = [f"Left out: {line}" for line in made.left_out]
+        for line in (*made.warnings, *left_out):
+            ctx.note(line)
+        # Over MCP, notes are cut short.
+        text = phrase("", mcp="".join(f"{line}\n" for line in left_out))
+        text += json.dumps(made.manifest, indent=2, ensure_ascii=False)
+        return FlowOutput(text, msgspec.structs.asdict(made), not made.left_out)
     script = export_script(path, request.id, url=_url(ctx, request))
     return FlowOutput(script, {"script": script})
 

@@ -125,6 +125,7 @@ async def _recorded_on(
         role=described.role,
         name=described.name,
         strategies=described.chain.strategies,
+        clippi=described.chain.clippi,
         by_position=described.by_position,
         button=run.arguments.button,
         modifiers=list(run.arguments.modifiers),

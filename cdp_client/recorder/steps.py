@@ -47,6 +47,7 @@ class RecordedAction:
     role: str = ""
     name: str = ""
     strategies: list[Strategy] = field(default_factory=list)
+    clippi: list[Strategy] | None = None
     by_position: bool = False
     button: str = "left"
     modifiers: list[str] = field(default_factory=list)

@@ -14,6 +14,7 @@ import msgspec
 
 from cdp_client.actions.run import action_listeners
 from cdp_client.chains.build import Evidence, last_resort, make_strategies
+from cdp_client.chains.clippi import unique_in_clippi
 from cdp_client.chains.describe import frame_scope, in_frame
 from cdp_client.elements.chain import Strategy
 from cdp_client.elements.query import Query
@@ -255,6 +256,7 @@ class RecordedTab:
         strategies = make_strategies(evidence, recorded.role, recorded.name)
         recorded.by_position = not strategies
         recorded.strategies = strategies = strategies or [last_resort(evidence)]
+        recorded.clippi = unique_in_clippi(strategies, evidence)
         recorded.name = recorded.name or next((s.value for s in strategies if s.type == "text"), "")
         if (document := reported.document) is None or not reported.shares_tab:
             return

@@ -123,7 +123,7 @@ class FlowWriter:
     def _chain(self, recorded: RecordedAction, number: int) -> Chain | None:
         if not recorded.strategies:
             return None
-        kept = [one for one in recorded.strategies if not any(map(self._tells, _texts(one)))]
+        kept = self._without_secrets(recorded.strategies)
         if not kept:
             self.warnings.append(
                 f"Step {number} needs a selector: its element is known only by a secret."
@@ -133,7 +133,10 @@ class FlowWriter:
             self.warnings.append(
                 f"Step {number} finds its element by position; give it a test id or a label."
             )
-        return Chain(kept)
+        return Chain(kept, recorded.clippi and self._without_secrets(recorded.clippi))
+
+    def _without_secrets(self, strategies: list[Strategy]) -> list[Strategy]:
+        return [one for one in strategies if not any(map(self._tells, _texts(one)))]
 
     def _condition(self, recorded: RecordedAction, chain: Chain | None) -> Json | None:
         if recorded.url_after is not None:

@@ -76,7 +76,7 @@ async def test_chain_is_a_locator_like_any_other(page, load):
 
 @pytest.mark.parametrize(
     "data",
-    [{}, {"strategies": []}, {"strategies": [{"type": "xpath", "value": "/"}]}, '{"strategies": '],
+    [{}, {"strategies": []}, {"strategies": [{"type": "sql", "value": "/"}]}, '{"strategies": '],
 )
 async def test_bad_chain(page, data):
     with pytest.raises(InvalidInputError):

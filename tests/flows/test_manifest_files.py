@@ -47,7 +47,7 @@ FAULTS = [
     (step(success_condition={"script": "1"}), "no known condition"),
     (step(success_condition={"value": {"selector": "a"}}), "success_condition.value"),
     (step(selector=chain(("role", "buton"))), "selector.strategies[0]: 'buton' is not a role"),
-    (step(selector=chain(("xpath", "//a"))), "selector.strategies[0].type"),
+    (step(selector=chain(("sql", "a"))), "selector.strategies[0].type"),
 ]
 
 

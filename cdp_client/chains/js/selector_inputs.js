@@ -7,6 +7,7 @@ import { roughRole } from "../../snapshots/js/roles.js";
 import { roughName } from "../../snapshots/js/signature.js";
 import { elementsIn } from "../../elements/js/find.js";
 import { textReader } from "../../elements/js/text_match.js";
+import { childStep, hasUniqueText, uniqueCss } from "./unique_css.js";
 
 const REGION = `dialog,form,nav,main,header,footer,aside,section,fieldset,table,${withRoles(
   "dialog alertdialog form navigation main banner contentinfo complementary region search " +
@@ -69,11 +70,7 @@ function traitsOf(element, read) {
 function pathTo(element) {
   const steps = [];
   for (let node = element; dom(node)?.localName && node !== document.body;) {
-    const sameTag = [...dom(dom(node).parentNode).childNodes].filter(
-      (other) => dom(other).localName === dom(node).localName,
-    );
-    const place = sameTag.length > 1 ? `:nth-of-type(${sameTag.indexOf(node) + 1})` : "";
-    steps.unshift(CSS.escape(dom(node).localName) + place);
+    steps.unshift(childStep(node));
     node = dom(dom(node).parentNode).host ?? dom(node).parentNode;
   }
   return ["body", ...steps].join(" > ");
@@ -110,6 +107,8 @@ export const selectorInputs = (element) => {
     otherMatches: otherMatches.slice(0, MOST_OTHER_MATCHES).map(describe),
     regions: self.regions.map((region) => traitsOf(region, () => "")),
     path: pathTo(element),
+    uniqueCss: uniqueCss(element),
+    hasUniqueText: hasUniqueText(element, own.text),
   };
 };
 

@@ -1,0 +1,68 @@
+"""The strategies that find an element alone in Clippi, which takes the first match, hidden or not.
+
+Clippi knows `testId`, `aria`, `css` and `text`, narrows none of them, and enters no frame or
+shadow root.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from cdp_client.chains.build import Evidence, css_string, is_lasting
+from cdp_client.elements.chain import Chain, Strategy, StrategyType
+
+_ATTRIBUTES = {"testId": "data-testid", "aria": "aria-label"}
+_TYPES: dict[str, StrategyType] = {"data-testid": "testId", "aria-label": "aria"}
+# Clippi puts a value between quotes as it is.
+_NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f]')
+
+
+def as_css(strategy: Strategy) -> str | None:
+    """The same strategy in CSS, if it can be."""
+    if attribute := _ATTRIBUTES.get(strategy.type):
+        return f"[{attribute}={css_string(strategy.value)}]"
+    return strategy.value if strategy.type == "css" else None
+
+
+def _understood(strategies: list[Strategy]) -> Iterator[Strategy]:
+    for one in strategies:
+        is_narrowed = one.record or one.within or (one.type == "css" and one.name)
+        if one.type in ("role", "xpath") or is_narrowed or not one.value.strip():
+            continue
+        if one.type in _ATTRIBUTES and _NEEDS_ESCAPE.search(one.value):
+            yield Strategy("css", as_css(one) or "")
+        else:
+            yield Strategy(one.type, one.value, tag=one.tag if one.type == "text" else None)
+
+
+def clippi_strategies(chain: Chain) -> list[Strategy]:
+    """What to give Clippi for a chain."""
+    return list(_understood(chain.strategies if chain.clippi is None else chain.clippi))
+
+
+def unique_in_clippi(strategies: list[Strategy], evidence: Evidence) -> list[Strategy] | None:
+    """A chain's `clippi`: None if what Clippi understands of its strategies will do."""
+    own, unique = evidence.element, []
+    for way in evidence.unique_css:
+        if all(is_lasting(*attribute) for attribute in way.attributes):
+            name, value = way.attributes[0] if way.attributes else ("", "")
+            plain = Strategy(_TYPES.get(name, "css"), value)
+            unique.append(
+                plain if name in _TYPES and as_css(plain) == way.css else Strategy("css", way.css)
+            )
+    text = [Strategy("text", own.text, tag=own.tag)] * evidence.has_unique_text
+    understood = list(_understood(strategies))
+    if understood and all(one in (*unique, *text) for one in understood):
+        return None
+    # The last ones lead from an ancestor, child by child, and a redesign is likely to break them.
+    named = [one for one in unique if not is_by_path(one)]
+    return list(_understood([*named[:2], *text] or unique[:1]))
+
+
+def is_by_path(strategy: Strategy) -> bool:
+    return strategy.type == "css" and " > " in re.sub(r'"[^"]*"', "", strategy.value)
+
+
+def with_clippi(strategies: list[Strategy], evidence: Evidence) -> Chain:
+    return Chain(strategies, unique_in_clippi(strategies, evidence))
