@@ -58,7 +58,11 @@ const MOST_MISSED_FRAMES = 6;
 export const isPainting = () =>
   new Promise((resolve) => {
     let timer = 0;
-    const wait = (left) => (left ? (timer = ownTimeout(() => wait(left - 1), FRAME_MS)) : resolve(false));
+    /** @param {number} left */
+    const wait = (left) => {
+      if (left) timer = ownTimeout(() => wait(left - 1), FRAME_MS);
+      else resolve(false);
+    };
     ownFrame(() => (clearTimeout(timer), resolve(true)));
     wait(MOST_MISSED_FRAMES);
   });
