@@ -18,7 +18,7 @@ _REACH = (160, 100)
 
 @dataclass(frozen=True, slots=True)
 class Detection:
-    """A line of text, a drawn button with its label, or a shape, whose text is empty."""
+    """A line of text, a drawn button with its label, or a shape. Unread text is empty."""
 
     text: str
     box: Box

@@ -18,6 +18,9 @@ from cdp_client.tab.screenshot import Picture
 from cdp_client.util.geometry import Box
 
 _LEAST_CONFIDENCE = 0.6
+# The built-in model is surer than the first of its own letters, and mostly under the second of
+# letters that it lacks.
+_SURE, _DOUBTFUL = 0.94, 0.8
 _MOST_REMEMBERED = 64
 # In CSS pixels.
 _SMALLEST_BUTTON = 14
@@ -83,6 +86,7 @@ def recognise(
             buttons.append(outline.rect)
     found = with_signs(found)
     texts: list[Rect] = []
+    unread: list[Rect] = []
     for line in find_lines(pixels, scale):
         for part in _outside(line, buttons):
             check_cancelled()
@@ -93,7 +97,25 @@ def recognise(
             if text and confidence >= _LEAST_CONFIDENCE and not is_blob:
                 found.append(Detection(text, Box(*part), round(confidence, 3)))
                 texts.append(part)
+            elif part.width > 2 * part.height and not (text and is_blob):
+                unread.append(part)
+    if not tesseract and _is_other_script(found, unread):
+        found = [_without_guess(one) for one in found]
+        found += [Detection("", Box(*line), _LEAST_CONFIDENCE) for line in unread]
+        texts += unread
     return in_reading_order(found + _shapes(outlines, buttons, texts, scale))
+
+
+def _is_other_script(found: list[Detection], unread: list[Rect]) -> bool:
+    """Whether a third of the lines read badly. Then the rest may be lookalikes, as 3 for a Ze."""
+    worded = [one for one in found if any(map(str.isalpha, one.text))]
+    bad = len(unread) + sum(len(one.text) > 2 and one.confidence < _DOUBTFUL for one in worded)
+    return bad > 0 and 3 * bad >= len(worded) + len(unread)
+
+
+def _without_guess(one: Detection) -> Detection:
+    is_guess = one.confidence < _SURE and any(map(str.isalpha, one.text))
+    return replace(one, text="", kind="text") if is_guess else one
 
 
 def _could_be_button(outline: Shape, outlines: list[Shape], scale: float) -> bool:

@@ -115,12 +115,14 @@ class VisualScan(msgspec.Struct):
         total: How many there are in all.
         estimated_remaining: How many come after this part.
         next_token: What to pass as `page_token` for the next part; None after the last.
+        unread: How many drawn lines of text could not be read, as in another language.
     """
 
     items: list[VisualItem]
     total: int
     estimated_remaining: int = 0
     next_token: str | None = None
+    unread: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data for JSON."""
@@ -130,6 +132,8 @@ class VisualScan(msgspec.Struct):
         lines = [f"# {len(self.items)} of {self.total} seen", *map(str, self.items)]
         if not self.total:
             lines.append("# Only what is on screen is read: scroll, or try another pattern.")
+        if self.unread:
+            lines.append(f"# Lines that could not be read: {self.unread}. Name their language.")
         if self.next_token:
             lines.append(
                 f"# estimated_remaining: {self.estimated_remaining}, next_token: {self.next_token}"
@@ -192,6 +196,7 @@ class _Asked(NamedTuple):
 class _Listing:
     asked: _Asked
     items: list[VisualItem]
+    unread: int
     page_size: int | None
     # The number of the page that begins at each place.
     depths: dict[int, int]
@@ -223,7 +228,7 @@ async def _page_of_items(
     tab.session.raise_if_unusable()
     main = tab.frames.main
     if token is None:
-        listing = _Listing(asked, await _list(tab, deadline, asked), None, {0: 1})
+        listing = _Listing(asked, *await _list(tab, deadline, asked), None, {0: 1})
         key, start = main.document.paged.keep(listing, main.url), 0
     else:
         listing, key, start = main.document.paged.take(token, _Listing, main.url)
@@ -239,14 +244,15 @@ async def _page_of_items(
     def page(count: int) -> VisualScan:
         left = len(items) - start - count
         following = page_token(key, start + count) if left else None
-        return VisualScan(items[start : start + count], len(items), left, following)
+        return VisualScan(items[start : start + count], len(items), left, following, listing.unread)
 
     result = page(most_that_fit(page, min(len(items) - start, listing.page_size or len(items))))
     note_page(listing.depths, start, len(result.items), result.estimated_remaining)
     return result
 
 
-async def _list(tab: Tab, deadline: Deadline, asked: _Asked) -> list[VisualItem]:
+async def _list(tab: Tab, deadline: Deadline, asked: _Asked) -> tuple[list[VisualItem], int]:
+    """What was asked for, best first, and how many lines could not be read."""
     mode, pattern = find_mode(asked.ranking_mode), asked.pattern
     extra.require()
 
@@ -258,7 +264,8 @@ async def _list(tab: Tab, deadline: Deadline, asked: _Asked) -> list[VisualItem]
 
     items = await retry(deadline, attempt)
     matches = await _matches(tab, items, pattern) if pattern else [None] * len(items)
-    return await _ranked(items, matches, mode)
+    unread = sum(item.kind == "text" and not item.name for item in items)
+    return await _ranked(items, matches, mode), unread
 
 
 async def _matches(tab: Tab, items: list[VisualItem], pattern: Pattern) -> list[float]:

@@ -32,6 +32,15 @@ async def test_russian_is_read_and_its_ref_follows_it(page, show):
 
 
 @pytest.mark.anyio
+async def test_letters_of_another_script_are_not_passed_off_as_latin(page, show):
+    more = [["no", "Нет", 300, 200], ["order", "Заказ 42", 300, 30, "text"]]
+    await show(f"{BOARD}<script>draw({json.dumps(THINGS + more)})</script>")
+    seen = await page.visual_scan()
+    assert [item.name for item in seen.items if item.name] == ["Export"]
+    assert "could not be read: 5" in str(seen)
+
+
+@pytest.mark.anyio
 async def test_the_pages_own_language_is_the_default(page, show):
     await show(f"{DRAWN}<script>document.documentElement.lang = 'ru-RU'</script>")
     assert [item.name for item in (await page.visual_scan()).items] == NAMES
@@ -68,4 +77,4 @@ async def test_an_agent_names_the_language(site):
         await agent.ok("navigate", url=site.page(DRAWN))
         seen = await agent.ok("visual_scan", language="ru")
         await agent.ok("click", target=ref_of("Удалить", seen))
-        assert "delete" in await agent.ok("evaluate", expression="hits")
+        assert "delete" in await agent.ok("evaluate", script="hits")
