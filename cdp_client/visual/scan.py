@@ -133,7 +133,7 @@ class VisualScan(msgspec.Struct):
         if not self.total:
             lines.append("# Only what is on screen is read: scroll, or try another pattern.")
         if self.unread:
-            lines.append(f"# Lines that could not be read: {self.unread}. Name their language.")
+            lines.append(f"# Lines that could not be read: {self.unread}. Set `language`.")
         if self.next_token:
             lines.append(
                 f"# estimated_remaining: {self.estimated_remaining}, next_token: {self.next_token}"
