@@ -59,6 +59,7 @@ if TYPE_CHECKING:
         UnsupportedError,
         ValueRejectedError,
     )
+    from cdp_client.explore.report import Exploration
     from cdp_client.extraction.extract import register_extractor
     from cdp_client.extraction.facts import Fact, Facts
     from cdp_client.flows.clippi import ClippiExport, export_clippi
@@ -116,6 +117,7 @@ __all__ = [
     "EvaluationError",
     "EventOverflowError",
     "EventStream",
+    "Exploration",
     "ExtractorError",
     "Fact",
     "Facts",
@@ -202,6 +204,7 @@ _MODULES = {
     "discovery.results": ("Picked", "ScanItem", "ScanPage"),
     "elements.chain": ("Chain", "Strategy"),
     "emulation.settings": ("ViewportSize",),
+    "explore.report": ("Exploration",),
     "extraction.extract": ("register_extractor",),
     "extraction.facts": ("Fact", "Facts"),
     "flows.clippi": ("ClippiExport", "export_clippi"),

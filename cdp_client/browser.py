@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Unpack
 
@@ -22,6 +22,7 @@ from cdp_client.wire.session import Session
 if TYPE_CHECKING:
     from cdp_client.contexts.storage import StateLike
     from cdp_client.emulation.settings import Emulation
+    from cdp_client.explore.report import Exploration
     from cdp_client.util.proxy import ProxyLike
 
 # A tab that is already open answers at once, unless it is blocked.
@@ -136,6 +137,51 @@ class Browser:
             storage_state, proxy, downloads_path, extra_http_headers, http_credentials, emulation
         )
         return NewContext(self._targets, options, timeout)
+
+    async def explore(
+        self,
+        url: str,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        storage_state: StateLike | None = None,
+        depth: int = 3,
+        max_pages: int = 100,
+        max_time: float = 300,
+        timeout: float | None = None,
+        on_progress: Callable[[str], object] | None = None,
+    ) -> Exploration:
+        """Find an app's controls and the clicks that lead to each, and make a manifest of them.
+
+        It works in a context of its own, submits no form, and lets out only GET and HEAD requests.
+
+        Args:
+            url: Where to start. It stays on that site.
+            path: The manifest to write or add to. It is written even if the call is cancelled.
+            storage_state: A saved login: a file or dict from `storage_state()`.
+            depth: The most clicks before a control shows.
+            max_pages: The most pages to visit.
+            max_time: Seconds after which it stops with what it has.
+            timeout: Seconds for each step.
+            on_progress: Called with a line of text as it goes.
+
+        Raises:
+            ManifestError: The file exists and is not a manifest. Nothing was done.
+            NavigationError: The start page did not load, or led to another site.
+            UnsupportedError: This host cannot make contexts.
+        """
+        from cdp_client.explore.run import Explorer
+
+        explorer = Explorer(
+            url,
+            path,
+            depth=depth,
+            max_pages=max_pages,
+            max_time=max_time,
+            timeout=timeout,
+            on_progress=on_progress,
+        )
+        async with self.new_context(storage_state=storage_state, timeout=timeout) as context:
+            return await explorer.run(self._targets, context._context_state)
 
     @property
     def _timeout(self) -> float:

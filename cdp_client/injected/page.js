@@ -87,6 +87,7 @@ import {
 import { readTableAtRest, scrollTable, shownTables } from "../extraction/js/tables.js";
 import { priceLines } from "../extraction/js/prices.js";
 import { holds, shownHeadings } from "../extraction/js/text.js";
+import { clickWiring } from "../explore/js/wiring.js";
 
 // What Python may call, by the name that it gives to `World.call`.
 const functions = {
@@ -287,6 +288,8 @@ const functions = {
   priceLines,
   holds,
   shownHeadings,
+  // explore
+  clickWiring,
 };
 
 /** @param {number} longestWatchMs */

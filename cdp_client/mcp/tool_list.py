@@ -8,7 +8,7 @@ Effect = Literal["reads", "changes", "destroys"]
 
 GROUPS = {
     "input": "focus, setting any control, and raw mouse and keyboard input",
-    "inspect": "single values, selectors, highlights, visual refs, validation and export",
+    "inspect": "values, selectors, highlights, visual refs, exploring, validation and export",
     "network": "blocking and stubbing requests, and extra headers",
     "storage": "cookies and storage",
     "files": "downloads and PDFs",
@@ -96,6 +96,7 @@ TOOLS = {
     "ref": ToolSpec("ref", "changes", group="inspect", is_long=True),
     "validate": ToolSpec("validate", "destroys", group="inspect", is_long=True, leaves_page=True),
     "export": _reading("export", group="inspect")._replace(leaves_page=True),
+    "explore": ToolSpec("explore", "changes", group="inspect", is_long=True, leaves_page=True),
     "mouse": ToolSpec("mouse", "destroys", group="input"),
     "keyboard": ToolSpec("keyboard", "destroys", group="input"),
     "route": ToolSpec("route", "changes", group="network", is_long=True, may_be_empty="body"),

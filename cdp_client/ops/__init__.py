@@ -50,6 +50,7 @@ OPERATIONS = {
     "replay": "flows:replay",
     "validate": "flows:validate",
     "export": "flows:export",
+    "explore": "explore:explore",
     "dialog": "dialogs:dialog",
     "back": "navigation:back",
     "forward": "navigation:forward",

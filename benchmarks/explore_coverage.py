@@ -1,0 +1,175 @@
+"""How many of an app's controls `explore` reaches, against a list that Playwright makes.
+
+Run from the project's root, after `make test-apps`:
+
+    python -m benchmarks.explore_coverage django
+    python -m benchmarks.explore_coverage jupyter
+
+The list shares no code with exploring: it finds controls by CSS, and tells them apart by markup.
+"""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+import time
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import anyio
+from playwright.async_api import Error, async_playwright
+
+from cdp_client import Browser, CdpError, Manifest, Page, launch
+from cdp_client.launcher.executables import find_browser
+from tests.apps.django_admin import PASSWORD, USER, django_admin
+from tests.apps.jupyter_lab import jupyter_lab
+
+# The last of them is the click on the control itself.
+CLICKS = 3
+ROLES = """button link tab menuitem menuitemcheckbox menuitemradio checkbox radio switch textbox
+    searchbox combobox slider treeitem"""
+CONTROLS = ",".join(
+    ["a[href],button,input,select,textarea,summary", *(f"[role={role}]" for role in ROLES.split())]
+)
+# What the list presses to see more. In JupyterLab, other items run commands or start kernels.
+PRESSED = {
+    "django": "a[href],summary,button[type=button],button:not(form button),[role=combobox]",
+    "jupyter": "[role=tab],[role=menubar] [role=menuitem],[role=menuitem][aria-haspopup]",
+}
+READY = {"django": "#content", "jupyter": "body:not(:has(#jupyterlab-splash)) .jp-LauncherCard"}
+# A link is known by its address, and anything else by its page, its kind and its name.
+KEY = r"""(element) => {
+  const plain = (text) => text.replace(/\s+/g, " ").trim().replace(/\d+/g, "0");
+  const own = (name) => element.getAttribute(name);
+  if (own("href") && !/^(#|javascript:)/.test(own("href"))) {
+    return plain("link " + element.href.replace(location.origin, ""));
+  }
+  const page = element.closest("main") ? location.pathname : "";
+  const name = own("name") || own("aria-label") || element.innerText || own("title")
+    || own("placeholder") || own("value") || element.id;
+  return plain(`${page} ${own("role") || element.localName} ${name}`);
+}"""
+SHOWN = f"""(elements, pressed) => elements.map((element) => {{
+  const box = element.getBoundingClientRect();
+  const shows = element.checkVisibility({{visibilityProperty: true}}) && box.width * box.height > 1;
+  return shows && [({KEY})(element), element.matches(pressed) && !element.closest("[target]")];
+}})"""
+
+
+@contextmanager
+def serving(app: str) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        (files := Path(folder, "files")).mkdir()
+        with django_admin() if app == "django" else jupyter_lab(Path(folder), files) as url:
+            yield url
+
+
+async def log_in(page: Page, app: str, url: str) -> dict[str, Any]:
+    await page.goto(url, wait_until="domcontentloaded")
+    if app == "django":
+        await page.locator("#id_username").fill(USER)
+        await page.locator("#id_password").fill(PASSWORD)
+        await page.locator("[type=submit]").click()
+    login = await page.context.storage_state()
+    await page.goto("about:blank")
+    return login | {"origins": []}
+
+
+async def listed_controls(app: str, url: str, login: dict[str, Any]) -> set[str]:
+    async with async_playwright() as driver:
+        browser = await driver.chromium.launch(executable_path=find_browser())
+        context = await browser.new_context(storage_state={"cookies": login["cookies"]})
+        await context.add_init_script("localStorage.clear(); open = () => null")
+        await context.route("**/api/workspaces/**", keep_layout)
+        page = await context.new_page()
+        controls = page.locator(CONTROLS)
+        found: set[str] = set()
+        waiting: deque[list[str]] = deque([[]])
+        while waiting:
+            path = waiting.popleft()
+            is_in_menus = all(" menuitem " in f" {key}" for key in path)
+            if path and is_in_menus and app == "jupyter":
+                await page.locator(".jp-Launcher-cwd").click(
+                    position={"x": 400, "y": 5}, force=True
+                )
+            else:
+                await page.goto(url)
+                await page.locator(READY[app]).first.wait_for(timeout=90_000)
+            try:
+                for key in path:
+                    shown = await controls.evaluate_all(SHOWN, PRESSED[app])
+                    at = [one and one[0] for one in shown].index(key)
+                    await controls.nth(at).click(timeout=3000)
+                    await page.wait_for_load_state()
+                    await page.wait_for_timeout(500 if app == "jupyter" else 50)
+            except (Error, ValueError):
+                print("The list could not press", path)
+                continue
+            for key, is_pressed in filter(None, await controls.evaluate_all(SHOWN, PRESSED[app])):
+                leaves = key.startswith("link http") or "skip to" in key.lower()
+                if key not in found and is_pressed and not leaves and len(path) + 1 < CLICKS:
+                    waiting.append([*path, key])
+                found.add(key)
+        return found
+
+
+async def keep_layout(route: Any) -> None:
+    await (route.continue_() if route.request.method == "GET" else route.abort())
+
+
+async def walk_paths(page: Page, guide: Manifest, app: str, url: str) -> tuple[set[str], int]:
+    """Replay each path but for its last step. Gives the controls found there, and the failures."""
+    by_path = defaultdict(list)
+    for target in guide.targets:
+        by_path[tuple(str(step.chain) for step in target.path[:-1])].append(target)
+    reached, failed = set(), 0
+    for targets in by_path.values():
+        await page.goto(url)
+        await page.locator(READY[app]).first.wait_for(timeout=90)
+        ends = [{"id": one.id, "selector": one.selector} for one in targets]
+        try:
+            if steps := targets[0].path[:-1]:
+                await page.replay({"targets": [{"id": "path", "path": steps}]})
+        except CdpError as error:
+            print("Failed:", targets[0].description, error.message[:200])
+            failed += len(ends)
+            continue
+        for target in targets:
+            failed += 1
+            with suppress(CdpError):
+                control = page.locator(target.path[-1].chain)
+                reached.add(await control.evaluate(KEY, timeout=3))
+                failed -= 1
+    return reached, failed
+
+
+async def measure(browser: Browser, app: str, url: str) -> None:
+    page = await browser.new_page()
+    await page.route("**/api/workspaces/**", keep_layout)
+    login, url = await log_in(page, app, url), url.partition("?")[0]
+    began = time.monotonic()
+    found = await browser.explore(url, storage_state=login, depth=CLICKS - 1)
+    print(f"{found}\nExploring took {time.monotonic() - began:.0f} s.")
+    reached, failed = await walk_paths(page, found.manifest, app, url)
+    print(f"{found.found - failed} of {found.found} paths lead to their control.")
+    await page.goto(url)
+    await page.locator(READY[app]).first.wait_for(timeout=90)
+    # Without a start URL, the start page is not loaded anew for each target.
+    report = await page.validate(found.manifest.to_dict() | {"start_url": None}, strict=True)
+    print("Validation:", str(report).splitlines()[-1])
+    listed = await listed_controls(app, url, login)
+    print(f"Reached {len(listed & reached)} of {len(listed)} listed controls. Missed:")
+    print("\n".join(sorted(listed - reached)))
+
+
+async def main(app: str) -> None:
+    with serving(app) as url:
+        async with launch() as browser:
+            await measure(browser, app, url)
+
+
+if __name__ == "__main__":
+    anyio.run(main, sys.argv[1])

@@ -1,0 +1,172 @@
+"""The controls of a snapshot, each with its surroundings. Like rows give one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+
+from cdp_client.explore.addresses import ANY_ID, kind_of, page_of, route_of, segments
+from cdp_client.model import roles
+from cdp_client.model.node import Node
+from cdp_client.util.secret_names import is_secret_name
+from cdp_client.util.text import squash
+
+_ROWS = ("row", "listitem", "article")
+_NAVIGATION = {"navigation", "menubar", "tablist"}
+_FURNITURE = {"banner", "navigation", "contentinfo"}
+_GROUPS = roles.DIALOGS | roles.LANDMARKS | {"menu", "tabpanel", "toolbar", "group", "radiogroup"}
+_GROUPS |= {"tablist", "table", "grid", "tree", "listbox"}
+_ONE_OF_MANY = ("option", "gridcell")
+
+
+@dataclass(eq=False)
+class Control:
+    node: Node
+    # From the root down.
+    holders: list[Node]
+    heading: str
+    # The same whenever it is seen again, and for its like in other rows.
+    key: Hashable = None
+    # It is on every page, as a header is.
+    is_furniture: bool = False
+    # It has an address, and so is the same wherever it stands.
+    is_link: bool = False
+    # Other rows have a link with the same label.
+    is_repeated: bool = False
+    # The same for links in one column whose addresses differ by a name, which may be a record's.
+    column: Hashable = None
+
+    @property
+    def is_in_navigation(self) -> bool:
+        return any(holder.role in _NAVIGATION for holder in self.holders)
+
+    @property
+    def groups(self) -> list[str]:
+        """The names of the dialogs, menus and regions around it, from the outside in."""
+        return [squash(one.name) for one in self.holders if one.role in _GROUPS and one.name]
+
+    @property
+    def dialog(self) -> Node | None:
+        return next((one for one in self.holders[::-1] if one.role in roles.DIALOGS), None)
+
+    @property
+    def row(self) -> Node | None:
+        for holder in self.holders[::-1]:
+            if holder.role in _ROWS or holder.role in roles.DIALOGS or holder.role == "menu":
+                return holder if holder.role in _ROWS else None
+        return None
+
+
+@dataclass
+class View:
+    """What a tab shows at one moment."""
+
+    url: str
+    title: str
+    controls: dict[Hashable, Control] = field(default_factory=dict)
+
+    @property
+    def asks_for_password(self) -> bool:
+        fields = (one.node for one in self.controls.values() if one.node.role == "textbox")
+        return any(is_secret_name(node.name) for node in fields)
+
+    @property
+    def signature(self) -> Hashable:
+        """Equal for two views in which the same things are open."""
+        shown = (
+            (key, *(bool(one.node.states.get(name)) for name in ("expanded", "selected")))
+            for key, one in self.controls.items()
+        )
+        return page_of(self.url), frozenset(shown)
+
+
+def read_view(root: Node, url: str, title: str) -> View:
+    view = View(url, title)
+    has_main = any(node.role == "main" for node in root.walk())
+    first_of_kind: dict[str, str] = {}
+    labels: dict[tuple[str, str], Control] = {}
+    for control in _controls(root):
+        node, around = control.node, {holder.role for holder in control.holders}
+        is_outside = "main" not in around and (has_main or bool(around & _FURNITURE))
+        control.is_furniture = is_outside and control.dialog is None
+        address = _address(node, url)
+        if address is None:
+            control.key = (node.role, _name_in_any_row(control), *map(_uncounted, control.groups))
+            view.controls.setdefault(control.key, control)
+            continue
+        kind = kind_of(address)
+        if control.is_in_navigation and not node.name.isdigit():
+            kind = address
+        elif (row := control.row) is not None:
+            control.column = _column(control, row, address)
+        twin = labels.setdefault((_name_in_any_row(control), str(control.column or kind)), control)
+        if twin.node.url != node.url and not control.is_in_navigation:
+            twin.is_repeated = control.is_repeated = bool(_name_in_any_row(control))
+        if first_of_kind.setdefault(kind, address) == address:
+            control.key = (node.role, _uncounted(node.name), kind)
+            control.is_link = True
+            view.controls.setdefault(control.key, control)
+    return view
+
+
+def _controls(root: Node) -> Iterator[Control]:
+    holders: list[Node] = []
+    heading = ""
+    for node, depth in root.walk_with_depth():
+        holders[depth:] = [node]
+        if node.role == "heading":
+            heading = squash(node.name or node.text)
+        if node.ref and _is_control(node, holders):
+            yield Control(node, holders[:-1], heading)
+
+
+def _is_control(node: Node, holders: list[Node]) -> bool:
+    if "invisible" in node.states or "covered" in node.states or node.role == "scrollbar":
+        return False
+    if node.role == "option":  # A value of a field, unless its list stands alone.
+        return not any(holder.role == "combobox" for holder in holders)
+    if node.role in roles.CONTROLS and node.role != "gridcell":
+        return True
+    is_handle = node.role == "gridcell" or "clickable" in node.states or "editable" in node.states
+    is_part = any(holder.role in roles.CONTROLS - {"gridcell"} for holder in holders[:-1])
+    holds_controls = any(one.role in roles.CONTROLS for one in node.walk() if one is not node)
+    return is_handle and not is_part and not holds_controls and bool(node.name or node.text)
+
+
+def _address(node: Node, here: str) -> str | None:
+    url = node.url or ""
+    is_place = "#" in url and not route_of(url) and url.partition("#")[0] == here.partition("#")[0]
+    is_link = node.role == "link" and url and not url.startswith("javascript:")
+    return page_of(url) if is_link and not is_place else None
+
+
+def _uncounted(text: str) -> str:
+    return re.sub(r"\d+", "0", squash(text))
+
+
+def _name_in_any_row(control: Control) -> str:
+    """Without what it says of its own row: "Delete", for "Delete Ada"."""
+    node, row = control.node, control.row
+    name = squash(node.name or node.text)
+    if node.role in _ONE_OF_MANY:
+        return ""
+    if row is None or control.is_in_navigation:
+        return _uncounted(name)
+    own = set(node.walk())
+    others = [one for one in row.walk() if one not in own and one not in control.holders]
+    texts = {squash(one.name) for one in others if one.role in ("text", "link", "heading")}
+    texts |= {squash(one.name) for one in others if one.role in roles.CELLS}
+    for text in sorted(texts - {name}, key=len, reverse=True):
+        name = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", "", name) if text else name
+    is_title = row.role == "row" and len(row.children) > 1 and squash(row.text).startswith(name)
+    return "" if is_title and node.role not in roles.FIELDS else _uncounted(name)
+
+
+def _column(control: Control, row: Node, address: str) -> Hashable:
+    path = segments(address)
+    links = [node for node in row.walk() if node.role == "link"]
+    if ANY_ID in path or len(path) < 2:
+        return None
+    parent = control.holders[control.holders.index(row) - 1]
+    return parent.role, parent.name, links.index(control.node), path[0], len(path)

@@ -1,0 +1,50 @@
+// What an element's markup says that a click on it will do.
+
+import { closest, dom } from "../../tab/js/dom.js";
+import { isVisible } from "../../tab/js/geometry.js";
+
+const SUBMITS =
+  "button:not([type=button i]),input:is([type=submit i],[type=image i],[type=reset i])";
+// By these names, scripts turn a link into a request of another method, or ask before they send it.
+const ACTING_ATTRIBUTE = /(^|-)(method|confirm|post|put|patch|delete)$|^ping$/;
+const NAMES_ITS_PANEL = /^(aria-controls|href|data-.*(target|toggle|open|modal|dialog).*)$/;
+const ONLY_SHOWS =
+  /^\s*(\w+|document\.(getElementById|querySelector)\([^()]*\))\.show(Modal|Popover)?\(\);?\s*$/;
+
+function namesHiddenElement(element, { name, value }) {
+  if (!NAMES_ITS_PANEL.test(name) || (name === "href" && value[0] !== "#")) return false;
+  const named = dom(element).getRootNode().getElementById?.(value.replace(/^#/, ""));
+  return !!named && !isVisible(named) && dom(named).childElementCount > 0;
+}
+
+/** @param {Element} element */
+export function clickWiring(element) {
+  const own = dom(element);
+  const attributes = [...own.attributes];
+  const link = closest(element, "a[href],area[href]");
+  const button = closest(element, "button,input");
+  const handler = own.getAttribute("onclick") ?? "";
+  const target = link?.getAttribute("target") ?? document.querySelector("base")?.target ?? "";
+  const icons = [...own.querySelectorAll("i,img,svg,use,span:empty")].slice(0, 5);
+  const hintsOf = (one) =>
+    ["id", "class", "title", "alt", "data-testid", "data-action", "data-icon"].map(
+      (name) => dom(one).getAttribute(name) ?? "",
+    );
+  return {
+    href: link ? link.getAttribute("href").trim() : null,
+    url: link ? (URL.parse(link.getAttribute("href"), document.baseURI)?.href ?? "") : "",
+    submits: !!button?.form && button.matches(SUBMITS),
+    acts:
+      [...attributes, ...(link?.attributes ?? [])].some(
+        ({ name, value }) => ACTING_ATTRIBUTE.test(name) && !/^get$/i.test(value),
+      ) ||
+      /confirm|submit/i.test(handler) ||
+      !!link?.matches("[download],[rel~=nofollow i]"),
+    leavesTab: !!link && !/^(|_self|_top|_parent)$/i.test(target),
+    opens:
+      own.matches("summary,[popovertarget],[commandfor]:is([command^=show],[command^=toggle])") ||
+      ONLY_SHOWS.test(handler) ||
+      attributes.some((attribute) => namesHiddenElement(element, attribute)),
+    hints: [element, ...icons].flatMap(hintsOf).join(" ").slice(0, 1000),
+  };
+}

@@ -1,0 +1,82 @@
+"""Whether a control is known to open something, and to do nothing else."""
+
+from __future__ import annotations
+
+import re
+
+import msgspec
+
+from cdp_client.contexts.storage_state import origin_of
+from cdp_client.explore import words
+from cdp_client.explore.addresses import ANY_ID, page_of, parameters, route_of, segments
+from cdp_client.explore.controls import Control
+from cdp_client.model import roles
+from cdp_client.util.urls import redact_url
+
+_SETS_A_VALUE = roles.FIELDS | {"option", "menuitemcheckbox", "menuitemradio"}
+_FILE = re.compile(r"(?i)\.(pdf|zip|t?gz|csv|xlsx?|docx?|pptx?|dmg|exe|png|jpe?g|mp[34]|xml|json)$")
+# A link carries one of these to prove that its user meant the change.
+_PROOF = re.compile(r"(?i)csrf|xsrf|nonce|sesskey")
+_NAMES_AN_ACTION = re.compile(r"(?i)_?(action|act|do|op|cmd|command|task|method)")
+
+
+class Wiring(msgspec.Struct, rename="camel"):
+    """What the markup says that a click will do."""
+
+    href: str | None = None
+    url: str = ""
+    submits: bool = False
+    acts: bool = False
+    leaves_tab: bool = False
+    opens: bool = False
+    # Its id, classes and title, and those of its icons.
+    hints: str = ""
+
+    def destination(self, here: str) -> str | None:
+        """The other page that it links to."""
+        is_script = self.url.startswith("javascript:")
+        is_place = (self.href or "").startswith("#") and not route_of(self.url)
+        is_link = self.url and not (is_script or is_place)
+        return page_of(self.url) if is_link and page_of(self.url) != page_of(here) else None
+
+
+def is_opener(control: Control, wiring: Wiring, here: str) -> bool:
+    node = control.node
+    states = node.states
+    is_switch = "pressed" in states and "expanded" not in states
+    if node.role in _SETS_A_VALUE or "disabled" in states or is_switch:
+        return False
+    if wiring.submits or wiring.acts or wiring.leaves_tab:
+        return False
+    if any(map(words.ends_something, (node.name, node.text, node.description, wiring.hints))):
+        return False
+    if (url := wiring.destination(here)) is not None:
+        return origin_of(url) == origin_of(here) and _only_leads_to_a_page(control, url)
+    if node.role == "tab":
+        return not states.get("selected")
+    if "expanded" in states:
+        return not states["expanded"]
+    return "haspopup" in states or wiring.opens or words.names_an_opener(node.name)
+
+
+def _only_leads_to_a_page(control: Control, url: str) -> bool:
+    label, path, query = control.node.name, segments(url), parameters(url)
+    last = path[-1] if path else ""
+    if not re.search(r"\w", label) or words.address_ends_something(url) or _FILE.search(last):
+        return False
+    if redact_url(url) != url or any(_PROOF.search(name) for name, _ in query):
+        return False
+    actions = [value for name, value in query if _NAMES_AN_ACTION.fullmatch(name)]
+    if not all(map(words.only_shows, actions)):
+        return False
+    named = [part for part in path if part != ANY_ID][-1:]
+    if any(map(words.starts_with_change, (label, *named, *(name for name, _ in query)))):
+        return False
+    if control.is_in_navigation or words.only_shows(label):
+        return True
+    # No list has every language's words, but what is done to a record has a shape: each row
+    # repeats the label, or the address has a word that goes with the record's id.
+    verbs = [name for name, value in query if value == ANY_ID and not name.lower().endswith("id")]
+    verbs += [last] if ANY_ID in path and last != ANY_ID and not last.endswith("s") else []
+    is_own_word = any(len(verb) > 1 and not words.only_shows(verb) for verb in verbs)
+    return not (control.is_repeated or is_own_word)

@@ -1,0 +1,165 @@
+"""The breadth-first search: note each new control, and press those that open something."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from cdp_client.chains.conditions import Condition
+from cdp_client.errors import CdpError, NoBrowserError, TabClosedError, TabCrashedError
+from cdp_client.explore.addresses import kind_of, page_of, segments
+from cdp_client.explore.controls import Control, View
+from cdp_client.explore.guide import Guide
+from cdp_client.explore.openers import is_opener
+from cdp_client.explore.visitor import Place, Visitor
+from cdp_client.flows.manifest import Step, Target
+from cdp_client.util.text import mention, printable, shorten
+
+
+@dataclass
+class _Opener:
+    place: Place
+    control: Control
+    target: Target
+    # For a link: its address, and what stands for all that lead to the same kind of page.
+    url: str | None
+    kind: str | None
+
+
+class Search:
+    def __init__(
+        self, guide: Guide, depth: int, max_pages: int, say: Callable[[str], object]
+    ) -> None:
+        self.pages: set[str] = set()
+        self.failures: list[str] = []
+        self.has_left_pages = False
+        self._guide = guide
+        self._depth = depth
+        self._max_pages = max_pages
+        self._say = say
+        self._waiting: deque[_Opener] = deque()
+        self._known: set[Hashable] = set()
+        # Where each kind of link has led.
+        self._arrivals: dict[str, str] = {}
+        # What the first link of a column led to, and the columns that proved to be of like rows.
+        self._first_in_column: dict[Hashable, set[Hashable]] = {}
+        self._like_columns: set[Hashable] = set()
+
+    async def run(self, visitor: Visitor, start: Place) -> None:
+        self.pages.add(kind_of(start.view.url))
+        self._arrivals[page_of(start.view.url)] = start.view.url
+        await self._note_controls(visitor, start)
+        while self._waiting and not self._guide.is_full:
+            opener = self._waiting.popleft()
+            if self._is_worth_opening(opener):
+                with self._may_fail(opener.control, "opened", visitor.forget):
+                    await self._open(visitor, opener)
+
+    @contextmanager
+    def _may_fail(
+        self, control: Control, doing: str, recover: Callable[[], None] = lambda: None
+    ) -> Iterator[None]:
+        try:
+            yield
+        except (NoBrowserError, TabClosedError, TabCrashedError):
+            raise
+        except CdpError as error:
+            name = mention(control.node.role, self._guide.public(control.node.name), None)
+            reason = self._guide.public(error.message.partition("\n")[0]) or error.code
+            self.failures.append(f"The {name} could not be {doing}: {shorten(reason, 200)}")
+            recover()
+
+    def _is_worth_opening(self, opener: _Opener) -> bool:
+        if opener.control.column in self._like_columns:
+            self._guide.targets.remove(opener.target)
+            return False
+        if opener.url is None:
+            return True
+        if arrived := self._arrivals.get(opener.url) or self._arrivals.get(opener.kind or ""):
+            condition = self._guide.arrival(opener.place.view.url, arrived)
+            opener.target.path[-1].success_condition = condition
+            return False
+        if len(opener.place.steps) >= self._depth:
+            return False
+        self.has_left_pages |= len(self.pages) >= self._max_pages
+        return len(self.pages) < self._max_pages
+
+    async def _open(self, visitor: Visitor, opener: _Opener) -> None:
+        parent, control, step = opener.place, opener.control, opener.target.path[-1]
+        await visitor.return_to(parent)
+        before = visitor.view
+        is_document = await visitor.open(control)
+        after = visitor.view
+        if after.signature == before.signature:
+            return
+        step.success_condition = self._guide.change(step, control, before, after)
+        if page_of(after.url) != page_of(before.url):
+            self._arrivals[opener.kind or page_of(after.url)] = after.url
+            if self._is_like_an_earlier_row(control, before, after):
+                self._guide.targets.remove(opener.target)
+                return
+            if kind_of(after.url) not in self.pages and len(self.pages) >= self._max_pages:
+                self.has_left_pages = True
+                return
+            self.pages.add(kind_of(after.url))
+        place = Place(after, parent, control, opener.target.path, is_document)
+        shown = await self._note_controls(visitor, place)
+        if step.success_condition is None and shown is not None:
+            step.success_condition = Condition(visible=shown.selector)
+
+    def _is_like_an_earlier_row(self, control: Control, before: View, after: View) -> bool:
+        """Only their pages tell /users/ada and /users/bob from /admin/users and /admin/groups."""
+        if control.column is None:
+            return False
+        own: set[Hashable] = {
+            (one.node.role, one.node.name)
+            for key, one in after.controls.items()
+            if key not in before.controls and one.row is None and not one.is_in_navigation
+        }
+        first = self._first_in_column.setdefault(control.column, own)
+        if first is not own and own and first == own:
+            self._like_columns.add(control.column)
+        return control.column in self._like_columns
+
+    async def _note_controls(self, visitor: Visitor, place: Place) -> Step | None:
+        """Gives the step for the first control that has come into view with this place."""
+        view, parent, first = place.view, place.parent, None
+        trail = [one.opener for one in place.lineage if one.opener]
+        for key, control in view.controls.items():
+            place.identities[key] = identity = _identity(control, place)
+            if identity in self._known or self._guide.is_full:
+                continue
+            with self._may_fail(control, "described"):
+                wiring = await visitor.wiring(control)
+                step = wiring and self._guide.step_for(await visitor.describe(control))
+                self._known.add(identity)
+                if wiring is None or step is None:
+                    continue
+                target = self._guide.add(control, trail, [*place.steps, step], view.title)
+                if first is None and parent and key not in parent.view.controls:
+                    first = step
+                url = wiring.destination(view.url)
+                if is_opener(control, wiring, view.url) and (url or len(trail) < self._depth):
+                    kind = url and (url if control.is_in_navigation else kind_of(url))
+                    self._waiting.append(_Opener(place, control, target, url, kind))
+        where = " > ".join(self._guide.public(one.node.name) or one.node.role for one in trail)
+        counts = f"pages: {len(self.pages)}, targets: {len(self._guide.targets)}"
+        self._say(f"[{counts}] {shorten(printable(where), 120) or 'The start page'}")
+        return first
+
+
+def _identity(control: Control, place: Place) -> Hashable:
+    """A "Save" is another control on each page and in each dialog, but a header's are not."""
+    parent, path, key = place.parent, segments(place.view.url), control.key
+    if control.is_link:
+        return key
+    if parent is not None and place.opener is not None:
+        is_same_page = path == segments(parent.view.url)
+        earlier = parent.view.controls.get(key)
+        if earlier and (is_same_page or earlier.node.ref == control.node.ref):
+            return parent.identities[key]
+        if is_same_page:
+            return parent.identities[place.opener.key], key
+    return key if control.is_furniture else (*path, key)
