@@ -1,9 +1,10 @@
-"""Raw keyboard and mouse input. It goes wherever the focus or the point is, unchecked."""
+"""The keyboard, the mouse and the touchscreen: input that goes to the focus or to a point."""
 
 from __future__ import annotations
 
 import math
-from typing import Unpack
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Unpack
 
 from cdp_client.actions import keyboard, mouse
 from cdp_client.actions.mouse import Button, checked_button
@@ -14,6 +15,9 @@ from cdp_client.tab.keys import key_for
 from cdp_client.tab.results import ActionResult
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Point
+
+if TYPE_CHECKING:
+    from cdp_client.actions.gestures import Gestures, SwipeDirection
 
 
 class Keyboard:
@@ -135,3 +139,63 @@ class Mouse:
         """Turn the wheel where the pointer is. Positive pixels scroll right and down."""
         tab, delta = self._tab, _point(delta_x, delta_y)
         return await send_input(tab, "mouse wheel", lambda: mouse.wheel(tab, delta), options)
+
+
+class Touchscreen:
+    """`page.touchscreen`: gestures at a point, in CSS pixels from the viewport's top left.
+
+    Each goes to that very point of whatever element is there, and is checked and raises as the
+    `Locator` method of the same name does. The result names the element. A point outside the
+    viewport raises `InvalidInputError`.
+    """
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+
+    def _at(self, x: float, y: float, options: ActionOptions) -> Gestures:
+        from cdp_client.actions.gestures import Gestures
+        from cdp_client.visual.point_finder import PointFinder
+
+        return Gestures(self._tab, PointFinder(self._tab, _point(x, y)), options)
+
+    async def tap(self, x: float, y: float, **options: Unpack[ActionOptions]) -> ActionResult:
+        """Tap a point."""
+        return await self._at(x, y, options).tap()
+
+    async def long_press(
+        self, x: float, y: float, *, duration: float = 1.1, **options: Unpack[ActionOptions]
+    ) -> ActionResult:
+        """Hold a finger on a point for `duration` seconds."""
+        return await self._at(x, y, options).long_press(duration)
+
+    async def swipe(
+        self,
+        x: float,
+        y: float,
+        direction: SwipeDirection,
+        distance: float | None = None,
+        *,
+        duration: float = 0.2,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Swipe a finger from a point."""
+        return await self._at(x, y, options).swipe(direction, distance, duration)
+
+    async def pinch(
+        self, x: float, y: float, scale: float, **options: Unpack[ActionOptions]
+    ) -> ActionResult:
+        """Spread or close two fingers around a point."""
+        return await self._at(x, y, options).pinch(scale)
+
+    async def drag_along(
+        self,
+        x: float,
+        y: float,
+        path: Sequence[Point],
+        *,
+        hold: float = 0,
+        touch: bool = True,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Drag a finger, or without `touch` the mouse, along a path that counts from a point."""
+        return await self._at(x, y, options).drag_along(path, hold, touch)

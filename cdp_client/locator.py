@@ -14,6 +14,7 @@ from cdp_client.errors import InvalidInputError
 if TYPE_CHECKING:
     import os
 
+    from cdp_client.actions.gestures import Gestures, SwipeDirection
     from cdp_client.actions.mouse import Button
     from cdp_client.actions.run import ActionOptions
     from cdp_client.actions.scroll import Direction
@@ -528,6 +529,97 @@ class Locator(LocatorRoot):
     async def scroll_into_view_if_needed(self, **options: Unpack[ActionOptions]) -> ActionResult:
         """Scroll until the element is in view. It waits until the element is visible."""
         return await self.scroll(**options)
+
+    # Gestures
+
+    def _gestures(self, position: Mapping[str, float] | None, options: ActionOptions) -> Gestures:
+        from cdp_client.actions.gestures import Gestures
+
+        return Gestures(self._tab, self._selector, options, position)
+
+    async def tap(
+        self,
+        *,
+        modifiers: Sequence[str] = (),
+        position: Mapping[str, float] | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Tap the element with a finger. It waits and raises as `click` does."""
+        return await self._gestures(position, options).tap(modifiers)
+
+    async def long_press(
+        self,
+        *,
+        duration: float = 1.1,
+        position: Mapping[str, float] | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Hold a finger on the element for `duration` seconds, up to five.
+
+        Raises:
+            NotActionableError: The element cannot be reached, or nothing took the gesture.
+        """
+        return await self._gestures(position, options).long_press(duration)
+
+    async def swipe(
+        self,
+        direction: SwipeDirection,
+        distance: float | None = None,
+        *,
+        duration: float = 0.2,
+        position: Mapping[str, float] | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Swipe a finger from the element, and lift it while it still moves.
+
+        Args:
+            direction: Where the finger goes: `"up"`, `"down"`, `"left"` or `"right"`.
+            distance: Pixels. The default is 300, or less if the viewport ends sooner.
+            duration: Seconds that the move takes.
+            position: Where to start, as `{"x": 20, "y": 35}` from the top left corner.
+            **options: What every action takes; see `Locator`.
+
+        Raises:
+            NotActionableError: The element cannot be reached, or nothing took the gesture.
+        """
+        return await self._gestures(position, options).swipe(direction, distance, duration)
+
+    async def pinch(
+        self,
+        scale: float,
+        *,
+        position: Mapping[str, float] | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Put two fingers on the element, and move them to `scale` times their distance.
+
+        Raises:
+            NotActionableError: Two fingers cannot reach the element, or nothing took the gesture.
+        """
+        return await self._gestures(position, options).pinch(scale)
+
+    async def drag_along(
+        self,
+        path: Sequence[tuple[float, float]],
+        *,
+        hold: float = 0,
+        touch: bool = False,
+        position: Mapping[str, float] | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> ActionResult:
+        """Press on the element, move through each point of a path, and let go.
+
+        Args:
+            path: Points in pixels from the press, as in `[(40, 0), (40, -30)]`.
+            hold: Seconds to wait between the press and the first move.
+            touch: Use a finger, not the mouse.
+            position: Where to press, as `{"x": 20, "y": 35}` from the top left corner.
+            **options: What every action takes; see `Locator`.
+
+        Raises:
+            NotActionableError: The element cannot be reached, or nothing took the gesture.
+        """
+        return await self._gestures(position, options).drag_along(path, hold, touch)
 
     # Acting on fields
 

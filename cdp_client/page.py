@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from cdp_client.contexts.awaited import Awaited
     from cdp_client.contexts.downloads import DownloadedFile
     from cdp_client.contexts.targets import Targets
-    from cdp_client.devices import Keyboard, Mouse
+    from cdp_client.devices import Keyboard, Mouse, Touchscreen
     from cdp_client.discovery.follow_path import Followed
     from cdp_client.discovery.primary_action import PrimaryAction
     from cdp_client.discovery.results import Picked, ScanPage
@@ -421,6 +421,13 @@ class Page(LocatorRoot):
         from cdp_client.devices import Mouse
 
         return Mouse(self._tab)
+
+    @cached_property
+    def touchscreen(self) -> Touchscreen:
+        """Taps, swipes and pinches at points of the viewport."""
+        from cdp_client.devices import Touchscreen
+
+        return Touchscreen(self._tab)
 
     async def scroll(
         self,

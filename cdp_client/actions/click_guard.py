@@ -70,6 +70,12 @@ async def click_element(
         click_point = await wait_for_click_point(element)
         with holding(run.tab, keys):
             outcome = await guarded_click(run.tab, click_point, button, count, run.commit)
+    await require_click(run, element, outcome, may_retract=not was_committed)
+
+
+async def require_click(
+    run: ActionRun, element: Handle, outcome: ClickOutcome, *, may_retract: bool
+) -> None:
     run.activity.expects_download |= outcome.downloads
     cover = printable(outcome.obstacle)
     if outcome.completed:
@@ -80,12 +86,21 @@ async def click_element(
         run.result.notes.append(f"It reacted to the press: {cover} came up over it.")
     elif outcome.pressed:
         raise NotActionable(f"was pressed, but {cover} took its place before the release")
-    elif cover:
-        if not was_committed:
-            run.retract()
-        raise NotActionable(f"is covered by {cover}")
     else:
-        raise NotActionable("never received the click that was sent, which is not repeated")
+        require_press(run, outcome, may_retract=may_retract, what="click")
+
+
+def require_press(
+    run: ActionRun, outcome: ClickOutcome, *, may_retract: bool, what: str = "press"
+) -> None:
+    """One that the guard swallowed has changed nothing, and so may be tried again."""
+    if outcome.pressed:
+        return
+    if not outcome.obstacle:
+        raise NotActionable(f"never received the {what} that was sent, which is not repeated")
+    if may_retract:
+        run.retract()
+    raise NotActionable(f"is covered by {printable(outcome.obstacle)}")
 
 
 async def click_if_plain(
@@ -148,6 +163,25 @@ async def guarded_press(
         await mouse.press(tab, "left")
 
     return await _guarded(tab, click_point, "pointerdown", on_sent, send)
+
+
+async def guarded_touch(
+    tab: Tab,
+    click_point: ClickPoint,
+    last_event: str,
+    on_sent: Callable[[], None],
+    touch: Callable[[], Awaitable[object]],
+    lag: float = 0.25,
+) -> ClickOutcome:
+    """The browser may acknowledge a touch up to `lag` seconds before the page has its events."""
+
+    async def send(reporting: PendingCall[Evaluated]) -> None:
+        await touch()
+        reporting.on_done = tab.notify
+        with anyio.move_on_after(lag):
+            await tab.until(lambda: reporting.done)
+
+    return await _guarded(tab, click_point, last_event, on_sent, send)
 
 
 async def _guarded(

@@ -1,8 +1,9 @@
-"""Dragging one element onto another, and judging whether the page took it."""
+"""Dragging one element onto another, and judging whether the page took that or a gesture."""
 
 from __future__ import annotations
 
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import anyio
 import msgspec
@@ -32,7 +33,7 @@ _STEPS = 8
 # early. A second try could drop twice, so the first is held as long as such lists ask for.
 _HOLD = 1.1
 # Some lists look for what is under the pointer on a timer.
-_PAUSE_OVER_TARGET = 0.12
+PAUSE_BEFORE_RELEASE = 0.12
 # For a refused item to glide back, and for a taken one to show.
 _SETTLING = 1.5
 _SHOWING = 1.0
@@ -48,6 +49,11 @@ class _DragOutcome(msgspec.Struct, rename="camel"):
     arrived: bool
     changed: bool
     alert: str
+    # Only of a gesture. `zoom` is the page's new pinch zoom; `marked` is a changed attribute.
+    scrolled: bool = False
+    zoom: float | None = None
+    selected: bool = False
+    marked: bool = False
 
 
 async def drag_element(run: ActionRun, item: Found, find_target: Finder) -> None:
@@ -96,7 +102,7 @@ async def _press_move_release(
         point = await _drop_point(target)
         await world.call(None, "dragIsAimed")
         await mouse.move(tab, point, steps=_STEPS)
-        await anyio.sleep(_PAUSE_OVER_TARGET)
+        await anyio.sleep(PAUSE_BEFORE_RELEASE)
         # Some pages decide on the drop zone only at the second move over it.
         await target.world.call(None, "nextFrame")
         await mouse.move(tab, tab.pointer)
@@ -122,43 +128,74 @@ async def _drop_point(target: Handle) -> Point:
 
 
 async def _require_taken(run: ActionRun, target: Found, worlds: list[World], sent: Sent) -> None:
-    activity = run.activity
+    seen = await _outcomes(run, worlds, sent, is_pixels=target.handle.pixels is not None)
+    if seen is None or _is_taken(run, sent, seen):
+        return
+    is_misplaced = any(one.moved for one in seen)
+    reason = "the item was moved to another place on the way" if is_misplaced else ""
+    raise NotActionableError(
+        f"{target} did not accept the drop: {_explain(sent, seen, reason)}",
+        hint="Drag the item's handle, if it has one, to the element that is the drop zone.",
+    )
+
+
+async def require_gesture_taken(
+    run: ActionRun, element: Handle, worlds: list[World], sent: Sent
+) -> None:
+    is_pixels = element.pixels is not None and element.pixels.pixel_target.kind != "point"
+    seen = await _outcomes(run, worlds, sent, is_pixels=is_pixels)
+    if seen is None:
+        return
+    if zoom := seen[-1].zoom:
+        run.result.notes.append(f"The browser zoomed the whole page, to {zoom:.0%}.")
+    elif any(one.scrolled for one in seen):
+        run.result.notes.append("It scrolled.")
+    if _is_taken(run, sent, seen) or any(one.moved for one in seen):
+        return
+    reason = "it only selected text" if any(one.selected for one in seen) else ""
+    raise NotActionableError(
+        f"Nothing took the {run.result.action}: {_explain(sent, seen, reason)}",
+        hint="Its input did reach the element. Try another element, or another gesture.",
+    )
+
+
+async def _outcomes(
+    run: ActionRun, worlds: list[World], sent: Sent, *, is_pixels: bool
+) -> list[_DragOutcome] | None:
+    """What was left once the page settled. None, with a note, if that cannot be seen."""
 
     async def is_over() -> bool:
         return all([await world.call(bool, "isDragOver") for world in worlds])
 
-    async def read_outcomes() -> list[_DragOutcome]:
+    async def read() -> list[_DragOutcome]:
         return [await world.call(_DragOutcome, "dragOutcome") for world in worlds]
 
-    def is_refused(seen: list[_DragOutcome]) -> bool:
-        return any(one.is_native for one in seen) and not any(one.dropped for one in seen)
-
-    def is_taken(seen: list[_DragOutcome]) -> bool:
-        if is_refused(seen):
-            # A list may sort as the item passes over it, and take no notice of the drop.
-            return any(one.arrived for one in seen)
-        set_off = (
-            activity.began or activity.dialogs or activity.downloads or activity.windows_requested
-        )
-        return bool(set_off or any(one.changed for one in seen) or sent.was_accepted)
-
     await run.poll(is_over, lambda over: over and not sent.is_waiting, _SETTLING)
-    seen = await read_outcomes()
-    is_unseen = any(one.is_drawn for one in seen) or target.handle.pixels is not None
-    if is_unseen and not (is_taken(seen) or is_refused(seen)):
+    seen = await read()
+    is_unseen = is_pixels or any(one.is_drawn for one in seen)
+    if is_unseen and not (_is_taken(run, sent, seen) or _is_refused(seen)):
         run.result.notes.append("What it did to a canvas or a frame cannot be read back.")
-        return
-    seen = await run.poll(read_outcomes, is_taken, _SHOWING)
-    if is_taken(seen):
-        return
-    if any(one.moved for one in seen):
-        reason = "the item was moved to another place on the way"
-    elif sent.failure:
+        return None
+    return await run.poll(read, partial(_is_taken, run, sent), _SHOWING)
+
+
+def _is_refused(seen: list[_DragOutcome]) -> bool:
+    return any(one.is_native for one in seen) and not any(one.dropped for one in seen)
+
+
+def _is_taken(run: ActionRun, sent: Sent, seen: list[_DragOutcome]) -> bool:
+    if _is_refused(seen):
+        # A list may sort as the item passes over it, and take no notice of the drop.
+        return any(one.arrived for one in seen)
+    activity = run.activity
+    set_off = activity.began or activity.dialogs or activity.downloads or activity.windows_requested
+    has_changed = any(one.changed or one.scrolled or one.marked for one in seen)
+    return bool(set_off or has_changed or sent.was_accepted)
+
+
+def _explain(sent: Sent, seen: list[_DragOutcome], reason: str) -> str:
+    if not reason and sent.failure:
         reason = f"its request failed with {printable(sent.failure)}"
-    else:
-        reason = "nothing moved" if is_refused(seen) else "nothing changed, and no request was sent"
+    usual = "nothing moved" if _is_refused(seen) else "nothing changed, and no request was sent"
     said = "".join(f" The page says {quote(one.alert)}." for one in seen if one.alert)
-    raise NotActionableError(
-        f"{target} did not accept the drop: {reason}.{said}",
-        hint="Drag the item's handle, if it has one, to the element that is the drop zone.",
-    )
+    return f"{reason or usual}.{said}"

@@ -39,7 +39,7 @@ _GUARD = """(name, lifetime) => {
   };
   const types = `pointerover pointerenter pointermove pointerdown pointerup mouseover mouseenter
     mousemove mousedown mouseup click auxclick dblclick contextmenu wheel dragover drop
-    keydown keypress keyup beforeinput paste`;
+    touchstart touchmove touchend keydown keypress keyup beforeinput paste`;
   for (const type of types.split(/\\s+/)) {
     addEventListener(type, swallow, { capture: true, passive: false, signal: watching.signal });
   }

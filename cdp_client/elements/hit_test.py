@@ -145,17 +145,17 @@ async def find_click_point(
     else:
         quads = [*measure.label, *quads]
     points = candidate_points(quads, measure.windows)
-    points = [points[i] for i in await _reaching(element, points, bool(owners), allow_nested)]
+    points = [points[i] for i in await reaching(element, points, bool(owners), allow_nested)]
     session_points = frame_points = points
     for owner in owners:
         quad = await content_quad(owner)
         points = [project(point, measure.size, quad) for point in points]
         measure = await owner.world.call(Measure, "measure", owner.arg)
-        reaching = await _reaching(owner, points, True, False)
-        points = [points[i] for i in reaching]
-        frame_points = [frame_points[i] for i in reaching]
+        kept = await reaching(owner, points, True, False)
+        points = [points[i] for i in kept]
+        frame_points = [frame_points[i] for i in kept]
         is_local = owner.document.session is world.session
-        session_points = points if is_local else [session_points[i] for i in reaching]
+        session_points = points if is_local else [session_points[i] for i in kept]
     local = [owner.document for owner in owners if owner.document.session is world.session]
     # Under pinch zoom, the mouse counts from the corner of what is on screen.
     screen = measure.windows[-1]
@@ -229,7 +229,7 @@ def _shifted(quad: Quad, screen: Box) -> Quad:
     return [value + (screen.y if index % 2 else screen.x) for index, value in enumerate(quad)]
 
 
-async def _reaching(element: Handle, points: list[Point], every: bool, nested: bool) -> list[int]:
+async def reaching(element: Handle, points: list[Point], every: bool, nested: bool) -> list[int]:
     options = {"most": len(points) if every else 1, "allowNested": nested}
     hits = await element.world.call(_HitTest, "hitTest", element.arg, points, options)
     if hits.reaching:

@@ -34,10 +34,11 @@ import {
 } from "../changes/js/change_tracker.js";
 import { childrenOfEach } from "../changes/js/sections.js";
 import {
-  arm, armIfPlain, clickOutcome, disarm, heldCount, untilInputIsTaken, wasPressed,
+  arm, armIfPlain, clickOutcome, disarm, heldCount, untilInputIsTaken, wasPressed, wasSwallowed,
 } from "../actions/js/click_guard.js";
 import {
-  dragIsAimed, dragMoves, dragOutcome, endDrag, isDragOver, nearestPosition, watchDrag,
+  dragIsAimed, dragMoves, dragOutcome, endDrag, gestureBegins, isDragOver, nearestPosition,
+  watchDrag,
 } from "../actions/js/drag.js";
 import {
   allowsDrop, dispatchFileDrag, dropReachedInput, endDrop, looksClickable, watchDrop,
@@ -159,6 +160,7 @@ const functions = {
   armIfPlain,
   clickOutcome,
   wasPressed,
+  wasSwallowed,
   heldCount,
   disarm,
   untilInputIsTaken,
@@ -167,6 +169,7 @@ const functions = {
   nearestPosition,
   dragMoves,
   dragIsAimed,
+  gestureBegins,
   isDragOver,
   dragOutcome,
   endDrag,

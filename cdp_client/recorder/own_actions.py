@@ -21,6 +21,8 @@ from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Position
 
 _UNRECORDED = ("focus", "scroll", "scroll to")
+# A manifest has no step for these.
+_GESTURES = ("long-press", "swipe", "pinch", "drag-along")
 
 
 class StepSink(Protocol):
@@ -52,7 +54,7 @@ class ActionRecorder:
 
     async def before(self, run: ActionRun, found: Found) -> bool:
         pending = self._pending.setdefault(run, _Pending())
-        is_step = run.result.action not in _UNRECORDED and not found.handle.pixels
+        is_step = run.result.action not in (*_UNRECORDED, *_GESTURES) and not found.handle.pixels
         recorded_element = pending.recorded and pending.recorded.element
         if is_step and found.handle not in (pending.described, recorded_element):
             await _describe(run, found, pending)
@@ -83,6 +85,8 @@ class ActionRecorder:
                     recorded.action, recorded.value = "type", arguments.value
                 else:
                     recorded.value = held or recorded.value
+            if action == "tap":
+                self._sink.warn("A tap was recorded as a click, which is replayed with the mouse.")
             if arguments.clicks > 2:
                 self._sink.warn("A click of three or more presses was recorded as one.")
         elif action not in _UNRECORDED:
@@ -145,6 +149,7 @@ def _as_step(run: ActionRun, control: Field) -> tuple[str, Value]:
         action = "select" if is_choice else usual
     spellings: dict[str, Callable[[], tuple[str, Value]]] = {
         "check": lambda: ("check", result.value != "unchecked"),
+        "tap": lambda: ("click", None),
         "uncheck": lambda: ("check", False),
         "type": lambda: ("fill", (control.value or "") + texts[0]),
         "fill": lambda: ("fill", texts[0]),

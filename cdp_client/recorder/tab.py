@@ -41,6 +41,7 @@ _ACTIONS_BEHIND["type"] = _ACTIONS_BEHIND["fill"]
 _WARNINGS = {
     "drag": "A drag from or to another frame or window could not be written as a step.",
     "idle drag": "A drag that changed nothing on the page was left out.",
+    "gesture": "A long press, or a gesture of several fingers, could not be written as a step.",
     "hidden": "Input to an element that is no field could not be recorded.",
     "undrawn": "Typing in a terminal, or in an editor that shows only a part, was left out.",
     "fault": "An event could not be recorded",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cdp_client.elements.by_ref import Found, document_with, resolve_ref
 from cdp_client.elements.pixel_handle import part_of
 from cdp_client.elements.read import bounding_box
-from cdp_client.errors import InvalidInputError, NotActionableError, StaleRefError
+from cdp_client.errors import NotActionableError, StaleRefError
 from cdp_client.model.pixel_targets import PixelTarget, PromotionEvidence, VisualEntry
 from cdp_client.ocr.compare import decoded
 from cdp_client.ocr.detections import grown
@@ -17,6 +17,7 @@ from cdp_client.util.text import mention, quote, shorten
 from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.evidence import Promotions, RefStatus, confidence_of, intent_likeness
 from cdp_client.visual.pixel_refs import holds, middle, read_alike, share_of
+from cdp_client.visual.point_finder import outside_viewport
 from cdp_client.visual.promote import (
     ElementMatch,
     durable,
@@ -130,11 +131,7 @@ async def point_at(tab: Tab, deadline: Deadline, point: Point, intent: str) -> R
     expire(tab)
     under = await _under(tab, point, deadline)
     if under is None:
-        width, height = await tab.frames.main.document.world.call(Point, "viewportSize")
-        raise InvalidInputError(
-            f"{_spell(point)} is outside the viewport, which is {width:g} by {height:g}.",
-            hint="Give CSS pixels from the viewport's top left corner; scroll to what is beyond.",
-        )
+        raise await outside_viewport(tab, point)
     facts = under.facts
     if facts.is_surface:
         note_attempt(tab, "pointer", _spell(point), "it is drawn on a canvas or a picture")

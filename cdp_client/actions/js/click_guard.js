@@ -11,6 +11,7 @@ import { noteFocusing } from "./focus.js";
 
 const PRESSES = ["pointerdown", "mousedown"];
 const RELEASES = ["pointerup", "mouseup"];
+const TOUCHES = ["touchstart", "touchend"];
 const CLICKS = ["click", "auxclick", "dblclick", "contextmenu"];
 
 const STATE_ATTRIBUTES = [
@@ -127,6 +128,23 @@ export const arm = (element, lastEvent) => {
       if (outcome.pressed && RELEASES.includes(event.type)) releaseAbove(event, hit);
     }
   };
+  // A touch event follows its pointer event, and shares that one's fate.
+  let touchStart = null;
+  const judgeTouch = (event) => {
+    if (!event.isTrusted) return;
+    if (!outcome.pressed) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+    if (event.type === "touchstart") return void (touchStart = event);
+    // A page that cancels either event has taken the tap, and no click follows.
+    ownTimeout(() => {
+      if (watching.signal.aborted) return;
+      if (!event.defaultPrevented && !touchStart?.defaultPrevented) return;
+      outcome.completed = outcome.pressed;
+      stop();
+    }, 0);
+  };
   // Whether the page's answer to the press is what sends this event past the element.
   const belongsToPress = (event, hit) => {
     if (event.type === "pointerup") {
@@ -145,9 +163,12 @@ export const arm = (element, lastEvent) => {
   for (const type of [...PRESSES, ...RELEASES, ...CLICKS]) {
     addEventListener(type, judge, { capture: true, signal: watching.signal });
   }
+  for (const type of TOUCHES) {
+    addEventListener(type, judgeTouch, { capture: true, passive: false, signal: watching.signal });
+  }
   const timer = ownTimeout(stop, longestWatchMs);
   watching.signal.addEventListener("abort", () => clearTimeout(timer));
-  guard = { stop, heldCount: 0 };
+  guard = { stop, outcome, heldCount: 0 };
 };
 
 /**
@@ -166,6 +187,7 @@ export const armIfPlain = (element, lastEvent) => {
 export const clickOutcome = () => guardOutcome().outcome.promise;
 // Settles at the press, so it is known even if the document is gone before the outcome.
 export const wasPressed = () => guardOutcome().press.promise;
+export const wasSwallowed = () => !!guard?.outcome.obstacle && !guard.outcome.pressed;
 // The click count of a press that has had no release, or 0.
 export const heldCount = () => guard?.heldCount ?? 0;
 export const disarm = () => (armNothing(), guard?.stop());

@@ -157,6 +157,55 @@ export const dragMoves = () => void (drag.isHeld = false);
 // Both ends have been scrolled to, so any further scrolling is the page's.
 export const dragIsAimed = () => void (drag.scrolls = drag.source && scrollsOf(drag.source));
 
+/**
+ * A finger also scrolls and zooms. Where it stays still, a new class may be all that it leaves.
+ * @param {boolean} countsAttributes
+ */
+export const gestureBegins = (countsAttributes) => {
+  const state = drag;
+  dragMoves();
+  state.gesture = { countsAttributes, zoom: visualViewport.scale, selection: `${getSelection()}` };
+  const note = () => {
+    state.hasScrolled = true;
+    state.changedAt = performance.now();
+  };
+  const options = { capture: true, signal: state.watching.signal };
+  // A list that scrolls by itself elsewhere is not the finger's doing.
+  const onScroll = ({ target }) => {
+    const { source } = state;
+    if (target === document || !source || areNested(source, target)) note();
+  };
+  for (const root of rootsIn(document)) root.addEventListener("scroll", onScroll, options);
+  for (const type of ["scroll", "resize"]) visualViewport.addEventListener(type, note, options);
+};
+
+function hasChangedAttribute({ source, oldAttributes }) {
+  return [...oldAttributes].some(
+    ([element, old]) =>
+      !!source &&
+      areNested(source, element) &&
+      [...old].some(([name, value]) => differs(element, name, value)),
+  );
+}
+
+function gestureOutcome({ gesture, hasScrolled }) {
+  const selection = `${getSelection()}`;
+  return {
+    scrolled: !!hasScrolled,
+    zoom: visualViewport.scale === gesture.zoom ? null : visualViewport.scale,
+    selected: !!selection && selection !== gesture.selection,
+    marked: gesture.countsAttributes && hasChangedAttribute(drag),
+  };
+}
+
+const areNested = (one, other) => isWithin(one, other) || isWithin(other, one);
+
+// An empty `hidden` means much, and an empty `class` nothing.
+function differs(element, name, value) {
+  const now = dom(element).getAttribute(name);
+  return ["class", "style"].includes(name) ? squash(now) !== squash(value) : now !== value;
+}
+
 function hasChangedSlot({ source, slot: [parent, siblings] }) {
   if (!dom(source).isConnected) return false;
   const [parentNow, now] = slotOf(source);
@@ -167,8 +216,8 @@ function hasChangedSlot({ source, slot: [parent, siblings] }) {
 function hasChangedAppearance({ oldAttributes, appearances, painted }) {
   for (const [element, old] of oldAttributes) {
     if (!appearances.has(element) || !dom(element).isConnected) continue;
-    const differs = ([name, value]) => squash(dom(element).getAttribute(name)) !== squash(value);
-    if (![...old].some(differs) || lineage(element).some(isAnnouncement)) continue;
+    const hasChanged = [...old].some(([name, value]) => differs(element, name, value));
+    if (!hasChanged || lineage(element).some(isAnnouncement)) continue;
     if (dragAppearance(element, painted.has(element)) !== appearances.get(element)) return true;
   }
   return false;
@@ -190,10 +239,11 @@ export const dragOutcome = () => {
     changed:
       moved ||
       (isThere && placeOf(source) !== drag.place) ||
-      (isThere && !isNative && scrollsOf(source) !== drag.scrolls) ||
+      (isThere && !isNative && !drag.gesture && scrollsOf(source) !== drag.scrolls) ||
       hasChangedAppearance(drag) ||
       contentKey(dragContent(drag), ticking) !== contentKey(drag.content, ticking),
     alert: shownAlerts().find((text) => text && !drag.alerts.has(text)) ?? "",
+    ...(drag.gesture && gestureOutcome(drag)),
   };
 };
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import Annotated, Literal
 
-from cdp_client.errors import InvalidInputError
 from cdp_client.ops.actions.common import (
     TARGET_HELP,
     Acted,
@@ -16,10 +15,10 @@ from cdp_client.ops.actions.common import (
     acting_on,
     locate,
 )
+from cdp_client.ops.actions.gestures import point_in
 from cdp_client.ops.call_context import CallContext
 from cdp_client.ops.definition import operation
 from cdp_client.ops.request import about
-from cdp_client.util.text import quote, shorten
 
 
 class ClickRequest(TargetRequest, frozen=True, kw_only=True):
@@ -45,11 +44,7 @@ class DragRequest(ActionRequest, frozen=True, kw_only=True):
     def position(self) -> dict[str, float] | None:
         if self.at is None:
             return None
-        if not (given := re.fullmatch(r" *(\d+\.?\d*) *, *(\d+\.?\d*) *", self.at)):
-            raise InvalidInputError(
-                f"{quote(shorten(self.at))} is not a point.", hint="Give X,Y, as in 200,80."
-            )
-        return {"x": float(given[1]), "y": float(given[2])}
+        return dict(zip("xy", point_in(self.at), strict=True))
 
 
 class ScrollRequest(ActionRequest, frozen=True, kw_only=True):

@@ -26,6 +26,7 @@ const MODIFIERS = { Control: "ctrlKey", Alt: "altKey", Meta: "metaKey", Shift: "
 const NAMED_KEY = /^(Enter|Escape|Tab|Backspace|Delete|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/;
 const SCROLLING_KEY = /^( |Home|End|Page(Up|Down)|Arrow\w+)$/;
 const CLICK_SLOP = 8;
+const LONG_PRESS_MS = 500;
 const ANSWER_MS = 300;
 const listening = new AbortController();
 let steps = 0;
@@ -193,6 +194,7 @@ function pressOn(element, event) {
     button: event.button,
     modifiers: heldModifiers(event),
     at: [event.clientX, event.clientY],
+    since: event.timeStamp,
     position: positionIn(element, event),
     grip: positionInBox(dom(element).getBoundingClientRect(), event.clientX, event.clientY),
     sliders: slidersAt(element),
@@ -232,6 +234,8 @@ const distanceMoved = ({ clientX, clientY }) =>
 function emitRelease(event, element) {
   pressed.isDone = true;
   if (emitSlide(pressed)) return;
+  const isLong = event.pointerType === "touch" && event.timeStamp - pressed.since > LONG_PRESS_MS;
+  if (isLong && distanceMoved(event) <= CLICK_SLOP) return tell("gesture");
   const isEmptySpace = isBackground(pressed.element);
   // An item that is dragged stays under the pointer too.
   const stayed = element === pressed.element && dom(element).matches(CONTROL) && isAtStart(event);
@@ -284,7 +288,9 @@ const handlers = {
     queryAll(document, "input[type=password]").forEach(isSecret);
     typing = null;
     const isPage = dom(element).matches("html,body");
-    pressed = event.button > 2 || isPage ? null : pressOn(element, event);
+    const isSecondFinger = event.pointerType === "touch" && !event.isPrimary;
+    if (isSecondFinger) tell("gesture");
+    pressed = event.button > 2 || isPage || isSecondFinger ? null : pressOn(element, event);
     cancelDrag();
     if (!pressed || event.button || isOnScrollbar(event)) return;
     pressed.mayDrag = true;
