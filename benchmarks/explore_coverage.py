@@ -10,9 +10,9 @@ The list shares no code with exploring: it finds controls by CSS, and tells them
 
 from __future__ import annotations
 
+import asyncio
 import sys
 import tempfile
-import time
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,6 +23,7 @@ import anyio
 from playwright.async_api import Error, async_playwright
 
 from cdp_client import Browser, CdpError, Manifest, Page, launch
+from cdp_client.flows.manifest import Target
 from cdp_client.launcher.executables import find_browser
 from tests.apps.django_admin import PASSWORD, USER, django_admin
 from tests.apps.jupyter_lab import jupyter_lab
@@ -39,7 +40,7 @@ PRESSED = {
     "django": "a[href],summary,button[type=button],button:not(form button),[role=combobox]",
     "jupyter": "[role=tab],[role=menubar] [role=menuitem],[role=menuitem][aria-haspopup]",
 }
-READY = {"django": "#content", "jupyter": "body:not(:has(#jupyterlab-splash)) .jp-LauncherCard"}
+READY = {"django": "body", "jupyter": "body:not(:has(#jupyterlab-splash)) .jp-LauncherCard"}
 # A link is known by its address, and anything else by its page, its kind and its name.
 KEY = r"""(element) => {
   const plain = (text) => text.replace(/\s+/g, " ").trim().replace(/\d+/g, "0");
@@ -55,7 +56,7 @@ KEY = r"""(element) => {
 SHOWN = f"""(elements, pressed) => elements.map((element) => {{
   const box = element.getBoundingClientRect();
   const shows = element.checkVisibility({{visibilityProperty: true}}) && box.width * box.height > 1;
-  return shows && [({KEY})(element), element.matches(pressed) && !element.closest("[target]")];
+  return shows && [({KEY})(element), element.matches(pressed) && !element.closest("[target],:disabled")];
 }})"""
 
 
@@ -87,16 +88,17 @@ async def listed_controls(app: str, url: str, login: dict[str, Any]) -> set[str]
         page = await context.new_page()
         controls = page.locator(CONTROLS)
         found: set[str] = set()
-        waiting: deque[list[str]] = deque([[]])
+        # A page, how many clicks led to it, and what to press on it.
+        waiting: deque[tuple[str, int, list[str]]] = deque([(url, 0, [])])
         while waiting:
-            path = waiting.popleft()
+            start, clicks, path = waiting.popleft()
             is_in_menus = all(" menuitem " in f" {key}" for key in path)
             if path and is_in_menus and app == "jupyter":
                 await page.locator(".jp-Launcher-cwd").click(
                     position={"x": 400, "y": 5}, force=True
                 )
             else:
-                await page.goto(url)
+                await page.goto(start)
                 await page.locator(READY[app]).first.wait_for(timeout=90_000)
             try:
                 for key in path:
@@ -108,10 +110,17 @@ async def listed_controls(app: str, url: str, login: dict[str, Any]) -> set[str]
             except (Error, ValueError):
                 print("The list could not press", path)
                 continue
+            if path and path[-1].startswith("link "):
+                start, clicks, path = page.url, clicks + len(path), []
             for key, is_pressed in filter(None, await controls.evaluate_all(SHOWN, PRESSED[app])):
                 leaves = key.startswith("link http") or "skip to" in key.lower()
-                if key not in found and is_pressed and not leaves and len(path) + 1 < CLICKS:
-                    waiting.append([*path, key])
+                if (
+                    key not in found
+                    and is_pressed
+                    and not leaves
+                    and clicks + len(path) + 1 < CLICKS
+                ):
+                    waiting.append((start, clicks, [*path, key]))
                 found.add(key)
         return found
 
@@ -129,13 +138,12 @@ async def walk_paths(page: Page, guide: Manifest, app: str, url: str) -> tuple[s
     for targets in by_path.values():
         await page.goto(url)
         await page.locator(READY[app]).first.wait_for(timeout=90)
-        ends = [{"id": one.id, "selector": one.selector} for one in targets]
         try:
             if steps := targets[0].path[:-1]:
-                await page.replay({"targets": [{"id": "path", "path": steps}]})
+                await page.replay(Manifest(targets=[Target("path", path=steps)]))
         except CdpError as error:
             print("Failed:", targets[0].description, error.message[:200])
-            failed += len(ends)
+            failed += len(targets)
             continue
         for target in targets:
             failed += 1
@@ -149,10 +157,11 @@ async def walk_paths(page: Page, guide: Manifest, app: str, url: str) -> tuple[s
 async def measure(browser: Browser, app: str, url: str) -> None:
     page = await browser.new_page()
     await page.route("**/api/workspaces/**", keep_layout)
+    await page.add_init_script("if (location.host) localStorage.clear()")
     login, url = await log_in(page, app, url), url.partition("?")[0]
-    began = time.monotonic()
+    listing = asyncio.create_task(listed_controls(app, url, login))
     found = await browser.explore(url, storage_state=login, depth=CLICKS - 1)
-    print(f"{found}\nExploring took {time.monotonic() - began:.0f} s.")
+    print(found)
     reached, failed = await walk_paths(page, found.manifest, app, url)
     print(f"{found.found - failed} of {found.found} paths lead to their control.")
     await page.goto(url)
@@ -160,7 +169,7 @@ async def measure(browser: Browser, app: str, url: str) -> None:
     # Without a start URL, the start page is not loaded anew for each target.
     report = await page.validate(found.manifest.to_dict() | {"start_url": None}, strict=True)
     print("Validation:", str(report).splitlines()[-1])
-    listed = await listed_controls(app, url, login)
+    listed = await listing
     print(f"Reached {len(listed & reached)} of {len(listed)} listed controls. Missed:")
     print("\n".join(sorted(listed - reached)))
 

@@ -30,8 +30,8 @@ class Control:
     key: Hashable = None
     # It is on every page, as a header is.
     is_furniture: bool = False
-    # It has an address, and so is the same wherever it stands.
-    is_link: bool = False
+    # For a link: what stands for all that lead to the same kind of page.
+    kind: str | None = None
     # Other rows have a link with the same label.
     is_repeated: bool = False
     # The same for links in one column whose addresses differ by a name, which may be a record's.
@@ -56,6 +56,11 @@ class Control:
             if holder.role in _ROWS or holder.role in roles.DIALOGS or holder.role == "menu":
                 return holder if holder.role in _ROWS else None
         return None
+
+    @property
+    def rows(self) -> Node | None:
+        """The list or table that its row is in."""
+        return self.row and self.holders[self.holders.index(self.row) - 1]
 
 
 @dataclass
@@ -84,8 +89,8 @@ class View:
 def read_view(root: Node, url: str, title: str) -> View:
     view = View(url, title)
     has_main = any(node.role == "main" for node in root.walk())
-    first_of_kind: dict[str, str] = {}
-    labels: dict[tuple[str, str], Control] = {}
+    first_of_kind: dict[str, tuple[str, Node | None]] = {}
+    labels: dict[Hashable, Control] = {}
     for control in _controls(root):
         node, around = control.node, {holder.role for holder in control.holders}
         is_outside = "main" not in around and (has_main or bool(around & _FURNITURE))
@@ -95,17 +100,17 @@ def read_view(root: Node, url: str, title: str) -> View:
             control.key = (node.role, _name_in_any_row(control), *map(_uncounted, control.groups))
             view.controls.setdefault(control.key, control)
             continue
-        kind = kind_of(address)
-        if control.is_in_navigation and not node.name.isdigit():
-            kind = address
-        elif (row := control.row) is not None:
-            control.column = _column(control, row, address)
-        twin = labels.setdefault((_name_in_any_row(control), str(control.column or kind)), control)
-        if twin.node.url != node.url and not control.is_in_navigation:
-            twin.is_repeated = control.is_repeated = bool(_name_in_any_row(control))
-        if first_of_kind.setdefault(kind, address) == address:
-            control.key = (node.role, _uncounted(node.name), kind)
-            control.is_link = True
+        kind, row, name = kind_of(address), control.row, _name_in_any_row(control)
+        if control.is_in_navigation:
+            kind = address if ANY_ID in kind and not node.name.isdigit() else kind
+        else:
+            control.column = row and _column(control, row, address)
+            twin = labels.setdefault((name, control.column or kind), control)
+            if name and twin.node.url != node.url:
+                twin.is_repeated = control.is_repeated = True
+        first_address, first_row = first_of_kind.setdefault(kind, (address, row))
+        if address == first_address or (row is not None and row is first_row):
+            control.key, control.kind = (node.role, _uncounted(node.name), kind), kind
             view.controls.setdefault(control.key, control)
     return view
 
@@ -168,5 +173,4 @@ def _column(control: Control, row: Node, address: str) -> Hashable:
     links = [node for node in row.walk() if node.role == "link"]
     if ANY_ID in path or len(path) < 2:
         return None
-    parent = control.holders[control.holders.index(row) - 1]
-    return parent.role, parent.name, links.index(control.node), path[0], len(path)
+    return control.rows, links.index(control.node), path[0], len(path)

@@ -108,7 +108,10 @@ class Guide:
         return target
 
     def _label(self, control: Control) -> str:
-        return shorten(self.public(squash(control.node.name or control.node.text)), 80)
+        node = control.node
+        label = self.public(squash(node.name or node.text))
+        row = self.public(node.context) if control.is_repeated and control.column else ""
+        return shorten(f"{label} ({row})" if label and row else label, 80)
 
     def arrival(self, before: str, after: str) -> Condition | None:
         found = url_condition(before, after, [*self._secrets, *_LOOKS_LIKE_A_KEY.findall(after)])

@@ -67,16 +67,17 @@ def _only_leads_to_a_page(control: Control, url: str) -> bool:
     if redact_url(url) != url or any(_PROOF.search(name) for name, _ in query):
         return False
     actions = [value for name, value in query if _NAMES_AN_ACTION.fullmatch(name)]
-    if not all(map(words.only_shows, actions)):
+    if not all(map(words.is_word_for_showing, actions)):
         return False
     named = [part for part in path if part != ANY_ID][-1:]
     if any(map(words.starts_with_change, (label, *named, *(name for name, _ in query)))):
         return False
-    if control.is_in_navigation or words.only_shows(label):
+    if control.is_in_navigation:
         return True
     # No list has every language's words, but what is done to a record has a shape: each row
     # repeats the label, or the address has a word that goes with the record's id.
     verbs = [name for name, value in query if value == ANY_ID and not name.lower().endswith("id")]
     verbs += [last] if ANY_ID in path and last != ANY_ID and not last.endswith("s") else []
-    is_own_word = any(len(verb) > 1 and not words.only_shows(verb) for verb in verbs)
-    return not (control.is_repeated or is_own_word)
+    if any(len(verb) > 1 and not words.is_word_for_showing(verb) for verb in verbs):
+        return False
+    return not control.is_repeated or any(map(words.is_word_for_showing, (label.split()[0], last)))

@@ -15,6 +15,7 @@ from cdp_client.explore.guide import Guide
 from cdp_client.explore.openers import is_opener
 from cdp_client.explore.visitor import Place, Visitor
 from cdp_client.flows.manifest import Step, Target
+from cdp_client.model.node import Node
 from cdp_client.util.text import mention, printable, shorten
 
 
@@ -23,9 +24,8 @@ class _Opener:
     place: Place
     control: Control
     target: Target
-    # For a link: its address, and what stands for all that lead to the same kind of page.
+    # Where it links to.
     url: str | None
-    kind: str | None
 
 
 class Search:
@@ -43,13 +43,13 @@ class Search:
         self._known: set[Hashable] = set()
         # Where each kind of link has led.
         self._arrivals: dict[str, str] = {}
-        # What the first link of a column led to, and the columns that proved to be of like rows.
-        self._first_in_column: dict[Hashable, set[Hashable]] = {}
-        self._like_columns: set[Hashable] = set()
+        # The row of each column that was opened first, and the controls of its page.
+        self._first_in_column: dict[Hashable, tuple[Node | None, set[Hashable]]] = {}
+        self._noted: list[tuple[Control, Target]] = []
 
     async def run(self, visitor: Visitor, start: Place) -> None:
         self.pages.add(kind_of(start.view.url))
-        self._arrivals[page_of(start.view.url)] = start.view.url
+        self._arrivals[kind_of(start.view.url)] = start.view.url
         await self._note_controls(visitor, start)
         while self._waiting and not self._guide.is_full:
             opener = self._waiting.popleft()
@@ -72,12 +72,9 @@ class Search:
             recover()
 
     def _is_worth_opening(self, opener: _Opener) -> bool:
-        if opener.control.column in self._like_columns:
-            self._guide.targets.remove(opener.target)
-            return False
         if opener.url is None:
             return True
-        if arrived := self._arrivals.get(opener.url) or self._arrivals.get(opener.kind or ""):
+        if arrived := self._arrivals.get(opener.control.kind or opener.url):
             condition = self._guide.arrival(opener.place.view.url, arrived)
             opener.target.path[-1].success_condition = condition
             return False
@@ -96,9 +93,8 @@ class Search:
             return
         step.success_condition = self._guide.change(step, control, before, after)
         if page_of(after.url) != page_of(before.url):
-            self._arrivals[opener.kind or page_of(after.url)] = after.url
-            if self._is_like_an_earlier_row(control, before, after):
-                self._guide.targets.remove(opener.target)
+            self._arrivals[control.kind or opener.url or kind_of(after.url)] = after.url
+            if self._drop_like_rows(control, before, after):
                 return
             if kind_of(after.url) not in self.pages and len(self.pages) >= self._max_pages:
                 self.has_left_pages = True
@@ -109,19 +105,26 @@ class Search:
         if step.success_condition is None and shown is not None:
             step.success_condition = Condition(visible=shown.selector)
 
-    def _is_like_an_earlier_row(self, control: Control, before: View, after: View) -> bool:
+    def _drop_like_rows(self, control: Control, before: View, after: View) -> bool:
         """Only their pages tell /users/ada and /users/bob from /admin/users and /admin/groups."""
-        if control.column is None:
+        if control.column is None or control.is_repeated:
             return False
         own: set[Hashable] = {
             (one.node.role, one.node.name)
             for key, one in after.controls.items()
             if key not in before.controls and one.row is None and not one.is_in_navigation
         }
-        first = self._first_in_column.setdefault(control.column, own)
-        if first is not own and own and first == own:
-            self._like_columns.add(control.column)
-        return control.column in self._like_columns
+        first_row, first = self._first_in_column.setdefault(control.column, (control.row, own))
+        if first is own or first != own or not own:
+            return False
+        like = {
+            id(target)
+            for one, target in self._noted
+            if one.kind and one.rows is control.rows and one.row is not first_row
+        }
+        self._guide.targets[:] = [one for one in self._guide.targets if id(one) not in like]
+        self._waiting = deque(one for one in self._waiting if id(one.target) not in like)
+        return True
 
     async def _note_controls(self, visitor: Visitor, place: Place) -> Step | None:
         """Gives the step for the first control that has come into view with this place."""
@@ -138,12 +141,12 @@ class Search:
                 if wiring is None or step is None:
                     continue
                 target = self._guide.add(control, trail, [*place.steps, step], view.title)
+                self._noted.append((control, target))
                 if first is None and parent and key not in parent.view.controls:
                     first = step
                 url = wiring.destination(view.url)
                 if is_opener(control, wiring, view.url) and (url or len(trail) < self._depth):
-                    kind = url and (url if control.is_in_navigation else kind_of(url))
-                    self._waiting.append(_Opener(place, control, target, url, kind))
+                    self._waiting.append(_Opener(place, control, target, url))
         where = " > ".join(self._guide.public(one.node.name) or one.node.role for one in trail)
         counts = f"pages: {len(self.pages)}, targets: {len(self._guide.targets)}"
         self._say(f"[{counts}] {shorten(printable(where), 120) or 'The start page'}")
@@ -153,7 +156,7 @@ class Search:
 def _identity(control: Control, place: Place) -> Hashable:
     """A "Save" is another control on each page and in each dialog, but a header's are not."""
     parent, path, key = place.parent, segments(place.view.url), control.key
-    if control.is_link:
+    if control.kind is not None:
         return key
     if parent is not None and place.opener is not None:
         is_same_page = path == segments(parent.view.url)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import Literal
 
 import anyio
@@ -108,10 +109,12 @@ class Visitor:
             raise ElementNotFoundError(f"{quote(shorten(control.node.name))} is no longer there.")
         await self._click(now)
         await self._settle(_CALM, expected, unlike=before)
-        if self.tab.frames.main.document.is_error_page:
+        is_new = document is not self.tab.frames.main.document
+        is_refused = is_new and (self._traffic.last_status or 0) >= HTTPStatus.BAD_REQUEST
+        if is_refused or self.tab.frames.main.document.is_error_page:
             raise NavigationError(f"{show_url(self.view.url)} could not be loaded.")
         self._pressed.append((now, before))
-        return document is not self.tab.frames.main.document
+        return is_new
 
     async def return_to(self, place: Place) -> None:
         lineage = place.lineage

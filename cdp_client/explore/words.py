@@ -58,9 +58,9 @@ _CHANGES = _any_of(
     unlink, unlock, unpublish, upvote, downvote, vote, ×, x"""
 )
 _SHOWS = _any_of(
-    """view, show, open, detail*, edit, change, add, new, history, overview, preview, profile,
+    """view, show, open, detail, details, edit, change, add, new, history, overview, preview, profile,
     settings, summary, activity, billing, password, security, general, info, about, help, more,
-    read, index, list, page, search, dashboard, id, tab, sort, order, filter, category,
+    read, index, list, page, search, dashboard, id, tab, sort, filter, category,
     anzeigen, ansehen, bearbeiten, voir, modifier, ver, editar, modifica, bekijken, bewerken,
     открыть, изменить, редактировать, 詳細, 編集, 查看, 编辑, 详情, 보기"""
 )
@@ -88,8 +88,8 @@ def starts_with_change(text: str) -> bool:
     return bool(_CHANGES.match(_plain(text)))
 
 
-def only_shows(text: str) -> bool:
-    return bool(_SHOWS.match(_plain(text)))
+def is_word_for_showing(text: str) -> bool:
+    return bool(_SHOWS.fullmatch(_plain(text)))
 
 
 def names_an_opener(label: str) -> bool:
