@@ -56,7 +56,8 @@ KEY = r"""(element) => {
 SHOWN = f"""(elements, pressed) => elements.map((element) => {{
   const box = element.getBoundingClientRect();
   const shows = element.checkVisibility({{visibilityProperty: true}}) && box.width * box.height > 1;
-  return shows && [({KEY})(element), element.matches(pressed) && !element.closest("[target],:disabled")];
+  const isPressed = element.matches(pressed) && !element.closest("[target],:disabled");
+  return shows && [({KEY})(element), isPressed];
 }})"""
 
 

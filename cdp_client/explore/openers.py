@@ -48,6 +48,9 @@ def is_opener(control: Control, wiring: Wiring, here: str) -> bool:
         return False
     if wiring.submits or wiring.acts or wiring.leaves_tab:
         return False
+    # The click could land on a control inside it. In a tree, it aims at the label.
+    if node.role != "treeitem" and any(one.role in roles.CONTROLS for one in [*node.walk()][1:]):
+        return False
     if any(map(words.ends_something, (node.name, node.text, node.description, wiring.hints))):
         return False
     if (url := wiring.destination(here)) is not None:

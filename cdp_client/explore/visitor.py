@@ -149,6 +149,10 @@ class Visitor:
             if self.view.signature != before.signature and (
                 closer := self._closer(control, before)
             ):
+                wiring = await self.wiring(closer)
+                is_own = closer.key == control.key
+                if not (is_own or (wiring and is_opener(closer, wiring, self.view.url))):
+                    return False
                 await self._click(closer)
                 await self._settle(_CALM, before, unlike=self.view)
         earlier = [before, *(view for _, view in self._pressed)]

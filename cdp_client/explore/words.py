@@ -31,7 +31,7 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 _ENDS = _any_of(
     """log out*, log off*, sign out*, sign off, log me out, sign me out, end session, disconnect,
-    exit, quit, delete, del, remove, destroy, erase, purge, wipe, revoke, unsubscribe, deactivate,
+    exit, quit, delete, remove, destroy, erase, purge, wipe, revoke, unsubscribe, deactivate,
     terminate, uninstall, discard, close account, move to trash, empty trash, shut down,
     abmeld*, ausloggen, lösch*, loesch*, entfern*, déconn*, quitter, supprim*, effac*, retirer,
     cerrar sesión, cerrar la sesión, salir, desconect*, elimin*, borrar, quitar, sair,
@@ -55,14 +55,14 @@ _CHANGES = _any_of(
     like, lock, mark, merge, move, mute, pause, pay, pin, publish, refund, regenerate, reject,
     renew, resend, reset, restart, restore, resume, retry, revert, run, send, set, star, start,
     stop, submit, subscribe, suspend, switch, sync, toggle, trash, trigger, unblock, undo, unfollow,
-    unlink, unlock, unpublish, upvote, downvote, vote, ×, x"""
+    del, unlink, unlock, unpublish, upvote, downvote, vote, ×, x"""
 )
 _SHOWS = _any_of(
     """view, show, open, detail, details, edit, change, add, new, history, overview, preview, profile,
     settings, summary, activity, billing, password, security, general, info, about, help, more,
-    read, index, list, page, search, dashboard, id, tab, sort, filter, category,
-    anzeigen, ansehen, bearbeiten, voir, modifier, ver, editar, modifica, bekijken, bewerken,
-    открыть, изменить, редактировать, 詳細, 編集, 查看, 编辑, 详情, 보기"""
+    read, index, list, page, search, dashboard, id, tab, sort, filter,
+    category, anzeigen, ansehen, bearbeiten, voir, modifier, ver, editar, modifica, bekijken,
+    bewerken, открыть, изменить, редактировать, 詳細, 編集, 查看, 编辑, 详情, 보기"""
 )
 # The whole label of a button that shows more, and does nothing else.
 _OPENS = _any_of(
