@@ -58,9 +58,9 @@ _CHANGES = _any_of(
     del, unlink, unlock, unpublish, upvote, downvote, vote, ×, x"""
 )
 _SHOWS = _any_of(
-    """view, show, open, detail, details, edit, change, add, new, history, overview, preview, profile,
+    """view, show, open, detail, details, edit, change, add, new, history, overview, preview,
     settings, summary, activity, billing, password, security, general, info, about, help, more,
-    read, index, list, page, search, dashboard, id, tab, sort, filter,
+    read, index, list, page, search, dashboard, id, tab, sort, filter, profile,
     category, anzeigen, ansehen, bearbeiten, voir, modifier, ver, editar, modifica, bekijken,
     bewerken, открыть, изменить, редактировать, 詳細, 編集, 查看, 编辑, 详情, 보기"""
 )

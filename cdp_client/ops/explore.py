@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class ExploreRequest(OperationRequest, frozen=True, kw_only=True):
     url: Annotated[str, about("Where to start.", positional=True)]
     output: Annotated[
-        str, about("The manifest to write, or to add targets to.", short="o", metavar="FILE")
+        str, about("The manifest to write, or to add targets to.", short="-o", metavar="FILE")
     ] = "guide.json"
     login: Annotated[str | None, about("A saved login to explore with.", metavar="FILE")] = None
     depth: Annotated[int, about("The most clicks before a control shows.", metavar="N")] = 3
