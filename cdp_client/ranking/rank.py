@@ -14,6 +14,9 @@ from cdp_client.ranking.scorers import RankingMode
 from cdp_client.util.plugins import described
 from cdp_client.util.text import printable, quote
 
+# Weights may add up to a hair over 1.
+_ROUNDING = 1e-6
+
 
 async def rank(candidates: Sequence[Candidate], mode: RankingMode) -> list[tuple[int, float]]:
     """The index and score of each, best first. Equals keep their order."""
@@ -39,8 +42,8 @@ async def _score(one: Candidate, mode: RankingMode) -> float:
         raise ScorerError(
             f"The scorer {quote(mode.name)} failed on {one.role} {one.ref}: {described(error)}"
         ) from error
-    # NaN fails the comparison too. Rounding forgives weights that add up to a hair over 1.
-    if not isinstance(answer, Real) or not 0 <= round(answer, 6) <= 1:
+    # Written so that NaN fails too.
+    if not isinstance(answer, Real) or answer < -_ROUNDING or not answer <= 1 + _ROUNDING:
         raise ScorerError(
             f"The scorer {quote(mode.name)} returned {printable(reprlib.repr(answer))} for "
             f"{one.role} {one.ref}, not a number from 0 to 1."
