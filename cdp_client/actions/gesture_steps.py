@@ -28,6 +28,7 @@ from cdp_client.errors import NotActionableError, PageChangedError
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import Key
 from cdp_client.tab.screenshot import read_layout
+from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Point
 
 # In pixels. The browser takes a shorter move for a tap.
@@ -42,9 +43,20 @@ _PINCH_SECONDS = 0.3
 # How long the click that the browser makes of a touch may take to follow it.
 _CLICK_LAG = 1.0
 _CLICK_LAG_AFTER_HOLD = 0.1
+_LONGEST_GLIDE = 1.5
+
+
+class _Glide:
+    """The browser glides on after a swipe, even where nothing scrolls. A tap would only stop it."""
+
+    def __init__(self, tab: Tab) -> None:
+        self.ends_at = -math.inf
 
 
 async def tap(run: ActionRun, element: Handle, *, keys: Sequence[Key]) -> None:
+    if (left := run.tab.part(_Glide).ends_at - anyio.current_time()) > 0:
+        await anyio.sleep(left)
+        raise NotActionable("is in a page that glides after a swipe")  # So it is found again.
     start = await _aim(element)
     with holding(run.tab, keys), Fingers(run.tab) as fingers:
 
@@ -54,6 +66,8 @@ async def tap(run: ActionRun, element: Handle, *, keys: Sequence[Key]) -> None:
                 await call
 
         outcome = await guarded_touch(run.tab, start, "click", run.commit, send, _CLICK_LAG)
+    if outcome.pressed and not (outcome.completed or outcome.reacted or outcome.obstacle):
+        raise NotActionable("was touched, but the browser made no click of it")
     await require_click(run, element, outcome, may_retract=True)
 
 
@@ -161,6 +175,7 @@ async def _slide(
                 if not rest and nth == len(stops):
                     # Any wait would take the speed out of a swipe.
                     await fingers.lift()
+                    run.tab.part(_Glide).ends_at = anyio.current_time() + _LONGEST_GLIDE
                 await moving
             if rest:
                 await anyio.sleep(rest)

@@ -50,6 +50,9 @@ async def test_each_gesture_on_an_element(page, show):
         await gesture(page.locator("#pad"))
         assert await page.evaluate("[said.textContent, down.size]") == [said, 0]
     assert "30,0" in await page.evaluate("trail")
+    await page.locator("#pad").swipe("right", duration=0)
+    await page.locator("#pad").tap()
+    assert await page.evaluate("said.textContent") == "touch click 200,120"
     assert await page.evaluate(DEVICE) == device
 
 
