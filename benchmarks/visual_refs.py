@@ -45,6 +45,15 @@ async def typical(call: Callable[[], Awaitable[object]]) -> float:
     return median([await once(call) for _ in range(RUNS)])
 
 
+async def after_pauses(call: Callable[[], Awaitable[object]]) -> float:
+    """Calls in a row all start just after a frame. These start at every point between two."""
+    times = []
+    for nth in range(17):
+        await anyio.sleep(0.1 + nth / 1000)
+        times.append(await once(call))
+    return median(times)
+
+
 async def ref_to_pixels(page: Page, text: str) -> str:
     return (await page.visual_scan("#added", text)).items[0].ref
 
@@ -61,6 +70,8 @@ async def measure_page(page: Page) -> dict[str, float]:
     row["verify a promoted ref"] = await typical(partial(page.verify_ref, promoted))
     drawn = await ref_to_pixels(page, "Buy now")
     row["verify a canvas ref"] = await typical(partial(page.verify_ref, drawn))
+    row["the same, after a pause"] = await after_pauses(partial(page.verify_ref, drawn))
+    row["try to promote a canvas ref"] = await typical(partial(page.promote, drawn))
     page.promotion_settings(auto_promote=False)
     row["promote a visual ref"] = median(
         [

@@ -54,11 +54,23 @@ class DecodedImage:
         return red, green, blue
 
 
+class _Latest:
+    """A tab's last picture. One with the same bytes need not be decoded."""
+
+    def __init__(self, tab: Tab) -> None:
+        self.image: DecodedImage | None = None
+
+
 async def decoded(tab: Tab) -> DecodedImage:
     extra.require()
     picture = await capture_viewport(tab, quick=True)
-    pixels = await anyio.to_thread.run_sync(_decode, picture.data, abandon_on_cancel=True)
-    return DecodedImage(picture, pixels, tab)
+    latest = tab.part(_Latest)
+    if latest.image is not None and latest.image.picture.data == picture.data:
+        pixels = latest.image.pixels
+    else:
+        pixels = await anyio.to_thread.run_sync(_decode, picture.data, abandon_on_cancel=True)
+    latest.image = DecodedImage(picture, pixels, tab)
+    return latest.image
 
 
 def _decode(png: bytes) -> Any:
