@@ -43,16 +43,16 @@ def clippi_strategies(chain: Chain) -> list[Strategy]:
 
 def unique_in_clippi(strategies: list[Strategy], evidence: Evidence) -> list[Strategy] | None:
     """A chain's `clippi`: None if what Clippi understands of its strategies will do."""
-    own, unique = evidence.element, []
+    own, understood, unique = evidence.element, list(_understood(strategies)), []
     for way in evidence.unique_css:
-        if all(is_lasting(*attribute) for attribute in way.attributes):
-            name, value = way.attributes[0] if way.attributes else ("", "")
-            plain = Strategy(_TYPES.get(name, "css"), value)
-            unique.append(
-                plain if name in _TYPES and as_css(plain) == way.css else Strategy("css", way.css)
-            )
+        name, value = way.attributes[0] if way.attributes else ("", "")
+        plain = Strategy(_TYPES.get(name, "css"), value)
+        strategy = plain if as_css(plain) == way.css else Strategy("css", way.css)
+        # Most classes say how an element looks. The chain has the one, if any, that names it.
+        is_telling = name != "class" or strategy in understood
+        if is_telling and all(is_lasting(*attribute) for attribute in way.attributes):
+            unique.append(strategy)
     text = [Strategy("text", own.text, tag=own.tag)] * evidence.has_unique_text
-    understood = list(_understood(strategies))
     if understood and all(one in (*unique, *text) for one in understood):
         return None
     # The last ones lead from an ancestor, child by child, and a redesign is likely to break them.

@@ -71,6 +71,7 @@ LOOKALIKES = f"""<!doctype html>
 <button data-n=10>Go</button><button data-n=11>Go</button>
 <input type=radio name=size value=s data-n=12><input type=radio name=size value=l data-n=13>
 <button data-testid=plain data-n=14>Plain</button>
+<button class="btn trash" data-n=15></button><button class=btn data-n=16></button>
 <iframe title=Card srcdoc="<button id=pay>Pay</button>"></iframe><p id=h></p>
 <script>h.attachShadow({{mode: 'open'}}).innerHTML = '<button id=in>In</button>'</script>"""
 
@@ -86,7 +87,7 @@ async def test_every_exported_strategy_finds_its_element_alone_in_clippi(page, s
         )
     made = export_clippi({"targets": targets})
     check_for_clippi(made.manifest)
-    assert [target["id"] for target in made.manifest["targets"]] == [*map(str, range(1, 15))]
+    assert [target["id"] for target in made.manifest["targets"]] == [*map(str, range(1, 17))]
     for target in made.manifest["targets"]:
         for strategy in target["selector"]["strategies"]:
             assert await page.evaluate(MATCHES, strategy) == [target["id"]], strategy
@@ -94,7 +95,7 @@ async def test_every_exported_strategy_finds_its_element_alone_in_clippi(page, s
     assert [line.partition(",")[0] for line in made.left_out] == ["Pay", "In"]
     assert all("frame or a shadow root" in line for line in made.left_out)
     assert "5, step 1: Clippi finds its element by position; give it a test id." in made.warnings
-    assert "clippi" not in targets[13]["selector"]
+    assert "clippi" not in targets[13]["selector"] | targets[14]["selector"]
 
 
 async def test_a_recording_becomes_a_guide_that_does_the_same(page, site, tmp_path):

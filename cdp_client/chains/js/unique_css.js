@@ -58,9 +58,13 @@ export function uniqueCss(element) {
     .flatMap((node) => byAttributes(node, ANCHORING).map((way) => ({ ...way, node })))
     .filter(({ css, node }) => findsAlone(css, node))
     .slice(0, MOST_ANCHORS);
-  const alone = own.filter(({ css }) => findsAlone(css, element));
-  const shared = own.filter((way) => !alone.includes(way));
   const tag = { css: CSS.escape(dom(element).localName), attributes: [] };
+  const byClass = [...dom(element).classList].map((name) => ({
+    css: `${tag.css}.${CSS.escape(name)}`,
+    attributes: [["class", name]],
+  }));
+  const alone = [...own, ...byClass].filter(({ css }) => findsAlone(css, element));
+  const shared = own.filter((way) => !alone.includes(way));
   const inside = (way) =>
     anchors.map(({ css, attributes }) => ({
       css: `${css} ${way.css}`,
