@@ -5,24 +5,27 @@ Run from the project's root, after `make test-apps`:
     python -m benchmarks.explore_coverage django
     python -m benchmarks.explore_coverage jupyter
 
+A folder as a second argument keeps the result of each stage, so that a run can be resumed.
+
 The list shares no code with exploring: it finds controls by CSS, and tells them apart by markup.
 """
 
 from __future__ import annotations
 
 import asyncio
+import json
 import sys
 import tempfile
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import anyio
 from playwright.async_api import Error, async_playwright
 
-from cdp_client import Browser, CdpError, Manifest, Page, launch
+from cdp_client import Browser, CdpError, Manifest, Page, launch, load_manifest
 from cdp_client.flows.manifest import Target
 from cdp_client.launcher.executables import find_browser
 from tests.apps.django_admin import PASSWORD, USER, django_admin
@@ -80,7 +83,7 @@ async def log_in(page: Page, app: str, url: str) -> dict[str, Any]:
     return login | {"origins": []}
 
 
-async def listed_controls(app: str, url: str, login: dict[str, Any]) -> set[str]:
+async def listed_controls(app: str, url: str, login: dict[str, Any]) -> list[str]:
     async with async_playwright() as driver:
         browser = await driver.chromium.launch(executable_path=find_browser())
         context = await browser.new_context(storage_state={"cookies": login["cookies"]})
@@ -95,9 +98,8 @@ async def listed_controls(app: str, url: str, login: dict[str, Any]) -> set[str]
             start, clicks, path = waiting.popleft()
             is_in_menus = all(" menuitem " in f" {key}" for key in path)
             if path and is_in_menus and app == "jupyter":
-                await page.locator(".jp-Launcher-cwd").click(
-                    position={"x": 400, "y": 5}, force=True
-                )
+                for _ in range(CLICKS):
+                    await page.keyboard.press("Escape")
             else:
                 await page.goto(start)
                 await page.locator(READY[app]).first.wait_for(timeout=90_000)
@@ -123,63 +125,82 @@ async def listed_controls(app: str, url: str, login: dict[str, Any]) -> set[str]
                 ):
                     waiting.append((start, clicks, [*path, key]))
                 found.add(key)
-        return found
+        return sorted(found)
 
 
 async def keep_layout(route: Any) -> None:
     await (route.continue_() if route.request.method == "GET" else route.abort())
 
 
-async def walk_paths(page: Page, guide: Manifest, app: str, url: str) -> tuple[set[str], int]:
+async def load(page: Page, app: str, url: str) -> None:
+    await page.goto(url)
+    await page.locator(READY[app]).first.wait_for(timeout=90)
+
+
+async def walk_paths(page: Page, guide: Manifest, app: str, url: str) -> tuple[list[str], int]:
     """Replay each path but for its last step. Gives the controls found there, and the failures."""
     by_path = defaultdict(list)
     for target in guide.targets:
         by_path[tuple(str(step.chain) for step in target.path[:-1])].append(target)
-    reached, failed = set(), 0
+    reached, failed, can_escape = set(), 0, False
     for targets in by_path.values():
-        await page.goto(url)
-        await page.locator(READY[app]).first.wait_for(timeout=90)
+        steps = targets[0].path[:-1]
+        if can_escape:
+            for _ in range(CLICKS):
+                await page.keyboard.press("Escape")
+        else:
+            await load(page, app, url)
+        can_escape = all("menu item" in step.instruction for step in steps) and app == "jupyter"
         try:
-            if steps := targets[0].path[:-1]:
+            if steps:
                 await page.replay(Manifest(targets=[Target("path", path=steps)]))
         except CdpError as error:
             print("Failed:", targets[0].description, error.message[:200])
-            failed += len(targets)
+            failed, can_escape = failed + len(targets), False
             continue
         for target in targets:
-            failed += 1
-            with suppress(CdpError):
-                control = page.locator(target.path[-1].chain)
-                reached.add(await control.evaluate(KEY, timeout=3))
-                failed -= 1
-    return reached, failed
+            try:
+                reached.add(await page.locator(target.path[-1].chain).evaluate(KEY, timeout=2))
+            except CdpError as error:
+                print("Failed:", target.description, error.message[:200])
+                failed += 1
+    return sorted(reached), failed
 
 
-async def measure(browser: Browser, app: str, url: str) -> None:
+async def measure(browser: Browser, app: str, url: str, folder: Path) -> None:
+    async def kept(stage: str, run: Callable[[], Awaitable[Any]]) -> Any:
+        if not (file := folder / f"{stage}.json").exists():
+            file.write_text(json.dumps(await run()))
+        return json.loads(file.read_text())
+
+    async def explore() -> dict[str, Any]:
+        print(found := await browser.explore(url, storage_state=login, depth=CLICKS - 1))
+        # Without a start URL, validation does not load the start page anew for each target.
+        return found.manifest.to_dict() | {"start_url": None}
+
     page = await browser.new_page()
     await page.route("**/api/workspaces/**", keep_layout)
     await page.add_init_script("if (location.host) localStorage.clear()")
     login, url = await log_in(page, app, url), url.partition("?")[0]
-    listing = asyncio.create_task(listed_controls(app, url, login))
-    found = await browser.explore(url, storage_state=login, depth=CLICKS - 1)
-    print(found)
-    reached, failed = await walk_paths(page, found.manifest, app, url)
-    print(f"{found.found - failed} of {found.found} paths lead to their control.")
-    await page.goto(url)
-    await page.locator(READY[app]).first.wait_for(timeout=90)
-    # Without a start URL, the start page is not loaded anew for each target.
-    report = await page.validate(found.manifest.to_dict() | {"start_url": None}, strict=True)
-    print("Validation:", str(report).splitlines()[-1])
-    listed = await listing
-    print(f"Reached {len(listed & reached)} of {len(listed)} listed controls. Missed:")
-    print("\n".join(sorted(listed - reached)))
+    listing = asyncio.create_task(kept("list", lambda: listed_controls(app, url, login)))
+    await kept("guide", explore)
+    guide = load_manifest(folder / "guide.json")
+    reached, failed = await kept("walk", lambda: walk_paths(page, guide, app, url))
+    print(f"{len(guide.targets) - failed} of {len(guide.targets)} paths lead to their control.")
+    listed = set(await listing)
+    print(f"Reached {len(listed & set(reached))} of {len(listed)} listed controls. Missed:")
+    print("\n".join(sorted(listed - set(reached))))
+    await load(page, app, url)
+    report = await page.validate(guide, strict=True, timeout=2)
+    print("Validation", "passed:" if report.ok else "failed:", str(report).splitlines()[-1])
 
 
-async def main(app: str) -> None:
-    with serving(app) as url:
+async def main(app: str, folder: str | None = None) -> None:
+    with serving(app) as url, tempfile.TemporaryDirectory() as temporary:
+        (stages := Path(folder or temporary)).mkdir(exist_ok=True)
         async with launch() as browser:
-            await measure(browser, app, url)
+            await measure(browser, app, url, stages)
 
 
 if __name__ == "__main__":
-    anyio.run(main, sys.argv[1])
+    anyio.run(main, *sys.argv[1:])
