@@ -134,7 +134,7 @@ class Guide:
         old = check_document(document)
         writer = FlowWriter(self._url, {})
         start = writer.start_url
-        if not old.targets:
+        if not (old.targets or old.start_url):
             document["start_url"] = start
         if writer.variables:
             document["variables"] = writer.variables | (document.get("variables") or {})

@@ -6,8 +6,9 @@ import anyio
 import pytest
 from websockets.sync.server import serve
 
-from cdp_client import InvalidInputError, ManifestError, load_manifest
+from cdp_client import InvalidInputError, ManifestError, export_clippi, load_manifest
 from tests.cli.harness import private_cdp
+from tests.flows.clippi_rules import check_for_clippi
 from tests.mcp.harness import serving
 
 pytestmark = pytest.mark.anyio
@@ -52,6 +53,9 @@ async def test_a_guide_has_each_control_with_its_path_and_keeps_the_file(page, b
     assert last.final
     assert targets["Orders"].path[0].success_condition.url_contains == "/orders"
     assert (await page.replay(path, name.id)).ok
+    exported = export_clippi(path)
+    check_for_clippi(exported.manifest)
+    assert not exported.left_out
 
 
 WRITER = """const write = () => {
