@@ -103,8 +103,8 @@ class Guide:
             path=steps,
         )
         self.targets.append(target)
-        # Twice, for deeper indents and for the condition that its last step may yet get.
-        self._size += 2 * len(json.dumps(msgspec.to_builtins(target), indent=2))
+        # Half again, for deeper indents and for the condition that its last step may yet get.
+        self._size += len(json.dumps(msgspec.to_builtins(target), indent=2)) * 3 // 2
         return target
 
     def _label(self, control: Control) -> str:

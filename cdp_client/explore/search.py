@@ -136,7 +136,7 @@ class Search:
                 continue
             with self._may_fail(control, "described"):
                 wiring = await visitor.wiring(control)
-                step = wiring and self._guide.step_for(await visitor.describe(control))
+                step = self._guide.step_for(await visitor.describe(control)) if wiring else None
                 self._known.add(identity)
                 if wiring is None or step is None:
                     continue

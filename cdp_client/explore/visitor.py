@@ -104,7 +104,7 @@ class Visitor:
         """Press it, if it is an opener as it is now. Says whether a new document came."""
         before, document = self.view, self.tab.frames.main.document
         now = before.controls.get(control.key)
-        wiring = now and await self.wiring(now)
+        wiring = await self.wiring(now) if now else None
         if now is None or wiring is None or not is_opener(now, wiring, before.url):
             raise ElementNotFoundError(f"{quote(shorten(control.node.name))} is no longer there.")
         await self._click(now)

@@ -33,7 +33,7 @@ export function clickWiring(element) {
   return {
     href: link ? link.getAttribute("href").trim() : null,
     url: link ? (URL.parse(link.getAttribute("href"), document.baseURI)?.href ?? "") : "",
-    submits: !!button?.form && button.matches(SUBMITS),
+    submits: !!dom(button)?.form && button.matches(SUBMITS),
     acts:
       [...attributes, ...(link?.attributes ?? [])].some(
         ({ name, value }) => ACTING_ATTRIBUTE.test(name) && !/^get$/i.test(value),
