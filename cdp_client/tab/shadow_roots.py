@@ -13,8 +13,10 @@ import msgspec
 
 from cdp_client.errors import CdpError, PageChangedError
 from cdp_client.protocol import dom
-from cdp_client.tab.frames import Frame
+from cdp_client.tab.frames import Document, Frame
 from cdp_client.tab.world import World
+
+_MOST_COPIES = 4
 
 
 class _RareStrings(msgspec.Struct):
@@ -89,10 +91,25 @@ async def learn_shadow_roots(root: Frame) -> None:
     if await Count(root).agrees() or await Count(root, find_roots=True).agrees():
         return
 
+    # A node that the page replaces meanwhile leads to no root. So what is left counts as out of
+    # reach only once two copies name the same nodes.
+    tried: set[int] = set()
+    for _ in range(_MOST_COPIES):
+        adopted = await _adopt_closed_nodes(top, documents)
+        unknown = await Count(root, find_roots=True).unknown_nodes()
+        if not unknown or adopted <= tried:
+            top.unreachable_nodes = unknown
+            return
+        tried = adopted
+
+
+async def _adopt_closed_nodes(top: Document, documents: dict[str, Document]) -> set[int]:
+    """Show the scripts a node of each closed root, and return the ids of those nodes."""
     from cdp_client.protocol import dom_snapshot
 
     copy = dom_snapshot.CaptureSnapshot(computed_styles=[])
-    flat = await top.world.checked(session.start_as(copy, _FlatDom))
+    flat = await top.world.checked(top.session.start_as(copy, _FlatDom))
+    adopted: set[int] = set()
     for item in flat.documents:
         if shown := documents.get(flat.strings[item.frame_id]):
             nodes, kinds = item.nodes, item.nodes.shadow_root_type
@@ -102,4 +119,5 @@ async def learn_shadow_roots(root: Frame) -> None:
                 if flat.strings[kind] == "closed"
             }
             await shown.world.adopt_unknown(one_child_each.values())
-    top.unreachable_nodes = await Count(root, find_roots=True).unknown_nodes()
+            adopted.update(one_child_each.values())
+    return adopted

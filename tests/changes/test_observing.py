@@ -302,3 +302,20 @@ async def test_an_action_runs_though_observing_it_fails(page, site, monkeypatch,
     assert result.diff is None
     assert "its effect is unknown" in str(result)
     assert ("Reading the page failed" if step else "ZeroDivisionError") in str(result)
+
+
+async def test_a_closed_root_is_found_though_it_is_redrawn_while_we_look(page, show, monkeypatch):
+    await show("""<div id=a></div><script>const root = a.attachShadow({mode: 'closed'});
+        const draw = (text) => root.innerHTML = `<p>${text}</p>`</script>""")
+    await page.evaluate("draw('One')")
+    adopt = World.adopt_unknown
+
+    async def redraw_first(world, node_ids):
+        monkeypatch.setattr(World, "adopt_unknown", adopt)
+        await page.evaluate("draw('Two')")
+        await adopt(world, node_ids)
+
+    monkeypatch.setattr(World, "adopt_unknown", redraw_first)
+    assert "Two" in str(await page.snapshot())
+    await page.evaluate("draw('Three')")
+    assert "Three" in str(await page.snapshot())
