@@ -12,6 +12,7 @@ from cdp_client.protocol import page
 from cdp_client.tab.tab import Tab
 
 _QUICK_SECONDS = 0.04
+_ANSWER_SECONDS = 0.2
 # A loaded machine holds frames up too, so a screencast ends to see if it is still needed.
 _SCREENCAST_SECONDS = 2.0
 _NO_PICTURES = page.StartScreencast(
@@ -31,10 +32,13 @@ async def _has_stalled(tab: Tab) -> bool:
     document = tab.frames.main.document
     if not (document.world.is_installed or "DOMContentLoaded" in document.reached):
         return False
-    try:
-        return not await document.world.call(bool, "isPainting")
-    except CdpError as error:
-        return not isinstance(error, PageChangedError)
+    # After input, the browser puts off a page's timers until the next frame, and so this answer.
+    with anyio.move_on_after(_ANSWER_SECONDS):
+        try:
+            return not await document.world.call(bool, "isPainting")
+        except CdpError as error:
+            return not isinstance(error, PageChangedError)
+    return True
 
 
 @asynccontextmanager
