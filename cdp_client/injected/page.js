@@ -1,6 +1,6 @@
 // The entry point of the script that `World` installs in each document.
 
-import { canAskBrowser, untilBusy } from "../tab/js/accessibility.js";
+import { untilBusy } from "../tab/js/accessibility.js";
 import { bridgeTo, unknown } from "../tab/js/bridge.js";
 import { setWheelListeners } from "../tab/js/element_state.js";
 import { focusedSecret, isConcealed, keepSecret } from "../tab/js/secrets.js";
@@ -98,7 +98,6 @@ const functions = {
   isConcealed,
   focusedSecret,
   nodeCount,
-  canAskBrowser,
   untilBusy,
   // emulation
   formatsWith,

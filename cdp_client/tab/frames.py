@@ -43,6 +43,11 @@ class AccessibilityUse:
     used_at: float = -math.inf
     watch: PendingCall[Any] | None = None
 
+    def stop_watching(self) -> None:
+        """A document that has gone may never answer."""
+        if self.watch is not None:
+            self.watch.abandon()
+
 
 class Document:
     """What a frame shows between two navigations. Node ids mean something only within one."""
@@ -91,6 +96,10 @@ class Frame:
 
     def __post_init__(self) -> None:
         self.document = Document(self, "")
+
+    def replace_document(self, loader_id: str) -> None:
+        self.document.accessibility.stop_watching()
+        self.document = Document(self, loader_id)
 
     @property
     def parent(self) -> Frame | None:
@@ -153,20 +162,20 @@ class FrameTree:
                 self._drop_local_children(frame)
             del self.by_id[frame.id]
             frame.id, self.by_id[frame_id] = frame_id, frame
-            frame.document = Document(frame, "")
+            frame.replace_document("")
         elif frame is None:
             frame = self.by_id[frame_id] = Frame(self, frame_id, parent_id, session)
         frame.parent_id = parent_id or frame.parent_id
         if frame.session is not session:
             self._drop_local_children(frame)
             frame.session, frame.ping = session, None
-            frame.document = Document(frame, "")
+            frame.replace_document("")
         return frame
 
     def commit(self, info: FrameInfo, session: Session) -> Frame:
         frame = self.ensure(info.id, info.parent_id, session)
         self._drop_local_children(frame)
-        frame.document = Document(frame, info.loader_id)
+        frame.replace_document(info.loader_id)
         frame.navigating = False
         self._describe(frame, info)
         return frame
@@ -179,7 +188,7 @@ class FrameTree:
             info = branch.frame
             frame = self.ensure(info.id, info.parent_id, session)
             if frame.document.loader_id not in ("", info.loader_id):
-                frame.document = Document(frame, info.loader_id)
+                frame.replace_document(info.loader_id)
             frame.document.loader_id = info.loader_id
             self._describe(frame, info)
             stack.extend(reversed(branch.child_frames))
@@ -187,6 +196,7 @@ class FrameTree:
     def remove(self, frame: Frame) -> None:
         if frame is not self.main and frame.id in self.by_id:
             del self.by_id[frame.id]
+            frame.document.accessibility.stop_watching()
             self._drop_local_children(frame)
 
     def _drop_local_children(self, frame: Frame) -> None:

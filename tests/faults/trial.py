@@ -9,7 +9,7 @@ from cdp_client import CdpError, CdpTimeoutError
 from tests.faults.faults import CancelTask, CutSocket, InstantFault
 from tests.faults.operations import TrialPage
 from tests.faults.stages import tripwire
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, unanswered_calls
 
 BYSTANDER = "data:text/html,<button onclick=this.textContent++>0</button>"
 SHORT_DEADLINE, LONG_DEADLINE = 0.3, 20
@@ -107,10 +107,9 @@ class Trial:
         """The same connection goes on, with nothing of the interrupted call left waiting."""
         if not self.page.is_closed:
             await eventually(self._reads_every_frame)
-        pending = self.browser.session.connection.pending
         with suppress(TimeoutError):
-            await eventually(lambda: not pending, 5)
-        assert [call.method for call in pending.values()] == []
+            await eventually(lambda: not unanswered_calls(self.page), 5)
+        assert unanswered_calls(self.page) == []
         assert not self.page._tab.activity_logs and not self.page._tab.input_lock.locked()
 
     async def _reads_every_frame(self):

@@ -13,3 +13,10 @@ async def eventually(condition, timeout=15):
             if value:
                 return value
             await anyio.sleep(0.02)
+
+
+def unanswered_calls(page):
+    """Their methods, but for each live document's one call that waits for it to get busy."""
+    watches = [frame.document.accessibility.watch for frame in page._tab.frames]
+    pending = page.session.connection.pending.values()
+    return [call.method for call in pending if call not in watches]

@@ -3,6 +3,7 @@
 import pytest
 
 from cdp_client.tab import accessibility
+from tests.support.both_sources import assert_same_answer
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.anyio
@@ -53,6 +54,5 @@ async def test_the_tree_stays_on_for_a_user_who_turned_it_on(page, show, sent):
 @pytest.mark.parametrize("name", ["other", "getAccessibleName"])
 async def test_an_element_can_take_the_place_of_a_console_helper(page, show, name):
     assert 'button "Go"' in str(await show(f"<button id={name}>Go</button>"))
-    world = page._tab.frames.main.document.world
-    assert await world.call(bool, "canAskBrowser") == (name == "other")
+    await assert_same_answer(page, walked=name == "other")
     assert await page.get_by_role("button", name="Go").count() == 1
