@@ -17,6 +17,7 @@ async def eventually(condition, timeout=15):
 
 def unanswered_calls(page):
     """Their methods, but for each live document's one call that waits for it to get busy."""
-    watches = [frame.document.accessibility.watch for frame in page._tab.frames]
+    tabs = page._targets.attached.values()
+    watches = [frame.document.accessibility.watch for tab in tabs for frame in tab.frames]
     pending = page.session.connection.pending.values()
     return [call.method for call in pending if call not in watches]
