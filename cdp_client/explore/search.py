@@ -140,12 +140,13 @@ class Search:
                 self._known.add(identity)
                 if wiring is None or step is None:
                     continue
+                step.untried = not is_opener(control, wiring, view.url)
                 target = self._guide.add(control, trail, [*place.steps, step], view.title)
                 self._noted.append((control, target))
                 if first is None and parent and key not in parent.view.controls:
                     first = step
                 url = wiring.destination(view.url)
-                if is_opener(control, wiring, view.url) and (url or len(trail) < self._depth):
+                if not step.untried and (url or len(trail) < self._depth):
                     self._waiting.append(_Opener(place, control, target, url))
         where = " > ".join(self._guide.public(one.node.name) or one.node.role for one in trail)
         counts = f"pages: {len(self.pages)}, targets: {len(self._guide.targets)}"

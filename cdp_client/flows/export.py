@@ -15,6 +15,7 @@ from cdp_client.flows.plan import (
     ManifestSource,
     goto_address,
     names_in,
+    refuse_untried,
     start_address,
 )
 from cdp_client.flows.replay import STEP_SECONDS
@@ -81,7 +82,9 @@ def export_script(
     """A script that does what replaying does. It holds no secret variable's default."""
     source = ManifestSource.of(manifest)
     with naming(source.path):
-        return _Writer(source, url).script(source.manifest.select(target_id))
+        targets = source.manifest.select(target_id)
+        refuse_untried(targets, target_id)
+        return _Writer(source, url).script(targets)
 
 
 def _comment(text: str) -> str:

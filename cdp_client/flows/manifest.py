@@ -82,6 +82,8 @@ class Step(msgspec.Struct, omit_defaults=True):
     input: Any = None
     success_condition: Condition | None = None
     final: bool = False
+    # Exploring would not press it, so it runs only in a flow that is asked for by its id.
+    untried: bool = False
     tab: Annotated[int, msgspec.Meta(ge=0)] = 0
     dialog: Literal["accept", "dismiss"] | None = None
     prompt_text: str | None = None

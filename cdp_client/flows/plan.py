@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
@@ -92,6 +93,17 @@ def goto_address(text: str, base: str | None) -> str:
     return url
 
 
+def refuse_untried(targets: list[Target], target_id: str | None) -> None:
+    """To run all of an explored guide would press every Save and Delete of the app."""
+    untried = [target.id for target in targets if any(step.untried for step in target.steps)]
+    if untried and target_id is None:
+        raise InvalidInputError(
+            f"{len(untried)} of these flows end in a step that exploring would not press, as it "
+            "may change something. Nothing was done.",
+            hint=f"Name one flow by its id, such as {quote(shorten(untried[0], 60))}.",
+        )
+
+
 class ReplayPlan:
     """Without `acts`, only what loads each flow's first page needs its variables and files."""
 
@@ -107,6 +119,7 @@ class ReplayPlan:
     ) -> None:
         self.source = ManifestSource.of(manifest)
         self.manifest = self.source.manifest
+        self.target_id = target_id
         self.acts = acts
         given = {**(variables or {}), **(secrets or {})}
         self._check_given(given)
@@ -156,7 +169,7 @@ class ReplayPlan:
     def _steps_to_run(self, target: Target) -> list[Step]:
         steps = target.steps
         if self.acts:
-            return steps
+            return list(takewhile(lambda step: self.target_id or not step.untried, steps))
         loads = (step.action == "goto" and not step.tab for step in steps)
         return steps[: [*loads, False].index(False)]
 

@@ -31,7 +31,7 @@ from cdp_client.errors import (
 from cdp_client.flows.files import naming
 from cdp_client.flows.manifest import Step
 from cdp_client.flows.parse import at, fault
-from cdp_client.flows.plan import Flow, PreparedStep, ReplayPlan, goto_address
+from cdp_client.flows.plan import Flow, PreparedStep, ReplayPlan, goto_address, refuse_untried
 from cdp_client.flows.reports import ReplayReport, StepDone, StepFailure
 from cdp_client.flows.running import require_success
 from cdp_client.flows.tabs import NumberedTabs, numbering_tabs
@@ -243,6 +243,7 @@ async def replay(
 ) -> ReplayReport:
     report = ReplayReport()
     with plan.masking():
+        refuse_untried([flow.target for flow in plan.flows], plan.target_id)
         await check_syntax(tab, plan)
         for flow in plan.flows:
             with numbering_tabs(tab, targets) as tabs:

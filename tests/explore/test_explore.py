@@ -7,6 +7,7 @@ import pytest
 from websockets.sync.server import serve
 
 from cdp_client import InvalidInputError, ManifestError, export_clippi, load_manifest
+from cdp_client.flows.export import export_script
 from tests.cli.harness import private_cdp
 from tests.flows.clippi_rules import check_for_clippi
 from tests.mcp.harness import serving
@@ -56,6 +57,18 @@ async def test_a_guide_has_each_control_with_its_path_and_keeps_the_file(page, b
     exported = export_clippi(path)
     check_for_clippi(exported.manifest)
     assert not exported.left_out
+
+
+async def test_what_was_not_pressed_runs_only_in_a_flow_that_is_named(page, browser, site):
+    guide = (await browser.explore(site.page(ORDERS))).manifest
+    with pytest.raises(InvalidInputError, match="would not press"):
+        await page.replay(guide)
+    with pytest.raises(InvalidInputError, match="would not press"):
+        export_script(guide)
+    assert (await page.validate(guide, walk=True, strict=True)).ok
+    assert site.hits == []
+    await page.replay(guide, "refund-al")
+    assert site.hits == ["pressed"]
 
 
 WRITER = """const write = () => {
