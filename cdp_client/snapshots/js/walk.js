@@ -146,7 +146,9 @@ export class Walk {
     let here = this.#passedDown(element, style, outer, isPlain, isQuoted);
     const isCustom = tag.includes("-") && dom(element).matches(":defined");
     if (isCustom) here = { ...here, custom: { isKnownEnabled: false } };
-    if ((isCustom || tag === "div") && hidesItsText(element)) throw new CannotVouch();
+    const isLazy = !!this.#facts.get(element)?.lazy;
+    // The text of a lazy one may not be laid out yet, and the browser is asked for it.
+    if ((isCustom || tag === "div") && !isLazy && hidesItsText(element)) throw new CannotVouch();
     const isBox = (display !== "inline" && display !== "contents") || isReplaced(tag);
     const ax = axNode(element, "generic");
     const isExposed = here.isVisible && !here.isHidden;
@@ -156,7 +158,6 @@ export class Walk {
     const blocks = this.#blocks;
     if (isBox) this.#line = new Line();
     if (isExposed && tag !== "br") this.#describe(ax, tag, style, isPlain, hasStates, here);
-    const isLazy = !!this.#facts.get(element)?.lazy;
     if (isLazy && (!isExposed || INLINE_LEVEL.test(display) || ax.role === "none")) throw new CannotVouch();
     if (isLazy && !showsItsContent(element)) ax.ask = ASK_SUBTREE;
     if (tag === "br") {
