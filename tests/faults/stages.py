@@ -8,6 +8,7 @@ import anyio
 
 # Whether an action sends these depends on the clock, so they would shift the numbering.
 _UNCOUNTED = ("Page.startScreencast", "Page.stopScreencast")
+_UNCOUNTED_SCRIPT = "isPainting"
 _COMPLETING = ("mouseReleased", "keyUp", "Input.insertText")
 WHOLE_MATRIX = os.environ.get("FAULT_STAGES") == "all"
 
@@ -64,6 +65,7 @@ def _names(messages):
         request["params"]["type"] if request["method"] in inputs else request["method"]
         for request in map(json.loads, messages)
         if request["method"] not in _UNCOUNTED
+        and _UNCOUNTED_SCRIPT not in str(request.get("params", {}).get("arguments"))
     ]
 
 
