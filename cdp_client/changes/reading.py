@@ -19,7 +19,7 @@ from cdp_client.model.interactive import keep_interactive
 from cdp_client.model.node import Node
 from cdp_client.model.snapshot import Snapshot
 from cdp_client.snapshots.capture import capture_quickly
-from cdp_client.snapshots.take import attach_frames, fill_frames, frames_by_owner, live_frames
+from cdp_client.snapshots.take import attach_frames, document_to_read, fill_frames, frames_by_owner
 from cdp_client.tab.deadline import Deadline, retry
 from cdp_client.tab.frames import Document
 from cdp_client.tab.tab import Tab
@@ -112,12 +112,7 @@ async def current_snapshot(
 
 async def _read_state(tab: Tab, deadline: Deadline, *, is_optional: bool) -> PageState:
     """Tracking `is_optional` if no other look is sure to follow."""
-    main = tab.frames.main
-    if main.navigating:
-        deadline.stage = "the page is waiting for its server"
-    document = main.document
-    limits.refuse_above(limits.MOST_FRAMES, len(tab.frames.by_id) - 1, "frames")
-    await live_frames(tab, deadline)
+    document = await document_to_read(tab, deadline)
     if not await _is_worth_tracking(document):
         return PageState(await attach_frames(document, None))
     frames = await frames_by_owner(document)

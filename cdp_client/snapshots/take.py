@@ -107,13 +107,18 @@ async def take_snapshot(
 
 
 async def _whole_tree(tab: Tab, deadline: Deadline) -> Node:
+    return await attach_frames(await document_to_read(tab, deadline), None)
+
+
+async def document_to_read(tab: Tab, deadline: Deadline) -> Document:
+    """The main frame's, once the tab's frames are ready for a read of the whole page."""
     main = tab.frames.main
     if main.navigating:
         deadline.stage = "the page is waiting for its server"
     document = main.document
     limits.refuse_above(limits.MOST_FRAMES, len(tab.frames.by_id) - 1, "frames")
     await live_frames(tab, deadline)
-    return await attach_frames(document, None)
+    return document
 
 
 async def attach_frames(document: Document, seen: Capture | None) -> Node:
