@@ -44,13 +44,6 @@ class Capture:
     is_walked: bool = False
 
 
-async def capture(document: Document) -> Capture:
-    """With the browser's own tree, which is the reference."""
-    listened, _ = await _prepare(document, planned=False)
-    with accessibility_on(document):
-        return await _read_full_tree(document, listened)
-
-
 async def capture_quickly(document: Document) -> Capture:
     """From whichever source is quicker. Both make the same snapshot."""
     listened, size = await _prepare(document, planned=False)
