@@ -145,9 +145,10 @@ class _ExposedFunction:
         session.post(_in_every_document(f"globalThis[Symbol.for({channel})]?.remove()"))
 
     def _on_call(self, session: Session, call: _Called) -> None:
-        tasks = session.connection.tasks
-        if call.name == self._channel and tasks is not None:
-            tasks.start_soon(self._answer, session, call, self._page_counts[session])
+        if call.name == self._channel:
+            session.connection.tasks.start_soon(
+                self._answer, session, call, self._page_counts[session]
+            )
 
     async def _answer(self, session: Session, call: _Called, page_count: int) -> None:
         call_id, _, arguments = call.payload.partition(" ")

@@ -83,8 +83,8 @@ class Environment:
                 await anyio.sleep(seconds)
                 self._tab.part(Throttle).repeat()
 
-        if self.settings.get("offline") and (tasks := self._tab.session.connection.tasks):
-            tasks.start_soon(repeat)
+        if self.settings.get("offline"):
+            self._tab.session.connection.tasks.start_soon(repeat)
 
     def _set_up_tab(self) -> None:
         if not self._is_set_up:

@@ -72,7 +72,7 @@ class Listener:
 
         if not self.handlers.is_over:
             self._completing.add(scope)
-            self.handlers.tasks.start_soon(run)
+            self.handlers.start_soon(run)
 
     def stop(self) -> None:
         self._is_active = False

@@ -158,14 +158,16 @@ def _filechooser(feed: Feed) -> None:
 
 
 def _dialog(feed: Feed) -> None:
-    tab, handlers = feed.tab, feed.listener.handlers
+    tab = feed.tab
     listeners = tab.part(_dialog_listeners)
 
     def on_dialog(dialog: Dialog) -> None:
         vars(dialog)["_page"] = feed.page
         feed.emit(dialog)
         if dialog.outcome == "open" and listeners[0] is feed.listener:
-            handlers.tasks.start_soon(_leave_if_unanswered, tab, dialog, list(listeners))
+            tab.session.connection.tasks.start_soon(
+                _leave_if_unanswered, tab, dialog, list(listeners)
+            )
 
     listeners.append(feed.listener)
     feed.undo.callback(listeners.remove, feed.listener)

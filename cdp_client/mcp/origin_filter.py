@@ -126,9 +126,7 @@ class OriginFilter:
             if not self._allow_list.is_application_code(event.request.url, event.resource_type):
                 self._allow_list.check_url(event.request.url)
         except CdpError as error:
-            tasks = self._browser.session.connection.tasks
-            assert tasks is not None
-            tasks.start_soon(self._refuse_if_ours, event, error)
+            self._browser.session.connection.tasks.start_soon(self._refuse_if_ours, event, error)
         else:
             self._browser.session.post(fetch.ContinueRequest(request_id=event.request_id))
 

@@ -62,11 +62,10 @@ async def set_content(
         with ExitStack() as watching:
             traffic = watching.enter_context(watch_traffic(tab, all_frames=True))
             await _write(frame, html)
-            if tasks := tab.session.connection.tasks:
-                seconds = max(tab.timeout, deadline.seconds)
-                tasks.start_soon(
-                    _note_idle_network, tab, frame.document, traffic, watching.pop_all(), seconds
-                )
+            seconds = max(tab.timeout, deadline.seconds)
+            tab.session.connection.tasks.start_soon(
+                _note_idle_network, tab, frame.document, traffic, watching.pop_all(), seconds
+            )
         deadline.reach(f"it is shown, but has not reached {wait_until}")
         await tab.until_in(frame, lambda: has_reached(tab, wait_until, frame))
         await learn_new_frames(tab, wait_until)

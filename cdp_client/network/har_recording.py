@@ -66,7 +66,6 @@ class HarRecording:
 
     def _follow(self, tab: Tab) -> Undo:
         tasks, undo = tab.session.connection.tasks, ExitStack()
-        assert tasks is not None
 
         def on_request(request: Request) -> None:
             is_http = request.url.startswith("http")

@@ -390,8 +390,6 @@ def intercept_worker(
     session: Session, worker: TargetInfo, tabs: Callable[[], list[Tab]], undo: ExitStack
 ) -> PendingCall[Any]:
     """Offer each request of a service worker to the rules of the tab that it is for."""
-    tasks = session.connection.tasks
-    assert tasks is not None
     away: dict[str, Paused] = {}
 
     async def judge(event: _Event) -> None:
@@ -409,7 +407,7 @@ def intercept_worker(
 
     def on_paused(event: _Event) -> None:
         if not _is_back(event, away):
-            tasks.start_soon(judge, event)
+            session.connection.tasks.start_soon(judge, event)
 
     for kind in (fetch.RequestPaused, fetch.AuthRequired):
         undo.callback(session.listen(kind, _Event, on_paused))

@@ -121,9 +121,7 @@ class Routes:
         def on_request(tab: Tab, paused: Paused) -> bool:
             fits = entry in self._entries and test(paused.url)
             if inspect.isawaitable(fits):
-                tab.session.connection.handlers.tasks.start_soon(
-                    self._ask, entry, tab, paused, fits
-                )
+                tab.session.connection.tasks.start_soon(self._ask, entry, tab, paused, fits)
                 return True
             if fits:
                 self._take(entry, tab, paused)
@@ -229,7 +227,7 @@ class Routes:
         def handle() -> object:
             return entry.handler(route, *[route.request] * _takes_request(entry.handler))
 
-        tab.session.connection.handlers.tasks.start_soon(self._run, entry, route, handle)
+        tab.session.connection.tasks.start_soon(self._run, entry, route, handle)
         entry.uses += 1
         if entry.uses == entry.times:
             self._retire(entry)

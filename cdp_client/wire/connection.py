@@ -47,7 +47,9 @@ class _Attachment(msgspec.Struct, rename="camel"):
 class Connection:
     """Matches replies to calls and routes events. The reader never awaits anyone else's code."""
 
-    def __init__(self, transport: Transport, timeout: float, is_to_tab: bool) -> None:
+    def __init__(
+        self, transport: Transport, tasks: TaskGroup, timeout: float, is_to_tab: bool
+    ) -> None:
         self.timeout = timeout
         # Of the browser itself, whatever a tab emulates. They are set once it has told us.
         self.chrome_version = 0
@@ -56,9 +58,9 @@ class Connection:
         self.pending: dict[int, PendingCall[Any]] = {}
         self.root = Session(self, "", None)
         self.sessions: dict[str, Session] = {"": self.root}
-        # For users' handlers of events, which the reader must not await. Cancelled on closing.
-        self.tasks: TaskGroup | None = None
-        self.handlers = Handlers()
+        # For work that the reader must not await, such as users' handlers. Cancelled on closing.
+        self.tasks = tasks
+        self.handlers = Handlers(tasks.start_soon)
         self.root.on_change = self.handlers.changed.notify
         self._transport = transport
         self._is_to_tab = is_to_tab
@@ -185,12 +187,11 @@ def _translate(failure: ErrorReply, call: PendingCall[Any]) -> ProtocolError | T
 async def open_connection(
     transport: Transport, timeout: float, *, is_to_tab: bool = False
 ) -> AsyncIterator[Connection]:
-    connection = Connection(transport, timeout, is_to_tab)
     failure: BaseException | None = None
     async with anyio.create_task_group() as tasks:
+        connection = Connection(transport, tasks, timeout, is_to_tab)
         tasks.start_soon(_run_to_the_end, connection._read_forever, reading := _shield())
         tasks.start_soon(_run_to_the_end, connection._write_forever, writing := _shield())
-        connection.tasks = connection.handlers.tasks = tasks
         try:
             yield connection
         except BaseException as error:

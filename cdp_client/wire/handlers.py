@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from contextvars import ContextVar
+from typing import Any
 
 import anyio
-from anyio.abc import TaskGroup
 
 from cdp_client.wire.debug_log import log
 from cdp_client.wire.events import Signal
@@ -23,10 +23,10 @@ _is_in_handler = ContextVar("is_in_handler", default=False)
 class Handlers:
     """Those of one connection."""
 
-    # Set when the connection opens.
-    tasks: TaskGroup
-
-    def __init__(self) -> None:
+    def __init__(
+        self, start_soon: Callable[[Callable[[], Coroutine[Any, Any, None]]], object]
+    ) -> None:
+        self.start_soon = start_soon
         self.is_used = False
         self.is_over = False
         # Told whenever a handler has finished with an event.
@@ -45,7 +45,7 @@ class Handlers:
             self._jobs.append(job)
             if not self._is_dispatching:
                 self._is_dispatching = True
-                self.tasks.start_soon(self._dispatch)
+                self.start_soon(self._dispatch)
 
     async def _dispatch(self) -> None:
         _is_in_handler.set(True)
@@ -58,7 +58,7 @@ class Handlers:
                 self._follow_ups = None
             if work is not None:
                 # This task stays with the handler, so that it has begun before the next does.
-                self.tasks.start_soon(self._dispatch)
+                self.start_soon(self._dispatch)
                 return await work
         self._is_dispatching = False
         return None
@@ -83,7 +83,7 @@ class Handlers:
 
         if not self.is_over:
             self._preparing += 1
-            self.tasks.start_soon(run)
+            self.start_soon(run)
 
     async def prepared(self) -> None:
         await self.changed.until(lambda: not self._preparing)

@@ -66,7 +66,7 @@ class SharedConnection(Protocol):
     handlers: Handlers
     root: Session
     sessions: dict[str, Session]
-    tasks: TaskGroup | None
+    tasks: TaskGroup
 
     @property
     def test_id_attribute(self) -> str: ...
