@@ -12,7 +12,8 @@ from cdp_client.contexts.origins import serve_nothing
 from cdp_client.contexts.permissions import allow
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
-from cdp_client.network.interception import Rule, add_rule
+from cdp_client.network.interception import add_rule
+from cdp_client.network.paused import Rule
 from cdp_client.protocol import page, target
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab

@@ -81,7 +81,8 @@ async def log_in_to_proxy(
 ) -> None:
     if proxy is None or not (proxy.username or proxy.password):
         return
-    from cdp_client.network.interception import Rule, start_rule
+    from cdp_client.network.interception import start_rule
+    from cdp_client.network.paused import Rule
 
     login = proxy.username, proxy.password
     rule = Rule(on_challenge=lambda challenge: login if challenge.source == "Proxy" else None)

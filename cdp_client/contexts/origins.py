@@ -12,7 +12,8 @@ from cdp_client.contexts.storage_state import origin_of
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import CdpError, TabNotFoundError, UnsupportedError
 from cdp_client.navigation.navigate import navigate
-from cdp_client.network.interception import Paused, Rule, add_rule
+from cdp_client.network.interception import add_rule
+from cdp_client.network.paused import Paused, Rule
 from cdp_client.protocol import network, target
 from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.dialogs import watch_dialogs

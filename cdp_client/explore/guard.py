@@ -14,8 +14,9 @@ from cdp_client.contexts.state import ContextState
 from cdp_client.contexts.storage_state import origin_of
 from cdp_client.contexts.targets import Targets
 from cdp_client.explore.words import address_ends_something
-from cdp_client.network.interception import Paused, Rule, fit_rules, start_rule
+from cdp_client.network.interception import fit_rules, start_rule
 from cdp_client.network.messages import lower_names
+from cdp_client.network.paused import Paused, Rule
 from cdp_client.protocol import runtime
 from cdp_client.tab.child_targets import set_up_sessions
 from cdp_client.tab.group import Undo

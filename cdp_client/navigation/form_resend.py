@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from cdp_client.errors import ProtocolError
-from cdp_client.network.interception import Paused, Rule, start_rule
+from cdp_client.network.interception import start_rule
+from cdp_client.network.paused import Paused, Rule
 from cdp_client.protocol import network, runtime
 from cdp_client.tab.tab import Tab
 from cdp_client.tab.world import Evaluated

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from cdp_client.errors import InvalidInputError
 from cdp_client.network.in_flight import WITHOUT_BODIES
-from cdp_client.network.interception import Challenge, Paused, Rule, fit_rules, start_rule
+from cdp_client.network.interception import fit_rules, start_rule
 from cdp_client.network.messages import lower_names
 from cdp_client.network.patterns import checked_headers, checked_origin, origin_of
+from cdp_client.network.paused import Challenge, Paused, Rule
 from cdp_client.protocol import network
 from cdp_client.tab.child_targets import confirm, set_up_sessions
 from cdp_client.tab.group import TabGroup, Undo

@@ -12,8 +12,8 @@ import msgspec
 
 from cdp_client.errors import BodyUnavailableError, ProtocolError
 from cdp_client.network.documents import DocumentRequest
-from cdp_client.network.interception import WireRequest
 from cdp_client.network.messages import Request, Response, WireResponse, has_no_body, lower_names
+from cdp_client.network.paused import WireRequest
 from cdp_client.network.replaced import Replaced
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.wire.codec import decode_payload

@@ -9,8 +9,8 @@ from contextlib import ExitStack, suppress
 import msgspec
 
 from cdp_client.errors import BodyUnavailableError, CdpError, NavigationError, ProtocolError
-from cdp_client.network.interception import Paused
 from cdp_client.network.messages import Request, Response
+from cdp_client.network.paused import Paused
 from cdp_client.network.redaction import Redactor
 from cdp_client.protocol import network
 from cdp_client.tab.deadline import start_deadline

@@ -13,7 +13,7 @@ import anyio
 import msgspec
 
 from cdp_client.errors import CdpError, InvalidInputError
-from cdp_client.network.interception import WireRequest
+from cdp_client.network.paused import WireRequest
 from cdp_client.network.redaction import Redactor
 from cdp_client.tab.deadline import start_deadline
 from cdp_client.tab.tab import Tab

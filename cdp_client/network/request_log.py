@@ -15,9 +15,9 @@ import msgspec
 
 from cdp_client.errors import BodyUnavailableError, CdpTimeoutError, ProtocolError, TabClosedError
 from cdp_client.network.documents import LARGEST_POST, WITH_BODIES, Documents
-from cdp_client.network.interception import WireRequest
 from cdp_client.network.log_buffer import MOST_ENTRIES, Entries
 from cdp_client.network.messages import Request, Response, WireResponse, has_no_body, lower_names
+from cdp_client.network.paused import WireRequest
 from cdp_client.network.replaced import Replaced
 from cdp_client.network.service_workers import may_be_for_others
 from cdp_client.network.web_sockets import WebSockets

@@ -12,9 +12,9 @@ import anyio
 
 from cdp_client.errors import InvalidInputError, NoBrowserError, ProtocolError, TabClosedError
 from cdp_client.network.fetching import fetch_response
-from cdp_client.network.interception import Paused
 from cdp_client.network.messages import Request, Response
 from cdp_client.network.patterns import Stub, as_bytes, checked_headers, for_new_body
+from cdp_client.network.paused import Paused
 from cdp_client.network.replaced import Replaced
 from cdp_client.protocol import network
 from cdp_client.tab.deadline import checked_seconds

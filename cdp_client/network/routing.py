@@ -15,9 +15,10 @@ import anyio
 from cdp_client.errors import InvalidInputError
 from cdp_client.network.fetching import until_or_closed
 from cdp_client.network.in_flight import WITHOUT_BODIES
-from cdp_client.network.interception import Paused, Rule, fit_rules, start_rule
+from cdp_client.network.interception import fit_rules, start_rule
 from cdp_client.network.messages import lower_names
 from cdp_client.network.patterns import Stub, UrlPattern, url_test
+from cdp_client.network.paused import Paused, Rule
 from cdp_client.network.redaction import Redactor
 from cdp_client.network.route import WENT_ON, Route
 from cdp_client.protocol import network
