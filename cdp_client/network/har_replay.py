@@ -18,6 +18,7 @@ from cdp_client.network.patterns import (
     for_new_body,
     url_filter,
 )
+from cdp_client.network.paused import REDIRECT_STATUSES
 from cdp_client.network.redaction import Redactor
 from cdp_client.network.route import Route
 from cdp_client.network.routing import log
@@ -171,7 +172,7 @@ def _is_whole(entry: Entry) -> bool:
     status, data = entry.response.status, entry.response.content.data
     if status == 304:
         return bool(data)
-    needs_none = entry.request.method == "HEAD" or status in (204, 205, 301, 302, 303, 307, 308)
+    needs_none = entry.request.method == "HEAD" or status in (204, 205, *REDIRECT_STATUSES)
     return 200 <= status < 600 and (needs_none or data is not None)
 
 

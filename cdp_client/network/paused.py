@@ -17,7 +17,7 @@ from cdp_client.wire.debug_log import log
 from cdp_client.wire.session import Session
 
 _MOST_AWAY = 1_000
-_REDIRECTS = (301, 302, 303, 307, 308)
+REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 
 
 class _Part(msgspec.Struct):
@@ -62,7 +62,7 @@ class FetchEvent(msgspec.Struct, rename="camel"):
     @property
     def is_redirect(self) -> bool:
         has_location = any(it.name.lower() == "location" for it in self.response_headers)
-        return self.response_status_code in _REDIRECTS and has_location
+        return self.response_status_code in REDIRECT_STATUSES and has_location
 
 
 @dataclass(eq=False, frozen=True)
