@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from cdp_client.config.arguments import with_defaults
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
     from cdp_client.emulation.settings import Emulation
     from cdp_client.explore.report import Exploration
     from cdp_client.network.patterns import UrlFilter
-    from cdp_client.tab.tab import Tab
     from cdp_client.util.proxy import ProxyLike
 
 # A tab that is already open answers at once, unless it is blocked.
@@ -238,15 +237,6 @@ def targets_of(owner: Browser | Page) -> Targets:
     return owner._targets
 
 
-def _keep_clipboard(targets: Targets, tab: Tab) -> None:
-    def copying() -> AbstractAsyncContextManager[None]:
-        from cdp_client.contexts import clipboard
-
-        return clipboard.copying(targets, tab)
-
-    tab.copying = copying
-
-
 @with_defaults
 @asynccontextmanager
 async def connect(
@@ -290,7 +280,6 @@ async def connect(
         targets = Targets(connection, RefCounter())
         # So that a request can name its frame, even in a popup that nobody has asked for.
         targets.apply_to_tabs(lambda tab: page_of(tab, targets, context_of))
-        targets.apply_to_tabs(lambda tab: _keep_clipboard(targets, tab))
         if ignore_https_errors:
             from cdp_client.contexts import certificates
 

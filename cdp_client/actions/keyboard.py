@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 import anyio
@@ -69,7 +69,12 @@ async def press(tab: Tab, chord: Sequence[Key], times: int = 1) -> None:
 
 async def hold_for(tab: Tab, chord: Sequence[Key], delay: float) -> None:
     """A press that lasts `delay` seconds."""
-    async with tab.copying() if _copies(tab, chord) else nullcontext():
+    if not _copies(tab, chord):
+        await _hold_for(tab, chord, delay)
+        return
+    from cdp_client.contexts.clipboard import copying
+
+    async with copying(tab):
         await _hold_for(tab, chord, delay)
 
 

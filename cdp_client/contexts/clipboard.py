@@ -10,7 +10,7 @@ import anyio
 
 from cdp_client.contexts.origins import serve_nothing
 from cdp_client.contexts.permissions import allow
-from cdp_client.contexts.targets import Targets
+from cdp_client.contexts.targets import Owner, Targets
 from cdp_client.errors import CdpError, InvalidInputError, ProtocolError, UnsupportedError
 from cdp_client.network.interception import add_rule
 from cdp_client.network.paused import Rule
@@ -64,8 +64,9 @@ async def write_text(targets: Targets, tab: Tab, text: str, timeout: float | Non
 
 
 @asynccontextmanager
-async def copying(targets: Targets, tab: Tab) -> AsyncIterator[None]:
+async def copying(tab: Tab) -> AsyncIterator[None]:
     """Around keys that copy or cut. They are sent even where the clipboard is out of reach."""
+    targets = tab.part(Owner).targets
     kept = targets.part(_Kept)
     async with AsyncExitStack() as stack:
         world = None

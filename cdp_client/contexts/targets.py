@@ -110,6 +110,14 @@ def _is_tab(info: TargetInfo) -> bool:
     return is_page and not info.url.startswith("devtools://")
 
 
+class Owner:
+    """Leads from an adopted tab to its browser's `Targets`."""
+
+    targets: Targets
+
+    def __init__(self, tab: Tab) -> None: ...
+
+
 class Targets:
     def __init__(self, connection: Connection, counter: RefCounter) -> None:
         self.connection = connection
@@ -167,6 +175,7 @@ class Targets:
 
     def adopt(self, target_id: str, session: Session, opener: Tab | None) -> None:
         tab = self.attached[target_id] = Tab(target_id, session, self.counter, self.known, opener)
+        tab.part(Owner).targets = self
         watch_dialogs(tab)
         self.context_of(target_id).apply_to(tab)
         for set_up in (*self._setups, *self.followers):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
 import anyio
@@ -99,8 +99,6 @@ class Tab:
         # Run once, when the open dialog closes.
         self.after_dialog: list[Callable[[], None]] = []
         self.held_keys: set[Key] = set()
-        # Entered around keys that copy or cut.
-        self.copying: Callable[[], AbstractAsyncContextManager[None]] = nullcontext
         self.held_buttons: set[str] = set()
         self.pointer: Point = (0, 0)
         self.activity_logs: list[ActivityLog] = []
