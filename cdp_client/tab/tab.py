@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 import anyio
@@ -32,6 +33,12 @@ _LOADED = {"DOMContentLoaded", "load"}
 
 class _Stoppable(Protocol):
     def stop(self) -> None: ...
+
+
+@dataclass(slots=True)
+class _Part:
+    record: Any
+    uses: int = 0
 
 
 class TargetInfo(msgspec.Struct, rename="camel"):
@@ -111,8 +118,7 @@ class Tab:
         self.downloads: deque[Download] = deque(maxlen=50)
         # The public object for this tab, so that there is only one.
         self.public_page: object = None
-        self._parts: dict[object, Any] = {}
-        self._borrowers: dict[object, int] = {}
+        self._parts: dict[object, _Part] = {}
         self._changed = Signal()
         self._awake = False
         # The browser prerenders nothing while we are attached, so only this one can have done so.
@@ -126,27 +132,23 @@ class Tab:
 
     def part(self, make: Callable[[Tab], T]) -> T:
         """A feature's own record of this tab, made on first use."""
-        self._borrowers.pop(make, None)
         if make not in self._parts:
-            self._parts[make] = make(self)
-        found: T = self._parts[make]
+            self._parts[make] = _Part(make(self))
+        part = self._parts[make]
+        part.uses += 1
+        found: T = part.record
         return found
 
     @contextmanager
     def borrow(self, make: Callable[[Tab], S]) -> Iterator[S]:
-        """Like `part`, but the last borrower stops it, unless `part` has been asked for it."""
-        if make not in self._parts:
-            self._parts[make], self._borrowers[make] = make(self), 0
-        if make in self._borrowers:
-            self._borrowers[make] += 1
+        """A use of `part` that ends with the block. The record is stopped if no other is left."""
+        record, part = self.part(make), self._parts[make]
         try:
-            yield self._parts[make]
+            yield record
         finally:
-            if make in self._borrowers:
-                self._borrowers[make] -= 1
-                if not self._borrowers[make]:
-                    del self._borrowers[make]
-                    self._parts.pop(make).stop()
+            part.uses -= 1
+            if not part.uses:
+                self._parts.pop(make).record.stop()
 
     def note_download(self, download: Download) -> None:
         """The tab and the browser each announce it, and only the browser follows it up."""
