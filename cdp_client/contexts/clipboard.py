@@ -16,6 +16,7 @@ from cdp_client.network.interception import add_rule
 from cdp_client.network.paused import Rule
 from cdp_client.protocol import page, target
 from cdp_client.tab.deadline import start_deadline
+from cdp_client.tab.frame_events import FrameEvents
 from cdp_client.tab.tab import Tab
 from cdp_client.tab.world import World
 
@@ -141,7 +142,7 @@ async def _open_hidden(targets: Targets, stack: AsyncExitStack) -> Tab:
     target_id = await targets.create(context_id, hidden=True)
     attached = await root.start(target.AttachToTarget(target_id=target_id, flatten=True))
     tab = Tab(target_id, targets.connection.sessions[attached.session_id], targets.counter, {})
-    for call in tab.setup:
+    for call in tab.part(FrameEvents).setup:
         await call.arrival()
     await add_rule(tab, Rule(on_request=serve_nothing))
     blank = tab.frames.main.document

@@ -17,6 +17,7 @@ from cdp_client.network.paused import Paused, Rule
 from cdp_client.protocol import network, target
 from cdp_client.tab.deadline import Deadline
 from cdp_client.tab.dialogs import watch_dialogs
+from cdp_client.tab.frame_events import FrameEvents
 from cdp_client.tab.tab import Tab
 from cdp_client.util.access import limits
 from cdp_client.util.text import printable
@@ -92,9 +93,10 @@ class OriginTabs(AsyncExitStack):
         if (session := targets.connection.sessions.get(attached.session_id)) is None:
             raise TabNotFoundError("The tab closed as we attached to it.")
         tab = Tab(target_id, session, targets.counter, targets.known)
+        setup = tab.part(FrameEvents).setup
         watch_dialogs(tab)
         tab.own_timeout = self.deadline.seconds
-        for call in tab.setup:
+        for call in setup:
             await call.arrival()
         return tab
 

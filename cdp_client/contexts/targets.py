@@ -31,6 +31,7 @@ from cdp_client.protocol import browser, target
 from cdp_client.spelling import command
 from cdp_client.tab.dialogs import watch_dialogs
 from cdp_client.tab.events import Hook
+from cdp_client.tab.frame_events import FrameEvents
 from cdp_client.tab.tab import Tab, TargetInfo
 from cdp_client.util.text import quote, shorten
 from cdp_client.wire.call import PendingCall
@@ -175,6 +176,7 @@ class Targets:
 
     def adopt(self, target_id: str, session: Session, opener: Tab | None) -> None:
         tab = self.attached[target_id] = Tab(target_id, session, self.counter, self.known, opener)
+        tab.part(FrameEvents)
         tab.part(Owner).targets = self
         watch_dialogs(tab)
         self.context_of(target_id).apply_to(tab)
@@ -238,7 +240,7 @@ class Targets:
         tab = self.attached.get(target_id)
         if tab is None:
             raise TabNotFoundError("The tab closed as we attached to it.")
-        frames_known, children_known = tab.setup
+        frames_known, children_known = tab.part(FrameEvents).setup
         with anyio.move_on_after(max_wait):
             await frames_known.arrival()
             await children_known.arrival()
@@ -364,7 +366,7 @@ class Targets:
         if info is not None and _is_tab(info):
             self.known[info.target_id] = info
             if tab := self.attached.get(info.target_id):
-                tab.look_for_prerendered_page()
+                tab.part(FrameEvents).look_for_prerendered_page()
                 tab.notify()
 
     def _on_destroyed(self, event: _TargetEvent) -> None:
