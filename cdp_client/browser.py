@@ -21,7 +21,6 @@ from cdp_client.contexts import lifecycle
 from cdp_client.contexts.choose_tab import choose_tab
 from cdp_client.contexts.targets import Targets, read_version
 from cdp_client.emulation.settings import check_emulation
-from cdp_client.errors import InvalidInputError
 from cdp_client.model.refs import RefCounter
 from cdp_client.page import Page, page_of
 from cdp_client.tab.deadline import checked_seconds, start_deadline
@@ -37,6 +36,7 @@ if TYPE_CHECKING:
     from cdp_client.contexts.storage import StateLike
     from cdp_client.emulation.settings import Emulation
     from cdp_client.explore.report import Exploration
+    from cdp_client.launcher.launch import BrowserProcess
     from cdp_client.network.patterns import UrlFilter
     from cdp_client.util.proxy import ProxyLike
 
@@ -237,6 +237,50 @@ def targets_of(owner: Browser | Page) -> Targets:
     return owner._targets
 
 
+class _Connector:
+    """The settings that `connect` and `launch` share, checked before either does anything."""
+
+    def __init__(self, device: str | None, timeout: float, test_id_attribute: str) -> None:
+        checked_seconds(timeout)
+        check_emulation({"device": device})
+        checked_attribute(test_id_attribute)
+        self._device, self._timeout, self._test_id_attribute = device, timeout, test_id_attribute
+
+    @asynccontextmanager
+    async def connect(
+        self,
+        endpoint: EndpointLike,
+        headers: Mapping[str, str] | None = None,
+        ignore_https_errors: bool = False,
+    ) -> AsyncIterator[Browser]:
+        device, timeout = self._device, self._timeout
+        async with (
+            connect_socket(endpoint, headers=headers, timeout=timeout) as link,
+            open_connection(link.transport, timeout, is_to_tab=bool(link.page_id)) as connection,
+        ):
+            connection.own_test_id_attribute = self._test_id_attribute
+            version = await read_version(connection, link.address)
+            targets = Targets(connection, RefCounter())
+            # So that a request can name its frame, even in a popup that nobody has asked for.
+            targets.apply_to_tabs(lambda tab: page_of(tab, targets, context_of))
+            if ignore_https_errors:
+                from cdp_client.contexts import certificates
+
+                with start_deadline("Setting the browser up", None, timeout):
+                    await certificates.ignore_https_errors(targets, targets.profiles[None])
+            if device is not None:
+                targets.device = device
+                with start_deadline("Setting the browser up", None, timeout):
+                    await lifecycle.emulate(targets, targets.profiles[None], {"device": device})
+            with targets.leaving:
+                async with AsyncExitStack() as finishing:
+                    try:
+                        yield Browser(targets, version, link.address, link.page_id)
+                    finally:
+                        for context_state in targets.profiles.values():
+                            finishing.push_async_callback(context_state.finish)
+
+
 @with_defaults
 @asynccontextmanager
 async def connect(
@@ -268,34 +312,9 @@ async def connect(
         AccessDeniedError: The endpoint refused us.
         BrowserTooOldError: Its Chromium is too old.
     """
-    checked_seconds(timeout)
-    check_emulation({"device": device})
-    checked_attribute(test_id_attribute)
-    async with (
-        connect_socket(endpoint, headers=headers, timeout=timeout) as link,
-        open_connection(link.transport, timeout, is_to_tab=bool(link.page_id)) as connection,
-    ):
-        connection.own_test_id_attribute = test_id_attribute
-        version = await read_version(connection, link.address)
-        targets = Targets(connection, RefCounter())
-        # So that a request can name its frame, even in a popup that nobody has asked for.
-        targets.apply_to_tabs(lambda tab: page_of(tab, targets, context_of))
-        if ignore_https_errors:
-            from cdp_client.contexts import certificates
-
-            with start_deadline("Setting the browser up", None, timeout):
-                await certificates.ignore_https_errors(targets, targets.profiles[None])
-        if device is not None:
-            targets.device = device
-            with start_deadline("Setting the browser up", None, timeout):
-                await lifecycle.emulate(targets, targets.profiles[None], {"device": device})
-        with targets.leaving:
-            async with AsyncExitStack() as finishing:
-                try:
-                    yield Browser(targets, version, link.address, link.page_id)
-                finally:
-                    for context_state in targets.profiles.values():
-                        finishing.push_async_callback(context_state.finish)
+    connector = _Connector(device, timeout, test_id_attribute)
+    async with connector.connect(endpoint, headers, ignore_https_errors) as browser:
+        yield browser
 
 
 @with_defaults
@@ -343,64 +362,44 @@ async def launch(
         BrowserNotFoundError: No browser is installed where we looked.
         LaunchError: It did not start, its profile is in use, or it refused an extension.
     """
-    from cdp_client.contexts import extensions as unpacked
-    from cdp_client.launcher.channels import checked_channel, find_channel
-    from cdp_client.launcher.launch import checked_args, start_browser
-    from cdp_client.launcher.profiles import channel_for, note_channel, profile_folder
-    from cdp_client.util.proxy import parse_proxy
+    from cdp_client.launcher.extensions import LISTING, load_extensions, require_listed
+    from cdp_client.launcher.plan import LaunchPlan
 
-    if channel is not None and executable is not None:
-        raise InvalidInputError("`channel` and `executable` both name a browser.", hint="Give one.")
-    if profile is not None and user_data_dir is not None:
-        raise InvalidInputError("`profile` and `user_data_dir` both name one.", hint="Give one.")
-    kept = None if profile is None else profile_folder(profile)
-    channel = None if channel is None else checked_channel(channel)
-    if kept is not None and executable is None:
-        channel = channel_for(kept, channel)
-    check_emulation({"device": device})
-    through = None if proxy is None else parse_proxy(proxy)
-    args = [*checked_args(args), *(through.flags if through else ())]
-    args += ["--ignore-certificate-errors"] if ignore_https_errors else []
-    folders, login = unpacked.checked_extensions(extensions), None
+    plan = LaunchPlan(
+        executable=executable,
+        channel=channel,
+        headless=headless,
+        args=args,
+        profile=profile,
+        user_data_dir=user_data_dir,
+        ignore_https_errors=ignore_https_errors,
+        extensions=extensions,
+        proxy=proxy,
+    )
+    connector = _Connector(device, timeout, test_id_attribute)
+    login = None
     if storage_state is not None:
         from cdp_client.contexts.storage import read_state
 
         login = read_state(storage_state)
-    for by_flag in (False, True):  # An older browser takes extensions only as it starts.
-        async with (
-            start_browser(
-                executable=executable if channel is None else find_channel(channel),
-                headless=headless,
-                args=[*args, *unpacked.extension_flags(folders, by_flag=by_flag)],
-                user_data_dir=user_data_dir,
-                kept_profile=kept,
-                timeout=checked_seconds(timeout),
-            ) as process,
-            connect(
-                process.ws_url,
-                device=device,
-                config=False,
-                test_id_attribute=test_id_attribute,
-                timeout=timeout,
-            ) as browser,
-        ):
-            if kept is not None and channel is not None:
-                note_channel(kept, channel)
-            browser.pid = process.pid
-            targets = browser._targets
-            # It runs here, whatever a `--user-agent` among its flags says.
-            targets.connection.is_mac = sys.platform == "darwin"
-            targets.opens_windows = headless
-            with start_deadline("Setting the browser up", None, timeout):
-                await lifecycle.keep_downloads(targets, targets.profiles[None], downloads_path)
-                await lifecycle.log_in_to_proxy(targets, targets.profiles[None], through)
-                if not (by_flag or await unpacked.load_extensions(browser.session, folders)):
-                    continue
-            if by_flag:
-                page = await browser.new_page(unpacked.LISTING)
-                unpacked.require_listed(folders, await page.evaluate("document.body.innerText"))
-                await page.close()
-            if login is not None:
-                warn_of((await browser.contexts[0]._load(login, None)).left_out)
-            yield browser
-            return
+
+    async def set_up(browser: Browser, process: BrowserProcess, by_flag: bool) -> bool:
+        browser.pid = process.pid
+        targets = browser._targets
+        # It runs here, whatever a `--user-agent` among its flags says.
+        targets.connection.is_mac = sys.platform == "darwin"
+        targets.opens_windows = headless
+        with start_deadline("Setting the browser up", None, timeout):
+            await lifecycle.keep_downloads(targets, targets.profiles[None], downloads_path)
+            await lifecycle.log_in_to_proxy(targets, targets.profiles[None], plan.proxy)
+            if not by_flag:
+                return await load_extensions(browser.session, plan.extensions)
+        page = await browser.new_page(LISTING)
+        require_listed(plan.extensions, await page.evaluate("document.body.innerText"))
+        await page.close()
+        return True
+
+    async with plan.start(lambda it: connector.connect(it.ws_url), set_up, timeout) as browser:
+        if login is not None:
+            warn_of((await browser.contexts[0]._load(login, None)).left_out)
+        yield browser

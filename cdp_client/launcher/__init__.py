@@ -1,4 +1,4 @@
 """Find, start and end a browser.
 
-Start at `launch.py`.
+Start at `plan.py`, which chooses what `launch.py` starts.
 """

@@ -76,7 +76,7 @@ def _check_launch_files(chosen: LaunchSettings) -> None:
 
         read_state(chosen.storage_state)
     if chosen.extension:
-        from cdp_client.contexts.extensions import checked_extensions
+        from cdp_client.launcher.extensions import checked_extensions
 
         checked_extensions(chosen.extension)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from cdp_client import InvalidInputError, LaunchError, launch
-from cdp_client.contexts import extensions
+from cdp_client.launcher import extensions
 from tests.support.launching import write_extension
 
 pytestmark = pytest.mark.anyio
