@@ -9,19 +9,13 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from cdp_client.config.arguments import with_defaults
-from cdp_client.context import (
-    BrowserContext,
-    ContextOptions,
-    NewContext,
-    context_for,
-    context_of,
-    warn_of,
-)
+from cdp_client.context import BrowserContext, context_for, context_of, warn_of
 from cdp_client.contexts import lifecycle
 from cdp_client.contexts.choose_tab import choose_tab
 from cdp_client.contexts.targets import Targets, read_version
 from cdp_client.emulation.settings import check_emulation
 from cdp_client.model.refs import RefCounter
+from cdp_client.new_context import ContextOptions, NewContext
 from cdp_client.page import Page, page_of
 from cdp_client.tab.deadline import checked_seconds, start_deadline
 from cdp_client.tab.results import TabInfo
