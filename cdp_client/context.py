@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractAsyncContextManager
 
     from cdp_client.contexts.awaited import Awaited
-    from cdp_client.contexts.cookies import CookieStore
+    from cdp_client.contexts.cookies import CookieStore, Filter
     from cdp_client.contexts.storage import StateLike, Transfer
     from cdp_client.contexts.storage_state import State
     from cdp_client.events.listeners import Subject
@@ -36,8 +35,6 @@ if TYPE_CHECKING:
     from cdp_client.network.patterns import UrlFilter, UrlPattern
     from cdp_client.network.routing import Behavior, Handler
     from cdp_client.tracing.control import Tracing
-
-Filter = str | re.Pattern[str] | None
 
 
 @in_step_with_handlers(lambda it: (it._targets.connection.handlers, it._context_state))
@@ -132,9 +129,8 @@ class BrowserContext(Emitter):
 
         wanted = [normalize_url(url) for url in ([urls] if isinstance(urls, str) else urls or ())]
         with self._deadline("Reading cookies", timeout, "read") as deadline:
-            cookies = await (await self._store(deadline)).read()
-        sent = [c for c in cookies if not wanted or any(map(c.is_sent_to, wanted))]
-        return [msgspec.to_builtins(cookie) for cookie in sent]
+            cookies = await (await self._store(deadline)).read_sent_to(wanted)
+        return [msgspec.to_builtins(cookie) for cookie in cookies]
 
     async def add_cookies(
         self, cookies: Iterable[Mapping[str, Any]], *, timeout: float | None = None
@@ -159,14 +155,7 @@ class BrowserContext(Emitter):
     ) -> None:
         """Remove all cookies, or those that fit every filter: a whole text or a pattern."""
         with self._deadline("Removing cookies", timeout) as deadline:
-            store = await self._store(deadline)
-            await store.remove(
-                [
-                    c
-                    for c in await store.read()
-                    if _fits(name, c.name) and _fits(domain, c.domain) and _fits(path, c.path)
-                ]
-            )
+            await (await self._store(deadline)).remove_matching(name, domain, path)
 
     async def storage_state(
         self, path: str | os.PathLike[str] | None = None, *, timeout: float | None = None
@@ -416,10 +405,6 @@ _contexts: WeakValueDictionary[int, BrowserContext] = WeakValueDictionary()
 def context_for(targets: Targets, state: ContextState) -> BrowserContext:
     """The same object each time, so that `page.context is context`."""
     return _contexts.setdefault(id(state), BrowserContext(targets, state))
-
-
-def _fits(wanted: Filter, text: str) -> bool:
-    return bool(wanted.search(text)) if isinstance(wanted, re.Pattern) else wanted in (None, text)
 
 
 def warn_of(sentences: list[str]) -> None:

@@ -1196,10 +1196,11 @@ class Page(LocatorRoot, Emitter):
             reduced_motion: `"reduce"` or `"no-preference"`.
             timeout: Seconds for the whole call.
         """
-        given = {"color_scheme": color_scheme, "media": media, "reduced_motion": reduced_motion}
-        changes: Any = {
-            name: None if it == "null" else it for name, it in given.items() if it is not ...
-        }
+        from cdp_client.emulation.settings import media_changes
+
+        changes = media_changes(
+            color_scheme=color_scheme, media=media, reduced_motion=reduced_motion
+        )
         await self.emulate(timeout=timeout, **changes)
 
     async def add_init_script(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from cdp_client.contexts.storage_state import Cookie
 from cdp_client.errors import InvalidInputError, ProtocolError
 from cdp_client.protocol import network, storage
 from cdp_client.wire.session import Session
+
+Filter = str | re.Pattern[str] | None
 
 _LONG_AGO = 1.0
 _BAD_PARAMETER = -32602
@@ -45,6 +48,19 @@ class CookieStore:
         listed = await self.session.start_as(command, _Listed)
         cookies = [_from_wire(cookie) for cookie in listed.cookies if cookie.get("domain")]
         return sorted(cookies, key=lambda cookie: (cookie.domain, cookie.path, cookie.name))
+
+    async def read_sent_to(self, urls: list[str]) -> list[Cookie]:
+        """All of them, if no URL is given."""
+        return [c for c in await self.read() if not urls or any(map(c.is_sent_to, urls))]
+
+    async def remove_matching(self, name: Filter, domain: Filter, path: Filter) -> None:
+        await self.remove(
+            [
+                c
+                for c in await self.read()
+                if _fits(name, c.name) and _fits(domain, c.domain) and _fits(path, c.path)
+            ]
+        )
 
     async def add(self, cookies: list[Cookie]) -> None:
         if refused := await self.add_accepted(cookies):
@@ -130,3 +146,7 @@ def _to_wire(cookie: Cookie) -> network.CookieParam:
         expires=None if cookie.expires == -1 else cookie.expires,
         partition_key=partition,
     )
+
+
+def _fits(wanted: Filter, text: str) -> bool:
+    return bool(wanted.search(text)) if isinstance(wanted, re.Pattern) else wanted in (None, text)

@@ -210,3 +210,8 @@ def parse_size(text: str) -> ViewportSize:
             f"{shorten(printable(text))!r} is not a size.", hint="Write it as in 1280x720."
         )
     return {"width": int(found[1]), "height": int(found[2])}
+
+
+def media_changes(**given: object) -> dict[str, Any]:
+    """Playwright's spelling as ours: `...` leaves a setting alone, and `"null"` is None."""
+    return {name: None if it == "null" else it for name, it in given.items() if it is not ...}

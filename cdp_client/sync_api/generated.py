@@ -107,7 +107,7 @@ if TYPE_CHECKING:
     from cdp_client.actions.upload import Files
     from cdp_client.assertions.wanted import Text, Texts
     from cdp_client.chains.conditions import ConditionLike
-    from cdp_client.context import Filter
+    from cdp_client.contexts.cookies import Filter
     from cdp_client.contexts.storage import StateLike
     from cdp_client.elements.chain import ChainLike
     from cdp_client.elements.read import WaitState
