@@ -15,6 +15,7 @@ from cdp_client.cli.fields import (
     description_of,
     fields_of,
 )
+from cdp_client.config.launch_settings import LaunchSettings
 from cdp_client.config.mcp_flags import GROUPS
 from cdp_client.config.settings import Settings
 from cdp_client.mcp.tool_list import FOLDED, TOOLS
@@ -38,7 +39,7 @@ def _field_row(field: CliField) -> list[str]:
     notes = [field.description]
     if field.shape["positional"] and field.choices:
         notes.append(f"One of {', '.join(field.choices)}.")
-    if not field.required and field.type is not bool and field.default not in (None, ()):
+    if not field.required and field.type is not bool and field.default not in (None, (), ""):
         notes.append(f"Default: `{field.default}`.")
     if field.shape["env"]:
         notes.append(f"Or set `{field.shape['env']}`.")
@@ -48,7 +49,8 @@ def _field_row(field: CliField) -> list[str]:
 def _command(
     name: str, description: str, fields: list[CliField], shared: list[CliField]
 ) -> list[str]:
-    own = [field for field in fields if field not in shared]
+    launch = fields_of(LaunchSettings)
+    own = [field for field in fields if field not in shared and field not in launch]
     slots = [field for field in own if field.shape["positional"]]
     usage = ["cdp", name]
     for slot in slots:
@@ -56,6 +58,8 @@ def _command(
         usage.append(word if slot.required else f"[{word}]")
     rows = map(_field_row, [*slots, *(field for field in own if field not in slots)])
     table = _table(["Argument", "Meaning"], rows)
+    if any(field in launch for field in fields):
+        table.append("It also takes the [launch options](#launch-options).")
     return [f"## {name}", f"`{' '.join(usage)}`", inspect.cleandoc(description), *table]
 
 
@@ -63,6 +67,8 @@ def cli_reference() -> str:
     shared = [*fields_of(Settings), *fields_of(CliOptions)]
     blocks = ["# Command reference", _ORIGIN, "These options follow any command but `mcp`:"]
     blocks += _table(["Option", "Meaning"], map(_field_row, shared))
+    blocks += ["## Launch options", "Commands that can launch a browser take these:"]
+    blocks += _table(["Option", "Meaning"], map(_field_row, fields_of(LaunchSettings)))
     for name in COMMANDS:
         blocks += _command(name, description_of(name), command_fields(name), shared)
     return "\n\n".join(blocks) + "\n"

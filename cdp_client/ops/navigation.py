@@ -160,7 +160,7 @@ async def reload(ctx: CallContext, request: ReloadRequest) -> Navigated:
 
 @operation(CloseRequest, reach="releases")
 async def close(ctx: CallContext, request: CloseRequest) -> Closed:
-    """End the session. Only a browser that `cdp open` launched is closed."""
+    """End the session. Its browser is closed only if the session launched it."""
     browser = ctx.state.browser
     ctx.state.release()
     if browser is None:
