@@ -1548,7 +1548,13 @@ class Page(LocatorRoot, Emitter):
         from cdp_client.flows.validate import validate
 
         plan = ReplayPlan(
-            manifest, target_id, variables=variables, secrets=secrets, url=url, acts=walk
+            manifest,
+            target_id,
+            variables=variables,
+            secrets=secrets,
+            url=url,
+            acts=walk,
+            is_validation=True,
         )
         return await validate(
             self._tab,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any, cast
 
 import anyio
@@ -48,6 +49,20 @@ class Environment:
         self._set_up_tab()
         self.scripts.append(source)
         return [self._add(session, source) for session in self._tab.sessions()]
+
+    def remove_script(self, source: str) -> None:
+        def remove(call: PendingCall[_Added]) -> None:
+            with suppress(CdpError):
+                identifier = call.result().identifier
+                call.session.post(page.RemoveScriptToEvaluateOnNewDocument(identifier=identifier))
+
+        if source in self.scripts:
+            place = self.scripts.index(source)
+            del self.scripts[place]
+            for call in [calls.pop(place) for calls in self._added.values()]:
+                call.on_done = partial(remove, call)
+                if call.done:
+                    remove(call)
 
     async def clear_scripts(self) -> None:
         added, self._added, self.scripts = self._added, {}, []

@@ -101,6 +101,7 @@ class Guide:
             category=near[0] if near else "General",
             selector=steps[-1].selector,
             path=steps,
+            explored=True,
         )
         self.targets.append(target)
         # Half again, for deeper indents and for the condition that its last step may yet get.

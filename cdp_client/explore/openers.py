@@ -7,7 +7,7 @@ import re
 import msgspec
 
 from cdp_client.contexts.storage_state import origin_of
-from cdp_client.explore import words
+from cdp_client.discovery import words
 from cdp_client.explore.addresses import (
     ANY_ID,
     has_token,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from urllib.parse import parse_qsl, urlsplit
 
 import anyio
@@ -13,19 +12,17 @@ from cdp_client.contexts.storage import open_cookie_store
 from cdp_client.contexts.storage_state import origin_of
 from cdp_client.contexts.targets import Targets
 from cdp_client.errors import (
-    CdpError,
     InvalidInputError,
     NavigationError,
     NoBrowserError,
     TabClosedError,
     TabCrashedError,
 )
-from cdp_client.explore.guard import Guard
 from cdp_client.explore.guide import Guide
 from cdp_client.explore.report import Ending, Exploration
 from cdp_client.explore.search import Search
 from cdp_client.explore.visitor import Visitor
-from cdp_client.navigation.navigate import goto
+from cdp_client.flows.guard import Guard, leave_page
 from cdp_client.network.in_flight import watch_traffic
 from cdp_client.tab.deadline import checked_seconds, start_deadline
 from cdp_client.tab.results import show_url
@@ -35,7 +32,6 @@ from cdp_client.util.secret_names import is_secret_name
 from cdp_client.util.urls import normalize_url
 
 _STEP_SECONDS = 30.0
-_LEAVING_SECONDS = 3.0
 
 
 class Explorer:
@@ -104,7 +100,7 @@ class Explorer:
 
     async def _explore(self, targets: Targets, context_state: ContextState) -> None:
         with start_deadline("Opening a tab to explore in", None, self._timeout) as deadline:
-            await self._guard.start(targets, context_state)
+            await self._guard.start(targets, context_state, context_state.group)
             tab = await targets.attach(await targets.create(context_state.id), deadline.remaining)
         try:
             with watch_traffic(tab) as traffic:
@@ -118,9 +114,8 @@ class Explorer:
                     )
                 await self._search.run(visitor, start)
         finally:
-            # While the rules still hold, so that no timer or worker of the app outlives them.
-            with anyio.move_on_after(_LEAVING_SECONDS, shield=True), suppress(CdpError):
-                await goto(tab, "about:blank")
+            for one in targets.tabs_in(context_state):
+                await leave_page(one)
 
     def _settle_on_site(self, landed: str) -> None:
         asked, reached = (urlsplit(url).hostname or "" for url in (self._url, landed))

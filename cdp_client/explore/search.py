@@ -17,10 +17,10 @@ from cdp_client.errors import (
 )
 from cdp_client.explore.addresses import kind_of, page_of, segments
 from cdp_client.explore.controls import Control, View
-from cdp_client.explore.guard import Guard
 from cdp_client.explore.guide import Guide
 from cdp_client.explore.openers import is_opener
 from cdp_client.explore.visitor import Place, Visitor
+from cdp_client.flows.guard import Guard
 from cdp_client.flows.manifest import Step, Target
 from cdp_client.model.node import Node
 from cdp_client.util.text import mention, quote, shorten

@@ -22,6 +22,7 @@ from cdp_client.errors import CdpError, ElementNotFoundError, NavigationError
 from cdp_client.explore.addresses import page_of
 from cdp_client.explore.controls import Control, View, read_view
 from cdp_client.explore.openers import Wiring, is_opener
+from cdp_client.flows.guard import close_popup
 from cdp_client.flows.manifest import Step
 from cdp_client.navigation.navigate import goto
 from cdp_client.network.in_flight import Traffic
@@ -175,7 +176,7 @@ class Visitor:
             self.tab, (ByRef(control.node.ref or ""),), {"timeout": seconds, "dialog": "dismiss"}
         )
         for opened in result.new_tabs:
-            await self._targets.discard(opened.id)
+            await close_popup(self._targets, opened.id)
 
     async def _load(self, place: Place) -> None:
         # An app remembers what was opened, but a path must hold for someone who opened nothing.

@@ -82,7 +82,7 @@ class Step(msgspec.Struct, omit_defaults=True):
     input: Any = None
     success_condition: Condition | None = None
     final: bool = False
-    # Exploring would not press it, so it runs only in a flow that is asked for by its id.
+    # Exploring would not press it, so only a replay of this one flow, by its id, does.
     untried: bool = False
     tab: Annotated[int, msgspec.Meta(ge=0)] = 0
     dialog: Literal["accept", "dismiss"] | None = None
@@ -137,9 +137,15 @@ class Target(msgspec.Struct, omit_defaults=True):
     start_url: Text | None = None
     selector: Where | None = None
     path: list[Step] = []
+    # Exploring found it, so validating it lets out only the requests that exploring did.
+    explored: bool = False
     # Clippi's rules of access, which only an export to Clippi uses.
     conditions: Any = None
     on_blocked: Any = None
+
+    @property
+    def is_explored(self) -> bool:
+        return self.explored or any(step.untried for step in self.path)
 
     @property
     def steps(self) -> list[Step]:

@@ -116,11 +116,13 @@ class ReplayPlan:
         secrets: Mapping[str, str] | None = None,
         url: str | None = None,
         acts: bool = True,
+        is_validation: bool = False,
     ) -> None:
         self.source = ManifestSource.of(manifest)
         self.manifest = self.source.manifest
         self.target_id = target_id
         self.acts = acts
+        self._runs_untried = target_id is not None and not is_validation
         given = {**(variables or {}), **(secrets or {})}
         self._check_given(given)
         declared = self.manifest.variables
@@ -169,7 +171,7 @@ class ReplayPlan:
     def _steps_to_run(self, target: Target) -> list[Step]:
         steps = target.steps
         if self.acts:
-            return list(takewhile(lambda step: self.target_id or not step.untried, steps))
+            return list(takewhile(lambda step: self._runs_untried or not step.untried, steps))
         loads = (step.action == "goto" and not step.tab for step in steps)
         return steps[: [*loads, False].index(False)]
 

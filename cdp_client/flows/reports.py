@@ -137,10 +137,12 @@ class ValidationReport(msgspec.Struct):
     Attributes:
         targets: For each target, its status and the checks behind it.
         strict: Whether a drifted target counts as a failure.
+        kept_back: How many requests of explored targets were stopped, as they may write.
     """
 
     targets: list[TargetReport]
     strict: bool = False
+    kept_back: int = 0
 
     def fails(self, target: TargetReport) -> bool:
         """Whether this target is ambiguous or broken or, with `strict`, has drifted."""
@@ -157,7 +159,7 @@ class ValidationReport(msgspec.Struct):
             {"id": target.id, "status": target.status, "checks": msgspec.to_builtins(target.checks)}
             for target in self.targets
         ]
-        return {"ok": self.ok, "targets": targets}
+        return {"ok": self.ok, "targets": targets, "kept_back": self.kept_back}
 
     def to_junit(self, name: str = "manifest") -> str:
         """One test case for each target."""
@@ -186,4 +188,6 @@ class ValidationReport(msgspec.Struct):
         counts = Counter(target.status for target in self.targets)
         parts = [f"{counts[s]} {s.replace('_', ' ')}" for s in STATUSES if counts[s]]
         summary = f"{_count(len(self.targets), 'target')}: {', '.join(parts)}"
+        if self.kept_back:
+            summary += f". Kept back {_count(self.kept_back, 'request')} that may change something."
         return "\n".join([*map(str, self.targets), summary])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from itertools import groupby
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from cdp_client.elements.read import is_visible
 from cdp_client.elements.selectors import ByRef
 from cdp_client.errors import AmbiguousError, CdpError, InvalidInputError, NoBrowserError
 from cdp_client.flows.files import read_checked, update_chains, write_document
+from cdp_client.flows.guard import guarding
 from cdp_client.flows.manifest import Step
 from cdp_client.flows.plan import Flow, ReplayPlan
 from cdp_client.flows.replay import FlowRun, OnProgress, check_syntax, selector_of
@@ -49,17 +51,25 @@ async def validate(
     report = ValidationReport([], strict)
     with plan.masking():
         await check_syntax(tab, plan)
-        shared = _SharedSteps(plan)
-        for flow in plan.flows:
-            with numbering_tabs(tab, targets) as tabs:
-                run = FlowRun(tabs, plan, flow, timeout, on_progress)
-                report.targets.append(await shared.validate(run))
+        for (is_explored, url), alike in groupby(plan.flows, _explored_from):
+            flows, is_guarded = list(alike), is_explored and (plan.acts or url is not None)
+            shared = _SharedSteps(flows)
+            async with guarding(tab, targets, url) if is_guarded else nullcontext() as guard:
+                for flow in flows:
+                    with numbering_tabs(tab, targets) as tabs:
+                        run = FlowRun(tabs, plan, flow, timeout, on_progress)
+                        report.targets.append(await shared.validate(run))
+            report.kept_back += guard.blocked.total() if guard else 0
         if update and path is not None:
             # Read again, so that an edit made meanwhile is kept.
             document, _ = read_checked(path)
             if update_chains(document, plan.manifest, report):
                 write_document(path, document)
     return report
+
+
+def _explored_from(flow: Flow) -> tuple[bool, str | None]:
+    return (True, flow.start_url) if flow.target.is_explored else (False, None)
 
 
 def _leaves_the_page(step: Step) -> bool:
@@ -79,10 +89,10 @@ class _SharedSteps:
     Any other step may change something, so each flow that has it runs it itself.
     """
 
-    def __init__(self, plan: ReplayPlan) -> None:
+    def __init__(self, flows: list[Flow]) -> None:
         self._harmless: set[_Route] = set()
-        for flow in plan.flows:
-            route, is_explored = _route_of(flow), any(step.untried for step in flow.target.steps)
+        for flow in flows:
+            route, is_explored = _route_of(flow), flow.target.is_explored
             most = 0 if flow.start_url is None else len(flow.prepared_steps) * is_explored + 1
             self._harmless.update(route[: count + 1] for count in range(most))
         # How the tab came to show what it does, and the checks of those steps.

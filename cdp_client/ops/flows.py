@@ -118,6 +118,7 @@ def _plan(ctx: CallContext, request: RunRequest, *, acts: bool) -> ReplayPlan:
         secrets=secrets,
         url=_url(ctx, request),
         acts=acts,
+        is_validation=isinstance(request, ValidateRequest),
     )
 
 

@@ -89,7 +89,9 @@ def targets_at(url, *paths, untried=True):
         *openers, last = ({"selector": one} for one in path.split())
         return [*openers, last | {"untried": untried and path != "#menu"}]
 
-    targets = [{"id": f"t{n}", "path": steps(path)} for n, path in enumerate(paths)]
+    targets = [
+        {"id": f"t{n}", "path": steps(path), "explored": untried} for n, path in enumerate(paths)
+    ]
     return {"start_url": url, "targets": targets}
 
 
