@@ -14,8 +14,7 @@ from time import perf_counter
 
 import anyio
 
-from cdp_client import Page, connect
-from cdp_client.tab.screenshot import capture_viewport
+from cdp_client import Browser, Page, connect, launch
 from tests.manual import manual_dir
 from tests.support.chromium import running_chromium
 
@@ -32,6 +31,11 @@ ADD_CONTROLS = """() => {
   const pen = bar.lastChild.getContext("2d");
   pen.font = "18px sans-serif";
   pen.fillText("Buy now", 50, 35);
+}"""
+# Where canvases are layered, only a screenshot tells what shows.
+ADD_LAYER = """() => {
+  const layer = added.appendChild(added.lastChild.cloneNode());
+  layer.style.marginLeft = "-200px";
 }"""
 
 
@@ -63,14 +67,12 @@ async def measure_page(page: Page) -> dict[str, float]:
     row["first visual scan"] = await once(page.visual_scan)
     row["visual scan, pixels unchanged"] = median([await once(page.visual_scan) for _ in range(3)])
     await page.evaluate(ADD_CONTROLS)
-    row["a bare screenshot"] = await typical(partial(capture_viewport, page._tab, quick=True))
     row["pointer, button"] = await typical(partial(page.pointer, 70, 30, "Save draft"))
     row["pointer, div with a listener"] = await typical(partial(page.pointer, 200, 30, "Open cart"))
     promoted = (await page.pointer(70, 30)).ref
     row["verify a promoted ref"] = await typical(partial(page.verify_ref, promoted))
     drawn = await ref_to_pixels(page, "Buy now")
     row["verify a canvas ref"] = await typical(partial(page.verify_ref, drawn))
-    row["the same, after a pause"] = await after_pauses(partial(page.verify_ref, drawn))
     row["try to promote a canvas ref"] = await typical(partial(page.promote, drawn))
     page.promotion_settings(auto_promote=False)
     row["promote a visual ref"] = median(
@@ -80,24 +82,32 @@ async def measure_page(page: Page) -> dict[str, float]:
         ]
     )
     page.promotion_settings(auto_promote=True)
+    await page.evaluate(ADD_LAYER)
+    layered = await ref_to_pixels(page, "Buy now")
+    row["verify by screenshot"] = await typical(partial(page.verify_ref, layered))
+    row["the same, after a pause"] = await after_pauses(partial(page.verify_ref, layered))
     return row
 
 
-async def measure(port: int) -> None:
+async def measure(browser: Browser, kind: str) -> None:
+    page = await browser.page()
+    # The first reading loads the models.
+    await page.evaluate(ADD_CONTROLS)
+    await page.visual_scan("#added")
+    for name in PAGES:
+        await page.goto((manual_dir() / name).as_uri())
+        rows = (f"  {label:32}{value:8.0f}" for label, value in (await measure_page(page)).items())
+        print(f"{name}, {kind}", *rows, sep="\n", flush=True)
+
+
+async def main() -> None:
     print("In milliseconds; medians, but for the first scan")
-    async with connect(port, timeout=120) as browser:
-        page = await browser.page()
-        # The first reading loads the models.
-        await page.evaluate(ADD_CONTROLS)
-        await page.visual_scan("#added")
-        for name in PAGES:
-            await page.goto((manual_dir() / name).as_uri())
-            rows = (
-                f"  {label:32}{value:8.0f}" for label, value in (await measure_page(page)).items()
-            )
-            print(name, *rows, sep="\n", flush=True)
+    with running_chromium() as chromium:
+        async with connect(chromium.port, timeout=120) as browser:
+            await measure(browser, "attached")
+    async with launch(timeout=120) as browser:
+        await measure(browser, "launched")
 
 
 if __name__ == "__main__":
-    with running_chromium() as chromium:
-        anyio.run(measure, chromium.port)
+    anyio.run(main)

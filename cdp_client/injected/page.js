@@ -77,6 +77,7 @@ import {
   pictureIsVisible, pictureLayOut, pictureLoadImages, picturePainted, pictureReveal,
   pictureScrollBack, pictureStay, pictureUncovered,
 } from "../screenshots/js/annotate.js";
+import { canvasCopy, canvasShows } from "../visual/js/canvas.js";
 import {
   underlying, underlyingCentre, underlyingFocus, underlyingIsConnected, underlyingNeighbourhood,
   underlyingStrayField,
@@ -276,6 +277,8 @@ const functions = {
   picturePainted,
   pictureCompose,
   // visual
+  canvasCopy,
+  canvasShows,
   underlying,
   underlyingCentre,
   underlyingNeighbourhood,

@@ -20,6 +20,11 @@ interface CSSStyleDeclaration {
   webkitTextSecurity: string;
 }
 
+interface IntersectionObserverInit {
+  trackVisibility?: boolean;
+  delay?: number;
+}
+
 interface Performance {
   getEntriesByType(type: "navigation"): PerformanceNavigationTiming[];
 }

@@ -162,7 +162,11 @@ def browser_flags(args: Iterable[str], *, headless: bool) -> list[str]:
     for name in names & _RESERVED_FLAGS.keys():
         raise InvalidInputError(f"{_args()} may not hold {name}.", hint=_RESERVED_FLAGS[name])
     ours = list(_DEFAULT_FLAGS)
-    lists = {"--disable-features": list(_DISABLED_FEATURES)}
+    lists = {
+        "--disable-features": list(_DISABLED_FEATURES),
+        # A screenshot then does not wait for a second redraw.
+        "--enable-features": ["CDPScreenshotNewSurface"],
+    }
     if headless:
         ours += ["--headless", "--mute-audio", _screen_flag(theirs)]
         lists["--blink-settings"] = [_MOUSE]

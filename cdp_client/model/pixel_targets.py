@@ -56,6 +56,8 @@ class VisualEntry:
     # The ref of that element, unless it is a picture: it may be reused for another record.
     anchor: str | None = None
     promoted_to: str | None = None
+    # Of a canvas's own pixels when it was last seen, if they are known to be what was seen.
+    canvas_digest: str = ""
 
     def __str__(self) -> str:
         return f"{self.ref} ({mention(self.pixel_target.kind, self.pixel_target.text)})"

@@ -18,6 +18,10 @@ from cdp_client.tab.screenshot import Picture, capture_viewport
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
 
+# For each channel: enough for two ways of scaling, and too little for anything that could be read.
+_SAME_SHADE = 20
+_MOST_COMPARED = 9_000_000
+
 
 @dataclass(frozen=True)
 class DecodedImage:
@@ -52,6 +56,35 @@ class DecodedImage:
             return None
         blue, green, red = map(int, patch.mean(axis=(0, 1)))
         return red, green, blue
+
+    def shows_only(self, png: bytes, box: Box) -> bool:
+        """Whether the box holds this image, stretched to fit, over one colour and under nothing."""
+        import cv2
+        import numpy as np
+
+        screen, scale = self.picture.box, self.picture.scale
+        shown = screen.intersect(box)
+        image = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)
+        if shown is None or image is None or box.width * box.height * scale**2 > _MOST_COMPARED:
+            return False
+
+        def edges(one: Box) -> list[int]:
+            x, y = one.x - screen.x, one.y - screen.y
+            return [int((end * scale + 0.5) // 1) for end in (x, y, x + one.width, y + one.height)]
+
+        (x, y, far_x, far_y), (left, top, right, bottom) = edges(box), edges(shown)
+        seen = self.pixels[top:bottom, left:right]
+        if not seen.size:
+            return False
+        image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2RGBA), cv2.COLOR_RGBA2mRGBA)
+        image = cv2.resize(image, (far_x - x, far_y - y))
+        image = image[top - y :, left - x :][: seen.shape[0], : seen.shape[1]]
+        clearness = (255 - image[..., 3:]) / np.float32(255)
+        clearest = np.unravel_index(clearness.argmax(), seen.shape[:2])
+        behind = seen[clearest] - image[clearest][:3].astype(np.float32)
+        behind /= max(clearness.max(), 1 / 255)
+        expected = image[..., :3] + clearness * behind
+        return bool(np.abs(expected - seen).max() <= _SAME_SHADE)
 
 
 class _Latest:

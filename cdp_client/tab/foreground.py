@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
-from contextlib import AbstractContextManager, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import anyio
 
@@ -17,6 +18,8 @@ from cdp_client.tab.tab import Tab
 _QUICK_SECONDS = 0.04
 _SECONDS_IF_PAINTING = 0.25
 _ANSWER_SECONDS = 0.2
+# A screenshot of a tab in front takes three frames.
+_LATE_SECONDS = 0.06
 # A loaded machine holds frames up too, so a screencast ends to see if it is still needed.
 _SCREENCAST_SECONDS = 2.0
 _NO_PICTURES = page.StartScreencast(
@@ -51,8 +54,7 @@ async def _is_painting(tab: Tab) -> bool | None:
     return False
 
 
-@asynccontextmanager
-async def in_front_if_slow(tab: Tab) -> AsyncIterator[None]:
+def in_front_if_slow(tab: Tab) -> AbstractAsyncContextManager[None]:
     """A screencast makes each frame cost more than twice as much, so only a stall starts one."""
 
     async def watch() -> None:
@@ -66,6 +68,22 @@ async def in_front_if_slow(tab: Tab) -> AsyncIterator[None]:
                 with as_if_in_front(tab):
                     await anyio.sleep(_SCREENCAST_SECONDS)
 
+    return _watched(tab, watch)
+
+
+def in_front_if_late(tab: Tab) -> AbstractAsyncContextManager[None]:
+    """For a wait on the next frame, which the start of a screencast would put off."""
+
+    async def watch() -> None:
+        await anyio.sleep(_LATE_SECONDS)
+        with as_if_in_front(tab):
+            await anyio.sleep_forever()
+
+    return _watched(tab, watch)
+
+
+@asynccontextmanager
+async def _watched(tab: Tab, watch: Callable[[], Coroutine[Any, Any, None]]) -> AsyncIterator[None]:
     tab.wake()
     failure: Exception | None = None
     async with anyio.create_task_group() as tasks:

@@ -14,7 +14,7 @@ import msgspec
 
 from cdp_client.errors import CdpError, UnsupportedError
 from cdp_client.protocol import emulation, page
-from cdp_client.tab.foreground import as_if_in_front
+from cdp_client.tab.foreground import in_front_if_late
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
 
@@ -89,7 +89,7 @@ def size_of(png: bytes) -> tuple[int, int]:
 
 async def capture_viewport(tab: Tab, *, quick: bool = False) -> Picture:
     """Unlike a clip, this does not disturb the view. A `quick` picture is less compressed."""
-    with as_if_in_front(tab):
+    async with in_front_if_late(tab):
         # The page is measured while the browser waits for a frame.
         taking = tab.session.start_as(page.CaptureScreenshot(optimize_for_speed=quick), _Data)
         layout = await read_layout(tab)

@@ -20,6 +20,7 @@ from cdp_client.ocr.detections import Detection, grown
 from cdp_client.tab.frames import Document, Handle
 from cdp_client.tab.tab import Tab
 from cdp_client.util.geometry import Box
+from cdp_client.visual.canvas import canvas_digest, canvas_shows
 from cdp_client.visual.element_at import Underlying
 from cdp_client.visual.evidence import Promotions
 from cdp_client.visual.pixel_refs import (
@@ -48,6 +49,8 @@ class ElementDetections:
     whole: Box
     looked_at: Box
     marks: list[PixelTarget]
+    # None until it is first needed.
+    canvas_digest: str | None = None
 
     @classmethod
     def of(
@@ -95,6 +98,8 @@ async def ref_for(
         if is_bare
         else detected.digest
     )
+    # Where a canvas is clear, a bare point may mean something beneath it.
+    own_digest = "" if is_bare else await _canvas_digest(under, detected)
     anchor = None
     if not (under.facts.is_picture or under.facts.over_picture or under.facts.is_page):
         with suppress(PageChangedError):
@@ -120,6 +125,7 @@ async def ref_for(
             )
         if is_same:
             entry.latest, entry.digest, entry.seen_at = pixel_target, digest, now
+            entry.canvas_digest = own_digest
             return entry.ref
     ref = refs.counter.next()
     tab.part(PixelResolver).find = find_again
@@ -133,10 +139,17 @@ async def ref_for(
         pixel_target,
         digest,
         anchor,
+        canvas_digest=own_digest,
     )
     if len(refs.visual) > _MOST_REFS:
         refs.retire(next(iter(refs.visual)), "has expired, as newer refs to pixels replaced it")
     return ref
+
+
+async def _canvas_digest(under: Underlying, detected: ElementDetections) -> str:
+    if detected.canvas_digest is None:
+        detected.canvas_digest = await canvas_digest(under.surface, detected.view)
+    return detected.canvas_digest
 
 
 def expire(tab: Tab) -> None:
@@ -211,19 +224,30 @@ async def _bring_into_view(surface: Handle, pixels: LocatedPixels) -> str:
 
 
 async def _pixels_on(tab: Tab, surface: Handle, entry: VisualEntry) -> LocatedPixels:
+    known, spot = entry.canvas_digest, middle(entry.latest.box)
+    if known and await canvas_shows(tab, surface, known, spot):
+        whole, obstacle = await _box_of(surface, entry), ""
+    else:
+        entry.canvas_digest = ""
+        whole, obstacle = await _look_again(tab, surface, entry)
+    if not obstacle:
+        entry.seen_at = anyio.current_time()
+        tab.part(Promotions).log("verified", entry.ref)
+    return LocatedPixels(entry.ref, entry.latest, (whole.width, whole.height), obstacle)
+
+
+async def _look_again(tab: Tab, surface: Handle, entry: VisualEntry) -> tuple[Box, str]:
+    """Find it in a new screenshot. Returns its element's box, and why it must wait, if it must."""
     view, whole = await decoded(tab), await _box_of(surface, entry)
-    size = whole.width, whole.height
-    if not _looks_the_same(entry, view, whole):
-        obstacle = await _bring_into_view(surface, LocatedPixels(entry.ref, entry.latest, size))
-        if (scrolled := await _box_of(surface, entry)) != whole:
-            view, whole = await decoded(tab), scrolled
-        if not _looks_the_same(entry, view, whole):
-            obstacle = await _follow(tab, entry, view, whole, obstacle)
-            if obstacle:
-                return LocatedPixels(entry.ref, entry.latest, size, obstacle)
-    entry.seen_at = anyio.current_time()
-    tab.part(Promotions).log("verified", entry.ref)
-    return LocatedPixels(entry.ref, entry.latest, size)
+    if _looks_the_same(entry, view, whole):
+        return whole, ""
+    pixels = LocatedPixels(entry.ref, entry.latest, (whole.width, whole.height))
+    obstacle = await _bring_into_view(surface, pixels)
+    if (scrolled := await _box_of(surface, entry)) != whole:
+        view, whole = await decoded(tab), scrolled
+    if _looks_the_same(entry, view, whole):
+        return whole, ""
+    return whole, await _follow(tab, entry, view, whole, obstacle)
 
 
 def _looks_the_same(entry: VisualEntry, view: DecodedImage, whole: Box) -> bool:

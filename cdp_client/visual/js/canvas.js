@@ -1,0 +1,79 @@
+// A canvas's own pixels, which can be read sooner than a screenshot can be taken.
+
+import { ownTimeout } from "../../tab/js/timers.js";
+
+// Over a frame, so that a movement which has only just begun is seen.
+const CANVAS_STILL_MS = 20;
+// Beyond this many, a screenshot is quicker.
+const CANVAS_MOST_PIXELS = 4_200_000;
+
+/** Where its pixels are drawn: inside the border and the padding. */
+function canvasBox(canvas) {
+  const { x, y, width, height } = canvas.getBoundingClientRect();
+  const style = getComputedStyle(canvas);
+  const [left, top, right, bottom] = ["Left", "Top", "Right", "Bottom"].map(
+    (side) => parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`]),
+  );
+  return [x + left, y + top, width - left - right, height - top - bottom];
+}
+
+/** It reads a copy, as reading the page's context would slow that down or fix its type. */
+function canvasRead(canvas) {
+  const { width, height } = canvas;
+  if (!canvas.isConnected || !width || !height || width * height > CANVAS_MOST_PIXELS) return null;
+  const copy = new OffscreenCanvas(width, height);
+  const pen = copy.getContext("2d", { willReadFrequently: true });
+  let pixels;
+  try {
+    pen.drawImage(canvas, 0, 0);
+    pixels = new Int32Array(pen.getImageData(0, 0, width, height).data.buffer);
+  } catch {
+    return null; // It holds an image from another site.
+  }
+  let [one, other] = [1, 2];
+  for (let index = 0; index < pixels.length; index++) {
+    one = Math.imul(one ^ (one >>> 15) ^ pixels[index], 0x2c1b3c6d);
+    other = Math.imul(other ^ (other >>> 13) ^ pixels[index], 0x297a2d39);
+  }
+  const { objectFit, objectPosition, maskImage, clipPath } = getComputedStyle(canvas);
+  const { scale, offsetLeft, offsetTop } = visualViewport;
+  const box = canvasBox(canvas);
+  const placing = [box, objectFit, objectPosition, maskImage, clipPath, scale, offsetLeft, offsetTop];
+  return { copy, box, digest: JSON.stringify([one, other, width, height, placing]) };
+}
+
+/**
+ * Its pixels as a PNG, their box, and a digest of both.
+ * @param {Element} element
+ */
+export const canvasCopy = async (element) => {
+  const read = element instanceof HTMLCanvasElement ? canvasRead(element) : null;
+  if (!read) return null;
+  const reader = new FileReader();
+  reader.readAsDataURL(await read.copy.convertToBlob());
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  return { png: String(reader.result).split(",")[1], box: read.box, digest: read.digest };
+};
+
+/**
+ * Whether it holds still with the same pixels in the same place, with nothing over them.
+ * @param {Element} canvas
+ * @param {string} digest
+ * @param {Point} share The spot that must not be cut off, in shares of the element's box.
+ */
+export const canvasShows = async (canvas, digest, [across, down]) => {
+  const waited = new Promise((resolve) => ownTimeout(resolve, CANVAS_STILL_MS));
+  // Unlike a hit test, this knows of filters, and of covers that let the pointer through.
+  const options = { trackVisibility: true, delay: 100 };
+  const seen = await new Promise((resolve) =>
+    new IntersectionObserver(([entry], observer) => {
+      observer.disconnect();
+      resolve(entry);
+    }, options).observe(canvas),
+  );
+  await waited;
+  const { boundingClientRect: whole, intersectionRect: shown } = seen;
+  const [x, y] = [whole.x + whole.width * across, whole.y + whole.height * down];
+  const isShown = x > shown.left && x < shown.right && y > shown.top && y < shown.bottom;
+  return !!seen.isVisible && isShown && canvasRead(canvas)?.digest === digest;
+};
