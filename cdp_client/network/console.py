@@ -46,7 +46,6 @@ class _Preview(msgspec.Struct):
 class _Value(msgspec.Struct, rename="camel"):
     type: str = ""
     subtype: str = ""
-    class_name: str = ""
     value: Any = None
     description: str | None = None
     preview: _Preview | None = None

@@ -43,7 +43,6 @@ class Challenge(msgspec.Struct):
     source: str = "Server"  # Or "Proxy".
     origin: str = ""
     scheme: str = ""
-    realm: str = ""
 
 
 class FetchEvent(msgspec.Struct, rename="camel"):

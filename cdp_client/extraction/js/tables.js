@@ -112,7 +112,7 @@ function hasEmptyRoom(room, rows, view) {
 }
 
 /** @param {Element} table */
-export const readTable = (table) => withLabelIndex(() => read(table));
+const readTable = (table) => withLabelIndex(() => read(table));
 
 function read(table) {
   const rows = rowsOf(table);

@@ -66,12 +66,3 @@ export function renderedChildren(element, tag) {
   const { caption } = /** @type {HTMLTableElement} */ (element);
   return caption ? [caption, ...children.filter((child) => child !== caption)] : children;
 }
-
-/**
- * @param {Fields} item
- */
-export function addHiddenMarker(item) {
-  const hidden = (key) => ({ ...axNode(item.node, "none"), ignored: true, key });
-  item.children.push({ ...hidden("m"), children: [hidden("mt")] });
-  item.hasGenerated = true;
-}
