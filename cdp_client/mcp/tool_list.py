@@ -6,9 +6,6 @@ from typing import Literal, NamedTuple
 
 Effect = Literal["reads", "changes", "destroys"]
 
-# For a person at a terminal.
-NOT_OFFERED = ("doctor",)
-
 
 class ToolSpec(NamedTuple):
     operation: str

@@ -87,5 +87,4 @@ def names_called_from_python():
 def test_the_entry_point_lists_what_python_calls():
     table = ENTRIES[0].read_text("utf-8").partition("const functions = {")[2].partition("};")[0]
     listed = set(re.findall(r"^  (\w+)[,:]", table, re.MULTILINE))
-    # Tests end the change tracker with it, so as not to wait for its timer.
-    assert listed == names_called_from_python() | {"stopTracking"}
+    assert listed == names_called_from_python()
