@@ -118,23 +118,23 @@ async def take_screenshot(
         area = await resolve_region(tab, region, deadline) if region else Area(main)
         # Another action's aim would be spoiled by our scrolling.
         async with tab.input_lock:
-            camera = _Camera(tab, deadline, area, annotate, full_page)
+            screenshotter = _Screenshotter(tab, deadline, area, annotate, full_page)
             with scrolling_back(tab) as scrolled:
                 if area.nodes:
                     await reveal(area, scrolled)
-                taken = await camera.take()
+                taken = await screenshotter.take()
         if taken is None:
             assert region is not None
             raise (Retry(not_shown(region)) if area.nodes else not_shown(region))
         data = await compose(tab, taken.tiles, taken.box, taken.marks, format)
-        return Shot(data, [camera.controls[ref] for ref in taken.marks])
+        return Shot(data, [screenshotter.controls[ref] for ref in taken.marks])
 
     deadline.reach("the tab painted no picture; if its window is minimised, restore it")
     with as_if_in_front(tab):
         return await retry(deadline, attempt)
 
 
-class _Camera:
+class _Screenshotter:
     def __init__(
         self, tab: Tab, deadline: Deadline, area: Area, annotate: bool, full_page: bool
     ) -> None:

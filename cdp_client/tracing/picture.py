@@ -41,7 +41,7 @@ class _Survey:
 
 
 @dataclass
-class Camera:
+class StepPictures:
     tab: Tab
     secrets: TraceSecrets
     #: A secret was typed into pixels, where we cannot tell what shows it.

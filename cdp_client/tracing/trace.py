@@ -20,7 +20,7 @@ from cdp_client.tab.tab import Tab
 from cdp_client.tracing import steps
 from cdp_client.tracing.changes import Changes
 from cdp_client.tracing.logs import Logs
-from cdp_client.tracing.picture import Camera
+from cdp_client.tracing.picture import StepPictures
 from cdp_client.tracing.secrets import TraceSecrets
 from cdp_client.tracing.steps import Step
 from cdp_client.util.text import mention, shorten
@@ -81,7 +81,7 @@ class TabTrace:
 
     def __init__(self, trace: Trace, tab: Tab, is_new: bool) -> None:
         self._trace, self._tab = trace, tab
-        self._camera, self._changes = Camera(tab, trace.secrets), Changes(tab)
+        self._pictures, self._changes = StepPictures(tab, trace.secrets), Changes(tab)
         self._looking = anyio.Lock()
         self._number = 0
         self._undo = undo = ExitStack()
@@ -135,7 +135,7 @@ class TabTrace:
         except BaseException as error:
             is_cancelled = not isinstance(error, Exception)
             # With no result, nothing says where the secret went.
-            self._camera.hides_canvases |= bool(arguments.get("secret"))
+            self._pictures.hides_canvases |= bool(arguments.get("secret"))
             if step is not None or not is_cancelled:
                 step = step or self.add_step(action, target, began)
                 trace.end_step(step, steps.error_text(error))
@@ -148,7 +148,7 @@ class TabTrace:
                 step.element, ref = mention(result.role, result.name), result.ref
                 is_pixels = any(ref in frame.document.refs.visual for frame in self._tab.frames)
                 if arguments.get("secret") and (is_pixels or result.role == "canvas"):
-                    self._camera.hides_canvases = True
+                    self._pictures.hides_canvases = True
             trace.end_step(step)
             await self.look(step, ref)
         return result
@@ -176,11 +176,11 @@ class TabTrace:
     async def _look(self, step: Step, ref: str | None, deadline: Deadline) -> None:
         self._tab.session.raise_if_unusable()
         if self._trace.screenshots:
-            step.picture = await self._camera.take(deadline, ref, step.action)
+            step.picture = await self._pictures.take(deadline, ref, step.action)
             step.remark = "" if step.picture else "There is no picture, as a secret kept moving."
             self._trace.drop_old_pictures()
         else:
-            await self._camera.survey(deadline)
+            await self._pictures.survey(deadline)
         if self._trace.snapshots:
             step.diff = await self._changes.since_last_step(deadline)
 
