@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from cdp_client.errors import ProtocolError, UnsupportedError
 from cdp_client.protocol import browser, target
@@ -69,6 +70,10 @@ class Downloads:
                 hint="Click as usual: the application decides where the file goes.",
             ) from None
         self.folders[context_id], self._is_watching = folder, True
+
+    async def refuse(self, context_id: str | None) -> None:
+        """For the rest of a context's life."""
+        await self._root.start(replace(_behaviour(context_id, None), behavior="deny"))
 
     def restore(self, context_id: str | None, folder: Path | None) -> None:
         """Go back to an earlier folder, or to the browser's own settings. Safe in clean-up."""

@@ -58,7 +58,9 @@ _CHANGES = _any_of(
     like, lock, mark, merge, move, mute, pause, pay, pin, publish, refund, regenerate, reject,
     renew, resend, reset, restart, restore, resume, retry, revert, run, send, set, star, start,
     stop, submit, subscribe, suspend, switch, sync, toggle, trash, trigger, unblock, undo, unfollow,
-    del, unlink, unlock, unpublish, upvote, downvote, vote, ×, x"""
+    del, unlink, unlock, unpublish, upvote, downvote, vote, watch, unwatch, unstar, unlike, unpin,
+    unmute, unhide, unban, unarchive, unassign, favorite, favourite, unfavorite, unfavourite,
+    bookmark, reopen, resolve, snooze, acknowledge, ×, x"""
 )
 _SHOWS = _any_of(
     """view, show, open, detail, details, edit, change, add, new, history, overview, preview,

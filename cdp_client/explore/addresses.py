@@ -7,7 +7,11 @@ from itertools import takewhile
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 ANY_ID = "*"
-_ID = re.compile(r"(?i)\d+(\.\w+)?|\d+-.*|[a-z]+[-_]\d+|(?=.*\d)[\da-f-]{8,}|(?=(.*\d){3})\w{12,}")
+_ID = re.compile(
+    r"(?i)\d+(\.\w+)?|\d+-.*|[a-z]+[-_]\d+|(?=.*\d)[\da-f-]{8,}|(?=(.*\d){3})\w{12,}"
+    # Random letters of both cases, among which there may be no digit.
+    r"|(?-i:(?=([^A-Z]*[A-Z]){6})(?=([^a-z]*[a-z]){4}))[a-z\d]{16,}"
+)
 _TOKEN = re.compile(r"(?=.*\d[A-Za-z]+\d|(.*[a-z][A-Z]){3})[\w+/=.~ -]{10,}", re.ASCII)
 _WORD = re.compile(r"(?=.*[aeiouyAEIOUY])[A-Za-z][a-z]{2,}|[A-Z]{4,}|.*[^\0-\x7f].*")
 

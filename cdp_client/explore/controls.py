@@ -20,6 +20,8 @@ _GROUPS = roles.DIALOGS | roles.LANDMARKS | {"menu", "tabpanel", "toolbar", "gro
 _GROUPS |= {"tablist", "table", "grid", "tree", "listbox"}
 _LINKS = ("link", "menuitem")
 _ONE_OF_MANY = ("option", "gridcell")
+# An arrow turns when its control opens.
+_TURNS = re.compile(r"-?\b(up|down|left|right|more|less)\b")
 
 
 @dataclass(eq=False)
@@ -40,6 +42,17 @@ class Control:
     is_one_of_many: bool = False
     # The same for links in one column whose addresses differ by a name, which may be a record's.
     column: Hashable = None
+    # The numbers in its label that are badges.
+    counts: list[str] = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        """Its label or, if it has none, the snapshot's guess from its icon."""
+        node = self.node
+        if label := squash(node.name or node.text):
+            return label
+        hint = str(node.states.get("hint", ""))
+        return _TURNS.sub("", hint) if "expanded" in node.states else hint
 
     @property
     def is_in_navigation(self) -> bool:
@@ -111,7 +124,7 @@ def read_view(root: Node, url: str, title: str) -> View:
         control.is_furniture = is_outside and control.dialog is None
         address = _address(node, url)
         if address is None:
-            control.key = (node.role, _name_in_any_row(control), *map(_uncounted, control.groups))
+            control.key = (node.role, _name_in_any_row(control), *map(uncounted, control.groups))
             view.controls.setdefault(control.key, control)
             continue
         kind, row = kind_of(address), control.row
@@ -122,7 +135,7 @@ def read_view(root: Node, url: str, title: str) -> View:
         links.append((control, address))
         first_address, first_row = first_of_kind.setdefault(kind, (address, row))
         if address == first_address or (row is not None and row is first_row):
-            control.key, control.kind = (node.role, _uncounted(node.name), kind), kind
+            control.key, control.kind = (node.role, uncounted(node.name), kind), kind
             view.controls.setdefault(control.key, control)
     _compare_links(links)
     return view
@@ -182,18 +195,20 @@ def _address(node: Node, here: str) -> str | None:
     return page_of(url) if is_link and not is_place else None
 
 
-def _uncounted(text: str) -> str:
-    return re.sub(r"\d+", "0", squash(text))
+def uncounted(text: str) -> str:
+    """The same for "Inbox" and "Inbox (3)", but not for "IPv4" and "IPv6"."""
+    rest = squash(re.sub(r"\(?\b\d+\b\)?", "", text))
+    return rest or ("0" if text.strip() else "")
 
 
 def _name_in_any_row(control: Control) -> str:
     """Without what it says of its own row: "Delete", for "Delete Ada"."""
     node, row = control.node, control.row
-    name = squash(node.name or node.text)
+    name = control.words
     if node.role in _ONE_OF_MANY:
         return ""
     if row is None or control.is_in_navigation:
-        return _uncounted(name)
+        return uncounted(name)
     own = set(node.walk())
     others = [one for one in row.walk() if one not in own and one not in control.holders]
     texts = {squash(one.name) for one in others if one.role in ("text", "link", "heading")}
@@ -201,7 +216,7 @@ def _name_in_any_row(control: Control) -> str:
     for text in sorted(texts - {name}, key=len, reverse=True):
         name = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", "", name) if text else name
     is_title = row.role == "row" and len(row.children) > 1 and squash(row.text).startswith(name)
-    return "" if is_title and node.role not in roles.FIELDS else _uncounted(name)
+    return "" if is_title and node.role not in roles.FIELDS else uncounted(name)
 
 
 def _column(control: Control, row: Node, address: str) -> Hashable:

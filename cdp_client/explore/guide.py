@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote_plus, urlsplit
 
 import msgspec
 from msgspec.structs import replace
@@ -18,11 +19,14 @@ from cdp_client.chains.describe import Description
 from cdp_client.discovery.vocabulary import FILLER
 from cdp_client.elements.chain import Chain, Strategy
 from cdp_client.errors import InvalidInputError, ManifestError
+from cdp_client.explore.addresses import ANY_ID, parameters, segments
 from cdp_client.explore.controls import Control, View
 from cdp_client.flows.files import read_document, write_document
 from cdp_client.flows.manifest import VERSION, Manifest, Step, Target
 from cdp_client.flows.parse import MOST_BYTES, check_document
+from cdp_client.model import roles
 from cdp_client.recorder.write import FlowWriter, url_condition
+from cdp_client.util.secret_names import is_secret_name
 from cdp_client.util.text import printable, shorten, squash
 from cdp_client.util.typed_secrets import typed_secrets
 from cdp_client.util.urls import redact_url
@@ -31,6 +35,10 @@ Json = dict[str, Any]
 
 _LOOKS_LIKE_A_KEY = re.compile(r"(?=[\w+=]*\d[\w+=]*\d)(?=[\w+=]*[A-Za-z])[\w+=]{20,}", re.ASCII)
 _FILLER = frozenset(FILLER.split()[:40])
+_NUMBER = re.compile(r"\b\d+\b")
+_AGE = re.compile(r"(?:\d+|an?|a few) (?:second|minute|hour|day|week|month|year)s? ago|just now")
+_LEAST_WORDS = 3
+_BETWEEN_TITLES = re.compile(r" [-|·•–—] ")  # noqa: RUF001
 _MOST_KEYWORDS = 12
 _ROOM_TO_SPARE = 200_000
 
@@ -43,6 +51,7 @@ class Guide:
         self._path = path
         self._url = url
         self._secrets: list[str] = []
+        self._first_title: list[str] = []
         self._size = len(json.dumps(self._existing(), indent=2))
         folder = path and next(one for one in path.parents if os.path.exists(one))
         for place in (folder, path):
@@ -72,6 +81,7 @@ class Guide:
         kept = [one for one in described.chain.strategies if self._is_public(one)]
         if not kept:
             return None
+        kept = _most_lasting_first(kept, described.name)
         for_clippi = described.chain.clippi
         chain = Chain(kept, for_clippi and list(filter(self._is_public, for_clippi)))
         named = Description(chain, described.role, self.public(described.name))
@@ -85,9 +95,9 @@ class Guide:
     def add(self, control: Control, trail: list[Control], steps: list[Step], title: str) -> Target:
         """`trail` has the controls that are pressed before this one."""
         node = control.node
-        label = self._label(control) or f"Unnamed {node.role}"
-        before = list(filter(None, map(self._label, trail)))
-        near = [*control.groups[::-1], control.heading, *before[::-1], title]
+        label = self.label(control) or f"Unnamed {node.role}"
+        before = list(filter(None, map(self.label, trail)))
+        near = [*control.groups[::-1], control.heading, *before[::-1], self._own_title(title)]
         near = [shorten(text, 60) for text in map(self.public, near) if text and text != label]
         said = " ".join([label, self.public(node.description), *near[:3], *before])
         keywords = [
@@ -108,15 +118,49 @@ class Guide:
         self._size += len(json.dumps(msgspec.to_builtins(target), indent=2)) * 3 // 2
         return target
 
-    def _label(self, control: Control) -> str:
+    def _own_title(self, title: str) -> str:
+        """Without the site's name, which would be a keyword of every target."""
+        parts = _BETWEEN_TITLES.split(title)
+        self._first_title = self._first_title or parts
+        own = [part for part in parts if part not in self._first_title]
+        return " - ".join(own or parts[:-1] or parts)
+
+    def label(self, control: Control) -> str:
         node = control.node
         label = self.public(squash(node.name or node.text))
+        label = squash(_AGE.sub("", label)) or label
+        for count in control.counts:
+            rest = label.removesuffix(f" {count}").removeprefix(f"{count} ")
+            label = rest if _has_letters(rest) else label
+        if not label or (label.isdigit() and not control.is_one_of_many):
+            label = self._guess_label(control) or label
         row = self.public(node.context) if control.is_repeated and control.column else ""
         return shorten(f"{label} ({row})" if label and row else label, 80)
 
+    def _guess_label(self, control: Control) -> str:
+        """From its tooltip, its icon or its address. The guess for a field could be its value."""
+        node = control.node
+        guesses = [node.description]
+        if node.role not in roles.FIELDS and not (node.name or node.text):
+            guesses.append(control.words)
+        if control.kind is not None:
+            guesses += segments(node.url or "")[-1:]
+        guess = next(filter(_has_letters, map(self.public, guesses)), "")
+        guess = squash(guess if " " in guess else re.sub("[-_]", " ", guess))
+        return guess[:1].upper() + guess[1:]
+
     def arrival(self, before: str, after: str) -> Condition | None:
         found = url_condition(before, after, [*self._secrets, *_LOOKS_LIKE_A_KEY.findall(after)])
-        return Condition(**found) if found else None
+        if found:
+            return Condition(**found)
+        # A filter, or a page of an app that routes by its query.
+        ids = {name for name, value in parameters(after) if value == ANY_ID}
+        for pair in urlsplit(after).query.split("&"):
+            name, _, value = map(unquote_plus, pair.partition("="))
+            is_plain = name not in ids and not is_secret_name(name) and self.public(value)
+            if is_plain and pair not in before:
+                return Condition(url_contains=pair)
+        return None
 
     def change(self, step: Step, control: Control, before: View, after: View) -> Condition | None:
         """What shows that the press worked, if its URL or a state does."""
@@ -164,6 +208,25 @@ class Guide:
         except ManifestError as error:
             error.hint = "It was left as it is. Give another name, or remove that file first."
             raise
+
+
+def _most_lasting_first(strategies: list[Strategy], name: str) -> list[Strategy]:
+    """A name such as "Inbox 3" will soon read otherwise, and "5 minutes ago" never again so."""
+    if not (_NUMBER.search(name) or _AGE.search(name)):
+        return strategies
+    by_name = [one for one in strategies if one.name is not None or one.type in ("text", "aria")]
+    lasting = [one for one in strategies if one not in by_name]
+    for one in by_name:
+        if one.type == "text" and _AGE.search(one.value):
+            # The words at its ends may be joined to the age, and then are no whole words.
+            words = max(_AGE.split(one.value), key=len).split(" ")[1:-1]
+            if len(words) >= _LEAST_WORDS:
+                return [*lasting, replace(one, value=" ".join(words), exact=False)]
+    return [*lasting, *by_name]
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 def _chains(target: Target) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 import msgspec
 
@@ -26,7 +27,15 @@ from cdp_client.util.urls import redact_url
 
 _SETS_A_VALUE = roles.FIELDS | {"option", "menuitemcheckbox", "menuitemradio"}
 _BARS = ("navigation", "menu", "menubar", "banner", "contentinfo", "complementary")
-_FILE = re.compile(r"(?i)\.(pdf|zip|t?gz|csv|xlsx?|docx?|pptx?|dmg|exe|png|jpe?g|mp[34]|xml|json)$")
+_FILE = re.compile(
+    r"(?i)\.(pdf|zip|t?gz|tar|bz2|xz|7z|bundle|csv|xlsx?|docx?|pptx?|dmg|exe|png|jpe?g|mp[34]"
+    r"|xml|json|rss|atom|ics|eml)$"
+)
+# Servers keep these for the account, though they come by GET.
+_PREFERENCE = re.compile(
+    r"(?i)(set|switch|change|use|ui)?[-_]?(lang|language|lng|hl|locale|theme|skin|style|layout"
+    r"|colou?r[-_]?(scheme|mode)|dark([-_]?mode)?|density|whitespace|currency|time[-_]?zone|tz)"
+)
 # A link carries one of these to prove that its user meant the change.
 _PROOF = re.compile(r"(?i)csrf|xsrf|nonce|sesskey")
 _NAMES_AN_ACTION = re.compile(r"(?i)_?(action|act|do|op|cmd|command|task|method)")
@@ -45,6 +54,8 @@ class Wiring(msgspec.Struct, rename="camel"):
     opens: bool = False
     # Its id, classes and title, and those of its icons.
     hints: str = ""
+    block: str = ""
+    counts: list[str] = []
 
     def destination(self, here: str) -> str | None:
         """The other page that it links to."""
@@ -69,7 +80,8 @@ def is_opener(control: Control, wiring: Wiring, here: str) -> bool:
         return False
     if (url := wiring.destination(here)) is not None:
         is_page = origin_of(url) == origin_of(here) and _only_leads_to_a_page(control, url)
-        return is_page and not (wiring.is_red or _stands_like_an_action(control, wiring, here))
+        acts = wiring.is_red or _sets_a_preference(url, here)
+        return is_page and not (acts or _stands_like_an_action(control, wiring, here))
     if node.role == "tab":
         return not states.get("selected")
     if "expanded" in states:
@@ -99,6 +111,16 @@ def _only_leads_to_a_page(control: Control, url: str) -> bool:
     if any(len(verb) > 1 and not words.is_word_for_showing(verb) for verb in verbs):
         return False
     return not control.is_repeated or any(map(words.is_word_for_showing, (label.split()[0], last)))
+
+
+def _sets_a_preference(url: str, here: str) -> bool:
+    """As ?theme=dark and /language/de do. One that the present address has is only passed on."""
+    given, present = ({*parameters(one), *pairwise(segments(one))} for one in (url, here))
+    return any(
+        value.lower() in ("dark", "light")
+        or (value and _PREFERENCE.fullmatch(name) and not words.is_word_for_showing(value))
+        for name, value in given - present
+    )
 
 
 def _stands_like_an_action(control: Control, wiring: Wiring, here: str) -> bool:

@@ -101,6 +101,7 @@ class Explorer:
     async def _explore(self, targets: Targets, context_state: ContextState) -> None:
         with start_deadline("Opening a tab to explore in", None, self._timeout) as deadline:
             await self._guard.start(targets, context_state, context_state.group)
+            await targets.downloads.refuse(context_state.id)
             tab = await targets.attach(await targets.create(context_state.id), deadline.remaining)
         try:
             with watch_traffic(tab) as traffic:

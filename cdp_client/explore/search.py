@@ -16,9 +16,10 @@ from cdp_client.errors import (
     TabCrashedError,
 )
 from cdp_client.explore.addresses import kind_of, page_of, segments
-from cdp_client.explore.controls import Control, View
+from cdp_client.explore.controls import Control, View, uncounted
 from cdp_client.explore.guide import Guide
 from cdp_client.explore.openers import is_opener
+from cdp_client.explore.records import RecordPages
 from cdp_client.explore.visitor import Place, Visitor
 from cdp_client.flows.guard import Guard
 from cdp_client.flows.manifest import Step, Target
@@ -54,6 +55,9 @@ class Search:
         # The row of each column that was opened first, and the controls of its page.
         self._first_in_column: dict[Hashable, tuple[Node | None, set[Hashable]]] = {}
         self._noted: list[tuple[Control, Target]] = []
+        self._records = RecordPages()
+        # The page on which each control was first seen among the same words and links.
+        self._first_in_block: dict[Hashable, list[str]] = {}
 
     async def run(self, visitor: Visitor, start: Place) -> None:
         self.pages.add(kind_of(start.view.url))
@@ -148,13 +152,19 @@ class Search:
         """Gives the step for the first control that has come into view with this place."""
         view, parent, first = place.view, place.parent, None
         trail = [one.opener for one in place.lineage if one.opener]
+        repeats, openers = self._repeats_of_a_record(place), []
         for key, control in view.controls.items():
             place.identities[key] = identity = _identity(control, place)
+            if key in repeats:
+                self._known.add(identity)
             if identity in self._known or self._guide.is_full:
                 continue
             with self._may_fail(control, "described"):
                 wiring = await visitor.wiring(control)
-                step = self._guide.step_for(await visitor.describe(control)) if wiring else None
+                step = None
+                if wiring and not self._was_on_another_page(control, wiring.block, view):
+                    control.counts = wiring.counts
+                    step = self._guide.step_for(await visitor.describe(control))
                 self._known.add(identity)
                 if wiring is None or step is None:
                     continue
@@ -163,12 +173,39 @@ class Search:
                 if first is None and parent and key not in parent.view.controls:
                     first = step
                 url = wiring.destination(view.url)
-                if is_opener(control, wiring, view.url) and (url or len(trail) < self._depth):
-                    self._waiting.append(_Opener(place, control, target, url))
-        where = " > ".join(self._guide.public(one.node.name) or one.node.role for one in trail)
+                is_wanted = not _adds_a_filter(control, place) if url else len(trail) < self._depth
+                if is_wanted and is_opener(control, wiring, view.url):
+                    openers.append(_Opener(place, control, target, url))
+        # Of two paths of one length, that through /engine reads better than /engine/commit/7.
+        self._waiting += sorted(openers, key=lambda one: len(segments(one.url or "")))
+        where = " > ".join(self._guide.label(one) or one.node.role for one in trail)
         counts = f"pages: {len(self.pages)}, targets: {len(self._guide.targets)}"
         self._say(f"[{counts}] {quote(shorten(where, 120)) if where else 'The start page'}")
         return first
+
+    def _repeats_of_a_record(self, place: Place) -> set[Hashable]:
+        if place.parent is None or place.opener is None or place.opener.is_in_navigation:
+            return set()
+        is_new_page = segments(place.view.url) != segments(place.parent.view.url)
+        return self._records.repeats_in(place.view) if is_new_page else set()
+
+    def _was_on_another_page(self, control: Control, block: str, view: View) -> bool:
+        """For a sidebar or a header that no landmark marks as one."""
+        if not block or control.kind is not None:
+            return False
+        key, path = (control.node.role, uncounted(control.words), block), segments(view.url)
+        return self._first_in_block.setdefault(key, path) != path
+
+
+def _adds_a_filter(control: Control, place: Place) -> bool:
+    """To the one just chosen. Their combinations would use up the pages, and show nothing new."""
+    if place.parent is None or page_of(place.parent.view.url) == page_of(place.view.url):
+        return False
+    path, label = segments(place.view.url), uncounted(control.words)
+    if not segments(place.parent.view.url) == path == segments(control.node.url or ""):
+        return False
+    links = (one for one in place.parent.view.controls.values() if one.kind is not None)
+    return any(uncounted(one.words) == label for one in links)
 
 
 def _identity(control: Control, place: Place) -> Hashable:

@@ -55,10 +55,22 @@ def test_a_link_that_ends_something_is_not_followed_even_in_the_navigation(label
         "/x/7",
         "/qZ3k",
         "/index.php?a=9",
+        "/home?lang=de-DE",
+        "/changes?style=split",
+        "/home?mode=dark",
+        "/set-language/german",
+        "/theme/solarized",
+        "/engine/unwatch",
+        "/engine.rss",
     ],
 )
 def test_an_address_that_may_act_is_not_followed_whatever_its_label(href):
     assert pressed(link("Qqq", href), link("Fine", "/orders/3/")) == ["Fine"]
+
+
+def test_a_page_of_preferences_is_followed_as_is_a_link_that_passes_one_on():
+    links = link("Language", "/settings/language"), link("Orders", "/orders?lang=de")
+    assert pressed(*links, here=f"{HERE}?lang=de") == ["Language", "Orders"]
 
 
 def test_like_rows_give_one_control_each_and_their_repeated_link_is_not_followed():

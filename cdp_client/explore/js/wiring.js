@@ -41,6 +41,26 @@ function isSetOffInRed(link) {
   return others.filter(isDrawnRed).length <= others.length / 3;
 }
 
+const LEAST_LINKS = 3;
+const LONGEST_BLOCK = 2000;
+
+/** The words and links around it, which are the same wherever a sidebar or a header is repeated. */
+function blockAround(element) {
+  let block = closest(element, "form") ?? element;
+  for (; block && block !== document.body; block = dom(block).parentElement) {
+    const links = take(dom(block).querySelectorAll("a[href]:not([href^='#'])"), 100);
+    if (links.length < LEAST_LINKS) continue;
+    const text = dom(block).textContent.replace(/[\s\d]+/g, "");
+    return text.length > LONGEST_BLOCK ? "" : [text, ...links.map((one) => one.href)].join(" ");
+  }
+  return "";
+}
+
+function countsIn(element) {
+  const texts = take(dom(element).querySelectorAll("*"), 20).map((one) => dom(one).textContent);
+  return texts.map((text) => text.trim()).filter((text) => /^\(?\d[\d.,]*[k+]?\)?$/.test(text));
+}
+
 /** @param {Element} element */
 export function clickWiring(element) {
   const own = dom(element);
@@ -63,7 +83,7 @@ export function clickWiring(element) {
         ({ name, value }) => ACTING_ATTRIBUTE.test(name) && !/^get$/i.test(value),
       ) ||
       /confirm|submit/i.test(handler) ||
-      !!link?.matches("[download],[rel~=nofollow i]"),
+      !!link?.matches("[download],[rel~=nofollow i],[hreflang]"),
     isRed: !!link && isSetOffInRed(link),
     language: dom(closest(element, "[lang]"))?.getAttribute("lang") ?? "",
     leavesTab: !!link && !/^(|_self|_top|_parent)$/i.test(target),
@@ -72,5 +92,7 @@ export function clickWiring(element) {
       ONLY_SHOWS.test(handler) ||
       attributes.some((attribute) => namesHiddenElement(element, attribute)),
     hints: [element, ...icons].flatMap(hintsOf).join(" ").slice(0, 1000),
+    block: blockAround(element),
+    counts: countsIn(element),
   };
 }
