@@ -19,7 +19,7 @@ from cdp_client.chains.describe import Description
 from cdp_client.discovery.vocabulary import FILLER
 from cdp_client.elements.chain import Chain, Strategy
 from cdp_client.errors import InvalidInputError, ManifestError
-from cdp_client.explore.addresses import ANY_ID, parameters, segments
+from cdp_client.explore.addresses import ANY_ID, ids_in, parameters, segments
 from cdp_client.explore.controls import Control, View
 from cdp_client.flows.files import read_document, write_document
 from cdp_client.flows.manifest import VERSION, Manifest, Step, Target
@@ -132,7 +132,7 @@ class Guide:
         for count in control.counts:
             rest = label.removesuffix(f" {count}").removeprefix(f"{count} ")
             label = rest if _has_letters(rest) else label
-        if not label or (label.isdigit() and not control.is_one_of_many):
+        if not label or (label.isdigit() and label not in ids_in(node.url or f"/{label}")):
             label = self._guess_label(control) or label
         row = self.public(node.context) if control.is_repeated and control.column else ""
         return shorten(f"{label} ({row})" if label and row else label, 80)

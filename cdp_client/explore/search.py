@@ -115,7 +115,10 @@ class Search:
         step.untried = False
         step.success_condition = self._guide.change(step, control, before, after)
         if page_of(after.url) != page_of(before.url):
-            self._arrivals[control.kind or opener.url or kind_of(after.url)] = after.url
+            # A menu item has no kind, and may lead where a link has led.
+            for way in (control.kind, opener.url or kind_of(after.url)):
+                if way is not None:
+                    self._arrivals[way] = after.url
             if self._drop_like_rows(control, before, after):
                 return
             if kind_of(after.url) not in self.pages and len(self.pages) >= self._max_pages:
