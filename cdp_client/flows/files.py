@@ -15,7 +15,12 @@ from cdp_client.chains.conditions import as_chain
 from cdp_client.elements.chain import Chain, Strategy
 from cdp_client.errors import ManifestError
 from cdp_client.flows.manifest import Manifest
-from cdp_client.flows.parse import MOST_BYTES, check_document, parse_document
+from cdp_client.flows.parse import (
+    MOST_BYTES,
+    check_document,
+    parse_document,
+    without_empty_strategies,
+)
 from cdp_client.flows.reports import ValidationReport
 from cdp_client.util.files import FileKind, replace_file
 from cdp_client.util.text import printable
@@ -85,7 +90,8 @@ def read_checked(path: FilePath) -> tuple[dict[str, Any], Manifest]:
             cause = getattr(error, "strerror", None) or error
             raise ManifestError(f"cannot be read: {cause}.", hint="Check its path.") from None
         document = parse_document(data)
-        return document, check_document(document)
+        manifest = check_document(document)
+        return without_empty_strategies(document), manifest
 
 
 def load_manifest(path: FilePath) -> Manifest:

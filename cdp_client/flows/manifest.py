@@ -19,6 +19,8 @@ from cdp_client.util.text import quote, shorten
 __all__ = ["Condition", "Manifest", "Step", "Target", "Variable", "escape_braces"]
 
 VERSION = 1
+# A recording has this test id for an element that only a secret tells from others.
+SELECTOR_NEEDED = "selector-needed"
 Action = Literal[
     "click",
     "dblclick",
@@ -99,7 +101,9 @@ class Step(msgspec.Struct, omit_defaults=True):
 
     def in_own_terms(self) -> Step:
         """Clippi's `clear`, and its `type`, replace a field's text. Its `input` is literal."""
-        if self.action == "clear":
+        # Its recorder leaves out an empty `input`.
+        is_emptied = self.reads_input and not self.input and self.instruction.startswith('Type "" ')
+        if self.action == "clear" or is_emptied:
             return replace(self, action="fill", value="")
         if not self.reads_input or self.input is None:
             return self
@@ -188,9 +192,14 @@ class Manifest(msgspec.Struct, omit_defaults=True, kw_only=True):
         return None if milliseconds is None else milliseconds / 1000
 
     @property
+    def generator(self) -> str:
+        """The tool that wrote it, if `meta` names one."""
+        return str(self.meta.get("generator", ""))
+
+    @property
     def is_generated_by_clippi(self) -> bool:
         """Whether Clippi's agent or its recorder wrote it."""
-        return str(self.meta.get("generator")).startswith("clippi")
+        return self.generator.startswith("clippi")
 
     def prompt_variable(self, step: Step) -> str | None:
         """The declared variable that is all of a step's `prompt_text`. Other text is literal."""

@@ -126,8 +126,26 @@ def _check_json(value: object, path: str, depth: int) -> None:
             _check_json(member, f"{path}[{place}]", depth + 1)
 
 
+def without_empty_strategies(document: Any) -> Any:
+    """Clippi's agent makes a strategy even of `aria-label=""`, which tells nothing."""
+
+    def clean(value: Any, key: object = None) -> Any:
+        if isinstance(value, Mapping):
+            return {name: clean(member, name) for name, member in value.items()}
+        if not isinstance(value, list):
+            return value
+        if key == "strategies":
+            return [x for x in value if not isinstance(x, Mapping) or x.get("value") != ""] or value
+        return [clean(member) for member in value]
+
+    meta = document.get("meta") if isinstance(document, Mapping) else None
+    is_clippis = isinstance(meta, Mapping) and str(meta.get("generator")).startswith("clippi")
+    return clean(document) if is_clippis else document
+
+
 def check_document(document: Any) -> Manifest:
     _check_json(document, "$", 1)
+    document = without_empty_strategies(document)
     version = document.get("version") if isinstance(document, Mapping) else None
     if isinstance(version, int) and version > VERSION:
         raise fault(

@@ -28,6 +28,7 @@ from cdp_client.errors import (
     NoBrowserError,
     NotActionableError,
 )
+from cdp_client.flows.echoes import Echoes
 from cdp_client.flows.files import naming
 from cdp_client.flows.manifest import Step
 from cdp_client.flows.parse import at, fault
@@ -130,6 +131,7 @@ class FlowRun:
         self._tabs = tabs
         self._base = flow.start_url or self.tab.frames.main.url
         self._on_progress = on_progress
+        self._echoes = Echoes() if plan.manifest.generator.startswith("clippi-extension") else None
 
     def title(self, step: Step) -> str:
         return shorten(printable(self.plan.mask(redact_url(step.title))), 200)
@@ -165,7 +167,15 @@ class FlowRun:
             if prepared.step.action == "goto":
                 await self._load(goto_address(prepared.texts[0], self._base), prepared.step)
                 return None
+            if await self._is_echo(prepared.step):
+                return None
             return require_success(self.tab, await self._act(prepared), prepared.step.dialog)
+
+    async def _is_echo(self, step: Step) -> bool:
+        if self._echoes is None or step.chain is None:
+            return False
+        selector = selector_of(step.chain)
+        return await self._echoes.is_echo(self.tab, step.action, selector, self.timeout)
 
     async def _act(self, prepared: PreparedStep) -> ActionResult:
         tab, step, texts, secret = self.tab, prepared.step, prepared.texts, prepared.is_secret

@@ -11,7 +11,7 @@ import msgspec
 
 from cdp_client.chains.describe import Description, noun_phrase
 from cdp_client.elements.chain import Chain, Strategy
-from cdp_client.flows.manifest import escape_braces
+from cdp_client.flows.manifest import SELECTOR_NEEDED, escape_braces
 from cdp_client.recorder.steps import RecordedAction, without_repeats
 from cdp_client.util.masking import MASK
 from cdp_client.util.text import printable, shorten
@@ -128,7 +128,7 @@ class FlowWriter:
             self.warnings.append(
                 f"Step {number} needs a selector: its element is known only by a secret."
             )
-            return Chain([Strategy("testId", "selector-needed")])
+            return Chain([Strategy("testId", SELECTOR_NEEDED)])
         if recorded.by_position:
             self.warnings.append(
                 f"Step {number} finds its element by position; give it a test id or a label."
