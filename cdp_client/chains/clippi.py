@@ -16,6 +16,9 @@ from cdp_client.util.test_ids import USUAL_ATTRIBUTE
 _TYPES: dict[str, StrategyType] = {USUAL_ATTRIBUTE: "testId", "aria-label": "aria"}
 # Clippi puts a value between quotes as it is.
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f]')
+_QUOTED = re.compile(r"""\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
+_NOT_CSS = re.compile(r":(visible(?![\w-])|(has-text|text-is|text)\()")
+_POSITION = re.compile(r" > |:(nth|first|last)-")
 
 
 def _attribute_of(strategy: Strategy) -> str | None:
@@ -32,10 +35,15 @@ def as_css(strategy: Strategy) -> str | None:
     return strategy.value if strategy.type == "css" else None
 
 
+def is_narrowed(strategy: Strategy) -> bool:
+    return bool(strategy.record or strategy.within or (strategy.type == "css" and strategy.name))
+
+
 def _understood(strategies: list[Strategy]) -> Iterator[Strategy]:
     for one in strategies:
-        is_narrowed = one.record or one.within or (one.type == "css" and one.name)
-        if one.type in ("role", "xpath") or is_narrowed or not one.value.strip():
+        if one.type in ("role", "xpath") or is_narrowed(one) or not one.value.strip():
+            continue
+        if one.type == "css" and _NOT_CSS.search(_QUOTED.sub("", one.value)):
             continue
         attribute = _attribute_of(one)
         if attribute and (_TYPES.get(attribute) != one.type or _NEEDS_ESCAPE.search(one.value)):
@@ -62,14 +70,15 @@ def unique_in_clippi(strategies: list[Strategy], evidence: Evidence) -> list[Str
             unique.append(strategy)
     text = [Strategy("text", own.text, tag=own.tag)] * evidence.has_unique_text
     if understood and all(one in (*unique, *text) for one in understood):
-        return None
+        # Next to a narrowed strategy, only the list shows that the others were tried.
+        return understood if any(map(is_narrowed, strategies)) else None
     # The last ones lead from an ancestor, child by child, and a redesign is likely to break them.
     named = [one for one in unique if not is_by_path(one)]
     return list(_understood([*named[:2], *text] or unique[:1]))
 
 
 def is_by_path(strategy: Strategy) -> bool:
-    return strategy.type == "css" and " > " in re.sub(r'"[^"]*"', "", strategy.value)
+    return strategy.type == "css" and bool(_POSITION.search(_QUOTED.sub("", strategy.value)))
 
 
 def with_clippi(strategies: list[Strategy], evidence: Evidence) -> Chain:

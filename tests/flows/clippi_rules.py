@@ -16,7 +16,7 @@ def some(items):
 
 
 TYPES = {"enum": ["testId", "aria", "css", "text"]}
-STRATEGY = fields(["type", "value"], type=TYPES, value=TEXT, tag=TEXT)
+STRATEGY = fields(["type", "value"], type=TYPES, value=TEXT, tag=TEXT, top_frame=FLAG)
 SELECTOR = fields(["strategies"], strategies=some(STRATEGY))
 WHERE = {"oneOf": [TEXT, SELECTOR]}
 STRING = {"type": "string"}
@@ -37,6 +37,7 @@ STEP = fields(
     input=STRING,
     success_condition=CONDITION | {"minProperties": 1},
     final=FLAG,
+    untried=FLAG,
 )
 TARGET = fields(
     ["id", "selector", "label", "description", "keywords", "category"],
@@ -44,6 +45,7 @@ TARGET = fields(
     selector=SELECTOR,
     keywords={"type": "array", "items": STRING},
     path=some(STEP),
+    explored=FLAG,
     on_blocked=fields(["message"], message=TEXT, suggest=TEXT),
 )
 MANIFEST = fields(
@@ -66,6 +68,15 @@ MATCHES = """({type, value, tag}) => {
     found = direct.length ? direct : found.filter((one) => says(one.textContent));
   }
   return found.map((one) => one.dataset.n);
+}"""
+
+# Whether Clippi takes a step for done without a click, for the conditions that an export makes.
+IS_DONE = """({exists, value, attribute}) => {
+  const one = (css) => document.querySelector(css);
+  if (exists) return one(exists) !== null;
+  if (attribute) return one(attribute.selector)?.getAttribute(attribute.name) === attribute.value;
+  const text = value && one(value.selector)?.value;
+  return value?.not_empty ? Boolean(text) : Boolean(value) && text === value.equals;
 }"""
 
 
