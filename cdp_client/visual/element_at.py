@@ -36,6 +36,7 @@ class _Facts(msgspec.Struct, rename="camel"):
     over_picture: bool
     # It shows many things but is one element: a canvas, a clear layer over one, a large image.
     is_surface: bool
+    is_surface_if_listened_to: bool
     secret: bool
 
 
@@ -45,6 +46,12 @@ class Underlying:
 
     document: Document
     facts: _Facts
+
+    @property
+    def may_be_control(self) -> bool:
+        """Whether a listener, which no script can see, would change what it is."""
+        facts = self.facts
+        return not (facts.is_native or facts.is_page or facts.is_surface_if_listened_to)
 
     @property
     def element(self) -> Handle:

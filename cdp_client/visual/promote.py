@@ -47,7 +47,7 @@ async def elements_under(
     main = tab.frames.main.document
     frames = await live_frames(tab, deadline) if len(tab.frames.by_id) > 1 else []
     found = await underlying(main, points, frames)
-    plain = [one for one in found if one and not (one.facts.is_native or one.facts.is_page)]
+    plain = [one for one in found if one and one.may_be_control]
     if not plain:
         return found
     # Only `domFacts` knows which plain elements are listened to.

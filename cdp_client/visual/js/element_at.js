@@ -91,6 +91,7 @@ export const underlying = (points) =>
       isPicture: dom(hit).matches(UNDERLYING_PICTURE),
       overPicture: surface !== hit,
       isSurface: underlyingIsSurface(hit, control, x, y),
+      isSurfaceIfListenedTo: underlyingIsSurface(hit, hit, x, y),
       secret: isSecret(element) || isSecret(hit),
     };
   });
