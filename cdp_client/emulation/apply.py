@@ -51,18 +51,19 @@ class Environment:
         return [self._add(session, source) for session in self._tab.sessions()]
 
     def remove_script(self, source: str) -> None:
-        def remove(call: PendingCall[_Added]) -> None:
+        def remove(session: Session, call: PendingCall[_Added]) -> None:
             with suppress(CdpError):
                 identifier = call.result().identifier
-                call.session.post(page.RemoveScriptToEvaluateOnNewDocument(identifier=identifier))
+                session.post(page.RemoveScriptToEvaluateOnNewDocument(identifier=identifier))
 
         if source in self.scripts:
             place = self.scripts.index(source)
             del self.scripts[place]
-            for call in [calls.pop(place) for calls in self._added.values()]:
-                call.on_done = partial(remove, call)
+            for session, calls in self._added.items():
+                call = calls.pop(place)
+                call.on_done = partial(remove, session, call)
                 if call.done:
-                    remove(call)
+                    remove(session, call)
 
     async def clear_scripts(self) -> None:
         added, self._added, self.scripts = self._added, {}, []
