@@ -143,3 +143,30 @@ async def test_true_duplicates_are_described_by_position_and_say_so(page, site, 
     assert described.by_position
     await page.locator(described.chain).click()
     assert site.hits == ["2"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{} opened it {} minutes ago",
+        "<b>{}</b> wrote <i>{}m ago</i> in Orders",
+        "{} opened it <time>now</time><!-- {} -->",
+    ],
+)
+async def test_a_chain_outlasts_the_age_in_its_row(page, site, load, line):
+    def rows(age):
+        row = f"<li>{line}<button data-n={{}}>Reply</button>"
+        return "".join(row.format(name, age, name) for name in ("Ada", "Bo"))
+
+    await load(rows(5))
+    described = await page.locator("[data-n=Bo]").describe()
+    await load(rows(6).replace(">now<", ">yesterday<"))
+    await page.locator(described.chain).click(timeout=1.5)
+    assert site.hits == ["Bo"]
+
+
+async def test_an_age_still_tells_rows_apart_that_nothing_else_does(page, site, load):
+    await load("".join(f"<li>Backup {n} days ago <button data-n={n}>Use</button>" for n in "25"))
+    described = await page.locator("[data-n='5']").describe()
+    await page.locator(described.chain).click()
+    assert (site.hits, described.by_position) == (["5"], False)

@@ -31,6 +31,10 @@ export const INCIDENTAL = new RegExp(
   ].join("|"),
   "iu",
 );
+const AGE =
+  /\b(\d+|an?|a few) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|week|month|year)s? ago\b|\bjust now\b/i;
+// Only markup tells that these are ages, and no part of a title.
+const AGE_IN_A_WORD = /^\s*(now|today|yesterday|last (week|month|year))\s*$/i;
 // An avatar's initials, an icon's ligature, a badge or a validation message.
 export const DECORATION =
   "[aria-hidden=true],[class*=avatar i],[class*=badge i],[class*=error i],[class*=invalid i]";
@@ -192,7 +196,9 @@ function piecesOf(parts, readsFields) {
       if (holder && isWithin(parent, holder, part)) {
         const piece = pieces.at(-1);
         piece.joined = (piece.joined ?? piece.text) + node.data;
-        piece.text += gapBefore(node) + node.data;
+        if (AGE_IN_A_WORD.test(node.data) && closest(parent, "time,[datetime]"))
+          piece.age = node.data;
+        else piece.text += gapBefore(node) + node.data;
       } else if (/[\p{L}\p{N}]/u.test(node.data)) {
         const incidental = dom(parent).matches(DECORATION);
         pieces.push({ text: node.data, node, incidental });
@@ -205,6 +211,17 @@ function piecesOf(parts, readsFields) {
   // A row of nothing but buttons may be named by the first, as a file is beside its "Delete".
   const named = fallbacks.filter((button) => readsFields && dom(button).nextElementSibling);
   return named.map((node) => ({ text: textOf(node, 120), node, incidental: true }));
+}
+
+// An age in a line of text soon reads otherwise, so it becomes a piece of its own, and the last.
+function splitOffAges(pieces) {
+  for (const piece of [...pieces]) {
+    const age = piece.age ?? piece.text.match(AGE)?.[0];
+    const rest = age && piece.text.replace(AGE, "");
+    if (!age || !/\p{L}/u.test(rest)) continue;
+    Object.assign(piece, { joined: piece.joined ?? piece.text, text: rest });
+    pieces.push({ text: age, node: piece.node, incidental: true });
+  }
 }
 
 /**
@@ -221,6 +238,7 @@ export function recordAt(element) {
   if (!own.length && !run.length) return null;
   /** @type {Fields[]} */
   const pieces = run.length ? piecesOf(run.filter((part) => !dom(part).matches(NOT_A_LABEL))) : own;
+  splitOffAges(pieces);
   for (const piece of pieces) {
     piece.text = squash(piece.text).slice(0, 120);
     piece.incidental = !!piece.incidental || INCIDENTAL.test(piece.text);
