@@ -69,6 +69,10 @@ _SHOWS = _any_of(
     category, anzeigen, ansehen, bearbeiten, voir, modifier, ver, editar, modifica, bekijken,
     bewerken, открыть, изменить, редактировать, 詳細, 編集, 查看, 编辑, 详情, 보기"""
 )
+_MARKS_AS_READ = re.compile(
+    r"\bmark\b.*\b(read|seen)\b|als gelesen|comme lu|como (leid|lid)|come lett|als gelezen"
+    r"|прочитанн|既読|已读|已讀"
+)
 # The whole label of a button that shows more, and does nothing else.
 _OPENS = _any_of(
     """menu, open menu, main menu, more, more options, more actions, show more, details,
@@ -95,6 +99,10 @@ def address_ends_something(url: str) -> bool:
 
 def starts_with_change(text: str) -> bool:
     return bool(_CHANGES.match(_plain(text)))
+
+
+def marks_as_read(label: str) -> bool:
+    return bool(_MARKS_AS_READ.search(_plain(label)))
 
 
 def is_word_for_showing(text: str) -> bool:

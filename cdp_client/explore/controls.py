@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
+from cdp_client.discovery.words import is_word_for_showing, marks_as_read
 from cdp_client.explore.addresses import ANY_ID, kind_of, page_of, parameters, route_of, segments
 from cdp_client.model import roles
 from cdp_client.model.node import Node
@@ -42,14 +43,16 @@ class Control:
     is_one_of_many: bool = False
     # The same for links in one column whose addresses differ by a name, which may be a record's.
     column: Hashable = None
+    # Its page offers to mark things as read, so some are unread.
+    is_among_unread: bool = False
     # The numbers in its label that are badges.
     counts: list[str] = field(default_factory=list)
 
     @property
     def words(self) -> str:
-        """Its label or, if it has none, the snapshot's guess from its icon."""
+        """Its label or, if it has none, its tooltip or the snapshot's guess from its icon."""
         node = self.node
-        if label := squash(node.name or node.text):
+        if label := squash(node.name or node.text or node.description):
             return label
         hint = str(node.states.get("hint", ""))
         return _TURNS.sub("", hint) if "expanded" in node.states else hint
@@ -138,7 +141,14 @@ def read_view(root: Node, url: str, title: str) -> View:
             control.key, control.kind = (node.role, uncounted(node.name), kind), kind
             view.controls.setdefault(control.key, control)
     _compare_links(links)
+    if any(map(_marks_as_read, view.controls.values())):
+        for control, _ in links:
+            control.is_among_unread = True
     return view
+
+
+def _marks_as_read(control: Control) -> bool:
+    return "disabled" not in control.node.states and marks_as_read(control.words)
 
 
 def _compare_links(links: list[tuple[Control, str]]) -> None:
@@ -170,9 +180,19 @@ def _controls(root: Node) -> Iterator[Control]:
     for node, depth in root.walk_with_depth():
         holders[depth:] = [node]
         if node.role == "heading":
-            heading = squash(node.name or node.text)
+            heading = _own_words(node)
         if node.ref and _is_control(node, holders):
             yield Control(node, holders[:-1], heading)
+
+
+def _own_words(heading: Node) -> str:
+    """Without the count and the buttons that end it, as in "Orders 12 Add"."""
+    text = whole = squash(heading.name or heading.text)
+    for one in [*heading.walk()][:0:-1]:
+        is_action = one.role == "link" and is_word_for_showing(one.name.partition(" ")[0])
+        if one.role == "button" or is_action:
+            text = text.removesuffix(f" {squash(one.name)}")
+    return text if text == whole else re.sub(r" \d+$", "", text)
 
 
 def _is_control(node: Node, holders: list[Node]) -> bool:

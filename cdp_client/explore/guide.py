@@ -132,6 +132,11 @@ class Guide:
         for count in control.counts:
             rest = label.removesuffix(f" {count}").removeprefix(f"{count} ")
             label = rest if _has_letters(rest) else label
+        # "6 Open", where the address says what is counted and lacks the number.
+        number, _, word = label.partition(" ")
+        address = re.split(r"[\W_]", "/".join(urlsplit(node.url or "")[2:]).lower())
+        if number.isdigit() and word.lower() in address and word and number not in address:
+            label = word
         if not label or (label.isdigit() and label not in ids_in(node.url or f"/{label}")):
             label = self._guess_label(control) or label
         row = self.public(node.context) if control.is_repeated and control.column else ""

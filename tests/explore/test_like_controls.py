@@ -34,6 +34,19 @@ async def test_icons_and_counts_give_labels_and_chains_that_last(page, browser, 
     assert (await page.validate(found.manifest, walk=True, strict=True)).ok
 
 
+TOOLTIPS = """<h1>Orders <span>2</span> <button>Add</button></h1>
+<a href=/orders?state=open>6 Open</a> <a href=/cars/3/series>3 Series</a>
+<h2>Sold to <a href=/ada>Ada</a></h2><p id=a hidden>Previous page<p id=b hidden>Next page</p>
+<button aria-describedby=a style=padding:9px></button>
+<button aria-describedby=b style=padding:9px></button>"""
+
+
+async def test_tooltips_tell_buttons_apart_and_labels_leave_out_what_is_beside_them(browser, site):
+    targets = by_description(await browser.explore(site.page(TOOLTIPS), depth=0))
+    assert set(targets) == {"Add", "Open", "3 Series", "Ada", "Previous page", "Next page"}
+    assert (targets["Open"].category, targets["Next page"].category) == ("Orders", "Sold to Ada")
+
+
 def test_random_letters_are_an_id_and_a_long_name_is_not():
     one, other = "http://a.test/view/KxTqPzRmWbNcYhGdLsVfJa", "http://a.test/view/7"
     assert kind_of(one) == kind_of(other) != kind_of("http://a.test/view/createNewUserAccount")

@@ -138,3 +138,11 @@ def test_another_address_for_the_record_on_show_is_not_followed():
 def test_records_are_followed_though_their_addresses_are_opaque():
     assert pressed(table(["1", link("Ona", "/u/1")], ["2", link("Bo", "/u/2")])) == ["Ona"]
     assert pressed(link("Ona", "/p/1"), link("Bo", "/p/2")) == ["Ona"]
+
+
+@pytest.mark.parametrize("label", ["Mark all as read", "Mark read", "Alle als gelesen markieren"])
+def test_no_record_is_opened_while_some_are_unread(label):
+    links = link("Lunch?", "/messages/7"), link("Invoice", "/messages/8"), link("Sent", "/sent")
+    assert pressed(Node("button", label, ref="e2"), *links) == ["Sent"]
+    all_read = Node("button", label, ref="e2", states={"disabled": True})
+    assert pressed(all_read, *links) == ["Lunch?", "Sent"]
