@@ -143,13 +143,16 @@ def _condition(given: Condition, is_click: bool, is_clippis: bool) -> tuple[Json
     return kept, [key for key in lost if key not in ("visible", "aria_state")]
 
 
-def _usual_condition(step: Step, action: str, chain: Chain) -> Json:
+def _usual_condition(step: Step, action: str, chain: Chain, text: str | None) -> Json:
     """Clippi skips a step whose condition holds. With none, it asks whether the step was done."""
     where = _in_condition(chain)
     if action == "clear":
         return {"value": {"selector": where, "equals": ""}}
+    if action == "type" and step.prefilled:
+        # It may open with the focus too, and Clippi cannot tell that a text has changed.
+        return {"click": True} | ({"value": {"selector": where, "equals": text}} if text else {})
     if action == "type":
-        # A field may have text already. Typed keys are exempt, as they may move the focus on.
+        # Its text may be there another time. Typed keys are exempt, as they may move the focus on.
         if isinstance(where, str) and (step.action == "fill" or step.reads_input):
             where = f":is({where}):focus-within"
         return {"value": {"selector": where, "not_empty": True}}
@@ -249,7 +252,7 @@ class _Writer:
             "instruction": instruction,
             "action": action,
             "input": text,
-            "success_condition": condition or _usual_condition(step, action, chain),
+            "success_condition": condition or _usual_condition(step, action, chain, text),
             "untried": step.untried,
         }
         return {key: value for key, value in made.items() if value}

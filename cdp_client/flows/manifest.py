@@ -82,6 +82,8 @@ class Step(msgspec.Struct, omit_defaults=True):
     value: str | bool | list[str] | None = None
     # Clippi's word for `value`. Where it is not read it may be anything, as any unknown key may.
     input: Any = None
+    # The field had text when this was recorded, which only an export to Clippi uses.
+    prefilled: bool = False
     success_condition: Condition | None = None
     final: bool = False
     # Exploring would not press it, so only a replay of this one flow, by its id, does.

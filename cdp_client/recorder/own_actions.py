@@ -76,6 +76,7 @@ class ActionRecorder:
             control, before = pending.control
             recorded.action, recorded.value = _as_step(run, before)
             recorded.secret = arguments.secret or before.secret
+            recorded.prefilled = bool(before.value)
             recorded.has_paths = True
             if action == "type":
                 held = None

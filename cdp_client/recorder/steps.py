@@ -25,6 +25,7 @@ class Report(msgspec.Struct):
     name: str = ""
     value: Value = None
     secret: bool = False
+    prefilled: bool = False
     button: str = "left"
     modifiers: list[str] = []
     position: Position | None = None
@@ -42,6 +43,8 @@ class RecordedAction:
     tab: int = 0
     value: Value = field(default=None, repr=False)
     secret: bool = False
+    # The field had text before.
+    prefilled: bool = False
     # Equal for two actions on the same element.
     element: object = None
     role: str = ""
@@ -75,7 +78,8 @@ def without_repeats(recorded_actions: list[RecordedAction]) -> list[RecordedActi
     kept: list[RecordedAction] = []
     for recorded in recorded_actions:
         while kept and _supersedes(recorded, kept[-1]):
-            kept.pop()
+            if (last := kept.pop()).action == "fill":
+                recorded.prefilled = last.prefilled
         kept.append(recorded)
     return kept
 

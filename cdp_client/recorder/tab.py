@@ -235,6 +235,7 @@ class RecordedTab:
             report.action,
             value=report.value,
             secret=report.secret,
+            prefilled=report.prefilled,
             element=(document_recorder, report.element),
             role=report.role,
             name=report.name,

@@ -107,6 +107,7 @@ class FlowWriter:
             "action": recorded.action,
             "selector": chain and chain.to_dict(),
             "value": value,
+            "prefilled": (recorded.action == "fill" and recorded.prefilled) or None,
             "instruction": instruction,
             "tab": recorded.tab or None,
             "button": None if recorded.button == "left" else recorded.button,

@@ -159,7 +159,8 @@ async def test_a_recording_becomes_a_guide_that_does_the_same(page, site, tmp_pa
 
 @pytest.mark.slow
 async def test_clippi_skips_a_step_only_if_there_is_nothing_to_do(page, site, tmp_path):
-    url = site.page("""<input aria-label='名前 "x"' value=Old><input type=date aria-label=Day>
+    url = site.page("""<input aria-label='名前 "x"' value=Old autofocus>
+    <input type=date aria-label=Day>
     <input type=range aria-label=Level><label><input type=checkbox checked> Gift</label>
     <p id=quiet role=switch aria-checked=false onclick="this.ariaChecked = true">Тихо</p>
     <select aria-label=Size><option>Small<option value=l>Large</select>""")

@@ -88,6 +88,14 @@ async def test_a_redesign_is_survived_and_a_missing_or_doubled_target_is_not_gue
     assert site.hits == []
 
 
+async def test_a_field_is_prefilled_if_it_had_text_before_the_first_key(page, site, person, flow):
+    await page.goto(site.page("<input id=old value=Old><input id=new>"))
+    async with page.record(flow) as recorder:
+        await person.click("#old", click_count=3)
+        await person.press("Backspace", "a", "Tab", "b", "c")
+    assert [(step.value, step.prefilled) for step in recorder.steps] == [("a", True), ("bc", False)]
+
+
 async def test_a_form_and_its_password(page, site, person, flow, tmp_path):
     site.page("<h1>In</h1><button onclick=hit('hi')>Hello s3cret word</button>", "/home/8841")
     form = """<form action=/home/8841 onsubmit="hit([...new FormData(this).values()]

@@ -41,6 +41,7 @@ function emitFill(field) {
   // A fill with a part of an editor's text would delete the rest.
   const isScreen = editorAround(field) && (isTerminal(field) || valueOf(field) === null);
   if (isScreen || isPartlyDrawn(field)) return tell("undrawn");
+  const prefilled = typing?.element === field && !!typing.value;
   if (typing?.element === field) typing.value = valueOf(field);
   const row = isSecret(field) ? boxesAround(field) : [];
   const goesOn = lastStep?.action === "type" && lastStep.element === row[0] && !lastStep.isOver;
@@ -50,7 +51,7 @@ function emitFill(field) {
   const fields = { value, secret: isSecret(field) };
   if (lastStep?.action === action && lastStep.element === element) {
     tell("value", { id: lastStep.id, ...fields });
-  } else emit(action, captureOnce(element), fields);
+  } else emit(action, captureOnce(element), { ...fields, prefilled });
 }
 
 // Masks, editors and rows of boxes take a key or a paste and set the value themselves.
