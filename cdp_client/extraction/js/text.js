@@ -100,7 +100,16 @@ export function shownText(element, skip = () => false) {
     const text = shownText(node, skip);
     return getComputedStyle(node).display === "inline" ? text : ` ${text} `;
   });
-  return words.join("");
+  const text = words.join("");
+  const isTickOnly = !text.trim() && dom(element).matches("[role=gridcell][aria-checked]");
+  return isTickOnly && isHere ? (dom(element).ariaChecked === "true" ? "[x]" : "[ ]") : text;
+}
+
+function pictureName(element) {
+  const named = dom(element).querySelectorAll("img[alt],:is(svg,[role=img])[aria-label],svg:has(> title)");
+  const picture = [...named].find(isShown);
+  if (!picture) return null;
+  return picture.ariaLabel ?? picture.getAttribute("alt") ?? picture.querySelector("title").textContent;
 }
 
 /**
@@ -113,7 +122,7 @@ export const readText = (element, skip) =>
   squash(
     dom(element).ariaLabel ??
       dom(element).getAttribute("alt") ??
-      dom(element).querySelector("img[alt]")?.alt ??
+      pictureName(element) ??
       dom(element).getAttribute("title"),
   );
 

@@ -45,7 +45,8 @@ export function factsOf(element, records) {
   // A pane that only scripts can focus, such as an editor's, has no icon to guess from.
   const isPane = () =>
     dom(element).matches("div[tabindex='-1']:not([role])") && !clickables.has(element);
-  if (!isContainer(element) && isNameless() && !isPane()) {
+  const isIconMenu = clickables.has(element) && dom(element).matches("[role=menu]");
+  if ((isIconMenu || !isContainer(element)) && isNameless() && !isPane()) {
     fact.hint = withShapeLabel(element, hintOf(element));
   }
   return fact;
@@ -103,6 +104,8 @@ function statesInAttributes(element) {
   ) {
     states.type = dom(element).type;
   }
+  // The browser ignores it there, though a grid may have no other word for a cell's tick.
+  if (dom(element).matches("[role=gridcell][aria-checked=true]")) states.checked = true;
   if (dom(element).getAttribute("aria-readonly") === "true") states.readonly = true;
   if (dom(element).matches("input:required,select:required")) states.required = true;
   if (dom(element).getAttribute("draggable") === "true") states.draggable = true;

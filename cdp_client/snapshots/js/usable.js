@@ -106,6 +106,13 @@ export function servesItsItems(element) {
   );
 }
 
+// A grid may repeat a column's handle in every row. The one in its header is enough.
+const repeatsColumnHandle = (element) =>
+  dom(element).matches("[role=row] > :empty:not([role],[aria-label],[title])") &&
+  // Its cursor may be set only under the pointer.
+  /resiz/i.test(`${getComputedStyle(element).cursor} ${dom(element).getAttribute("class")}`) &&
+  !dom(dom(element).parentElement).querySelector("[role=columnheader]");
+
 /**
  * A listener on a container usually serves what is inside it, and is no target itself.
  * @param {Element} element
@@ -114,6 +121,7 @@ export function servesItsItems(element) {
  */
 export function isTarget(element, { pointer, delegated }, holders) {
   if (!showsSomething(element) || (!pointer && dom(element).matches(PAGE_PART))) return false;
+  if (!pointer && repeatsColumnHandle(element)) return false;
   const box = dom(element).getBoundingClientRect();
   const isLarge = box.width * box.height > (innerWidth * innerHeight) / 3;
   if (!holders.has(element)) return pointer || !isLarge || textOf(element, 200).length <= 200;
