@@ -27,7 +27,8 @@ async def require_usable(
     if not (field.is_clear or force):
         await _require_uncovered(control)
     if writable and field.readonly:
-        raise NotActionable("is read-only")
+        hint = "If a calendar or a list sets its value, click it and choose there."
+        raise NotActionable("is read-only", hint=hint if field.kind == "text" else None)
 
 
 async def require_writable(run: ActionRun, control: Handle, field: Field) -> None:

@@ -249,9 +249,8 @@ class ActionRun:
             with self.new_documents.guarded(self.frame):
                 await step(self, found)
         except NotActionable as failure:
-            raise Retry(
-                NotActionableError(f"Cannot {self.result.action} {found}: it {failure.reason}.")
-            ) from None
+            message = f"Cannot {self.result.action} {found}: it {failure.reason}."
+            raise Retry(NotActionableError(message, hint=failure.hint)) from None
         if self.arguments.trial:
             self.result.notes.append(
                 "It was only a trial: the element is ready, and was left alone."

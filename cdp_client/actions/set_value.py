@@ -56,11 +56,13 @@ async def fill(run: ActionRun, found: Found, text: str, secret: bool = False) ->
     elif field.readonly or field.disabled:
         raise NotActionable("is disabled" if field.disabled else "is read-only")
     else:
-        other = _OTHER_ACTIONS.get(field.kind)
-        raise NotActionableError(
-            f"Cannot fill {found}: it is not a field that takes text.",
-            hint=f"Use {other}." if other else "Take a snapshot and name a textbox.",
-        )
+        hint = "Take a snapshot and name a textbox."
+        if other := _OTHER_ACTIONS.get(field.kind):
+            hint = f"Use {other}."
+        elif found.role in ("gridcell", "cell"):
+            hint = "Click or double-click the cell, and fill the field that it shows then."
+        message = f"Cannot fill {found}: it is not a field that takes text."
+        raise NotActionableError(message, hint=hint)
 
 
 async def type_text(run: ActionRun, found: Found, text: str, secret: bool) -> None:

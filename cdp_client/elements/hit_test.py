@@ -26,8 +26,9 @@ _ALIGNMENTS: tuple[Alignment, ...] = ("center", "end", "start")
 class NotActionable(Exception):
     """Why an element cannot be acted on just now, worded to follow its name."""
 
-    def __init__(self, reason: str, cover: Handle | None = None) -> None:
+    def __init__(self, reason: str, cover: Handle | None = None, hint: str | None = None) -> None:
         super().__init__(reason)
+        self.hint = hint
         self.reason = reason
         self.cover = cover
 
