@@ -16,6 +16,8 @@ from cdp_client.model.states import MASK
 from cdp_client.tab.frames import Handle
 from cdp_client.util.text import quote, shorten
 
+SPREAD = "The page spread it over this field and those after it."
+
 
 def shown(text: str, field: Field) -> str:
     return MASK if field.secret and text else quote(shorten(text, 200))
@@ -58,6 +60,10 @@ async def confirm_text(
         run.result.notes.append("The page took the text out of the field, and shows it.")
         return
     if not holds(field):
+        if len(value) == 1 and await _is_spread(value_check.control, wanted):
+            run.result.value = MASK if field.secret else wanted
+            run.result.notes.append(SPREAD)
+            return
         when, hint = "", None
         if value_check.has_lost_focus:
             when = " when it lost the focus"
@@ -73,3 +79,14 @@ async def confirm_text(
     is_added = run.result.action == "type" and before.selection is None
     if wanted.strip() not in value if is_added else value.rstrip("\n") != wanted.rstrip("\n"):
         run.result.notes.append(f"The page reformatted it to {shown(value, field)}.")
+    # Beside a password it is a list of rules, and Enter would send the form.
+    if value_check.has_open_popup and wanted and before.type != "password":
+        run.result.notes.append(
+            "Its popup is open, and the page may drop the text unless you confirm it: "
+            "press Enter, or choose in the popup."
+        )
+
+
+async def _is_spread(control: Handle, wanted: str) -> bool:
+    held = await control.world.call(str | None, "textAcrossBoxes", control.arg)
+    return held is not None and is_reformatting(wanted, held)

@@ -13,7 +13,7 @@ from cdp_client.actions.key_guard import guarded_keys
 from cdp_client.actions.readback import has_lines, is_reformatting
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.secret_text import note_if_focus_is_secret, note_secret
-from cdp_client.actions.text_kept import confirm_text, holds_text, keep_secret, shown
+from cdp_client.actions.text_kept import SPREAD, confirm_text, holds_text, keep_secret, shown
 from cdp_client.actions.value_kept import watch_answer
 from cdp_client.elements.by_ref import Found
 from cdp_client.elements.field_state import Field, read_field
@@ -65,7 +65,7 @@ async def type_in_field(
                     f"they now hold {shown(outcome.spread, field)}."
                 )
             run.result.value = MASK if field.secret else outcome.spread
-            run.result.notes.append("The page spread it over this field and those after it.")
+            run.result.notes.append(SPREAD)
         elif outcome.is_consumed and await _is_echoed(run, control, field, own):
             run.result.notes.append("The page took the keys, and shows them outside the field.")
         elif is_field and own:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Literal
 
 import anyio
 
@@ -26,6 +27,8 @@ _LONGEST = 3.0
 _ECHOING = 0.3
 _MOST_ROUNDS = 3
 
+_Left = FieldAnswer | Literal["popup"] | None
+
 
 @contextmanager
 def watch_answer(run: ActionRun, control: Handle) -> Iterator[ValueCheck]:
@@ -46,6 +49,8 @@ class ValueCheck:
         # The page may draw another in its place.
         self.control = control
         self.has_lost_focus = False
+        # It kept the focus for the sake of a popup, such as a calendar.
+        self.has_open_popup = False
 
     async def final(
         self,
@@ -75,9 +80,10 @@ class ValueCheck:
         self, field: Field, holds: Callable[[Field], bool], *, closes_popup: bool
     ) -> Field:
         world = self.control.world
-        leaving = world.begin(FieldAnswer | None, "leave", self.control.arg, closes_popup)
+        leaving = world.begin(_Left, "leave", self.control.arg, closes_popup)
         self._run.activity.flush = start_flush(world.session)
-        if (answer := await leaving) is None:
+        if not isinstance(answer := await leaving, FieldAnswer):
+            self.has_open_popup = answer == "popup"
             return field
         self.has_lost_focus = True
         field = await self.answered(answer)

@@ -49,11 +49,11 @@ import {
 import { copySelection, hasAppleKeys, hasFormattedBlocks, paste } from "../actions/js/editors.js";
 import {
   dropFocus, guardKeys, keysArrived, readBack, releaseKeys, selectText, setValue, takeFocus,
-  trackPoint, tryValue,
+  textAcrossBoxes, trackPoint, tryValue,
 } from "../actions/js/fields.js";
 import {
-  choose, isList, isOpen, listState, notePlace, openerOf, optionsOf, searchField, selectOf,
-  shownChoice, shownInPlace, takesSeveral, timesShown,
+  choose, isList, isOpen, listState, notePlace, openerOf, optionsOf,
+  searchField, selectOf, shownChoice, shownInPlace, takesSeveral, timesShown,
 } from "../actions/js/options.js";
 import { hasUndrawnOptions, scrollOptions } from "../actions/js/option_scroll.js";
 import { valueText } from "../actions/js/slider.js";
@@ -251,6 +251,7 @@ const functions = {
   leave,
   comeBack,
   hasMovedText,
+  textAcrossBoxes,
   hasEchoed,
   paste,
   copySelection,

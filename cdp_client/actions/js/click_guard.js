@@ -7,7 +7,8 @@ import { isDisabled } from "../../tab/js/element_state.js";
 import { isVisible, overlaps } from "../../tab/js/geometry.js";
 import { longestWatchMs, nextFrame, ownTimeout } from "../../tab/js/timers.js";
 import { interceptor, plainPoint } from "../../elements/js/hit_test.js";
-import { noteFocusing } from "./focus.js";
+import { kindOf } from "../../snapshots/js/field_value.js";
+import { holdsFocus, noteFocusing } from "./focus.js";
 
 const PRESSES = ["pointerdown", "mousedown"];
 const RELEASES = ["pointerup", "mouseup"];
@@ -85,6 +86,7 @@ export const arm = (element, lastEvent) => {
   const before = element && stateMark(element);
   const place = element && new Place(element);
   let captor = null;
+  let isInPlace = false;
   const watching = new AbortController();
   const told = guardOutcome();
   awaited = null;
@@ -97,6 +99,8 @@ export const arm = (element, lastEvent) => {
         !!dom(element).querySelector("[role=combobox][aria-expanded=true]");
       outcome.reacted =
         opensPopup ||
+        // A calendar may slide out over its field, which has got the focus by then.
+        (isInPlace && kindOf(element) === "text" && holdsFocus(element)) ||
         !!captor ||
         !dom(element).isConnected ||
         !isVisible(element) ||
@@ -149,7 +153,8 @@ export const arm = (element, lastEvent) => {
   const belongsToPress = (event, hit) => {
     if (event.type === "pointerup") {
       if (dom(hit).hasPointerCapture?.(event.pointerId)) captor = hit;
-      outcome.covered = place.isStillAt(event) && !closest(element, NEEDS_CLICK);
+      isInPlace = place.isStillAt(event);
+      outcome.covered = isInPlace && !closest(element, NEEDS_CLICK);
     }
     const isAbove = place.sharedWith(hit) === hit;
     if (place.isRedrawnAs(hit)) return true;

@@ -1,6 +1,6 @@
 // Giving a field the focus or a value, and guarding the keys that are sent to it.
 
-import { EDITABLE, closest, dom, lineage, sketch } from "../../tab/js/dom.js";
+import { EDITABLE, closest, dom, isShown, lineage, sketch } from "../../tab/js/dom.js";
 import { fitsOneCharacter, focusedElement } from "../../tab/js/element_state.js";
 import { passSecrecy } from "../../tab/js/secrets.js";
 import { endUnlessTyping, nextFrame, nextTask } from "../../tab/js/timers.js";
@@ -140,6 +140,20 @@ export const releaseKeys = () => {
     isConsumed: !!keyGuard?.keys.some((event) => event.defaultPrevented),
     spread: boxes.length > 1 ? boxes.map(valueOf).join("") : null,
   };
+};
+
+/**
+ * What a row of one-character boxes holds from this one on, or null if it is in no such row.
+ * @param {Element} element
+ */
+export const textAcrossBoxes = (element) => {
+  const inputsIn = (up) => [...dom(up).querySelectorAll("input")].filter(isShown);
+  const row = lineage(element).slice(1, 4).map(inputsIn).find((inputs) => inputs.length > 1);
+  const isBox = (one) => fitsOneCharacter(one) && [...one.value].length <= 1;
+  if (!row?.some((one) => one === element) || !row.every(isBox)) return null;
+  const boxes = row.slice(row.findIndex((one) => one === element));
+  for (const box of boxes) passSecrecy(element, box);
+  return boxes.map(valueOf).join("");
 };
 
 /**

@@ -147,6 +147,17 @@ function hasShownSuggestions(field, changes) {
   });
 }
 
+// Such as a calendar, and taller than a tooltip.
+function hasOpenedPopup(field, changes) {
+  const isPopup = (one) =>
+    !isWithin(field, one) &&
+    floats(one) &&
+    isShown(one) &&
+    dom(one).offsetHeight > 3 * dom(field).offsetHeight;
+  const changed = new Set(changes.flatMap(({ target, addedNodes }) => [target, ...addedNodes]));
+  return [...changed].filter(isElement).some((one) => lineage(one).some(isPopup));
+}
+
 function isInPopup(element) {
   if (closest(element, ":modal,[aria-modal=true]")) return false;
   const isSmall = (up) => dom(up).offsetWidth * dom(up).offsetHeight < (innerWidth * innerHeight) / 4;
@@ -155,7 +166,7 @@ function isInPopup(element) {
 
 // Losing the focus must close nothing that the next action may need.
 function mayLoseFocus(element, changes) {
-  if (!holdsFocus(element) || closest(element, SUGGESTS) || isInPopup(element)) return false;
+  if (closest(element, SUGGESTS) || isInPopup(element)) return false;
   if (hasShownSuggestions(element, changes)) seenToSuggest.add(element);
   const isCompleting =
     kindOf(element) === "text" && dom(element).selectionStart < dom(element).selectionEnd;
@@ -191,12 +202,15 @@ function controlsShownNear(element) {
 
 /**
  * Takes the focus away until `comeBack`, which follows at once if the page puts nothing off.
+ * Gives "popup" or null if the focus has to stay.
  * @param {Element} element
  * @param {boolean} closesPopup
  */
 export const leave = async (element, closesPopup) => {
   const state = answering;
-  if (!state || !(closesPopup ? holdsFocus(element) : mayLoseFocus(element, state.changes))) return null;
+  if (!state || !holdsFocus(element)) return null;
+  if (!closesPopup && !mayLoseFocus(element, state.changes))
+    return seenToSuggest.has(element) && hasOpenedPopup(element, state.changes) ? "popup" : null;
   const [active, restoreCaret] = [focusedElement(), rememberCaret(element)];
   announceFocus(element);
   const controlsBefore = controlsShownNear(element);
