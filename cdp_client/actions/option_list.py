@@ -35,11 +35,17 @@ class ListState(msgspec.Struct, rename="camel"):
     exists: bool
     # Its ARIA options have no size, and stand for items that are drawn elsewhere.
     has_stand_in: bool
+    has_checkboxes: bool
     is_busy: bool
     # It holds something, in which no item could be made out.
     is_unread: bool
     # How many options it says that it has, or 0.
     size: int
+
+
+def branch_hint() -> str:
+    follow = command("follow", python="`follow_path`")
+    return f"Click the control, and give {follow} each label on the way to the option."
 
 
 async def read_options(control: Handle) -> list[Option]:
@@ -78,6 +84,10 @@ class OptionList:
         self.seen |= {option.label: option for option in options if not option.is_doubtful}
         return options
 
+    @property
+    def _has_branches(self) -> bool:
+        return any(option.is_branch for option in self.seen.values())
+
     async def drawn(self, query: OptionQuery) -> Option | None:
         return match(await self.options(), query, self._name)
 
@@ -112,6 +122,10 @@ class OptionList:
             return
         # With the popup already shut, Escape would close a dialog around it.
         if await self._run.poll(is_open, lambda now: not now, _CLOSING):
+            # A click on an item may leave the focus nowhere, and then no key reaches the picker.
+            if await self.ask("isFocusLost"):
+                with suppress(NotActionable):
+                    await take_focus(self._run, self.control)
             await keyboard.press(self._run.tab, [key_for("Escape")])
         # A list that is opened again while it fades may stay hidden.
         await self._run.poll(self.options, lambda options: not options, OPENING)
@@ -175,7 +189,9 @@ class OptionList:
         return option
 
     async def search(self, field: Handle, query: OptionQuery, wait_seconds: float) -> Option | None:
-        await self.type_search(field, squash(query.text))
+        text = squash(query.text)
+        # Nested options are found by their own label, and then listed with their whole path.
+        await self.type_search(field, text.rpartition(" / ")[2] if self._has_branches else text)
         most = min(FILTERING, self._run.deadline.remaining * 0.3)
         option = await self._run.poll(lambda: self.drawn(query), bool, most)
         is_fetching = self._value_check.awaits_response or (await self.state()).is_busy
@@ -241,6 +257,8 @@ class OptionList:
             reason, hint = "no options could be seen in it", look
         elif state.size > max(len(seen), len(await self.options())) and not self._was_searched:
             reason, hint = f"only {len(seen)} of its {state.size} options could be seen", look
+        elif self._has_branches and not self._was_searched:
+            reason, hint = "some of its options hold others", branch_hint()
         else:
             error = no_such_option(seen, query, self._name)
             if self.is_editable and self._run.result.action == "select":

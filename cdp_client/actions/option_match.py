@@ -39,6 +39,8 @@ class Option(msgspec.Struct, rename="camel"):
     has_state: bool = True
     # It may be a heading, or say "No results".
     is_doubtful: bool = False
+    # It holds other options, which it shows once it is opened.
+    is_branch: bool = False
 
 
 class OptionQuery(NamedTuple):

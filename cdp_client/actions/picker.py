@@ -11,7 +11,7 @@ import anyio
 from cdp_client.actions.click_guard import click_element
 from cdp_client.actions.hover import hover_element
 from cdp_client.actions.key_guard import replace_selection
-from cdp_client.actions.option_list import OPENING, OptionList
+from cdp_client.actions.option_list import OPENING, OptionList, branch_hint
 from cdp_client.actions.option_match import Option, OptionQuery, is_named_in, list_labels
 from cdp_client.actions.readback import is_reformatting
 from cdp_client.actions.run import ActionRun
@@ -85,9 +85,15 @@ class Picker:
 
     async def _refuse_early(self, queries: Sequence[OptionQuery]) -> None:
         # These may gather tags without declaring it.
-        may_gather = queries and (self._list.is_editable or self._has_stand_in)
-        if len(queries) != 1 and not (self._takes_several or may_gather):
-            raise ValueRejectedError(f"{self._found} takes one option, not {len(queries)}.")
+        may_gather = self._list.is_editable or self._has_stand_in
+        if len(queries) > 1 and not (may_gather or self._list.is_control):
+            may_gather = (await self._list.state()).has_checkboxes
+        if len(queries) != 1 and not (self._takes_several or (queries and may_gather)):
+            hint = "If it gathers several all the same, choose them one at a time."
+            raise ValueRejectedError(
+                f"{self._found} takes one option, not {len(queries)}.",
+                hint=hint if queries and not self._list.is_control else None,
+            )
         for query in queries if len(queries) > 1 else ():
             if query.text not in self._shown_before and not await self._list.search_field():
                 await self._find(query)
@@ -203,7 +209,8 @@ class Picker:
             return
         raise ValueRejectedError(
             f"{list_labels([option])} was clicked, but {self._found} shows "
-            f"{_summary(await self._held())}."
+            f"{_summary(await self._held())}.",
+            hint=f"It holds other options. {branch_hint()}" if option.is_branch else None,
         )
 
     async def _click(self, query: OptionQuery, adds: bool) -> None:
@@ -244,7 +251,8 @@ class Picker:
         return await control.world.call(list[str], "shownChoice", control.arg)
 
     async def _times_shown(self, option: Option) -> int:
-        control, text = self._list.control, option.parts[0].label if option.parts else option.label
+        control = self._list.control
+        text = option.parts[0].label if option.parts else option.heading or option.label
         return await control.world.call(int, "timesShown", control.arg, text)
 
     def _names(self, option: Option, shown: Sequence[str]) -> bool:

@@ -29,6 +29,10 @@ async def select(
 ) -> None:
     """With `or_text`, an editable combobox may keep a text that is none of its options."""
     control, field = await read_field(found.handle)
+    if field.kind == "other" and found.role == "generic":
+        inner = await control.world.call(int | None, "comboboxIn", control.arg)
+        if inner is not None:
+            control, field = await read_field(Handle(control.document, inner))
     if field.kind == "select":
         await _select_native(run, found, control, field, queries)
     elif field.kind == "chooser" or (field.kind in ("text", "rich") and field.has_popup):

@@ -52,7 +52,7 @@ import {
   textAcrossBoxes, trackPoint, tryValue,
 } from "../actions/js/fields.js";
 import {
-  choose, isList, isOpen, listState, notePlace, openerOf, optionsOf,
+  choose, comboboxIn, isFocusLost, isList, isOpen, listState, notePlace, openerOf, optionsOf,
   searchField, selectOf, shownChoice, shownInPlace, takesSeveral, timesShown,
 } from "../actions/js/options.js";
 import { hasUndrawnOptions, scrollOptions } from "../actions/js/option_scroll.js";
@@ -201,6 +201,8 @@ const functions = {
   options: optionsOf,
   isOpen,
   takesSeveral,
+  comboboxIn,
+  isFocusLost,
   searchField,
   isList,
   selectOf,

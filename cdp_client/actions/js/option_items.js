@@ -15,6 +15,8 @@ const STATES = ["aria-selected", "aria-checked", "aria-pressed", "aria-current"]
 const MARKED = `${PRESSABLE},${ROW},li,${STATES.map((name) => `[${name}]`)}`;
 
 const textIn = (element) => squash(dom(element).innerText);
+/** @param {Element} element */
+export const firstLineOf = (element) => squash(dom(element).innerText?.trim().split("\n")[0]);
 const cursorOf = (element) => getComputedStyle(element).cursor;
 
 /**
@@ -105,6 +107,7 @@ function describeItem(item, names) {
     node,
     label,
     value: dom(item).getAttribute("data-value") ?? named?.value ?? null,
+    heading: isRow ? "" : firstLineOf(item),
     parts: parts.filter((part) => part.label !== label),
     selected: hasTick || !!named?.selected || states.some((state) => state && state !== "false"),
     hasTick,

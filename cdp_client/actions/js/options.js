@@ -1,18 +1,19 @@
 // The options of native selects and of ARIA comboboxes, listboxes, menus and radio groups.
 
 import {
-  closest, descendants, dom, isElement, isRendered, isSwitchedOff, isText, isWithin, lineage,
-  queryAll, referencedBy, squash, take, withRoles,
+  childrenOf, closest, descendants, dom, isElement, isRendered, isSwitchedOff, isText, isWithin,
+  lineage, queryAll, referencedBy, squash, take, withRoles,
 } from "../../tab/js/dom.js";
 import { focusedElement, isDisabled } from "../../tab/js/element_state.js";
 import { hasArea, isVisible, surfaceOf } from "../../tab/js/geometry.js";
 import { isSecret } from "../../tab/js/secrets.js";
 import { kindOf } from "../../snapshots/js/field_value.js";
+import { iconWordsOf } from "../../snapshots/js/icon_hints.js";
 import { roughName } from "../../snapshots/js/signature.js";
 import { isTicked } from "../../snapshots/js/ticks.js";
 import { INNER_FIELD } from "../../elements/js/field_state.js";
 import { announceChange } from "./fields.js";
-import { drawnParts, isStandIn, itemsOf } from "./option_items.js";
+import { drawnParts, firstLineOf, isStandIn, itemsOf } from "./option_items.js";
 
 const OPTION = `option,input[type=radio],${withRoles("option radio menuitem menuitemradio menuitemcheckbox tab treeitem")}`;
 const OPTION_LIST = withRoles("listbox menu tree");
@@ -57,6 +58,17 @@ const innerListsOf = (element) =>
 export const drawnLists = (element) =>
   innerListsOf(element).flatMap((list) => drawnParts(list, element));
 
+// Whether it holds other options that are not drawn, as its state or an arrow at its end says.
+function isClosedBranch(node) {
+  if (dom(node).ariaExpanded) return dom(node).ariaExpanded === "false";
+  if (!dom(node).matches("[role^=menuitem]")) return false;
+  const icons = [...dom(node).querySelectorAll(":scope > :last-child, :scope > :last-child *")];
+  return (
+    dom(node).matches("[aria-haspopup]:not([aria-haspopup=false])") ||
+    icons.some((icon) => /^((arrow|chevron|caret|angle) )?right$/.test(iconWordsOf(icon).join(" ")))
+  );
+}
+
 function describeOption(node) {
   const isNative = dom(node).localName === "option";
   const flagged = ["aria-selected", "aria-checked"].some(
@@ -71,9 +83,10 @@ function describeOption(node) {
     value: isNative
       ? dom(node).value
       : (dom(node).getAttribute("data-value") ?? dom(node).getAttribute("value")),
-    heading: isNative ? "" : squash(dom(node).innerText?.trim().split("\n")[0]),
+    heading: isNative ? "" : firstLineOf(node),
     selected: dom(node).selected === true || dom(node).checked === true || flagged || hasTick,
     hasTick,
+    isBranch: !isNative && isClosedBranch(node),
     disabled: isDisabled(node) || (isNative && isSwitchedOff(node) && !dom(node).selected),
   };
 }
@@ -108,6 +121,7 @@ export const listState = (element) => {
   return {
     exists: lists.length > 0,
     hasStandIn: lists.some(isStandIn),
+    hasCheckboxes: lists.some((list) => dom(list).querySelector("[role=checkbox],[type=checkbox]")),
     isBusy: [element, ...lists].some(isBusy),
     isUnread: lists.some(holdsUnread) && !optionsOf(element).length,
     size: Math.max(0, ...lists.map(statedSize)),
@@ -142,6 +156,18 @@ export const searchField = (element) => {
 };
 
 export const isList = isOptionList;
+
+export const isFocusLost = () => (focusedElement() ?? document.body) === document.body;
+
+/**
+ * The combobox that this is the box around, with no other field in it.
+ * @param {Element} element
+ */
+export const comboboxIn = (element) => {
+  const inner = [...descendants(element, (one) => !isRendered(one))];
+  const fields = inner.filter((node) => isElement(node) && dom(node).matches(INNER_FIELD));
+  return fields.length === 1 && dom(fields[0]).matches("[role=combobox]") ? fields[0] : null;
+};
 
 /** @param {HTMLOptionElement} option */
 export const selectOf = (option) => dom(option).closest("select");
@@ -184,8 +210,16 @@ export const shownChoice = (element) => {
       box = up;
     }
   }
+  const hasBorder = (up) => getComputedStyle(up).borderBottomWidth !== "0px";
+  const bordered = lineage(element).find((up) => up === box || hasBorder(up));
+  // A sentence outside the box's border explains the field, and may well name an option.
+  const isHelp = (inner) =>
+    bordered !== element &&
+    !isWithin(inner, bordered) &&
+    !isWithin(bordered, inner) &&
+    childrenOf(inner).some((node) => isText(node) && squash(node.data).length > 60);
   const parts = [""];
-  for (const node of [box, ...take(descendants(box, isList), 300)]) {
+  for (const node of [box, ...take(descendants(box, (one) => isList(one) || isHelp(one)), 300)]) {
     if (isText(node) && dom(node).previousSibling && isText(dom(node).previousSibling))
       parts.push(parts.pop() + node.data);
     else if (isText(node)) parts.push(node.data);
