@@ -213,7 +213,8 @@ async def _guarded(
     try:
         too_late = _stale_at()
         pressing, reporting = world.start("wasPressed"), world.start("clickOutcome")
-        arming = [world.begin(None, "arm", click_point.element.arg, last_event)]
+        element, nested = click_point.element, click_point.allows_nested
+        arming = [world.begin(None, "arm", element.arg, last_event, nested)]
         arming += [outer.begin(None, "arm", None, last_event) for outer in above]
         for step in arming:
             await step

@@ -37,6 +37,8 @@ PAUSE_BEFORE_RELEASE = 0.12
 # For a refused item to glide back, and for a taken one to show.
 _SETTLING = 1.5
 _SHOWING = 1.0
+# For a clock to tick, or a page to poll, once more.
+_TICK = 1.1
 
 
 class _DragOutcome(msgspec.Struct, rename="camel"):
@@ -48,6 +50,7 @@ class _DragOutcome(msgspec.Struct, rename="camel"):
     moved: bool
     arrived: bool
     changed: bool
+    changed_beyond_numbers: bool
     alert: str
     # Only of a gesture. `zoom` is the page's new pinch zoom; `marked` is a changed attribute.
     scrolled: bool = False
@@ -152,6 +155,12 @@ async def require_gesture_taken(
     seen = await _outcomes(run, worlds, sent, is_pixels=is_pixels)
     if seen is None:
         return
+    if _is_taken(run, sent, seen) and not _is_surely_taken(run, sent, seen):
+        # A drag learns what goes on by itself while it is held. A gesture has no time for that.
+        sent.end()
+        for world in worlds:
+            await world.call(None, "gestureIsOver")
+        seen = await run.poll(partial(_read, worlds), partial(_is_surely_taken, run, sent), _TICK)
     if zoom := seen[-1].zoom:
         run.result.notes.append(f"The browser zoomed the whole page, to {zoom:.0%}.")
     elif any(one.scrolled for one in seen):
@@ -173,9 +182,7 @@ async def _outcomes(
     async def is_over() -> bool:
         return all([await world.call(bool, "isDragOver") for world in worlds])
 
-    async def read() -> list[_DragOutcome]:
-        return [await world.call(_DragOutcome, "dragOutcome") for world in worlds]
-
+    read = partial(_read, worlds)
     await run.poll(is_over, lambda over: over and not sent.is_waiting, _SETTLING)
     seen = await read()
     is_unseen = is_pixels or any(one.is_drawn for one in seen)
@@ -185,18 +192,28 @@ async def _outcomes(
     return await run.poll(read, partial(_is_taken, run, sent), _SHOWING)
 
 
+async def _read(worlds: list[World]) -> list[_DragOutcome]:
+    return [await world.call(_DragOutcome, "dragOutcome") for world in worlds]
+
+
 def _is_refused(seen: list[_DragOutcome]) -> bool:
     return any(one.is_native for one in seen) and not any(one.dropped for one in seen)
 
 
 def _is_taken(run: ActionRun, sent: Sent, seen: list[_DragOutcome]) -> bool:
+    has_sign = any(one.changed for one in seen) or sent.was_accepted
+    return _is_surely_taken(run, sent, seen) or (has_sign and not _is_refused(seen))
+
+
+def _is_surely_taken(run: ActionRun, sent: Sent, seen: list[_DragOutcome]) -> bool:
+    """By more than a clock or a page that polls would do by itself."""
     if _is_refused(seen):
         # A list may sort as the item passes over it, and take no notice of the drop.
         return any(one.arrived for one in seen)
     activity = run.activity
     set_off = activity.began or activity.dialogs or activity.downloads or activity.windows_requested
-    has_changed = any(one.changed or one.scrolled or one.marked for one in seen)
-    return bool(set_off or has_changed or sent.was_accepted)
+    has_changed = any(one.changed_beyond_numbers or one.scrolled or one.marked for one in seen)
+    return bool(set_off or has_changed or (sent.has_written and sent.was_accepted))
 
 
 def _explain(sent: Sent, seen: list[_DragOutcome], reason: str) -> str:

@@ -29,17 +29,22 @@ class _DropRequestEvent(msgspec.Struct, rename="camel"):
 
 
 class Sent:
-    """What was sent since `begin`. An address that was also read before then is being polled."""
+    """What was sent since `begin`. An address that is also read outside the input is polled."""
 
     def __init__(self) -> None:
         self.failure = ""
         self._has_begun = False
-        self._has_sent = False
+        self._has_ended = False
+        self.has_written = False
+        self._read: set[str] = set()
         self._polled: set[str] = set()
         self._waiting: set[str] = set()
 
     def begin(self) -> None:
         self._has_begun = True
+
+    def end(self) -> None:
+        self._has_ended = True
 
     @property
     def is_waiting(self) -> bool:
@@ -47,15 +52,18 @@ class Sent:
 
     @property
     def was_accepted(self) -> bool:
-        return self._has_sent and not self.failure
+        return bool(self.has_written or self._read - self._polled) and not self.failure
 
     def on_request(self, event: _DropRequestEvent) -> None:
         request = event.request
-        if not self._has_begun and request.method == "GET":
+        if (self._has_ended or not self._has_begun) and request.method == "GET":
             self._polled.add(request.url)
         is_polling = request.method == "GET" and request.url in self._polled
         if self._has_begun and event.type in _BY_SCRIPTS and not is_polling:
-            self._has_sent = True
+            if request.method == "GET":
+                self._read.add(request.url)
+            else:
+                self.has_written = True
             self._waiting.add(event.request_id)
 
     def on_answer(self, event: _DropRequestEvent) -> None:
@@ -65,7 +73,7 @@ class Sent:
             self.failure = self.failure or (f"HTTP {status}" if status >= 400 else event.error_text)
 
     def on_socket_message(self, event: _DropRequestEvent) -> None:
-        self._has_sent |= self._has_begun
+        self.has_written |= self._has_begun
 
 
 @contextmanager

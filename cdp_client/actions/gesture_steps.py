@@ -23,7 +23,13 @@ from cdp_client.actions.drop_requests import watch_sending
 from cdp_client.actions.keyboard import with_modifiers
 from cdp_client.actions.run import ActionRun
 from cdp_client.actions.touch import Fingers
-from cdp_client.elements.hit_test import ClickPoint, NotActionable, reaching, wait_for_click_point
+from cdp_client.elements.hit_test import (
+    ClickPoint,
+    NotActionable,
+    OutOfReach,
+    reaching,
+    wait_for_click_point,
+)
 from cdp_client.errors import NotActionableError, PageChangedError
 from cdp_client.tab.frames import Handle
 from cdp_client.tab.keys import Key
@@ -44,26 +50,38 @@ _PINCH_SECONDS = 0.3
 _CLICK_LAG = 1.0
 _CLICK_LAG_AFTER_HOLD = 0.1
 _LONGEST_GLIDE = 1.5
+_DOUBLE_TAP_SECONDS = 0.45
+_DOUBLE_TAP_PIXELS = 50
+# A phone asks for a context menu after this long.
+_MENU_HOLD = 0.5
 
 
-class _Glide:
-    """The browser glides on after a swipe, even where nothing scrolls. A tap would only stop it."""
+class _Earlier:
+    """What would make something else of the next tap."""
 
     def __init__(self, tab: Tab) -> None:
-        self.ends_at = -math.inf
+        # The browser glides on after a swipe, even where nothing scrolls. A tap only stops it.
+        self.glide_ends_at = -math.inf
+        self.tapped_at, self.tapped = -math.inf, (0.0, 0.0)
+
+    async def wait_out(self, point: Point) -> None:
+        is_near = math.dist(point, self.tapped) < _DOUBLE_TAP_PIXELS
+        until = max(self.glide_ends_at, self.tapped_at + _DOUBLE_TAP_SECONDS * is_near)
+        if until > anyio.current_time():
+            await anyio.sleep_until(until)
+            raise NotActionable("is in a page that was just touched")  # So it is found again.
 
 
 async def tap(run: ActionRun, element: Handle, *, keys: Sequence[Key] | None) -> None:
-    if (left := run.tab.part(_Glide).ends_at - anyio.current_time()) > 0:
-        await anyio.sleep(left)
-        raise NotActionable("is in a page that glides after a swipe")  # So it is found again.
-    start = await _aim(element, run.arguments.force)
+    start, earlier = await _aim(element, run.arguments.force), run.tab.part(_Earlier)
+    await earlier.wait_out(start.point)
     with with_modifiers(run.tab, keys), Fingers(run.tab) as fingers:
 
         async def send() -> None:
             # Together, or a slow page would make a long press of it.
             for call in [fingers.press(start.point), fingers.lift()]:
                 await call
+            earlier.tapped_at, earlier.tapped = anyio.current_time(), start.point
 
         if run.arguments.force:
             run.commit()
@@ -87,6 +105,8 @@ async def long_press(run: ActionRun, element: Handle, *, seconds: float) -> None
                 if not await element.world.call(bool, "wasSwallowed"):
                     await landed()
                     await anyio.sleep(seconds)
+                    if seconds >= _MENU_HOLD:
+                        await element.world.call(None, "askForContextMenu")
                 await _lift(run, element, fingers.lift)
 
             # Guarded to its end, so that a menu that comes up under the finger is not clicked.
@@ -99,7 +119,7 @@ async def long_press(run: ActionRun, element: Handle, *, seconds: float) -> None
 async def swipe(
     run: ActionRun, element: Handle, *, heading: Point, distance: float | None, seconds: float
 ) -> None:
-    start = await _aim(element)
+    start = await _aim_to_slide(element)
     room = _room(start, heading, await _screen_size(run))
     if room < (distance or SHORTEST_SWIPE):
         raise NotActionableError(
@@ -112,7 +132,7 @@ async def swipe(
 
 
 async def pinch(run: ActionRun, element: Handle, *, scale: float) -> None:
-    middle = await _aim(element)
+    middle = await _aim_to_slide(element)
     first = await _finger_offset(middle, max(scale, 1), await _screen_size(run))
     starts = [replace(middle, point=point) for point in _either_side(middle.point, first)]
     offsets = _between(first, _times(first, scale), _STEPS)
@@ -123,7 +143,7 @@ async def pinch(run: ActionRun, element: Handle, *, scale: float) -> None:
 async def drag_along(
     run: ActionRun, element: Handle, *, path: Sequence[Point], hold: float, touch: bool
 ) -> None:
-    start = await _aim(element)
+    start = await (_aim_to_slide(element) if touch else _aim(element))
     width, height = await _screen_size(run)
     for offset in path:
         x, y = _plus(start.point, offset)
@@ -147,11 +167,19 @@ async def drag_along(
         await _drag_mouse(run, start, stops, hold)
 
 
-async def _aim(element: Handle, force: bool = False) -> ClickPoint:
+async def _aim_to_slide(element: Handle) -> ClickPoint:
+    """A finger that slides clicks nothing, so it may land on the links that fill a carousel."""
+    try:
+        return await _aim(element)
+    except OutOfReach:
+        return await _aim(element, nested=True)
+
+
+async def _aim(element: Handle, force: bool = False, *, nested: bool = False) -> ClickPoint:
     """Touches go through the tab's session, whose routing may lag, so pages above are guarded."""
-    start = await wait_for_click_point(element, force=force)
+    start = await wait_for_click_point(element, force=force, allow_nested=nested)
     above = [frame.document for frame in element.document.frame.ancestors()]
-    return replace(start, point=start.page_point, local_ancestors=above)
+    return replace(start, point=start.page_point, local_ancestors=above, allows_nested=nested)
 
 
 async def _slide(
@@ -181,7 +209,7 @@ async def _slide(
                 if not rest and nth == len(stops):
                     # Any wait would take the speed out of a swipe.
                     await fingers.lift()
-                    run.tab.part(_Glide).ends_at = anyio.current_time() + _LONGEST_GLIDE
+                    run.tab.part(_Earlier).glide_ends_at = anyio.current_time() + _LONGEST_GLIDE
                 await moving
             if rest:
                 await anyio.sleep(rest)
@@ -190,7 +218,10 @@ async def _slide(
 
 async def _drag_mouse(run: ActionRun, start: ClickPoint, stops: list[Point], hold: float) -> None:
     tab, element = run.tab, start.element
-    async with _judged(run, element) as landed:
+    # What hovering alone brings up is no effect of the drag.
+    await mouse.move(tab, start.page_point)
+    await element.world.call(None, "nextFrame")
+    async with _judged(run, element, touch=False) as landed:
         try:
             require_press(run, await guarded_press(tab, start, run.commit), may_retract=True)
             await landed()
@@ -209,7 +240,7 @@ async def _drag_mouse(run: ActionRun, start: ClickPoint, stops: list[Point], hol
 
 @asynccontextmanager
 async def _judged(
-    run: ActionRun, element: Handle, *, counts_attributes: bool = False
+    run: ActionRun, element: Handle, *, touch: bool = True, counts_attributes: bool = False
 ) -> AsyncIterator[Callable[[], Awaitable[None]]]:
     """Fail unless the block's input had an effect. It calls what this gives once it has landed."""
     # What a frame does not scroll, the page around it does.
@@ -221,6 +252,9 @@ async def _judged(
             undo.callback(world.post, "endDrag")
             source = element.arg if world is worlds[0] else None
             await world.call(bool, "watchDrag", source, None, run.deadline.remaining * 1000)
+            if touch:
+                undo.callback(world.post, "endFingers")
+                await world.call(None, "watchFingers", run.deadline.remaining * 1000)
 
         async def landed() -> None:
             sent.begin()
@@ -258,7 +292,8 @@ async def _finger_offset(middle: ClickPoint, growth: float, screen: Point) -> Po
         if radius * growth <= min(_room(middle, way, screen) for way in (axis, _times(axis, -1)))
     ]
     points = [point for offset in offsets for point in _either_side(middle.frame_point, offset)]
-    hits = await reaching(middle.element, points, every=True, nested=False) if points else []
+    nested = middle.allows_nested
+    hits = await reaching(middle.element, points, every=True, nested=nested) if points else []
     for nth, offset in enumerate(offsets):
         if 2 * nth in hits and 2 * nth + 1 in hits:
             return offset

@@ -38,7 +38,14 @@ class Fingers:
 
     def press(self, point: Point) -> PendingCall[Any]:
         """Put one more finger down."""
-        return self._send("touchStart", [*self._points, point])
+        call = self._send("touchStart", [*self._points, point])
+        if len(self._points) > 1:
+            # The browser counts each further finger twice, and sends all touches to this page, even
+            # after a navigation, until as many have lifted. Lifting one that is not down reaches
+            # no page, and puts the count right.
+            spare = input_.TouchPoint(x=point[0], y=point[1], id=len(self._points))
+            self._session.post(input_.DispatchTouchEvent(type="touchEnd", touch_points=[spare]))
+        return call
 
     def move(self, points: Sequence[Point]) -> PendingCall[Any]:
         return self._send("touchMove", points)

@@ -82,6 +82,8 @@ class ClickPoint:
     frame_point: Point
     # The documents above the element's that share its session.
     local_ancestors: list[Document]
+    # Whether a control inside the element may take the press.
+    allows_nested: bool = False
 
 
 async def wait_for_click_point(

@@ -40,9 +40,10 @@ import {
   arm, armIfPlain, clickOutcome, disarm, heldCount, untilInputIsTaken, wasPressed, wasSwallowed,
 } from "../actions/js/click_guard.js";
 import {
-  dragIsAimed, dragMoves, dragOutcome, endDrag, gestureBegins, isDragOver, nearestPosition,
-  watchDrag,
+  dragIsAimed, dragMoves, dragOutcome, endDrag, gestureBegins, gestureIsOver, isDragOver,
+  nearestPosition, watchDrag,
 } from "../actions/js/drag.js";
+import { askForContextMenu, endFingers, watchFingers } from "../actions/js/fingers.js";
 import {
   allowsDrop, dispatchFileDrag, dropReachedInput, endDrop, looksClickable, watchDrop,
 } from "../actions/js/file_drop.js";
@@ -184,6 +185,10 @@ const functions = {
   dragMoves,
   dragIsAimed,
   gestureBegins,
+  gestureIsOver,
+  watchFingers,
+  askForContextMenu,
+  endFingers,
   isDragOver,
   dragOutcome,
   endDrag,

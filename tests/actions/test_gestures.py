@@ -203,3 +203,64 @@ async def test_what_cannot_be_done_sends_nothing(page, show):
     with pytest.raises(StaleRefError):
         await pad.tap(timeout=1)
     assert await page.evaluate("said.textContent") == ""
+
+
+@pytest.mark.slow
+async def test_touches_reach_the_next_page_after_a_pinch(page, site):
+    for path in ("/one", "/two"):
+        await page.goto(site.page(PAD, path))
+        await page.locator("#pad").pinch(2)
+        assert await page.evaluate("[said.textContent, down.size]") == ["scale 2.0", 0]
+
+
+@pytest.mark.slow
+async def test_only_a_tap_clicks(page, show):
+    await show(f"""{STYLE}<button id=pad>Delete</button><script>heard = [];
+        for (const type of ["click", "dblclick", "contextmenu"]) pad.addEventListener(type, (e) =>
+          (heard.push(`${{type}} ${{e.x}},${{e.y}}`), pad.after(type)))</script>""")
+    pad = page.locator("#pad")
+    await pad.long_press(duration=0.5)
+    for unheard in (
+        lambda: pad.long_press(duration=0.1),
+        lambda: pad.drag_along([(5, 0)], touch=True),
+    ):
+        with pytest.raises(NotActionableError, match="Nothing took"):
+            await unheard()
+    await pad.tap()
+    await pad.tap()
+    assert await page.evaluate("heard") == ["contextmenu 200,120", *["click 200,120"] * 2]
+
+
+@pytest.mark.slow
+async def test_a_swipe_does_not_go_back(page, site, show):
+    await page.goto(site.page("Before", "/before"))
+    await show('<div id=pad style="width: 200px; height: 200px"></div>')
+    with pytest.raises(NotActionableError, match="Nothing took"):
+        await page.locator("#pad").swipe("right", 900)
+    assert await page.evaluate("[pad.id, document.adoptedStyleSheets.length]") == ["pad", 0]
+
+
+@pytest.mark.slow
+async def test_a_finger_slides_on_the_links_that_fill_a_carousel(page, show):
+    await show(f"""{PAD}<script>pad.innerHTML = ["One", "Two"].map((name) =>
+        `<a href=/away style="float: left; width: 50%; height: 100%">${{name}}</a>`).join("")
+        </script>""")
+    for said in ("touch -90,0", "scale 0.5", "touch 25,40"):
+        await GESTURES[said](page.locator("#pad"))
+        assert await page.evaluate("said.textContent") == said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        ("setInterval(() => note.textContent = Date.now(), 900)", "touch -90,0"),
+        ("setInterval(() => fetch('/news'), 900)", "touch -90,0"),
+        ("pad.onmouseenter = () => note.textContent = 'A tip'", "mouse -20,40"),
+    ],
+)
+async def test_what_a_page_does_anyway_is_no_effect(page, site, show, script, said):
+    site.page("None", "/news")
+    await show(f"{STYLE}<div id=pad></div><p id=note>0</p><script>{script}</script>")
+    with pytest.raises(NotActionableError, match="Nothing took"):
+        await GESTURES[said](page.locator("#pad"))

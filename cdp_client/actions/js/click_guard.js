@@ -78,8 +78,9 @@ function armNothing() {
  * With no element, this document is above the target's frame and should get no event at all.
  * @param {Element | null} element
  * @param {string} lastEvent
+ * @param {boolean} [allowNested]
  */
-export const arm = (element, lastEvent) => {
+export const arm = (element, lastEvent, allowNested) => {
   guard?.stop();
   if (element) noteFocusing(element);
   const outcome = { pressed: false, completed: false };
@@ -117,7 +118,7 @@ export const arm = (element, lastEvent) => {
     const [target] = event.composedPath();
     // The path stops at a closed root, so look inside it ourselves.
     const hit = closedRoots.has(target) ? elementAt(event.clientX, event.clientY) : target;
-    const other = element ? interceptor(element, hit, outcome.pressed) : hit;
+    const other = element ? interceptor(element, hit, allowNested || outcome.pressed) : hit;
     if (!other && !(outcome.obstacle && !outcome.pressed)) {
       outcome.pressed = true;
       told.press.resolve(true);

@@ -40,9 +40,10 @@ function dragContent({ appearances }) {
   return parts;
 }
 
+const withoutNumbers = (text) => text.replace(/\d+/g, "");
 // A clock or a counter goes on whatever is dragged.
 const contentKey = (parts, ticking) =>
-  parts.map(([owner, text]) => (ticking.has(owner) ? text.replace(/\d+/g, "") : text)).join("\n");
+  parts.map(([owner, text]) => (ticking.has(owner) ? withoutNumbers(text) : text)).join("\n");
 
 // Where it is laid out, which no scrolling changes.
 function placeOf(element) {
@@ -108,7 +109,7 @@ export const watchDrag = (source, target, lifetime) => {
         const old = state.oldAttributes.get(node) ?? new Map();
         if (!old.has(attributeName)) old.set(attributeName, oldValue);
         state.oldAttributes.set(node, old);
-      } else if (state.isHeld && isApart) state.ticking.add(owner);
+      } else if (state.isOver || (state.isHeld && isApart)) state.ticking.add(owner);
       if (!state.ticking.has(owner)) state.changedAt = performance.now();
     }
   });
@@ -180,6 +181,9 @@ export const gestureBegins = (countsAttributes) => {
   for (const type of ["scroll", "resize"]) visualViewport.addEventListener(type, note, options);
 };
 
+// Numbers that still change from now on would have changed without it.
+export const gestureIsOver = () => void (drag.isOver = true);
+
 function hasChangedAttribute({ source, oldAttributes }) {
   return [...oldAttributes].some(
     ([element, old]) =>
@@ -238,18 +242,20 @@ export const dragOutcome = () => {
   const isThere = !!source && dom(source).isConnected;
   const moved = !!source && hasChangedSlot(drag);
   const isNative = !!dragStart && !dragStart.defaultPrevented;
+  const hasShifted =
+    moved ||
+    (isThere && placeOf(source) !== drag.place) ||
+    (isThere && !isNative && !drag.gesture && scrollsOf(source) !== drag.scrolls) ||
+    hasChangedAppearance(drag);
+  const [before, now] = [drag.content, dragContent(drag)].map((one) => contentKey(one, ticking));
   return {
     isNative,
     dropped: !!drag.dropped,
     isDrawn: drag.isDrawn,
     moved,
     arrived: moved && (isWithin(source, target) || isWithin(target, parentOf(source))),
-    changed:
-      moved ||
-      (isThere && placeOf(source) !== drag.place) ||
-      (isThere && !isNative && !drag.gesture && scrollsOf(source) !== drag.scrolls) ||
-      hasChangedAppearance(drag) ||
-      contentKey(dragContent(drag), ticking) !== contentKey(drag.content, ticking),
+    changed: hasShifted || now !== before,
+    changedBeyondNumbers: hasShifted || withoutNumbers(now) !== withoutNumbers(before),
     alert: shownAlerts().find((text) => text && !drag.alerts.has(text)) ?? "",
     ...(drag.gesture && gestureOutcome(drag)),
   };
