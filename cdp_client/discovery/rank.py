@@ -11,6 +11,7 @@ from cdp_client.ranking import candidate
 from cdp_client.ranking.candidate import Candidate, Signals, role_confidence, visual_match
 from cdp_client.ranking.rank import rank
 from cdp_client.ranking.scorers import RankingMode
+from cdp_client.tab.deadline import Deadline
 
 # A control that fits a query less than this is not listed.
 LEAST_MATCH = 0.15
@@ -53,7 +54,7 @@ def _as_candidate(one: Control, match: float | None) -> Candidate:
 
 
 async def rank_controls(
-    controls: Sequence[Control], query: str | None, mode: RankingMode
+    controls: Sequence[Control], query: str | None, mode: RankingMode, deadline: Deadline
 ) -> list[Ranked]:
     """Best first, and equals in document order. A query leaves out what does not fit it."""
     matches = match_all(query, controls) if query else [None] * len(controls)
@@ -64,7 +65,7 @@ async def rank_controls(
     ]
     candidates = [_as_candidate(one, match) for one, match in kept]
     ranked = []
-    for index, score in await rank(candidates, mode):
+    for index, score in await rank(candidates, mode, deadline):
         (one, match), signals = kept[index], candidates[index].signals
         signals.text_match = None if match is None else round(match, 2)
         ranked.append(Ranked(one, score, signals))

@@ -138,7 +138,7 @@ async def ranked_controls(tab: Tab, deadline: Deadline, wanted: ScanFilter) -> l
         candidates = [one for one in candidates if one.node.role in wanted.roles]
     if wanted.label_pixels:
         await label_from_pixels(tab, deadline, candidates)
-    return await rank_controls(candidates, wanted.query, mode)
+    return await rank_controls(candidates, wanted.query, mode, deadline)
 
 
 def collapsed(ranked: list[Ranked]) -> list[Ranked]:

@@ -69,6 +69,7 @@ _NEED_TESSERACT = {
     for script, pairs in _BY_SCRIPT.items()
     for pair in pairs.split()
 }
+_COMMONEST = {"cyrl": "ru", "arab": "ar"}
 _DEFAULT = Language("en")
 # Refs to pixels are read again before each use, and must be read as they first were.
 _chosen: WeakKeyDictionary[Document, Language] = WeakKeyDictionary()
@@ -103,6 +104,10 @@ def _parse(text: str) -> Language | None:
     language = _NEED_TESSERACT.get(tag) or next(
         (one for one in _NEED_TESSERACT.values() if one.tesseract == tag), None
     )
+    # One in a script that is not its usual, as in `uz-Cyrl`, is read as that script's commonest.
+    for written in (_NEED_TESSERACT[_COMMONEST[one]] for one in rest if one in _COMMONEST):
+        if not language or language.scripts != written.scripts:
+            return written
     if language and ("latn" not in rest or language.scripts[0] == "LATIN"):
         return language
     return Language(tag) if language or tag in _BUILT_IN else None

@@ -11,6 +11,7 @@ from cdp_client import telemetry
 from cdp_client.errors import ScorerError
 from cdp_client.ranking.candidate import MINOR_ROLES, Candidate
 from cdp_client.ranking.scorers import RankingMode
+from cdp_client.tab.deadline import Deadline
 from cdp_client.util.plugins import described
 from cdp_client.util.text import printable, quote
 
@@ -18,9 +19,12 @@ from cdp_client.util.text import printable, quote
 _ROUNDING = 1e-6
 
 
-async def rank(candidates: Sequence[Candidate], mode: RankingMode) -> list[tuple[int, float]]:
+async def rank(
+    candidates: Sequence[Candidate], mode: RankingMode, deadline: Deadline
+) -> list[tuple[int, float]]:
     """The index and score of each, best first. Equals keep their order."""
     telemetry.count("ranking.mode_usage", mode=mode.name)
+    stage, deadline.stage = deadline.stage, f"the scorer {quote(mode.name)} had not finished"
     scores = []
     for one in candidates:
         match = one.signals.text_match
@@ -29,8 +33,10 @@ async def rank(candidates: Sequence[Candidate], mode: RankingMode) -> list[tuple
             is_usable = one.shown and not one.states.get("disabled")
             score = match * (1 - mode.share + mode.share * score) * (1.0 if is_usable else 0.88)
             score *= 0.88 if one.role in MINOR_ROLES else 1.0
-        scores.append(round(score, 3))
-    return sorted(enumerate(scores), key=lambda entry: -entry[1])
+        scores.append(round(score, mode.decimals))
+    deadline.stage = stage
+    ordered = sorted(enumerate(scores), key=lambda entry: -entry[1])
+    return [(index, round(score, 3)) for index, score in ordered]
 
 
 async def _score(one: Candidate, mode: RankingMode) -> float:

@@ -21,6 +21,8 @@ class RankingMode(NamedTuple):
     scorer: Scorer
     # How much of a score is the scorer's, when there is a query to fit as well.
     share: float = 0.5
+    # Scores that agree to this many decimals are equal. A plug-in may mean the least difference.
+    decimals: int = 15
 
 
 def semantic(one: Candidate) -> float:
@@ -54,9 +56,9 @@ _BUILTIN = {
     mode.name: mode
     for mode in (
         # It only orders equals: its share is too small to break a near tie.
-        RankingMode("semantic", semantic, share=0.05),
-        RankingMode("structural", structural),
-        RankingMode("visual", visual),
+        RankingMode("semantic", semantic, share=0.05, decimals=3),
+        RankingMode("structural", structural, decimals=3),
+        RankingMode("visual", visual, decimals=3),
     )
 }
 _plugins = Plugins("scorer", ScorerError, '"links", prefer_links')

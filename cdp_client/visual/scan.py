@@ -55,6 +55,11 @@ _LEAST_LIKENESS = 0.75
 _LONGEST_NAME_BYTES = 200
 # How far its looks alone suggest that a thing is a control.
 _ROLE_CONFIDENCE = {"button": 0.8, "text": 0.15, "shape": 0.3}
+# Cyrillic and Greek letters that have the very pixels of Latin ones.
+_LOOKALIKES = str.maketrans(
+    "АВЕКМНОРСТХаеорсух" + "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο",  # noqa: RUF001
+    "ABEKMHOPCTXaeopcyx" + "ABEZHIKMNOPTYXo",
+)
 
 
 @masks_typed_secrets
@@ -143,7 +148,7 @@ class VisualScan(msgspec.Struct):
 
 
 async def _ranked(
-    items: list[VisualItem], matches: Sequence[float | None], mode: RankingMode
+    items: list[VisualItem], matches: Sequence[float | None], mode: RankingMode, deadline: Deadline
 ) -> list[VisualItem]:
     """Best first, and equals in reading order. What does not fit the pattern is left out."""
     counts = Counter(item.name.casefold() for item in items)
@@ -153,7 +158,7 @@ async def _ranked(
         if match is None or match >= _LEAST_LIKENESS
     ]
     candidates = [_as_candidate(item, match, counts[item.name.casefold()]) for item, match in kept]
-    return [kept[index][0] for index, _ in await rank(candidates, mode)]
+    return [kept[index][0] for index, _ in await rank(candidates, mode, deadline)]
 
 
 def _as_candidate(item: VisualItem, match: float | None, namesakes: int) -> Candidate:
@@ -176,8 +181,10 @@ def _likeness(item: VisualItem, pattern: Pattern) -> float:
     texts = {item.name, item.text}
     if isinstance(pattern, re.Pattern):
         return float(any(pattern.search(text) for text in texts))
-    is_part = any(pattern.casefold() in text.casefold() for text in texts)
-    return max(0.9 * is_part, *(words_likeness(pattern, text) for text in texts))
+    pairs = {(pattern, text) for text in texts}
+    pairs |= {(pattern.translate(_LOOKALIKES), text.translate(_LOOKALIKES)) for text in texts}
+    is_part = any(wanted.casefold() in text.casefold() for wanted, text in pairs)
+    return max(0.9 * is_part, *(words_likeness(*pair) for pair in pairs))
 
 
 Pattern = str | re.Pattern[str]
@@ -265,7 +272,7 @@ async def _list(tab: Tab, deadline: Deadline, asked: _Asked) -> tuple[list[Visua
     items = await retry(deadline, attempt)
     matches = await _matches(tab, items, pattern) if pattern else [None] * len(items)
     unread = sum(item.kind == "text" and not item.name for item in items)
-    return await _ranked(items, matches, mode), unread
+    return await _ranked(items, matches, mode, deadline), unread
 
 
 async def _matches(tab: Tab, items: list[VisualItem], pattern: Pattern) -> list[float]:

@@ -1,11 +1,13 @@
 import sys
 
+import anyio
 import pytest
 
-from cdp_client import InvalidInputError, ScorerError, register_scorer
+from cdp_client import CdpTimeoutError, InvalidInputError, ScorerError, register_scorer
 from cdp_client.ranking.candidate import Candidate, Signals
 from cdp_client.ranking.rank import rank
 from cdp_client.ranking.scorers import RankingMode, find_mode
+from cdp_client.tab.deadline import start_deadline
 from cdp_client.util.geometry import Box
 from tests.cli.harness import private_cdp
 from tests.mcp.harness import serving
@@ -15,6 +17,11 @@ pytestmark = pytest.mark.anyio
 PAGE = """<main><button>Save</button> <button>Edit</button></main>
 <footer><a href=/jobs>Jobs</a> <button>Edit</button></footer>"""
 SAVE = Candidate("e1", "button", "Save", Box(0, 0, 9, 9), Signals(1, 1, 0, 0.5))
+
+
+async def ranked(candidates, mode, timeout=None):
+    with start_deadline("The scan", timeout, 30) as deadline:
+        return await rank(candidates, mode, deadline)
 
 
 @pytest.fixture
@@ -60,15 +67,26 @@ async def test_a_program_adds_a_mode_or_replaces_one(page, show):
 @pytest.mark.parametrize("answer", [None, "1", float("nan"), float("inf"), -0.1, 2, [1], 1j])
 async def test_what_is_no_score_is_refused(answer):
     with pytest.raises(ScorerError, match=r'"odd" returned .* for button e1, not a number'):
-        await rank([SAVE], RankingMode("odd", lambda one: answer))
+        await ranked([SAVE], RankingMode("odd", lambda one: answer))
+
+
+async def test_the_least_difference_in_a_plug_ins_scores_counts():
+    scores = iter([0.0001, 0.0002])
+    order = await ranked([SAVE, SAVE], RankingMode("fine", lambda one: next(scores)))
+    assert [index for index, _ in order] == [1, 0]
+
+
+async def test_a_timeout_names_the_scorer_that_took_the_time():
+    with pytest.raises(CdpTimeoutError, match='the scorer "stuck" had not finished'):
+        await ranked([SAVE], RankingMode("stuck", lambda one: anyio.sleep_forever()), 0.01)
 
 
 async def test_an_installed_package_adds_modes(package):
-    assert await rank([SAVE], find_mode("links")) == [(0, 0)]
-    assert (await rank([SAVE], find_mode("semantic")))[0][1] > 0.5
+    assert await ranked([SAVE], find_mode("links")) == [(0, 0)]
+    assert (await ranked([SAVE], find_mode("semantic")))[0][1] > 0.5
     for name, cause in [("faulty", "KeyError"), ("broken", "no_such"), ("number", "not a func")]:
         with pytest.raises(ScorerError, match=cause):
-            await rank([SAVE], find_mode(name))
+            await ranked([SAVE], find_mode(name))
     with pytest.raises(InvalidInputError, match="Did you mean links"):
         find_mode("link")
     with pytest.raises(InvalidInputError, match="a name and a function"):

@@ -41,9 +41,17 @@ async def test_letters_of_another_script_are_not_passed_off_as_latin(page, show)
 
 
 @pytest.mark.anyio
-async def test_the_pages_own_language_is_the_default(page, show):
-    await show(f"{DRAWN}<script>document.documentElement.lang = 'ru-RU'</script>")
+@pytest.mark.parametrize("lang", ["ru-RU", "uz-Cyrl"])
+async def test_the_pages_own_language_is_the_default(page, show, lang):
+    await show(f"{DRAWN}<script>document.documentElement.lang = '{lang}'</script>")
     assert [item.name for item in (await page.visual_scan()).items] == NAMES
+
+
+@pytest.mark.anyio
+async def test_a_word_that_looks_the_same_in_two_scripts_is_found_by_either(page, show):
+    await show(f"{BOARD}<script>draw([['ok', 'OK', 100, 100]])</script>")
+    for word in ("OK", "\N{CYRILLIC CAPITAL LETTER O}\N{CYRILLIC CAPITAL LETTER KA}"):
+        assert (await page.visual_scan(pattern=word, language="ru")).total == 1
 
 
 @pytest.mark.anyio
