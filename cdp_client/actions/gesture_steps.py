@@ -62,10 +62,16 @@ class _Earlier:
     def __init__(self, tab: Tab) -> None:
         # The browser glides on after a swipe, even where nothing scrolls. A tap only stops it.
         self.glide_ends_at = -math.inf
-        self.tapped_at, self.tapped = -math.inf, (0.0, 0.0)
+        self.tapped_at, self._point, self._node_id = -math.inf, (0.0, 0.0), 0
 
-    async def wait_out(self, point: Point) -> None:
-        is_near = math.dist(point, self.tapped) < _DOUBLE_TAP_PIXELS
+    def note_tap(self, aim: ClickPoint) -> None:
+        self.tapped_at = anyio.current_time()
+        self._point, self._node_id = aim.point, aim.element.node_id
+
+    async def wait_out(self, aim: ClickPoint) -> None:
+        # The browser goes by the distance, and some libraries only by the element.
+        is_near = math.dist(aim.point, self._point) < _DOUBLE_TAP_PIXELS
+        is_near |= aim.element.node_id == self._node_id
         until = max(self.glide_ends_at, self.tapped_at + _DOUBLE_TAP_SECONDS * is_near)
         if until > anyio.current_time():
             await anyio.sleep_until(until)
@@ -74,22 +80,24 @@ class _Earlier:
 
 async def tap(run: ActionRun, element: Handle, *, keys: Sequence[Key] | None) -> None:
     start, earlier = await _aim(element, run.arguments.force), run.tab.part(_Earlier)
-    await earlier.wait_out(start.point)
+    await earlier.wait_out(start)
     with with_modifiers(run.tab, keys), Fingers(run.tab) as fingers:
 
         async def send() -> None:
             # Together, or a slow page would make a long press of it.
             for call in [fingers.press(start.point), fingers.lift()]:
                 await call
-            earlier.tapped_at, earlier.tapped = anyio.current_time(), start.point
 
         if run.arguments.force:
             run.commit()
             await send()
+            earlier.note_tap(start)
             # With no guard to report it, this is for the click that the browser makes of a touch.
             await element.world.call(None, "nextFrame")
             return
         outcome = await guarded_touch(run.tab, start, "click", run.commit, send, _CLICK_LAG)
+    if outcome.pressed:
+        earlier.note_tap(start)
     if outcome.pressed and not (outcome.completed or outcome.reacted or outcome.obstacle):
         raise NotActionable("was touched, but the browser made no click of it")
     await require_click(run, element, outcome, may_retract=True)
@@ -192,7 +200,7 @@ async def _slide(
     rest: float = PAUSE_BEFORE_RELEASE,
 ) -> None:
     """Put a finger on each start, move them through the stops, and lift them after a `rest`."""
-    element = starts[0].element
+    element, top = starts[0].element, run.tab.frames.main.document.world
     async with _judged(run, element) as landed:
         with Fingers(run.tab) as fingers:
             for start in starts:
@@ -204,8 +212,10 @@ async def _slide(
             began = anyio.current_time()
             for nth, points in enumerate(stops, 1):
                 await anyio.sleep_until(began + seconds * nth / len(stops))
+                # Points count in CSS pixels, which grow as the browser zooms under the fingers.
+                shrink = 1 / await top.call(float, "gestureZoom") if len(starts) > 1 else 1
                 _require_same_page(run, element)
-                moving = fingers.move(points)
+                moving = fingers.move([_times(point, shrink) for point in points])
                 if not rest and nth == len(stops):
                     # Any wait would take the speed out of a swipe.
                     await fingers.lift()

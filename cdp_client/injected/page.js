@@ -40,8 +40,8 @@ import {
   arm, armIfPlain, clickOutcome, disarm, heldCount, untilInputIsTaken, wasPressed, wasSwallowed,
 } from "../actions/js/click_guard.js";
 import {
-  dragIsAimed, dragMoves, dragOutcome, endDrag, gestureBegins, gestureIsOver, isDragOver,
-  nearestPosition, watchDrag,
+  dragIsAimed, dragMoves, dragOutcome, endDrag, gestureBegins, gestureIsOver, gestureZoom,
+  isDragOver, nearestPosition, watchDrag,
 } from "../actions/js/drag.js";
 import { askForContextMenu, endFingers, watchFingers } from "../actions/js/fingers.js";
 import {
@@ -186,6 +186,7 @@ const functions = {
   dragIsAimed,
   gestureBegins,
   gestureIsOver,
+  gestureZoom,
   watchFingers,
   askForContextMenu,
   endFingers,

@@ -98,6 +98,8 @@ async def test_the_browser_scrolls_and_zooms_for_a_page_that_does_not(page, show
     await page.locator("button").tap()
     assert await page.evaluate("tapped")
     assert "zoomed the whole page" in str(await page.locator("#list").pinch(2))
+    # The browser ignores the start of a pinch.
+    assert 1.5 < await page.evaluate("visualViewport.scale") < 2.3
 
 
 @pytest.mark.slow

@@ -181,6 +181,11 @@ export const gestureBegins = (countsAttributes) => {
   for (const type of ["scroll", "resize"]) visualViewport.addEventListener(type, note, options);
 };
 
+export const gestureZoom = async () => {
+  await nextFrame();
+  return visualViewport.scale / drag.gesture.zoom;
+};
+
 // Numbers that still change from now on would have changed without it.
 export const gestureIsOver = () => void (drag.isOver = true);
 
