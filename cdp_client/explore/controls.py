@@ -8,7 +8,15 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from cdp_client.discovery.words import is_word_for_showing, marks_as_read
-from cdp_client.explore.addresses import ANY_ID, kind_of, page_of, parameters, route_of, segments
+from cdp_client.explore.addresses import (
+    ANY_ID,
+    ids_in,
+    kind_of,
+    page_of,
+    parameters,
+    route_of,
+    segments,
+)
 from cdp_client.model import roles
 from cdp_client.model.node import Node
 from cdp_client.util.secret_names import is_secret_name
@@ -21,6 +29,8 @@ _GROUPS = roles.DIALOGS | roles.LANDMARKS | {"menu", "tabpanel", "toolbar", "gro
 _GROUPS |= {"tablist", "table", "grid", "tree", "listbox"}
 _LINKS = ("link", "menuitem")
 _ONE_OF_MANY = ("option", "gridcell")
+# What a label says of its row, where no markup makes a row.
+_QUOTED = re.compile(r'(?<=\S) ["“„«][^"“”»]+["“”»]')
 # An arrow turns when its control opens.
 _TURNS = re.compile(r"-?\b(up|down|left|right|more|less)\b")
 
@@ -43,8 +53,6 @@ class Control:
     is_one_of_many: bool = False
     # The same for links in one column whose addresses differ by a name, which may be a record's.
     column: Hashable = None
-    # Its page offers to mark things as read, so some are unread.
-    is_among_unread: bool = False
     # The numbers in its label that are badges.
     counts: list[str] = field(default_factory=list)
 
@@ -100,6 +108,8 @@ class View:
     url: str
     title: str
     controls: dict[Hashable, Control] = field(default_factory=dict)
+    # The addresses of its records, if it offers to mark them as read. Opening one would do so too.
+    unread: set[str] = field(default_factory=set)
 
     @property
     def asks_for_password(self) -> bool:
@@ -142,8 +152,8 @@ def read_view(root: Node, url: str, title: str) -> View:
             view.controls.setdefault(control.key, control)
     _compare_links(links)
     if any(map(_marks_as_read, view.controls.values())):
-        for control, _ in links:
-            control.is_among_unread = True
+        addresses = (address for one, address in links if not one.is_in_navigation)
+        view.unread = {address for address in addresses if ids_in(address) - ids_in(url)}
     return view
 
 
@@ -224,7 +234,7 @@ def uncounted(text: str) -> str:
 def _name_in_any_row(control: Control) -> str:
     """Without what it says of its own row: "Delete", for "Delete Ada"."""
     node, row = control.node, control.row
-    name = control.words
+    name = _QUOTED.sub("", control.words)
     if node.role in _ONE_OF_MANY:
         return ""
     if row is None or control.is_in_navigation:

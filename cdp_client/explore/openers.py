@@ -80,7 +80,7 @@ def is_opener(control: Control, wiring: Wiring, here: str) -> bool:
         return False
     if (url := wiring.destination(here)) is not None:
         is_page = origin_of(url) == origin_of(here) and _only_leads_to_a_page(control, url)
-        acts = wiring.is_red or _sets_a_preference(url, here) or _may_be_unread(control, url, here)
+        acts = wiring.is_red or _sets_a_preference(url, here)
         return is_page and not (acts or _stands_like_an_action(control, wiring, here))
     if node.role == "tab":
         return not states.get("selected")
@@ -121,12 +121,6 @@ def _sets_a_preference(url: str, here: str) -> bool:
         or (value and _PREFERENCE.fullmatch(name) and not words.is_word_for_showing(value))
         for name, value in given - present
     )
-
-
-def _may_be_unread(control: Control, url: str, here: str) -> bool:
-    """A server marks a message as read when it is opened."""
-    is_record = bool(ids_in(url) - ids_in(here)) and not control.is_in_navigation
-    return control.is_among_unread and is_record
 
 
 def _stands_like_an_action(control: Control, wiring: Wiring, here: str) -> bool:

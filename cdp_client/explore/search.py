@@ -56,6 +56,7 @@ class Search:
         self._first_in_column: dict[Hashable, tuple[Node | None, set[Hashable]]] = {}
         self._noted: list[tuple[Control, Target]] = []
         self._records = RecordPages()
+        self._unread: set[str] = set()
         # The page on which each control was first seen among the same words and links.
         self._first_in_block: dict[Hashable, list[str]] = {}
 
@@ -86,6 +87,8 @@ class Search:
     def _is_worth_opening(self, opener: _Opener) -> bool:
         if opener.url is None:
             return True
+        if opener.url in self._unread:
+            return False
         if arrived := self._arrivals.get(opener.control.kind or opener.url):
             step = opener.target.path[-1]
             step.success_condition = self._guide.arrival(opener.place.view.url, arrived)
@@ -155,6 +158,7 @@ class Search:
         """Gives the step for the first control that has come into view with this place."""
         view, parent, first = place.view, place.parent, None
         trail = [one.opener for one in place.lineage if one.opener]
+        self._unread |= view.unread
         repeats, openers = self._repeats_of_a_record(place), []
         for key, control in view.controls.items():
             place.identities[key] = identity = _identity(control, place)

@@ -36,6 +36,8 @@ async def test_icons_and_counts_give_labels_and_chains_that_last(page, browser, 
 
 TOOLTIPS = """<h1>Orders <span>2</span> <button>Add</button></h1>
 <a href=/orders?state=open>6 Open</a> <a href=/cars/3/series>3 Series</a>
+<div><input type=checkbox aria-label='Select "Tea"'></div>
+<div><input type=checkbox aria-label='Select "Jam"'></div>
 <h2>Sold to <a href=/ada>Ada</a></h2><p id=a hidden>Previous page<p id=b hidden>Next page</p>
 <button aria-describedby=a style=padding:9px></button>
 <button aria-describedby=b style=padding:9px></button>"""
@@ -43,7 +45,15 @@ TOOLTIPS = """<h1>Orders <span>2</span> <button>Add</button></h1>
 
 async def test_tooltips_tell_buttons_apart_and_labels_leave_out_what_is_beside_them(browser, site):
     targets = by_description(await browser.explore(site.page(TOOLTIPS), depth=0))
-    assert set(targets) == {"Add", "Open", "3 Series", "Ada", "Previous page", "Next page"}
+    assert set(targets) == {
+        "Add",
+        "Open",
+        "3 Series",
+        "Ada",
+        'Select "Tea"',
+        "Previous page",
+        "Next page",
+    }
     assert (targets["Open"].category, targets["Next page"].category) == ("Orders", "Sold to Ada")
 
 
@@ -106,3 +116,15 @@ async def test_a_link_that_turns_out_to_be_a_file_saves_nothing(browser, site):
     stop()
     assert found.manifest.targets[0].path[0].untried
     assert states[-1] == "canceled"
+
+
+@pytest.mark.slow
+async def test_an_unread_message_is_not_opened_from_any_page(browser, site):
+    lunch = "<a href=/messages/7>Lunch</a>"
+    site.page(f"<button>Mark all as read</button> {lunch}", "/inbox")
+    site.page("<a href=/messages/7>Are you free</a> <a href=/orders/3>Order</a>", "/recent")
+    for path in ("/messages/7", "/orders/3"):
+        site.page("<button>Reply</button>", path)
+    found = await browser.explore(site.page("<a href=/recent>Recent</a> <a href=/inbox>Inbox</a>"))
+    tried = {name for name, one in by_description(found).items() if not one.path[-1].untried}
+    assert tried == {"Recent", "Inbox", "Recent > Order"}

@@ -141,8 +141,11 @@ def test_records_are_followed_though_their_addresses_are_opaque():
 
 
 @pytest.mark.parametrize("label", ["Mark all as read", "Mark read", "Alle als gelesen markieren"])
-def test_no_record_is_opened_while_some_are_unread(label):
-    links = link("Lunch?", "/messages/7"), link("Invoice", "/messages/8"), link("Sent", "/sent")
-    assert pressed(Node("button", label, ref="e2"), *links) == ["Sent"]
-    all_read = Node("button", label, ref="e2", states={"disabled": True})
-    assert pressed(all_read, *links) == ["Lunch?", "Sent"]
+def test_records_may_be_unread_while_their_page_offers_to_mark_them(label):
+    def unread(**states):
+        links = [link("Lunch?", "/messages/7"), link("Bill", "/messages/8"), link("Sent", "/sent")]
+        page = within("main", Node("button", label, ref="e2", states=states), *links)
+        return read_view(page, HERE, "").unread
+
+    assert unread() == {"http://app.test/messages/7", "http://app.test/messages/8"}
+    assert not unread(disabled=True)
