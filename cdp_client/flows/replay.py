@@ -38,6 +38,7 @@ from cdp_client.flows.running import require_success
 from cdp_client.flows.tabs import NumberedTabs, numbering_tabs
 from cdp_client.model.snapshot import reply_text
 from cdp_client.navigation.navigate import goto
+from cdp_client.network.in_flight import watch_traffic
 from cdp_client.regions.snapshot import read_region
 from cdp_client.spelling import command
 from cdp_client.tab.deadline import checked_seconds, retry, start_deadline
@@ -50,6 +51,7 @@ OnProgress = Callable[[str], object]
 
 STEP_SECONDS = 10.0
 _LOADING_SECONDS = 30.0
+_STARTING_SECONDS = 5.0
 _NAMELESS = ("css", "xpath", "testId")
 
 
@@ -146,7 +148,12 @@ class FlowRun:
     async def start(self) -> None:
         if (url := self.flow.start_url) is not None:
             self.say(f"starts at {show_url(url)}")
-            await self._load(url, None)
+            # Exploring saw the app after it had started. Until then, it may close what is opened.
+            waits = self.flow.target.is_explored and self.plan.acts
+            with watch_traffic(self.tab) if waits else nullcontext() as traffic:
+                await self._load(url, None)
+                if traffic is not None:
+                    await traffic.until_idle(_STARTING_SECONDS)
 
     async def _load(self, url: str, step: Step | None) -> None:
         dialog = step.dialog if step else None

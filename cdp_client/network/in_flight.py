@@ -16,6 +16,7 @@ WITHOUT_BODIES = network.Enable(
     max_total_buffer_size=0, max_resource_buffer_size=0, max_post_data_size=1
 )
 _MOST_TRACKED = 1_000
+_IDLE_SECONDS = 0.5
 # A page is not waiting for these.
 _ENDLESS = ("EventSource", "WebSocket", "Media", "Ping", "Prefetch", "Other")
 
@@ -51,6 +52,12 @@ class Traffic:
     answered_at: float = 0.0
     # Method, URL and what went wrong.
     failures: list[tuple[str, str, str]] = field(default_factory=list)
+
+    async def until_idle(self, most_seconds: float) -> None:
+        """Gives up silently, since a page may poll for ever."""
+        with anyio.move_on_after(most_seconds):
+            while self.in_flight or anyio.current_time() < self.answered_at + _IDLE_SECONDS:
+                await anyio.sleep(_IDLE_SECONDS / 10)
 
 
 @contextmanager

@@ -197,3 +197,16 @@ async def test_an_agent_explores_with_the_login_of_its_tab(site, tmp_path):
             "explore", url=url, output=str(tmp_path / "guide.json")
         )
     assert load_manifest(tmp_path / "guide.json").targets[0].label == "Ada"
+
+
+STARTING = """<button aria-expanded=false onclick="this.ariaExpanded = true; menu.hidden = false;
+  menu.innerHTML = `<button>${self.recent ?? 'Nothing yet'}</button>`">Recent</button>
+<p id=menu hidden></p><script>fetch("/recent?delay=0.6").then(() => (recent = "Budget"))</script>"""
+
+
+@pytest.mark.slow
+async def test_a_path_is_walked_only_once_the_app_has_started(page, browser, site):
+    guide = (await browser.explore(site.page(STARTING))).manifest
+    assert [target.id for target in guide.targets] == ["recent", "recent-budget"]
+    assert (await page.validate(guide, walk=True, strict=True)).ok
+    assert (await page.replay(guide, "recent-budget")).ok
