@@ -77,11 +77,10 @@ class Guide:
         return "" if is_masked or tells or _LOOKS_LIKE_A_KEY.search(text) else text
 
     def step_for(self, described: Description) -> Step | None:
-        """None if only a secret tells the control from others."""
+        """None if only a secret or an age tells the control from others."""
         kept = [one for one in described.chain.strategies if self._is_public(one)]
-        if not kept:
+        if not (kept := _most_lasting_first(kept, described.name)):
             return None
-        kept = _most_lasting_first(kept, described.name)
         for_clippi = described.chain.clippi
         chain = Chain(kept, for_clippi and list(filter(self._is_public, for_clippi)))
         named = Description(chain, described.role, self.public(described.name))
@@ -221,6 +220,8 @@ def _most_lasting_first(strategies: list[Strategy], name: str) -> list[Strategy]
         return strategies
     by_name = [one for one in strategies if one.name is not None or one.type in ("text", "aria")]
     lasting = [one for one in strategies if one not in by_name]
+    if _AGE.fullmatch(name):
+        return lasting
     for one in by_name:
         if one.type == "text" and _AGE.search(one.value):
             # The words at its ends may be joined to the age, and then are no whole words.

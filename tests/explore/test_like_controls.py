@@ -17,7 +17,7 @@ ICON = "<button style=width:30px;height:30px><i class='bi bi-{}'></i></button>"
 ROW = f"<tr><td>{{}}<td>{ICON.format('pencil')}{ICON.format('trash')}"
 ICONS = f"""<title>Mail - Example Corp</title>{ICON.format("gear")}{ICON.format("bell")}
 <button>IPv4</button><button>IPv6</button><button>Windows 11</button>
-<a href=/inbox>Inbox <span>3</span></a> <a href=/watchers>12</a>
+<a href=/inbox>Inbox <span>3</span></a> <a href=/watchers>12</a> <a href=#c7>5 days ago</a>
 <button>Your order is on its way<time>5 minutes ago</time></button>
 <table><tr><th>Who<th>Do{ROW.format("Al")}{ROW.format("Bo")}</table>"""
 
