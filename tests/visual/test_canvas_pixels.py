@@ -7,7 +7,7 @@ from cdp_client.ocr import compare
 pytestmark = pytest.mark.anyio
 
 PAGE = """<body style="margin: 0; height: 2000px"><div id=around style="margin: 20.4px">
-<canvas id=under width=300 height=100 style="position: absolute"></canvas>
+<canvas id=under width=300 height=100 style="position: absolute" hidden></canvas>
 <canvas id=it width=300 height=100 style="position: relative"></canvas></div>
 <script>
   function write(canvas, words) {
@@ -77,6 +77,10 @@ async def test_an_unchanged_canvas_needs_no_screenshot(page, buy_now, screenshot
         ("around.style.cssText += 'height: 9px; overflow: clip; position: relative'", "obscured"),
         ("it.style.visibility = 'hidden'", "stale"),
         ("it.style.maskImage = 'linear-gradient(#0000, #0000)'", "stale"),
+        ("around.style.maskImage = 'linear-gradient(#0000, #0000)'", "stale"),
+        ("around.style.clipPath = 'polygon(0 0, 100% 0, 100% 100%, 99% 1%)'", "obscured"),
+        ("it.style.cssText += 'outline: 60px solid; outline-offset: -50px'", "stale"),
+        ("document.body.style.background = '#000'", "stale"),
         ("it.remove()", "stale"),
         ("scrollTo(0, 900)", "pixels"),
     ],
@@ -90,9 +94,22 @@ async def test_any_change_to_what_shows_is_noticed(page, buy_now, screenshots, c
 
 
 async def test_words_on_a_lower_layer_are_not_vouched_for_by_the_upper(page, buy_now):
-    ref = await buy_now("write(under, 'Buy now')")
+    ref = await buy_now("under.hidden = false; write(under, 'Buy now')")
     assert (await page.verify_ref(ref)).status == "pixels"
     await page.evaluate("write(under, 'Sold out')")
+    assert (await page.verify_ref(ref)).status == "stale"
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        "under.style.pointerEvents = 'none'",
+        "around.insertBefore(document.createElement('div'), it).append(under)",
+    ],
+)
+async def test_a_change_beneath_a_clear_canvas_is_noticed(page, buy_now, layer):
+    ref = await buy_now(f"under.hidden = false; {layer}; write(it, 'Buy now')")
+    await page.evaluate("under.getContext('2d').fillRect(0, 0, 300, 100)")
     assert (await page.verify_ref(ref)).status == "stale"
 
 

@@ -1,5 +1,6 @@
 // A canvas's own pixels, which can be read sooner than a screenshot can be taken.
 
+import { childElementsOf, dom, lineage } from "../../tab/js/dom.js";
 import { ownTimeout } from "../../tab/js/timers.js";
 
 // Over a frame, so that a movement which has only just begun is seen.
@@ -17,11 +18,42 @@ function canvasBox(canvas) {
   return [x + left, y + top, width - left - right, height - top - bottom];
 }
 
+/** Whether another element lies between it and the nearest solid background. */
+function canvasIsLayered(canvas, box) {
+  const [x, y, width, height] = box;
+  const line = lineage(canvas);
+  const solid = line.findIndex((up) => getComputedStyle(up).backgroundColor.startsWith("rgb("));
+  const around = solid < 0 ? line : line.slice(0, solid + 1);
+  const stack = canvas.getRootNode().elementsFromPoint(x + width / 2, y + height / 2);
+  const beneath = stack.slice(0, solid < 0 ? undefined : stack.indexOf(line[solid]));
+  // A hit test misses a layer that lets the pointer through.
+  return [...beneath, ...around.slice(1).flatMap((up) => childElementsOf(up))].some((other) => {
+    const { left, top, right, bottom } = dom(other).getBoundingClientRect();
+    const across = Math.min(right, x + width) - Math.max(left, x);
+    const down = Math.min(bottom, y + height) - Math.max(top, y);
+    return across > 1 && down > 1 && !line.includes(other);
+  });
+}
+
+/** The styles that change how it looks, and that an observer of its visibility ignores. */
+function canvasStyles(canvas) {
+  const { objectFit, objectPosition, outline } = getComputedStyle(canvas);
+  const around = lineage(canvas).map((up) => {
+    const { background, colorScheme, maskImage, clipPath } = getComputedStyle(up);
+    return [background, colorScheme, maskImage, clipPath];
+  });
+  const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  return [objectFit, objectPosition, outline, around, isDark];
+}
+
 /** It reads a copy, as reading the page's context would slow that down or fix its type. */
 function canvasRead(canvas) {
   const { width, height } = canvas;
   if (!canvas.isConnected || !width || !height || width * height > CANVAS_MOST_PIXELS) return null;
-  const copy = new OffscreenCanvas(width, height);
+  const copy = /** @type {HTMLCanvasElement} */ (
+    document.createElementNS(canvas.namespaceURI, "canvas")
+  );
+  Object.assign(copy, { width, height });
   const pen = copy.getContext("2d", { willReadFrequently: true });
   let pixels;
   try {
@@ -30,15 +62,17 @@ function canvasRead(canvas) {
   } catch {
     return null; // It holds an image from another site.
   }
-  let [one, other] = [1, 2];
+  let [one, other, common] = [1, 2, -1];
   for (let index = 0; index < pixels.length; index++) {
     one = Math.imul(one ^ (one >>> 15) ^ pixels[index], 0x2c1b3c6d);
     other = Math.imul(other ^ (other >>> 13) ^ pixels[index], 0x297a2d39);
+    common &= pixels[index];
   }
-  const { objectFit, objectPosition, maskImage, clipPath } = getComputedStyle(canvas);
-  const { scale, offsetLeft, offsetTop } = visualViewport;
   const box = canvasBox(canvas);
-  const placing = [box, objectFit, objectPosition, maskImage, clipPath, scale, offsetLeft, offsetTop];
+  const isOpaque = common >>> 24 === 255;
+  if (!isOpaque && canvasIsLayered(canvas, box)) return null;
+  const { scale, offsetLeft, offsetTop } = visualViewport;
+  const placing = [box, canvasStyles(canvas), scale, offsetLeft, offsetTop];
   return { copy, box, digest: JSON.stringify([one, other, width, height, placing]) };
 }
 
@@ -46,13 +80,11 @@ function canvasRead(canvas) {
  * Its pixels as a PNG, their box, and a digest of both.
  * @param {Element} element
  */
-export const canvasCopy = async (element) => {
+export const canvasCopy = (element) => {
   const read = element instanceof HTMLCanvasElement ? canvasRead(element) : null;
   if (!read) return null;
-  const reader = new FileReader();
-  reader.readAsDataURL(await read.copy.convertToBlob());
-  await new Promise((resolve) => (reader.onloadend = resolve));
-  return { png: String(reader.result).split(",")[1], box: read.box, digest: read.digest };
+  // A blob is encoded in idle time, for which a busy page makes it wait a second.
+  return { png: read.copy.toDataURL().split(",")[1], box: read.box, digest: read.digest };
 };
 
 /**
