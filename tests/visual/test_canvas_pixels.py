@@ -9,6 +9,7 @@ pytestmark = pytest.mark.anyio
 PAGE = """<body style="margin: 0; height: 2000px"><div id=around style="margin: 20.4px">
 <canvas id=under width=300 height=100 style="position: absolute" hidden></canvas>
 <canvas id=it width=300 height=100 style="position: relative"></canvas></div>
+<style>.dimmed::before { content: ""; position: fixed; inset: 0; background: #000 }</style>
 <script>
   function write(canvas, words) {
     const pen = canvas.getContext("2d");
@@ -81,6 +82,7 @@ async def test_an_unchanged_canvas_needs_no_screenshot(page, buy_now, screenshot
         ("around.style.clipPath = 'polygon(0 0, 100% 0, 100% 100%, 99% 1%)'", "obscured"),
         ("it.style.cssText += 'outline: 60px solid; outline-offset: -50px'", "stale"),
         ("document.body.style.background = '#000'", "stale"),
+        ("around.className = 'dimmed'", "stale"),
         ("it.remove()", "stale"),
         ("scrollTo(0, 900)", "pixels"),
     ],
@@ -104,6 +106,8 @@ async def test_words_on_a_lower_layer_are_not_vouched_for_by_the_upper(page, buy
     "layer",
     [
         "under.style.pointerEvents = 'none'",
+        "around.insertBefore(document.createElement('div'), it).append(under)",
+        "under.style.pointerEvents = 'none'; "
         "around.insertBefore(document.createElement('div'), it).append(under)",
     ],
 )

@@ -27,7 +27,9 @@ function canvasIsLayered(canvas, box) {
   const stack = canvas.getRootNode().elementsFromPoint(x + width / 2, y + height / 2);
   const beneath = stack.slice(0, solid < 0 ? undefined : stack.indexOf(line[solid]));
   // A hit test misses a layer that lets the pointer through.
-  return [...beneath, ...around.slice(1).flatMap((up) => childElementsOf(up))].some((other) => {
+  const beside = around.slice(1).flatMap((up) => childElementsOf(up));
+  const pictures = dom(around.at(-1)).querySelectorAll("canvas,video,img,svg");
+  return [...beneath, ...beside, ...pictures].some((other) => {
     const { left, top, right, bottom } = dom(other).getBoundingClientRect();
     const across = Math.min(right, x + width) - Math.max(left, x);
     const down = Math.min(bottom, y + height) - Math.max(top, y);
@@ -40,7 +42,11 @@ function canvasStyles(canvas) {
   const { objectFit, objectPosition, outline } = getComputedStyle(canvas);
   const around = lineage(canvas).map((up) => {
     const { background, colorScheme, maskImage, clipPath } = getComputedStyle(up);
-    return [background, colorScheme, maskImage, clipPath];
+    const generated = ["::before", "::after"].map((part) => {
+      const style = getComputedStyle(up, part);
+      return style.content === "none" || [style.content, style.background, style.display, style.opacity];
+    });
+    return [background, colorScheme, maskImage, clipPath, generated];
   });
   const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
   return [objectFit, objectPosition, outline, around, isDark];
