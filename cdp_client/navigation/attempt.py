@@ -294,7 +294,8 @@ class NavigationAttempt:
             await let_refusal_land(self.tab)
             raise NavigationError(
                 "The page asked whether to leave it (a beforeunload dialog), which was dismissed.",
-                hint='To leave it and lose its unsaved changes, pass dialog="accept".',
+                hint="To leave it and lose its unsaved changes, pass "
+                + phrase('dialog="accept".', cli="--dialog accept.", mcp='dialog="accept".'),
             )
         raise NavigationError(
             f"The navigation to {show_url(url)} was aborted.",
