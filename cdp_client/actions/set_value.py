@@ -13,7 +13,7 @@ from cdp_client.actions.fill_text import fill_text
 from cdp_client.actions.option_match import OptionQuery
 from cdp_client.actions.readback import as_boolean, is_reformatting
 from cdp_client.actions.run import ActionRun
-from cdp_client.actions.text_kept import keep_secret, shown
+from cdp_client.actions.text_kept import UNCONFIRMED, keep_secret, shown
 from cdp_client.actions.trial import try_pointer
 from cdp_client.actions.type_text import type_in_field
 from cdp_client.actions.upload import Upload, catching_choosers, existing_paths, give_files
@@ -122,8 +122,8 @@ async def set_checked(run: ActionRun, found: Found, wanted: bool) -> None:
         )
 
 
-async def require_unchanged(found: Found, control: Handle, then: Field) -> None:
-    """Raise if a control that is still shown has lost the value that it had."""
+async def require_unchanged(found: Found, control: Handle, then: Field, notes: list[str]) -> None:
+    """Raise if a control that is still shown has lost the value that it was given, with `notes`."""
     try:
         _, now = await read_field(control)
     except (PageChangedError, DialogOpenError, TabClosedError):
@@ -136,10 +136,16 @@ async def require_unchanged(found: Found, control: Handle, then: Field) -> None:
             then.value or "", now.value or ""
         )
         holds = f"now holds {shown(now.value or '', now)}"
-    if now.visible and not is_kept:
+    if is_kept or not now.visible:
+        return
+    if UNCONFIRMED in notes:
         raise ValueRejectedError(
-            f"{found} was changed by a later field: it {holds}.", hint="Give it after that field."
+            f"{found} lost a text that was not confirmed in its popup: it {holds}.",
+            hint="Fill it by itself, and then press Enter or choose in the popup.",
         )
+    raise ValueRejectedError(
+        f"{found} was changed by a later field: it {holds}.", hint="Give it after that field."
+    )
 
 
 def _state(field: Field) -> str:

@@ -17,6 +17,10 @@ from cdp_client.tab.frames import Handle
 from cdp_client.util.text import quote, shorten
 
 SPREAD = "The page spread it over this field and those after it."
+UNCONFIRMED = (
+    "Its popup is open, and the page may drop the text unless you confirm it: "
+    "press Enter, or choose in the popup."
+)
 
 
 def shown(text: str, field: Field) -> str:
@@ -81,10 +85,7 @@ async def confirm_text(
         run.result.notes.append(f"The page reformatted it to {shown(value, field)}.")
     # Beside a password it is a list of rules, and Enter would send the form.
     if value_check.has_open_popup and wanted and before.type != "password":
-        run.result.notes.append(
-            "Its popup is open, and the page may drop the text unless you confirm it: "
-            "press Enter, or choose in the popup."
-        )
+        run.result.notes.append(UNCONFIRMED)
 
 
 async def _is_spread(control: Handle, wanted: str) -> bool:

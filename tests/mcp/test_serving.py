@@ -141,6 +141,16 @@ async def test_a_form_fails_if_a_later_field_resets_an_earlier_one(agent, site):
     assert "Filled 2 fields" in await agent.ok("fill_form", fields=fields[::-1])
 
 
+async def test_a_form_says_which_text_was_lost_for_want_of_enter(agent, site):
+    html = """<input id=a onfocus="times.hidden = false" onblur="times.hidden = true; value = ''">
+    <input id=b><div id=times hidden style="position:absolute; top:40px; width:400px;
+      height:200px; background:white"><div>Hour</div><div>1 2 3</div></div>"""
+    await agent.ok("navigate", url=site.page(html))
+    fields = [{"target": "#a", "value": "09:30"}, {"target": "#b", "value": "Ada"}]
+    said = await agent.fails("value_rejected", "fill_form", fields=fields)
+    assert "press Enter" in said and "later field" not in said
+
+
 async def test_one_argument_makes_a_tool_stand_for_its_kin(agent, site):
     listed = {tool.name: tool for tool in (await agent.client.list_tools()).tools}
     for host, switch in SELECTORS.items():

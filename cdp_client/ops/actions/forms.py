@@ -154,7 +154,7 @@ async def fill_form(ctx: CallContext, request: FormRequest) -> Filled:
             for at, (found, control, then) in readings.items():
                 if form[at].target not in [field.target for field in form[at + 1 :]]:
                     with start_deadline("Reading the form back", timeout, timeout, span="read"):
-                        await require_unchanged(found, control, then)
+                        await require_unchanged(found, control, then, done[at].notes)
         except CdpError as error:
             error.message = _account(form, at, len(done), error.message)
             raise
