@@ -91,8 +91,17 @@ class OptionList:
     async def drawn(self, query: OptionQuery) -> Option | None:
         return match(await self.options(), query, self._name)
 
+    async def _has_closed(self) -> bool:
+        """A page may hide the list and leave aria-expanded on."""
+        # A list is also hidden while it loads, and when a search finds nothing.
+        is_loading = self._run.committed and not self.seen
+        if is_loading or self.is_editable or self._was_searched:
+            return False
+        return await self.ask("isListHidden")
+
     async def open(self) -> None:
-        if await self.ask("isOpen"):
+        says_open = await self.ask("isOpen")
+        if says_open and not await self._run.poll(self._has_closed, lambda now: not now, OPENING):
             return
         opener = await self.control.world.call(int, "opener", self.control.arg)
         try:
@@ -116,7 +125,7 @@ class OptionList:
     async def close(self) -> None:
         async def is_open() -> bool:
             field = await read_back(self.control)
-            return field.connected and await self.ask("isOpen")
+            return field.connected and await self.ask("isOpen") and not await self._has_closed()
 
         if self.is_control:
             return

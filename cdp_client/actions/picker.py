@@ -287,7 +287,10 @@ class Picker:
         if listed and ((self._is_search_shown and field.value) or options.is_control):
             return any(other.selected for other in listed)
         # A menu's button goes on showing its own name.
-        is_menu = not listed and self._found.role == "button" and not self._field.has_popup
+        is_button = self._found.role == "button" and not self._field.has_popup
+        is_menu = not listed and (
+            is_button or (self._found.role == "menu" and not options.is_control)
+        )
         may_tick = self._takes_several or not options.is_editable or self._has_stand_in
         is_ticked = any(other.has_tick or (may_tick and other.selected) for other in listed)
         is_unticked = option.selected and bool(listed) and self._has_stand_in and not is_ticked

@@ -53,8 +53,8 @@ import {
   textAcrossBoxes, trackPoint, tryValue,
 } from "../actions/js/fields.js";
 import {
-  choose, comboboxIn, isFocusLost, isList, isOpen, listState, notePlace, openerOf, optionsOf,
-  searchField, selectOf, shownChoice, shownInPlace, takesSeveral, timesShown,
+  choose, comboboxIn, isFocusLost, isList, isListHidden, isOpen, listState, notePlace, openerOf,
+  optionsOf, searchField, selectOf, shownChoice, shownInPlace, takesSeveral, timesShown,
 } from "../actions/js/options.js";
 import { hasUndrawnOptions, scrollOptions } from "../actions/js/option_scroll.js";
 import { valueText } from "../actions/js/slider.js";
@@ -211,6 +211,7 @@ const functions = {
   isFocusLost,
   searchField,
   isList,
+  isListHidden,
   selectOf,
   choose,
   scrollOptions,

@@ -219,3 +219,41 @@ async def test_words_that_it_never_shows_leave_the_old_value(page, control):
     with pytest.raises(ValueRejectedError, match='"March", "February", "January"'):
         await (await control(stepper(SPIN))).set_state("Mar")
     assert await page.evaluate("at") == 3
+
+
+async def test_a_list_that_hides_while_its_control_says_expanded(page, site):
+    html = """<dialog id=around><div id=f role=combobox tabindex=0 aria-controls=list
+      aria-expanded=false onclick="list.hidden = !list.hidden; ariaExpanded = true">Choose</div>
+    <div id=list role=listbox hidden onclick="f.innerText = event.target.innerText; hidden = true">
+    <p role=option>Ada<p role=option>Grace</div></dialog><script>around.showModal()</script>"""
+    await page.goto(site.page(html))
+    for name in ("Ada", "Grace"):
+        await page.locator("#f").select_option(name)
+        assert await page.evaluate("[f.innerText, around.open]") == [name, True]
+
+
+def closed_list(role, item, on_pick):
+    return f"""<div id=f role={role} tabindex=0 style=cursor:pointer
+      onclick="items.hidden = !items.hidden"><div id=shows aria-live=polite>Choose</div>
+    <div id=items hidden onclick="picked = event.target.innerText; {on_pick}">
+    <p role={item}>Ada<p role={item}>Grace</div></div>"""
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        closed_list("listbox", "option", "shows.innerText = picked"),
+        closed_list("menu", "menuitem", ""),
+    ],
+    ids=["listbox", "menu"],
+)
+async def test_a_dropdown_that_has_the_role_of_its_list(page, site, html):
+    await page.goto(site.page(html))
+    await page.locator("#f").select_option("Grace")
+    assert await page.evaluate("[picked, items.hidden]") == ["Grace", True]
+
+
+async def test_such_a_dropdown_has_to_show_its_choice(page, site):
+    await page.goto(site.page(closed_list("listbox", "option", "")))
+    with pytest.raises(ValueRejectedError, match='shows "Choose"'):
+        await page.locator("#f").select_option("Grace")

@@ -1,8 +1,8 @@
 // The options of native selects and of ARIA comboboxes, listboxes, menus and radio groups.
 
 import {
-  childrenOf, closest, descendants, dom, isElement, isRendered, isSwitchedOff, isText, isWithin,
-  lineage, queryAll, referencedBy, squash, take, withRoles,
+  childrenOf, closest, descendants, dom, isElement, isRendered, isShown, isSwitchedOff, isText,
+  isWithin, lineage, queryAll, referencedBy, squash, take, withRoles,
 } from "../../tab/js/dom.js";
 import { focusedElement, isDisabled } from "../../tab/js/element_state.js";
 import { hasArea, isVisible, surfaceOf } from "../../tab/js/geometry.js";
@@ -128,10 +128,23 @@ export const listState = (element) => {
   };
 };
 
+// A dropdown may have the list's role itself, and hide its options until it is clicked.
+const isClosedList = (element) =>
+  dom(element).matches(`:is(${withRoles("listbox menu")})[tabindex]`) &&
+  getComputedStyle(element).cursor === "pointer" &&
+  !!dom(element).querySelector(OPTION) &&
+  !optionsOf(element).length;
+
+/** @param {Element} element */
+export const isListHidden = (element) => {
+  const lists = drawnLists(element);
+  return lists.length > 0 && !lists.some(isShown) && !optionsOf(element).length;
+};
+
 /** @param {Element} element */
 export const isOpen = (element) => {
   const expanded = dom(comboboxOf(element)).ariaExpanded ?? dom(element).ariaExpanded;
-  if (isOptionList(element) || expanded === "true") return true;
+  if (isOptionList(element) ? !isClosedList(element) : expanded === "true") return true;
   bystanders = new Set(shownLists());
   focusedBefore = focusedElement();
   return expanded === null && optionsOf(element).some((option) => !option["isDoubtful"]);
@@ -155,7 +168,8 @@ export const searchField = (element) => {
   return isNew && kindOf(active) === "text" && !dom(active).readOnly ? active : null;
 };
 
-export const isList = isOptionList;
+/** @param {Element} element */
+export const isList = (element) => isOptionList(element) && !isClosedList(element);
 
 export const isFocusLost = () => (focusedElement() ?? document.body) === document.body;
 
@@ -193,7 +207,8 @@ export const shownChoice = (element) => {
   const lists = drawnLists(element).filter((list) => !isWithin(element, list));
   const isList = (inner) =>
     lists.includes(inner) ||
-    dom(inner).matches(`${OPTION_LIST},[aria-live],[role=log],label`) ||
+    dom(inner).matches(`${OPTION_LIST},[role=log],label`) ||
+    (dom(inner).matches("[aria-live]") && !isOptionList(element)) ||
     isOption(inner) ||
     !isRendered(inner);
   const isOtherField = (node) =>
