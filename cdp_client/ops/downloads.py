@@ -9,12 +9,13 @@ import anyio
 import msgspec
 
 from cdp_client.config.fields import about
-from cdp_client.errors import InvalidInputError
+from cdp_client.errors import CdpTimeoutError, InvalidInputError
 from cdp_client.ops.actions.common import DialogChoice, locate
 from cdp_client.ops.call_context import DOWNLOADS_FOLDER, CallContext, current_page
 from cdp_client.ops.definition import Result, operation
 from cdp_client.ops.request import LOADING_SECONDS, OperationRequest, Tab
-from cdp_client.tab.results import Download
+from cdp_client.spelling import option
+from cdp_client.tab.results import ActionResult, Download
 from cdp_client.util.urls import redact_url
 
 
@@ -60,11 +61,18 @@ async def download(ctx: CallContext, request: DownloadRequest) -> Downloaded:
     is_folder = text.endswith(("/", os.sep)) or os.path.isdir(path)
     page = await current_page(ctx, request.tab)
     folder, seconds = path if is_folder else path.parent, ctx.timeout
-    async with (
-        ctx.state.turn_to_act(seconds),
-        page.expect_download(folder=folder, timeout=seconds) as awaited,
-    ):
-        await locate(ctx, page, request.target).click(timeout=seconds, dialog=request.dialog)
+    click: ActionResult | None = None
+    try:
+        async with (
+            ctx.state.turn_to_act(seconds),
+            page.expect_download(folder=folder, timeout=seconds) as awaited,
+        ):
+            element = locate(ctx, page, request.target)
+            click = await element.click(timeout=seconds, dialog=request.dialog)
+    except CdpTimeoutError as error:
+        if click is not None and not click.downloads:
+            _add_click(error, click)
+        raise
     file = await awaited.value
     saved = await file.path()
     if not is_folder and saved != path:
@@ -73,3 +81,12 @@ async def download(ctx: CallContext, request: DownloadRequest) -> Downloaded:
         except OSError as error:
             ctx.note(f"It could not be given that name: {error.strerror}.")
     return Downloaded([file.download])
+
+
+def _add_click(error: CdpTimeoutError, click: ActionResult) -> None:
+    """What the click did instead often tells why no file came."""
+    error.message += f"\nThis was done: {click}"
+    if any(dialog.outcome == "dismissed" for dialog in click.dialogs):
+        error.hint = f"To agree to the dialog, set {option('dialog')} to accept."
+    elif click.new_tabs or click.navigation:
+        error.hint = "If the browser shows the file instead of saving it, read it in that tab."

@@ -187,3 +187,15 @@ def test_a_secret_is_masked_from_then_on(cdp, show):
         assert "***" in done.stdout + done.stderr
     assert json.loads(said[-1].stdout)["value"].endswith("/?q=***")
     assert not [path for path in cdp.state.glob("*/*") if "Zq7" in path.read_text()]
+
+
+@pytest.mark.slow
+def test_a_download_that_never_begins_says_what_its_click_did(cdp, site, tmp_path):
+    shown = site.page("Words", "/shown")
+    html = f"<button onclick=confirm(`Sure?`)>Export</button><a href={shown} target=_blank>Get</a>"
+    cdp("open", site.page(html))
+    said = cdp("download", "button", f"{tmp_path}/", "--timeout", "2", status=1).stderr
+    assert "Sure?" in said and "--dialog" in said
+    said = cdp("download", "a", f"{tmp_path}/", "--timeout", "2", status=1).stderr
+    assert "shows the file" in said
+    cdp("tab-close", "/shown")
