@@ -26,6 +26,10 @@ SECRET = [
     "<label>Kartennummer <input {}></label>",
     "<label>验证码 <input {}></label>",
     "<i id=l>Card number</i><input aria-labelledby=l {}>",
+    "<input name=client_secret {}>",
+    "<input aria-label='Personal access token' {}>",
+    "<label>Card number</label><input {}>",
+    "<label>API Key</label><span><input readonly {}></span>",
 ]
 OPEN = [
     "<input name=code {}>",
@@ -38,6 +42,9 @@ OPEN = [
     "<input aria-label='Name on card' {}>",
     "<input aria-label='Library card number' {}>",
     "<input name=passenger aria-label='Passport number' {}>",
+    "<input aria-label='API key name' {}>",
+    "<input aria-label='Private key file' {}>",
+    "<input type=checkbox><label>Show password</label><input {}>",
     "<textarea aria-label='Source code'>90731</textarea>",
 ]
 

@@ -1,4 +1,4 @@
-// Which fields hold a secret: a password, a card's number or security code, or a one-time code.
+// Which fields hold a secret: a password, an API key, a card's number or code, or a one-time code.
 
 import {
   childElementsOf, descendants, dom, holdsAtMost, isText, isWithin, labelsOf, lettersOf, lineage,
@@ -18,6 +18,8 @@ const SECRET_TERMS = [
   "\\b(t?otp|mfa|2 fa)|one ?time (code|pin)|\\bdigit code|bestätigungscode|код подтверждения",
   "(verification|verify|auth(entication|enticator)?|sms|log ?in|sign in|recovery|backup) ?code",
   "(two|2) (factor|step) code|\\bcode (that )?(we )?(sent|texted|emailed)|пароль",
+  "\\b((api|private|secret( access)?) ?key|(api|access|auth|bearer|refresh) ?token" +
+    "|(api|app|client|shared|signing|webhook) ?secret)(?! (id|header|path|file|lifetime)\\b)",
 ].join("|");
 // "Password hint" and "Library card number" are about something else.
 const NAMES_A_SECRET = new RegExp(
@@ -50,6 +52,17 @@ const plainWords = (text) =>
     .trim()
     .toLowerCase();
 
+/**
+ * Many forms put a label before a field, or before the box around it, and do not tie the two.
+ * @param {Element} element
+ */
+function untiedLabels(element) {
+  return [element, dom(element).parentElement]
+    .map((one) => dom(one)?.previousElementSibling)
+    .filter((one) => one instanceof HTMLLabelElement && !one.control)
+    .filter((label) => !dom(label.parentNode).querySelectorAll("input,select,textarea")[1]);
+}
+
 /** @param {Element} element */
 const wordingsOf = (element) =>
   [
@@ -57,6 +70,7 @@ const wordingsOf = (element) =>
       dom(element).getAttribute(name),
     ),
     ...[...referencedBy(element, "aria-labelledby"), ...labelsOf(element)].map(ownLabelText),
+    ...untiedLabels(element).map(ownLabelText),
   ]
     .filter(Boolean)
     .map(plainWords);
