@@ -200,7 +200,7 @@ async def _slide(
     rest: float = PAUSE_BEFORE_RELEASE,
 ) -> None:
     """Put a finger on each start, move them through the stops, and lift them after a `rest`."""
-    element, top = starts[0].element, run.tab.frames.main.document.world
+    element, top_world = starts[0].element, run.tab.frames.main.document.world
     async with _judged(run, element) as landed:
         with Fingers(run.tab) as fingers:
             for start in starts:
@@ -213,7 +213,7 @@ async def _slide(
             for nth, points in enumerate(stops, 1):
                 await anyio.sleep_until(began + seconds * nth / len(stops))
                 # Points count in CSS pixels, which grow as the browser zooms under the fingers.
-                shrink = 1 / await top.call(float, "gestureZoom") if len(starts) > 1 else 1
+                shrink = 1 / await top_world.call(float, "gestureZoom") if len(starts) > 1 else 1
                 _require_same_page(run, element)
                 moving = fingers.move([_times(point, shrink) for point in points])
                 if not rest and nth == len(stops):
