@@ -11,15 +11,6 @@ CALENDAR = """<label>Day <input id=f {more} onblur="" onfocus="days.hidden = fal
   background:white"><div>March</div><div>1 2 3</div></div>"""
 
 
-@pytest.fixture
-def field(page, site):
-    async def load(html):
-        await page.goto(site.page(html))
-        return page.locator("#f")
-
-    return load
-
-
 async def test_a_fill_says_that_a_popup_is_yet_to_take_its_text(field):
     day = await field(CALENDAR.format(more="", top=40, height=200))
     [note] = (await day.fill("2027-03-04")).notes

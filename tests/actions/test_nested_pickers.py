@@ -11,15 +11,6 @@ PICKER = """<div id=f tabindex=0 role=combobox aria-controls=list aria-expanded=
 <script>expand = (open) => { list.hidden = !open; f.ariaExpanded = open }</script>"""
 
 
-@pytest.fixture
-def field(page, site):
-    async def load(html):
-        await page.goto(site.page(html))
-        return page.locator("#f")
-
-    return load
-
-
 async def test_a_label_beside_its_description_in_a_list_that_drops_the_focus(page, field):
     items = "".join(
         "<a href=# onclick='classList.toggle(`on`); blur(); return false'>"

@@ -14,15 +14,6 @@ CODE_BOXES = (
 )
 
 
-@pytest.fixture
-def field(page, site):
-    async def load(html):
-        await page.goto(site.page(html))
-        return page.locator("#f")
-
-    return load
-
-
 async def test_every_input_type(page, field):
     values = {
         "text": "é 😀 <b>",

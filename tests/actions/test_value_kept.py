@@ -34,13 +34,9 @@ LISTBOX = (
 
 
 @pytest.fixture
-def field(page, site):
-    async def load(html):
-        site.reply("/stock", "1")
-        await page.goto(site.page(html))
-        return page.locator("#f")
-
-    return load
+def field(field, site):
+    site.reply("/stock", "1")
+    return field
 
 
 def answering(html, event, answer, undo="f.value = 1"):
